@@ -1,0 +1,20 @@
+const MIB = 1024 * 1024;
+
+/** Every size limit. Each is far above real use; docs/formats.md lists them. */
+export const LIMITS = {
+  lineBytes: 8 * MIB,
+  outputBytes: 32 * MIB,
+  messages: 20_000,
+  requestsPerSession: 100,
+  answerCharacters: 20_000,
+  noteCharacters: 4_000,
+  pasteBytes: 64 * 1024,
+  descriptorBytes: 64 * 1024,
+  threadBytes: 2 * MIB,
+  recordingBytes: 16 * MIB,
+  repeat: 20,
+  timeoutSeconds: 3_600,
+  windows: 20,
+  logEntries: 200,
+  stderrCharacters: 4_000,
+} as const;

@@ -1,0 +1,118 @@
+import { z } from 'zod';
+import type { Run } from '../run/record.ts';
+import { noticeSchema, timeSchema, type Notice } from '../schemas.ts';
+import { MINUTE, unique } from '../text.ts';
+import { isOperators } from './describe.ts';
+import type { StoredReading } from './reading.ts';
+import { wasReset, type Sample } from './reset.ts';
+
+const LONG_GAP = 30 * MINUTE;
+
+/** A meter shows whole percents, so a difference of two readings can be off by this much. */
+const RESOLUTION = 1;
+
+export const changeSchema = z.object({
+  window: z.string(),
+  status: z.enum(['measured', 'below_resolution', 'reset_crossed', 'unreported']),
+  min_points: z.number().nullable(),
+  max_points: z.number().nullable(),
+  source: z.enum(['operator', 'runtime']),
+  before_percent: z.number().nullable(),
+  after_percent: z.number().nullable(),
+  after_taken_at: timeSchema.nullable(),
+  caveats: z.array(noticeSchema),
+});
+export type Change = z.infer<typeof changeSchema>;
+
+type Range = Pick<Change, 'status' | 'min_points' | 'max_points'>;
+type Circumstances = Pick<Run, 'account_idle' | 'started_at' | 'ended_at'> & {
+  options: Pick<Run['options'], 'mode'>;
+};
+
+function rangeOf(before: Sample | undefined, after: Sample | undefined): Range {
+  const none = { min_points: null, max_points: null };
+  if (before && after && wasReset(before, after)) return { status: 'reset_crossed', ...none };
+  if (typeof before?.used_percent !== 'number' || typeof after?.used_percent !== 'number') {
+    return { status: 'unreported', ...none };
+  }
+  const points = (offset: number): number =>
+    Math.round((Number(after.used_percent) - Number(before.used_percent) + offset) * 100) / 100;
+  const least = Math.max(0, points(-RESOLUTION));
+  return {
+    status: least > 0 ? 'measured' : 'below_resolution',
+    min_points: least,
+    max_points: points(RESOLUTION),
+  };
+}
+
+function caveatsOf(run: Circumstances, before: StoredReading, after: StoredReading): Notice[] {
+  const gap = Date.parse(after.taken_at) - Date.parse(before.taken_at);
+  const brackets =
+    before.taken_at <= (run.ended_at ?? after.taken_at) &&
+    after.taken_at >= run.started_at &&
+    gap >= 0;
+  const caveats: [boolean, string, string][] = [
+    [
+      run.options.mode !== 'live',
+      'not_live',
+      `A ${run.options.mode} spends nothing, so it caused no change.`,
+    ],
+    [before.stale || after.stale, 'stale_reading', 'A reading may be older than its time says.'],
+    [gap > LONG_GAP, 'long_gap', `The readings are ${Math.round(gap / MINUTE)} minutes apart.`],
+    [!brackets, 'outside_run', 'The run does not lie between the readings.'],
+    [
+      !run.account_idle,
+      'account_not_paused',
+      'Other use of the account was not stated to be paused.',
+    ],
+  ];
+  return caveats.filter(([applies]) => applies).map(([, code, message]) => ({ code, message }));
+}
+
+function sampleOf(reading: StoredReading | undefined, id: string): Sample | undefined {
+  const window = reading?.windows.find((candidate) => candidate.id === id);
+  return reading && window && { ...window, taken_at: reading.taken_at };
+}
+
+/**
+ * The change in each window, once for every "after" reading, latest first. The operator's own
+ * readings, typed or pasted from the same display, come before the runtime's and never mix with them.
+ */
+export function changesOf(run: Circumstances, readings: StoredReading[]): Change[] {
+  const latestFirst = readings.toSorted(
+    (a, b) => b.taken_at.localeCompare(a.taken_at) || b.id - a.id,
+  );
+  const pairs = (['operator', 'runtime'] as const).map((source) => {
+    const own = latestFirst.filter(
+      (reading) => isOperators(reading.source) === (source === 'operator'),
+    );
+    return {
+      source,
+      before: own.find(({ phase }) => phase === 'before'),
+      afters: own.filter(({ phase }) => phase === 'after'),
+    };
+  });
+  const pair =
+    pairs.find(({ before, afters }) => before && afters.length > 0) ??
+    pairs.find(({ before, afters }) => before ?? afters.length > 0);
+  if (!pair) return [];
+
+  const { source, before, afters } = pair;
+  return (afters.length > 0 ? afters : [undefined]).flatMap((after) => {
+    const ids = unique(
+      [before, after].flatMap((reading) => reading?.windows.map(({ id }) => id) ?? []),
+    );
+    return ids.map((id) => {
+      const [from, to] = [sampleOf(before, id), sampleOf(after, id)];
+      return {
+        window: id,
+        ...rangeOf(from, to),
+        source,
+        before_percent: from?.used_percent ?? null,
+        after_percent: to?.used_percent ?? null,
+        after_taken_at: after?.taken_at ?? null,
+        caveats: before && after ? caveatsOf(run, before, after) : [],
+      };
+    });
+  });
+}

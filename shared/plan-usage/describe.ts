@@ -1,0 +1,58 @@
+import type { Notice } from '../schemas.ts';
+import { capitalize } from '../text.ts';
+import type { Change } from './change.ts';
+import type { PlanWindow, Source } from './reading.ts';
+
+const NEARLY_FULL_PERCENT = 90;
+
+export const SOURCE_LABELS: Record<Source, string> = {
+  typed: 'typed',
+  pasted: 'pasted',
+  runtime: 'runtime query',
+  rate_limit_event: 'rate-limit event',
+};
+
+export function isOperators(source: Source): boolean {
+  return source === 'typed' || source === 'pasted';
+}
+
+export function windowLabel(id: string): string {
+  if (id === 'five_hour') return 'Current session';
+  return id === 'seven_day'
+    ? 'Week, all models'
+    : `Week, ${capitalize(id.replace('seven_day:', ''))}`;
+}
+
+export function formatPercent(percent: number | null): string {
+  return percent === null ? 'unknown' : `${percent}%`;
+}
+
+export function describeAge({ source, stale }: { source: Source; stale: boolean }): string {
+  if (!stale) return SOURCE_LABELS[source];
+  return `${SOURCE_LABELS[source]}, ${source === 'runtime' ? 'up to an hour old' : 'an old display'}`;
+}
+
+export function describeChange({ status, min_points, max_points }: Change): string {
+  switch (status) {
+    case 'measured':
+      return `between ${min_points} and ${max_points} points`;
+    case 'below_resolution':
+      return `too small to tell from nothing (${min_points} to ${max_points} points)`;
+    case 'reset_crossed':
+      return 'unknown: the window was reset between the readings';
+    case 'unreported':
+      return 'unreported: it needs a before and an after from one source';
+  }
+}
+
+export function nearlyFullWarnings(windows: PlanWindow[]): Notice[] {
+  const full = windows.filter(
+    ({ used_percent }) => used_percent !== null && used_percent >= NEARLY_FULL_PERCENT,
+  );
+  return [...new Map(full.map((window) => [window.id, window])).values()].map(
+    ({ id, used_percent }) => ({
+      code: 'window_nearly_full',
+      message: `${windowLabel(id)} is ${formatPercent(used_percent)} used before the run, which may reach the limit.`,
+    }),
+  );
+}

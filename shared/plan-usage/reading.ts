@@ -1,0 +1,40 @@
+import { z } from 'zod';
+import { LIMITS } from '../limits.ts';
+import { timeSchema } from '../schemas.ts';
+
+export const windowIdSchema = z
+  .string()
+  .regex(/^(?:five_hour|seven_day(?::[\p{L}\p{N}][\p{L}\p{N} ._-]{0,39})?)$/u, 'is no plan window');
+
+const windowSchema = z.object({
+  id: windowIdSchema,
+  used_percent: z.number().nonnegative().nullable(),
+  resets_at: timeSchema.nullable(),
+});
+export type PlanWindow = z.infer<typeof windowSchema>;
+
+export const sourceSchema = z.enum(['typed', 'pasted', 'runtime', 'rate_limit_event']);
+export type Source = z.infer<typeof sourceSchema>;
+
+/** One look at the plan's meters. */
+export const readingSchema = z.object({
+  source: sourceSchema,
+  taken_at: timeSchema,
+  windows: z.array(windowSchema).min(1).max(LIMITS.windows),
+  stale: z.boolean().describe('The figures may be older than taken_at.'),
+  note: z.string().max(LIMITS.noteCharacters, `is longer than ${LIMITS.noteCharacters} characters`),
+});
+export type Reading = z.infer<typeof readingSchema>;
+
+export const phaseSchema = z.enum(['before', 'during', 'after']);
+export type Phase = z.infer<typeof phaseSchema>;
+
+export const storedReadingSchema = readingSchema.extend({
+  id: z.int(),
+  note: z.string(),
+  run: z.string().nullable(),
+  phase: phaseSchema.nullable(),
+  model: z.string().nullable(),
+  cache_policies: z.array(z.string()),
+});
+export type StoredReading = z.infer<typeof storedReadingSchema>;

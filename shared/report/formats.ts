@@ -1,0 +1,10 @@
+export const FORMATS = {
+  md: { label: 'Markdown', extension: 'md' },
+  json: { label: 'JSON', extension: 'json' },
+  html: { label: 'HTML', extension: 'html' },
+  csv: { label: 'Cases CSV', extension: 'csv' },
+  'readings-csv': { label: 'Readings CSV', extension: 'readings.csv' },
+  junit: { label: 'JUnit', extension: 'xml' },
+} as const;
+
+export type Format = keyof typeof FORMATS;

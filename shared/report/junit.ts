@@ -1,0 +1,65 @@
+import { caseName } from '../run/cases.ts';
+import { COUNTERS } from '../usage/tokens.ts';
+import { counterCells, subject } from './describe.ts';
+import { escapeMarkup as text } from './escape.ts';
+import type { CaseReport, Report } from './schema.ts';
+
+interface Test extends Pick<CaseReport, 'status' | 'reason'> {
+  name: string;
+  output: string;
+}
+
+function resultTag(status: Test['status']): 'failure' | 'error' | 'skipped' | null {
+  if (status === 'passed') return null;
+  if (status === 'not_run') return 'skipped';
+  return status === 'failed' ? 'failure' : 'error';
+}
+
+function testsOf(report: Report): Test[] {
+  const tests = report.cases.map((one, index) => ({
+    ...one,
+    name: caseName(report.cases, index),
+    output: counterCells(one)
+      .map((cell, column) => `${COUNTERS[column]}=${cell}`)
+      .join(' '),
+  }));
+  // A run that was stopped between cases must not read as green.
+  const hidden =
+    report.verdict !== 'passed' && !tests.some(({ status }) => status === report.verdict);
+  return hidden
+    ? [...tests, { name: 'run', status: report.verdict, reason: report.reason, output: '' }]
+    : tests;
+}
+
+export function toJunit(report: Report): string {
+  const tests = testsOf(report);
+  const count = (tag: string): number =>
+    tests.filter(({ status }) => resultTag(status) === tag).length;
+  const properties = {
+    evidence: report.evidence,
+    verdict: report.verdict,
+    subject: subject(report),
+    run: report.id,
+    note: report.note,
+  };
+  const testCase = ({ name, status, reason, output }: Test): string => {
+    const tag = resultTag(status);
+    const result = tag
+      ? `<${tag} type="${reason?.code ?? status}" message="${text(reason?.message ?? status)}"/>`
+      : '';
+    return `    <testcase classname="acp-qualify.${report.mode}" name="${name}">${result}<system-out>${text(output)}</system-out></testcase>`;
+  };
+
+  return `<?xml version="1.0" encoding="UTF-8"?>
+<testsuites>
+  <testsuite name="ACP Qualify (${report.mode})" tests="${tests.length}" failures="${count('failure')}" errors="${count('error')}" skipped="${count('skipped')}" timestamp="${report.started_at.slice(0, 19)}">
+    <properties>
+${Object.entries(properties)
+  .map(([name, value]) => `      <property name="${name}" value="${text(value)}"/>`)
+  .join('\n')}
+    </properties>
+${tests.map(testCase).join('\n')}
+  </testsuite>
+</testsuites>
+`;
+}

@@ -1,0 +1,30 @@
+import { isOperators } from '../plan-usage/describe.ts';
+import type { Report } from './schema.ts';
+
+/** One line of the history. */
+export interface RunSummary extends Pick<
+  Report,
+  'id' | 'mode' | 'verdict' | 'started_at' | 'model' | 'runtime' | 'reuse' | 'note'
+> {
+  /** The operator read the meters before the run, and not yet after it. */
+  lacks_after_reading: boolean;
+}
+
+export function summarize({
+  id,
+  mode,
+  verdict,
+  started_at,
+  model,
+  runtime,
+  reuse,
+  note,
+  requests,
+  plan_usage,
+}: Report): RunSummary {
+  const hasAfter = plan_usage.readings.some(
+    ({ source, phase }) => isOperators(source) && phase === 'after',
+  );
+  const lacks_after_reading = !plan_usage.skipped && !hasAfter && requests.begun > 0;
+  return { id, mode, verdict, started_at, model, runtime, reuse, note, lacks_after_reading };
+}

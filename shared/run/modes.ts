@@ -1,0 +1,18 @@
+export const MODES = ['live', 'rehearsal', 'replay'] as const;
+export type Mode = (typeof MODES)[number];
+
+/** What a run in each mode may claim. It heads every screen and every export. */
+export const EVIDENCE: Record<Mode, string> = {
+  live: 'Live run: the counters are what the service reported, through the operator’s own adapter and login.',
+  rehearsal:
+    'Rehearsal: a real adapter against a local simulator. It shows what the runtime sends and is no evidence about the service.',
+  replay:
+    'Replay: a recorded conversation. It shows that the console works and is no evidence about the service or your adapter.',
+};
+
+export const DEFAULTS = {
+  model: 'claude-opus-5',
+  timeout_seconds: 120,
+  min_reuse: 0.9,
+  repeat: 1,
+} as const;

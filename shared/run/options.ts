@@ -1,0 +1,48 @@
+import { z } from 'zod';
+import { LIMITS } from '../limits.ts';
+import { DEFAULTS, MODES } from './modes.ts';
+
+export const MODEL_NAME = /^[a-z0-9<][\w.:/[\]<>-]{0,99}$/i;
+
+/** The options that shape the conversation. A recording fixes them. */
+export const planSchema = z.object({
+  model: z.string().trim().regex(MODEL_NAME, `must be a model name, such as ${DEFAULTS.model}`),
+  repeat: z.int().min(1).max(LIMITS.repeat),
+  continuation: z.boolean(),
+  rebuild_context: z.boolean(),
+});
+export type Plan = z.infer<typeof planSchema>;
+
+export const DEFAULT_PLAN: Plan = {
+  model: DEFAULTS.model,
+  repeat: DEFAULTS.repeat,
+  continuation: false,
+  rebuild_context: false,
+};
+
+/** What the operator stated before spending. It holds for one run. */
+export const consentSchema = z.object({
+  credits: z.enum(['off', 'allowed']).nullable().default(null),
+  credits_just_turned_off: z.boolean().default(false),
+});
+export type Consent = z.infer<typeof consentSchema>;
+
+export const timeoutSchema = z
+  .number()
+  .positive()
+  .max(LIMITS.timeoutSeconds)
+  .default(DEFAULTS.timeout_seconds);
+
+const settingsSchema = consentSchema.extend({
+  mode: z.enum(MODES),
+  candidate: z.boolean().default(false),
+  timeout_seconds: timeoutSchema,
+  min_reuse: z.number().min(0).max(1).default(DEFAULTS.min_reuse),
+});
+
+export const runOptionsSchema = settingsSchema.extend(planSchema.shape);
+export type RunOptions = z.infer<typeof runOptionsSchema>;
+
+/** What a front asks for. The plan's gaps are filled from the recording or the defaults. */
+export const runRequestSchema = settingsSchema.extend(planSchema.partial().shape);
+export type RunRequest = z.input<typeof runRequestSchema>;

@@ -1,0 +1,30 @@
+import type { Fault } from '../reasons.ts';
+import type { Runtime } from './record.ts';
+
+export const CHECK_LABELS = {
+  node: 'Node.js',
+  adapter: 'Adapter',
+  claude_code: 'Claude Code',
+  login: 'Login',
+  plan: 'Plan',
+} as const;
+
+export interface Check {
+  id: keyof typeof CHECK_LABELS;
+  /** "unchecked" when an earlier failure made the check impossible. */
+  status: 'passed' | 'blocked' | 'unchecked';
+  found: string;
+  fault: Fault | null;
+}
+
+export interface Prerequisites {
+  checks: Check[];
+  runtime: Runtime;
+  /** Masked, for the screen only. */
+  account: string | null;
+  set_aside: string[];
+}
+
+export function firstFault({ checks }: Prerequisites): Fault | null {
+  return checks.find(({ fault }) => fault)?.fault ?? null;
+}

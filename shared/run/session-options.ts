@@ -1,0 +1,55 @@
+import type { CachePolicy } from './cases.ts';
+
+const OPTIONS = {
+  tools: [],
+  settingSources: [],
+  strictMcpConfig: true,
+  thinking: { type: 'disabled' },
+  // Newer runtimes otherwise send a second, uncounted, full-context request.
+  promptSuggestions: false,
+} as const;
+
+const ENVIRONMENT = {
+  CLAUDE_CODE_MAX_OUTPUT_TOKENS: '128',
+  CLAUDE_CODE_MAX_RETRIES: '0',
+  CLAUDE_CODE_DISABLE_NONSTREAMING_FALLBACK: '1',
+  CLAUDE_CODE_DISABLE_REFUSAL_FALLBACK: '1',
+  CLAUDE_CODE_DISABLE_AUTO_MEMORY: '1',
+  ENABLE_CLAUDEAI_MCP_SERVERS: 'false',
+} as const;
+
+/** An untitled session costs one more model request, to name it, which no usage event shows. */
+export const SESSION_TITLE = 'ACP Qualify';
+
+/** The options of every session, as a report lists them. */
+export const LISTED_OPTIONS: string[] = [
+  ...Object.entries(OPTIONS).map(([name, value]) => `${name}=${JSON.stringify(value)}`),
+  ...Object.entries(ENVIRONMENT).map(([name, value]) => `${name}=${value}`),
+];
+
+export interface SessionSettings {
+  model: string;
+  policy: CachePolicy;
+  systemPrompt: string;
+  /** Variables that the operator's configuration would set despite `settingSources`. */
+  overridden: string[];
+}
+
+/** The `_meta` of a session request. */
+export function sessionMeta({
+  model,
+  policy,
+  systemPrompt,
+  overridden,
+}: SessionSettings): Record<string, unknown> {
+  const env = { ...ENVIRONMENT, ...(policy === 'off' && { DISABLE_PROMPT_CACHING: '1' }) };
+  const blanked = Object.fromEntries(overridden.map((name) => [name, '']));
+  const settings = overridden.length > 0 ? { settings: { env: { ...blanked, ...env } } } : {};
+  return {
+    systemPrompt,
+    claudeCode: {
+      emitRawSDKMessages: true,
+      options: { model, title: SESSION_TITLE, ...OPTIONS, env, ...settings },
+    },
+  };
+}

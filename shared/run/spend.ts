@@ -1,0 +1,15 @@
+import { formatCount, plural } from '../text.ts';
+import { estimateTokens } from './cache-minimum.ts';
+import { plannedRequests } from './cases.ts';
+import type { Plan } from './options.ts';
+
+export const USAGE_SETTINGS_URL = 'https://claude.ai/settings/usage';
+
+export const CREDITS_WARNING =
+  'It spends your plan’s allowance. If paid Usage credits are on, it can be billed to them, and this console cannot turn them off.';
+
+/** What the operator is told before agreeing to a live run. */
+export function describeSpend(plan: Plan, threadCharacters: number): string {
+  const size = `${formatCount(threadCharacters)} characters (roughly ${formatCount(estimateTokens(threadCharacters))} tokens)`;
+  return `A live run sends ${plural(plannedRequests(plan), 'model request')} to ${plan.model}, each of about ${size}, with at most 128 tokens of output.`;
+}

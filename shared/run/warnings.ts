@@ -1,0 +1,94 @@
+import { nearlyFullWarnings } from '../plan-usage/describe.ts';
+import type { StoredReading } from '../plan-usage/reading.ts';
+import { PINNED } from '../reasons.ts';
+import type { Notice } from '../schemas.ts';
+import { formatCount, plural, unique } from '../text.ts';
+import { silentRequests, tokensOf } from '../usage/session.ts';
+import { promptTotal } from '../usage/tokens.ts';
+import { shortThreadWarning } from './cache-minimum.ts';
+import { CORE_CASES } from './cases.ts';
+import { tierOf } from './measures.ts';
+import { isUnpinned } from './pin.ts';
+import { startedSessions, type Run } from './record.ts';
+
+function warning(code: string, applies: boolean, message: string): Notice | null {
+  return applies ? { code, message } : null;
+}
+
+export function unequalTotals(run: Run): Notice | null {
+  const core = run.cases.filter(({ id }) => CORE_CASES.includes(id));
+  const totals = unique(core.flatMap(({ session }) => promptTotal(tokensOf(session)) ?? []));
+  return warning(
+    'prompt_totals_differ',
+    totals.length > 1,
+    `The prompt totals differ between cases (${totals.map(formatCount).join(', ')} tokens), so the prompts were not identical.`,
+  );
+}
+
+export function warningsOf(run: Run, readings: StoredReading[]): Notice[] {
+  const sessions = startedSessions(run);
+  const turns = sessions
+    .filter(({ ended }) => ended || run.ended_at)
+    .flatMap((session) => session.turns);
+  const silent = turns.reduce((sum, turn) => sum + silentRequests(turn), 0);
+  const refused = unique(sessions.flatMap((session) => session.refused_methods));
+  const overage = sessions.map((session) => session.overage);
+  const { mode, credits, credits_just_turned_off } = run.options;
+  const before = readings.filter(({ phase }) => phase === 'before');
+
+  return [
+    warning(
+      'unpinned',
+      isUnpinned(run.runtime),
+      `Unpinned: the pinned pair is adapter ${PINNED.adapter} with Claude Code ${PINNED.claudeCode}.`,
+    ),
+    shortThreadWarning(run.thread.characters),
+    warning(
+      'variables_set_aside',
+      run.set_aside.length > 0,
+      `Set aside, so that they reached no request: ${run.set_aside.join(', ')}.`,
+    ),
+    warning(
+      'credits_unknown',
+      mode === 'live' && sessions.length > 0 && run.credits_switch === 'unknown',
+      'The runtime could not say whether Usage credits are on, so the run relied on the operator’s word.',
+    ),
+    warning(
+      'credits_overridden',
+      credits_just_turned_off && run.credits_switch === 'on',
+      'The runtime reported Usage credits on; the operator stated that they had just been turned off.',
+    ),
+    ...nearlyFullWarnings(before.flatMap(({ windows }) => windows)),
+    warning(
+      'overage_in_use',
+      overage.includes('in_use'),
+      'The service said that overage was in use: paid Usage credits may have been billed.',
+    ),
+    warning(
+      'overage_possible',
+      credits === 'off' && overage.includes('possible'),
+      'The service said that overage is available, although credits were stated to be off.',
+    ),
+    warning(
+      'five_minute_writes',
+      sessions.some((session) => ['5m', 'mixed'].includes(tierOf(session) ?? '')),
+      'Some cache writes last five minutes. A subscription normally gets one hour; five minutes can mean that overage is in use.',
+    ),
+    unequalTotals(run),
+    warning(
+      'requests_unreported',
+      silent > 0,
+      `${plural(silent, 'request')} may have been sent without reporting any usage.`,
+    ),
+    warning(
+      'request_repeated',
+      turns.some(({ result }) => [400, 404].includes(result?.http_status ?? 0)),
+      'After a 400 or 404 the runtime can repeat the request once, without saying so.',
+    ),
+    warning(
+      'agent_request_refused',
+      refused.length > 0,
+      `The adapter asked for ${refused.join(', ')}, which was refused.`,
+    ),
+  ].filter((notice) => notice !== null);
+}

@@ -1,0 +1,82 @@
+import { escapeRegExp } from './text.ts';
+
+// Every repetition is bounded or anchored, so that a flood costs linear time.
+const PATTERNS: [RegExp, string][] = [
+  [
+    /[\p{L}\p{N}._%+'-]{1,64}(?:@|%40)[\p{L}\p{N}-]{1,63}(?:\.[\p{L}\p{N}-]{1,63}){0,8}\.\p{L}{2,24}/giu,
+    '[email]',
+  ],
+  [/[\p{L}\p{N}.-]{1,40}['’]s (?:individual )?org(?:ani[sz]ation)?\b/giu, '[organisation]'],
+  [/[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|[0-9a-f]{32,}/gi, '[id]'],
+  [/\b(?:org|user|acct|req|msg)[_-](?=[a-z]{0,40}\d)[a-z0-9]{12,}/gi, '[id]'],
+  [/sk-ant-[\w-]+|\b(?:sk-|gh[pousr]_|github_pat_)[\w-]{16,}|\beyJ[\w.-]{20,}/gi, '[token]'],
+  [/\bbearer [\w.~+/=-]{8,}/gi, 'Bearer [token]'],
+  [/(?<=:\/\/)[^\s/@]{1,200}@/g, '[token]@'],
+  [/(?<=(?:api[_-]?key|token|secret|password)=)[^\s&"']+/gi, '[token]'],
+  // A Windows user name can hold spaces; the next separator shows where it ends.
+  [/[a-z]:[\\/]{1,2}users[\\/]{1,2}(?:[^\\/:*?"<>|\n]{1,64}(?=[\\/])|[^\\/\s"']+)/gi, '~'],
+  [/(?:\/var)?\/(?:home|users)\/[^/\s"':]+|(?<![\w.])\/root\b/gi, '~'],
+];
+
+const CONTROLS =
+  // oxlint-disable-next-line no-control-regex
+  /\u001b\[[0-9;]{0,32}[a-z]|[\u0000-\u0008\u000b-\u001f\u007f-\u009f\u202a-\u202e\u2066-\u2069]/gi;
+
+/** Below this length, a name is only removed as a whole word: "Al" must not eat "allowed". */
+const DISTINCTIVE_LENGTH = 6;
+
+/** Removes whatever has the form of an identifier, and characters that could steer a terminal. */
+export function scrubPatterns(text: string): string {
+  return PATTERNS.reduce(
+    (rest, [pattern, marker]) => rest.replace(pattern, marker),
+    text.replace(CONTROLS, ''),
+  );
+}
+
+/** Also removes the identifiers that it was told about. They live in memory only. */
+export class Scrubber {
+  #known = new Map<string, { pattern: RegExp; marker: string }>();
+
+  learn(value: string | null | undefined, marker: string): void {
+    const identifier = value?.normalize().trim();
+    if (!identifier || !/[\p{L}\p{N}]/u.test(identifier)) return;
+    const spellings = [
+      identifier,
+      JSON.stringify(identifier).slice(1, -1),
+      encodeURIComponent(identifier.toWellFormed()),
+    ];
+    // "ß" and its like change length with their case, which a case-blind match does not follow.
+    for (const spelling of spellings.flatMap((one) => [
+      one,
+      one.toUpperCase(),
+      one.toLowerCase(),
+    ])) {
+      const words = escapeRegExp(spelling).replace(/\s+/g, '\\s+').replace(/['’]/g, "['’]");
+      const source =
+        spelling.length < DISTINCTIVE_LENGTH
+          ? `(?<![\\p{L}\\p{N}])${words}(?![\\p{L}\\p{N}])`
+          : words;
+      this.#known.set(spelling, { pattern: new RegExp(source, 'giu'), marker });
+    }
+  }
+
+  readonly scrub = (text: string): string => {
+    const longestFirst = [...this.#known].toSorted(([a], [b]) => b.length - a.length);
+    // Patterns go between the two passes: a short name must not break up an email that holds it.
+    const remove = (source: string, wanted: (spelling: string) => boolean): string =>
+      longestFirst.reduce(
+        (rest, [spelling, { pattern, marker }]) =>
+          wanted(spelling) ? rest.replace(pattern, marker) : rest,
+        source,
+      );
+    const isCompound = (spelling: string): boolean => /[^\p{L}\p{N}.-]/u.test(spelling);
+    const plain = text.replace(CONTROLS, '').normalize();
+    return remove(scrubPatterns(remove(plain, isCompound)), (spelling) => !isCompound(spelling));
+  };
+}
+
+/** Enough for operators to tell their own accounts apart. Shown, never stored. */
+export function maskEmail(email: string): string {
+  const [name = '', host = ''] = email.split('@');
+  return `${name.charAt(0)}•••@${host.charAt(0)}•••`;
+}

@@ -1,0 +1,57 @@
+import type { Fault, ReasonCode } from '../reasons.ts';
+import { plural } from '../text.ts';
+import {
+  reportedRequests,
+  requestsOf,
+  type Session,
+  type Turn,
+  type TurnError,
+} from './session.ts';
+
+const AUTH_REQUIRED = -32_000;
+const RESOURCE_NOT_FOUND = -32_002;
+const BILLING = /extra usage|usage credits|credit balance|billing/i;
+
+function classify({ code, kind, message }: TurnError, turn: Turn | undefined): ReasonCode {
+  const status = turn?.result?.http_status ?? Number(/API Error: (\d{3})/.exec(message)?.[1]);
+  if (kind === 'authentication_failed' || status === 401 || status === 403) return 'login_rejected';
+  if (code === AUTH_REQUIRED) return 'login_required';
+  if (code === RESOURCE_NOT_FOUND) return 'session_not_found';
+  if (kind === 'rate_limit' || status === 429) return 'rate_limited';
+  if (kind === 'billing_error' || status === 402 || BILLING.test(message)) return 'billing_refused';
+  if (kind === 'model_not_found' || status === 404) return 'model_unavailable';
+  if (kind === 'max_output_tokens') return 'max_tokens';
+  if (turn && turn.request_ids.length > 0 && !status) return 'stream_cut';
+  if (kind === 'server_error' || kind === 'overloaded' || status >= 500) return 'server_error';
+  return status >= 400 ? 'bad_request' : 'adapter_error';
+}
+
+export function errorFault(error: TurnError, turn?: Turn): Fault {
+  return { code: classify(error, turn), detail: `It said: ${error.message}` };
+}
+
+/** Why a turn that the agent answered did not end normally. */
+export function turnFault(turn: Turn): Fault | null {
+  if (turn.error) return errorFault(turn.error, turn);
+  if (turn.stop_reason === 'refusal') return { code: 'model_refused' };
+  if (turn.stop_reason === 'max_tokens') return { code: 'max_tokens' };
+  if (turn.stop_reason !== 'end_turn') {
+    return {
+      code: 'adapter_error',
+      detail: `The turn ended with ${turn.stop_reason ?? 'no stop reason'}`,
+    };
+  }
+  if (turn.result?.is_error) return errorFault({ code: 0, kind: null, message: turn.answer }, turn);
+  return turn.result?.cut ? { code: 'stream_cut' } : null;
+}
+
+/** Whether Claude Code has gone on by itself within a turn, or is about to. */
+export function runawayFault(session: Session, turn: Turn): Fault | null {
+  if (reportedRequests(session, turn).some((request) => request.stop_reason === 'max_tokens')) {
+    return { code: 'max_tokens' };
+  }
+  const { length } = requestsOf(session, turn);
+  return length > 1
+    ? { code: 'extra_request', detail: `It began ${plural(length, 'request')} and was stopped` }
+    : null;
+}
