@@ -17,4 +17,5 @@ export const LIMITS = {
   windows: 20,
   logEntries: 200,
   stderrCharacters: 4_000,
+  errorCharacters: 2_000,
 } as const;

@@ -42,10 +42,11 @@ export const REASONS = {
     'nvm install 24',
   ),
   adapter_missing: blocked(
-    'The program could not be started.',
+    'claude-agent-acp could not be started.',
     'Install it, or choose it by hand (--adapter).',
     INSTALL,
   ),
+  agent_missing: blocked('The agent could not be started.', 'Check its command.'),
   adapter_unpinned: blocked(
     `The adapter is not version ${PINNED.adapter}.`,
     PIN_OR_CANDIDATE,
@@ -258,4 +259,8 @@ export class Stop extends Error {
     super(explain({ code, detail }).message);
     this.fault = { code, detail };
   }
+}
+
+export function throwIfFault(fault: Fault | null): void {
+  if (fault) throw new Stop(fault.code, fault.detail);
 }

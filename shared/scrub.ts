@@ -25,6 +25,9 @@ const CONTROLS =
 /** Below this length, a name is only removed as a whole word: "Al" must not eat "allowed". */
 const DISTINCTIVE_LENGTH = 6;
 
+/** A cut can leave part of an identifier that nothing recognises, so this much beside it goes. */
+const CUT_MARGIN = 300;
+
 /** Removes whatever has the form of an identifier, and characters that could steer a terminal. */
 export function scrubPatterns(text: string): string {
   return PATTERNS.reduce(
@@ -73,6 +76,17 @@ export class Scrubber {
     const plain = text.replace(CONTROLS, '').normalize();
     return remove(scrubPatterns(remove(plain, isCompound)), (spelling) => !isCompound(spelling));
   };
+
+  /** The scrubbed start of a text of any length. */
+  head(text: string, length: number): string {
+    if (text.length <= length) return this.scrub(text);
+    return `${this.scrub(text.slice(0, length)).slice(0, -CUT_MARGIN).toWellFormed()}…`;
+  }
+
+  tail(text: string, length: number): string {
+    if (text.length <= length) return this.scrub(text);
+    return `…${this.scrub(text.slice(-length)).slice(CUT_MARGIN).toWellFormed()}`;
+  }
 }
 
 /** Enough for operators to tell their own accounts apart. Shown, never stored. */

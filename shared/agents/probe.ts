@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { explain, verdictOf, type Fault, type Reason, type Verdict } from '../reasons.ts';
+import { ACKNOWLEDGE } from '../run/thread.ts';
 import { faultSchema, timeSchema, type Notice } from '../schemas.ts';
 import { keysOf } from '../text.ts';
 import { sessionSchema, type Session, type Turn } from '../usage/session.ts';
@@ -19,7 +20,7 @@ import { DIALECTS, type DialectId } from './dialects.ts';
 /** The second answer is the shorter, so that a figure for one turn falls where a running total cannot. */
 export const PROBE_PROMPTS = [
   'Count from one to twelve in words, on one line. Use no tools.',
-  'Reply with the single word OK.',
+  ACKNOWLEDGE,
 ];
 
 /** How far a turn's tokens may be from the context that it filled, and still be the same thing. */

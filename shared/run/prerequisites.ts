@@ -1,3 +1,4 @@
+import type { PlanState } from '../plan-usage/from-runtime.ts';
 import type { Fault } from '../reasons.ts';
 import type { Runtime } from './record.ts';
 
@@ -23,6 +24,12 @@ export interface Prerequisites {
   /** Masked, for the screen only. */
   account: string | null;
   set_aside: string[];
+}
+
+/** What the operator sees before deciding on a run. */
+export interface Readiness extends Prerequisites {
+  ready: boolean;
+  plan_state: PlanState;
 }
 
 export function firstFault({ checks }: Prerequisites): Fault | null {

@@ -35,6 +35,10 @@ export interface SessionSettings {
   overridden: string[];
 }
 
+export function blanked(variables: string[]): Record<string, string> {
+  return Object.fromEntries(variables.map((name) => [name, '']));
+}
+
 /** The `_meta` of a session request. */
 export function sessionMeta({
   model,
@@ -43,8 +47,7 @@ export function sessionMeta({
   overridden,
 }: SessionSettings): Record<string, unknown> {
   const env = { ...ENVIRONMENT, ...(policy === 'off' && { DISABLE_PROMPT_CACHING: '1' }) };
-  const blanked = Object.fromEntries(overridden.map((name) => [name, '']));
-  const settings = overridden.length > 0 ? { settings: { env: { ...blanked, ...env } } } : {};
+  const settings = overridden.length > 0 ? { settings: { env: { ...blanked(overridden), ...env } } } : {};
   return {
     systemPrompt,
     claudeCode: {
@@ -53,3 +56,11 @@ export function sessionMeta({
     },
   };
 }
+
+/** For an agent that may be claude-agent-acp in disguise. Any other ignores it. */
+export const PROBE_META = {
+  claudeCode: {
+    emitRawSDKMessages: true,
+    options: { title: SESSION_TITLE, promptSuggestions: false },
+  },
+};

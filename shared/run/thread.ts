@@ -59,6 +59,8 @@ export function taggedSystemPrompt({ system }: Thread, tag: string): string {
   return `Run tag: ${tag}\n\n${system}`;
 }
 
+export const ACKNOWLEDGE = 'Reply with the single word OK.';
+
 /**
  * The history as two real prompts. A native session can only be built from turns that the model
  * answers, and these keep its answers short.
@@ -69,7 +71,7 @@ export function warmupPrompts({ history }: Thread): string[] {
     [
       `Here is part ${index + 1} of 2 of our earlier conversation.`,
       ...part.map(({ role, text }) => `${role}: ${text}`),
-      'Reply with the single word OK.',
+      ACKNOWLEDGE,
     ].join('\n\n'),
   );
 }

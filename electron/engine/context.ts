@@ -1,0 +1,45 @@
+import { homedir } from 'node:os';
+import envPaths from 'env-paths';
+import { messageOf } from '#shared/input.ts';
+import { LIMITS } from '#shared/limits.ts';
+import { Stop, type Fault } from '#shared/reasons.ts';
+import { Scrubber } from '#shared/scrub.ts';
+import type { Environment } from './process/child.ts';
+import { Store } from './store/store.ts';
+
+/** What the engine needs from the front that runs it. */
+export interface Context {
+  /** The operator's own environment. No Claude Code process gets it unfiltered. */
+  env: Environment;
+  home: string;
+  /** The folder of this program's package.json. */
+  packageRoot: string;
+  store: Store;
+  scrubber: Scrubber;
+}
+
+export interface Settings {
+  env: Environment;
+  packageRoot: string;
+  dataDir?: string;
+}
+
+export function createContext({ env, packageRoot, dataDir }: Settings): Context {
+  const home = env.HOME ?? homedir();
+  const scrubber = new Scrubber();
+  scrubber.learn(home, '~');
+  const store = new Store(dataDir ?? envPaths('acp-qualify', { suffix: '' }).data, home);
+  return { env, home, packageRoot, store, scrubber };
+}
+
+/** Why work ended, in a form that may be stored. */
+export function faultOf(error: unknown, scrubber: Scrubber): Fault {
+  const { code, detail }: Fault =
+    error instanceof Stop ? error.fault : { code: 'internal_error', detail: messageOf(error) };
+  return detail ? { code, detail: scrubber.head(detail, LIMITS.errorCharacters) } : { code };
+}
+
+/** Work is cancelled by aborting its signal with a `Stop`; a plain abort means the operator did. */
+export function stopOf(signal: AbortSignal): Stop {
+  return signal.reason instanceof Stop ? signal.reason : new Stop('cancelled');
+}

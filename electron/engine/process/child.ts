@@ -1,0 +1,100 @@
+import { spawn } from 'node:child_process';
+import type { Readable, Writable } from 'node:stream';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { execa } from 'execa';
+import { LIMITS } from '#shared/limits.ts';
+
+export type Environment = Record<string, string | undefined>;
+
+export interface Program {
+  command: string;
+  args: string[];
+  /** The whole environment: nothing is inherited. */
+  env: Environment;
+  cwd: string;
+}
+
+export interface Exit {
+  started: boolean;
+  code: number | null;
+  description: string;
+}
+
+/** How long a program that was asked to end may take before it is killed. */
+export const GRACE_MS = 2_000;
+const POLL_MS = 10;
+
+/**
+ * Kills a process group if this process dies first, even by SIGKILL: the shell's input then closes.
+ * Windows does the same by itself, through the job object that Node.js puts children in.
+ */
+function guardGroup(pid: number | undefined): () => void {
+  if (pid === undefined || process.platform === 'win32') return () => {};
+  const watchdog = spawn('/bin/sh', ['-c', `read _; kill -s KILL -- -${pid}`], {
+    detached: true,
+    env: {},
+    stdio: ['pipe', 'ignore', 'ignore'],
+  });
+  return () => watchdog.kill('SIGKILL');
+}
+
+/** A program and all that it starts. Killing the adapter alone would leave its runtime sending. */
+export class Child {
+  readonly stdin: Writable;
+  readonly stdout: Readable;
+  /** Resolves once the whole group is gone. */
+  readonly exit: Promise<Exit>;
+  /** Unscrubbed, and somewhat longer than what is kept. */
+  stderr = '';
+
+  readonly #signal: (signal: 'SIGKILL' | 0) => boolean;
+  /** Until this time the group may end by itself. */
+  #deadline: number | null = null;
+  #isGone = false;
+
+  constructor({ command, args, env, cwd }: Program) {
+    const subprocess = execa(command, args, {
+      env,
+      cwd,
+      extendEnv: false,
+      killDescendants: true,
+      cleanup: false,
+      buffer: false,
+      reject: false,
+    });
+    const { stdin, stdout, stderr, pid, nodeChildProcess } = subprocess;
+    this.stdin = stdin.on('error', () => {});
+    this.stdout = stdout;
+    this.#signal = (signal) => !this.#isGone && subprocess.kill(signal);
+    stderr.setEncoding('utf8').on('data', (text: string) => {
+      this.stderr = (this.stderr + text).slice(-LIMITS.stderrCharacters - 1);
+    });
+
+    const dismissWatchdog = guardGroup(pid);
+    const leaderGone = new Promise((resolve) => nodeChildProcess.once('exit', resolve));
+    this.exit = Promise.race([leaderGone, subprocess]).then(async () => {
+      while (Date.now() < (this.#deadline ?? 0) && this.#signal(0)) await sleep(POLL_MS);
+      this.#signal('SIGKILL');
+      this.#isGone = true;
+      dismissWatchdog();
+      // A descendant that left the group could hold the pipes open for ever.
+      const cutOff = setTimeout(() => [stdout, stderr].map((pipe) => pipe.destroy()), GRACE_MS);
+      const { exitCode = null, signal, originalMessage = 'It did not start' } = await subprocess;
+      clearTimeout(cutOff);
+      const ending = signal ? `It was ended by ${signal}` : `Its exit code was ${exitCode}`;
+      const started = pid !== undefined;
+      return { started, code: exitCode, description: started ? ending : originalMessage };
+    });
+  }
+
+  /** Closes the program's input, and kills whatever is left of it after the grace period. */
+  async end(graceMs: number): Promise<Exit> {
+    this.#deadline = Math.min(this.#deadline ?? Infinity, Date.now() + graceMs);
+    if (graceMs === 0) this.#signal('SIGKILL');
+    this.stdin.end();
+    const timer = setTimeout(() => this.#signal('SIGKILL'), graceMs);
+    const exit = await this.exit;
+    clearTimeout(timer);
+    return exit;
+  }
+}

@@ -1,0 +1,83 @@
+import { parseInput } from '#shared/input.ts';
+import { plannedCases } from '#shared/run/cases.ts';
+import { INVOICE_THREAD } from '#shared/run/invoice-thread.ts';
+import {
+  DEFAULT_PLAN,
+  runRequestSchema,
+  type RunOptions,
+  type RunRequest,
+} from '#shared/run/options.ts';
+import { UNKNOWN_RUNTIME, type Run } from '#shared/run/record.ts';
+import { threadCharacters, type Thread } from '#shared/run/thread.ts';
+import { keysOf } from '#shared/text.ts';
+import packageJson from '../../../package.json' with { type: 'json' };
+import { digest, randomId } from '../digest.ts';
+import { refuseMismatch, shippedRecording, type Recording } from '../replay/recording.ts';
+
+/** What a front asks for. */
+export interface RunOrder {
+  request: RunRequest;
+  /** The path of an adapter that the operator chose. */
+  adapter?: string;
+  /** The operator's own; the invoice thread if absent. */
+  thread?: Thread;
+  /** For a replay; the shipped one if absent. */
+  recording?: Recording;
+  accountIdle?: boolean;
+  /** A stored reading that becomes the run's "before". */
+  readingId?: number;
+}
+
+/** An order with every gap filled. */
+export interface Job extends RunOrder {
+  options: RunOptions;
+  thread: Thread;
+  tag: string;
+}
+
+export async function settle(order: RunOrder): Promise<Job> {
+  const asked = parseInput(runRequestSchema, order.request, 'The run’s options');
+  if (asked.rebuild_context) asked.continuation = true;
+  const thread = order.thread ?? INVOICE_THREAD;
+  const recording =
+    asked.mode === 'replay' ? (order.recording ?? (await shippedRecording())) : undefined;
+
+  if (recording) {
+    for (const name of keysOf(DEFAULT_PLAN)) refuseMismatch(name, recording.plan[name], asked[name]);
+    refuseMismatch('thread’s digest', recording.thread_digest, digest(thread));
+  }
+  const plan = recording?.plan ?? DEFAULT_PLAN;
+  const options = {
+    ...asked,
+    model: asked.model ?? plan.model,
+    repeat: asked.repeat ?? plan.repeat,
+    continuation: asked.continuation ?? plan.continuation,
+    rebuild_context: asked.rebuild_context ?? plan.rebuild_context,
+    credits: asked.credits ?? recording?.credits ?? null,
+  };
+  return { ...order, options, thread, recording, tag: recording?.tag ?? randomId() + randomId() };
+}
+
+export function newRun({ options, thread, recording, accountIdle = false }: Job): Run {
+  return {
+    id: randomId(),
+    console_version: packageJson.version,
+    started_at: new Date().toISOString(),
+    ended_at: null,
+    options,
+    thread: {
+      kind: thread === INVOICE_THREAD ? 'built_in' : 'own',
+      digest: digest(thread),
+      characters: threadCharacters(thread),
+      expected: thread.expected,
+    },
+    recorded_from: recording?.recorded_from ?? null,
+    runtime: UNKNOWN_RUNTIME,
+    set_aside: [],
+    credits_switch: 'unknown',
+    account_idle: accountIdle,
+    cases: plannedCases(options).map((id) => ({ id, session: null, inspection: null })),
+    stop: null,
+    note: '',
+  };
+}

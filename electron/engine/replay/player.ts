@@ -1,0 +1,43 @@
+import { setImmediate as nextTask } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
+import { Stop } from '#shared/reasons.ts';
+import type { Peer } from '../acp/peer.ts';
+import type { RecordedConnection } from './recording.ts';
+
+/** Plays an agent's part, for as long as the console's requests are the recorded ones. */
+export function replayPeer({ steps, fault }: RecordedConnection): Peer {
+  const outbox = new TransformStream<{ method: string; canonical: unknown }>();
+  const requests = outbox.readable.getReader();
+  const writer = outbox.writable.getWriter();
+
+  async function* messages(): AsyncGenerator {
+    for (const step of steps) {
+      if ('received' in step) {
+        yield step.received;
+        continue;
+      }
+      const { value: request } = await requests.read();
+      if (!isDeepStrictEqual(request?.canonical, step.sent)) {
+        throw new Stop('recording_mismatch', `Its ${request?.method ?? 'last'} request differs`);
+      }
+    }
+    if (fault) {
+      // The console gets its turn first: it may be about to find the same fault by itself.
+      await nextTask();
+      throw new Stop(fault.code, fault.detail);
+    }
+    await Promise.race([requests.read(), nextTask().then(() => nextTask())]);
+    throw new Stop('recording_mismatch', 'The recording ends too early');
+  }
+
+  return {
+    messages: messages(),
+    send(message, canonical) {
+      if ('method' in message && 'id' in message) {
+        writer.write({ method: message.method, canonical }).catch(() => {});
+      }
+    },
+    end: () => Promise.resolve(void writer.close().catch(() => {})),
+    stderr: () => '',
+  };
+}

@@ -1,0 +1,52 @@
+import { z } from 'zod';
+import { InputError, parseInput, parseJsonInput } from '#shared/input.ts';
+import { LIMITS } from '#shared/limits.ts';
+import { consentSchema, planSchema } from '#shared/run/options.ts';
+import { runtimeSchema } from '#shared/run/record.ts';
+import { faultSchema } from '#shared/schemas.ts';
+import { readText } from '../files.ts';
+
+/** A request of the console's, or an agent's message as the intake admitted it. */
+const stepSchema = z.union([
+  z.strictObject({ sent: z.looseObject({}) }),
+  z.strictObject({ received: z.looseObject({}) }),
+]);
+export type Step = { sent: unknown } | { received: unknown };
+
+const connectionSchema = z.object({
+  steps: z.array(stepSchema) as z.ZodType<Step[]>,
+  /** Why the session ended early, if it did. */
+  fault: faultSchema.nullable(),
+});
+export type RecordedConnection = z.infer<typeof connectionSchema>;
+
+const recordingSchema = z.object({
+  format: z.literal(1, 'must be 1; a higher one needs a newer ACP Qualify'),
+  recorded_from: z.enum(['live', 'rehearsal']),
+  tag: z.string().max(100),
+  plan: planSchema,
+  credits: consentSchema.shape.credits,
+  thread_digest: z.string(),
+  runtime: runtimeSchema,
+  connections: z.array(connectionSchema).min(1),
+  /** Why the run ended between sessions, if it did. */
+  stop: faultSchema.nullable(),
+});
+export type Recording = z.infer<typeof recordingSchema>;
+
+export async function readRecording(path: string): Promise<Recording> {
+  const text = await readText(path, 'The recording', LIMITS.recordingBytes);
+  return parseJsonInput(recordingSchema, text, 'The recording');
+}
+
+export async function shippedRecording(): Promise<Recording> {
+  const file = await import('#fixtures/recordings/rehearsal.json', { with: { type: 'json' } });
+  return parseInput(recordingSchema, file.default, 'The shipped recording');
+}
+
+export function refuseMismatch(what: string, recorded: unknown, asked: unknown): void {
+  if (asked === undefined || asked === recorded) return;
+  throw new InputError(
+    `The recording does not match: its ${what} is ${JSON.stringify(recorded)}, not ${JSON.stringify(asked)}. Give another (--recording), or rehearse (--mode rehearsal).`,
+  );
+}

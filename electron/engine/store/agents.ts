@@ -1,0 +1,42 @@
+import { CLAUDE_DESCRIPTOR } from '#shared/agents/descriptor.ts';
+import { agentSchema, type Agent } from '#shared/agents/probe.ts';
+import { digest } from '../digest.ts';
+import type { Database } from './database.ts';
+
+export const BUILT_IN: Agent = { descriptor: CLAUDE_DESCRIPTOR, built_in: true, probe: null };
+
+/** An agent is its command line. */
+export function agentKey({ built_in, descriptor }: Pick<Agent, 'built_in' | 'descriptor'>): string {
+  return built_in ? 'built-in' : digest([descriptor.command, descriptor.args]);
+}
+
+export class Agents {
+  readonly #database: Database;
+
+  constructor(database: Database) {
+    this.#database = database;
+  }
+
+  /** The built-in one first, probed or not. */
+  list(): Agent[] {
+    const stored = this.#database.documents(agentSchema, 'SELECT agent FROM agents ORDER BY rowid');
+    const builtIn = stored.find(({ built_in }) => built_in) ?? BUILT_IN;
+    return [builtIn, ...stored.filter(({ built_in }) => !built_in)];
+  }
+
+  find(key: string): Agent | undefined {
+    return this.list().find((agent) => agentKey(agent) === key);
+  }
+
+  save(agent: Agent): void {
+    this.#database.write(
+      'INSERT INTO agents VALUES (?, ?) ON CONFLICT (key) DO UPDATE SET agent = excluded.agent',
+      agentKey(agent),
+      JSON.stringify(agent),
+    );
+  }
+
+  delete(key: string): void {
+    this.#database.write('DELETE FROM agents WHERE key = ?', key);
+  }
+}

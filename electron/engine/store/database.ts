@@ -1,0 +1,133 @@
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import type { DatabaseSync, SQLInputValue, SQLOutputValue } from 'node:sqlite';
+import type { z } from 'zod';
+import { messageOf, tryJson } from '#shared/input.ts';
+import { Stop } from '#shared/reasons.ts';
+
+export const FORMAT = 1;
+const APPLICATION_ID = 0x41_43_50_51;
+const BUSY_TIMEOUT_MS = 5_000;
+
+const SQLITE = { error: 1, corrupt: 11, notADatabase: 26 };
+
+const SCHEMA = `
+  CREATE TABLE IF NOT EXISTS runs (
+    position INTEGER PRIMARY KEY,
+    id TEXT NOT NULL UNIQUE,
+    search TEXT NOT NULL,
+    summary TEXT NOT NULL,
+    record TEXT NOT NULL
+  );
+  CREATE TABLE IF NOT EXISTS case_logs (
+    run TEXT NOT NULL REFERENCES runs (id) ON DELETE CASCADE,
+    position INTEGER NOT NULL,
+    log TEXT NOT NULL,
+    PRIMARY KEY (run, position)
+  );
+  CREATE TABLE IF NOT EXISTS readings (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    run TEXT REFERENCES runs (id) ON DELETE CASCADE,
+    reading TEXT NOT NULL
+  );
+  CREATE INDEX IF NOT EXISTS readings_by_run ON readings (run);
+  CREATE TABLE IF NOT EXISTS agents (key TEXT PRIMARY KEY, agent TEXT NOT NULL);
+  CREATE TABLE IF NOT EXISTS work (id TEXT PRIMARY KEY, folders TEXT NOT NULL);
+  PRAGMA application_id = ${APPLICATION_ID};
+  PRAGMA user_version = ${FORMAT};
+`;
+
+export function openSqlite(path: string): DatabaseSync {
+  // Not an import, which would print Node's warning before the program could silence it.
+  return new (process.getBuiltinModule('node:sqlite').DatabaseSync)(path);
+}
+
+export function sqliteCode(error: unknown): number {
+  return Number((error as { errcode?: number }).errcode) & 0xff;
+}
+
+/** Gives any failure of the disk or of SQLite a reason code. */
+export function storing<T>(work: () => T): T {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof Stop) throw error;
+    const isDamage = Object.values(SQLITE).includes(sqliteCode(error));
+    throw new Stop(isDamage ? 'store_damaged' : 'store_unwritable', messageOf(error));
+  }
+}
+
+function connect(folder: string): DatabaseSync {
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  const sqlite = openSqlite(join(folder, 'store.sqlite'));
+  try {
+    sqlite.exec(`PRAGMA busy_timeout = ${BUSY_TIMEOUT_MS}; PRAGMA secure_delete = ON`);
+    const header = sqlite
+      .prepare(
+        `SELECT user_version AS format, application_id AS owner,
+           (SELECT count(*) FROM sqlite_schema) AS tables
+         FROM pragma_user_version, pragma_application_id`,
+      )
+      .get();
+    const { format, owner, tables } = header ?? {};
+    if (Number(format) > FORMAT) throw new Stop('store_too_new', `Its format is ${Number(format)}`);
+    if (tables === 0) sqlite.exec(`BEGIN IMMEDIATE; ${SCHEMA} COMMIT`);
+    else if (owner !== APPLICATION_ID) throw new Stop('store_damaged', 'It is another program’s');
+    return sqlite;
+  } catch (error) {
+    sqlite.close();
+    throw error;
+  }
+}
+
+export type Row = Record<string, SQLOutputValue>;
+
+/** The SQLite file. It is opened on first use, and checked whole before the first write. */
+export class Database {
+  readonly folder: string;
+  #sqlite: DatabaseSync | undefined;
+  #isChecked = false;
+
+  constructor(folder: string) {
+    this.folder = folder;
+  }
+
+  rows(sql: string, ...values: SQLInputValue[]): Row[] {
+    return storing(() => (this.#sqlite ??= connect(this.folder)).prepare(sql).all(...values));
+  }
+
+  /** For a query whose one column holds JSON. */
+  documents<T>(schema: z.ZodType<T>, sql: string, ...values: SQLInputValue[]): T[] {
+    return this.rows(sql, ...values).map((row) => {
+      const document = tryJson(schema, String(Object.values(row)[0]));
+      if (document === null) throw new Stop('store_damaged', 'An entry cannot be read');
+      return document;
+    });
+  }
+
+  write(sql: string, ...values: SQLInputValue[]): Row[] {
+    if (!this.#isChecked && this.rows('PRAGMA quick_check(1)')[0]?.quick_check !== 'ok') {
+      throw new Stop('store_damaged');
+    }
+    this.#isChecked = true;
+    return this.rows(sql, ...values);
+  }
+
+  transaction<T>(writes: () => T): T {
+    this.write('BEGIN IMMEDIATE');
+    try {
+      const result = writes();
+      this.rows('COMMIT');
+      return result;
+    } catch (error) {
+      // Closing rolls back, unless SQLite already has.
+      this.close();
+      throw error;
+    }
+  }
+
+  close(): void {
+    this.#sqlite?.close();
+    this.#sqlite = undefined;
+  }
+}

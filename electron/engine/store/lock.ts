@@ -1,0 +1,24 @@
+import { mkdirSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { openSqlite, sqliteCode, storing } from './database.ts';
+
+const SQLITE_BUSY = 5;
+
+/**
+ * Takes a lock that the operating system drops when its process dies, so that none is ever stale.
+ * Returns the way to release it, or null if it is held.
+ */
+export function tryLock(path: string): (() => void) | null {
+  return storing(() => {
+    mkdirSync(dirname(path), { recursive: true });
+    const holder = openSqlite(path);
+    try {
+      holder.exec('PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE');
+      return () => holder.close();
+    } catch (error) {
+      holder.close();
+      if (sqliteCode(error) === SQLITE_BUSY) return null;
+      throw error;
+    }
+  });
+}

@@ -1,0 +1,71 @@
+import { InputError } from '#shared/input.ts';
+import {
+  storedReadingSchema,
+  type Phase,
+  type Reading,
+  type StoredReading,
+} from '#shared/plan-usage/reading.ts';
+import { CASES } from '#shared/run/cases.ts';
+import type { Run } from '#shared/run/record.ts';
+import { unique } from '#shared/text.ts';
+import type { Database } from './database.ts';
+
+/** Where a reading belongs. With an id, it takes the place of that one. */
+export type Placement = Omit<StoredReading, keyof Reading | 'id'> & { id?: number; taken_at?: string };
+
+export const STANDALONE: Placement = { run: null, phase: null, model: null, cache_policies: [] };
+
+export function placeIn({ id, options, cases }: Run, phase: Phase): Placement {
+  const cache_policies = unique(cases.map((one) => CASES[one.id].policy));
+  return { run: id, phase, model: options.model, cache_policies };
+}
+
+export class Readings {
+  readonly #database: Database;
+
+  constructor(database: Database) {
+    this.#database = database;
+  }
+
+  save({ id, ...reading }: Reading & Placement): StoredReading {
+    const [row] = this.#database.write(
+      'INSERT OR REPLACE INTO readings VALUES (?, ?, ?) RETURNING id',
+      id ?? null,
+      reading.run,
+      JSON.stringify(reading),
+    );
+    return { ...reading, id: Number(row?.id) };
+  }
+
+  get(id: number): StoredReading {
+    const [reading] = this.#select('id = ?', id);
+    if (!reading) throw new InputError(`There is no reading ${id}.`);
+    return reading;
+  }
+
+  ofRun(id: string): StoredReading[] {
+    return this.#select('run = ?', id);
+  }
+
+  /** Readings that belong to a rehearsal or a replay are practice, and are left out. */
+  since(time: string): StoredReading[] {
+    return this.#select(
+      `reading ->> 'taken_at' >= ? AND
+       (run IS NULL OR (SELECT summary ->> 'mode' FROM runs WHERE runs.id = run) = 'live')`,
+      time,
+    );
+  }
+
+  delete(id: number): void {
+    this.#database.write('DELETE FROM readings WHERE id = ?', id);
+  }
+
+  #select(condition: string, value: string | number): StoredReading[] {
+    return this.#database.documents(
+      storedReadingSchema,
+      `SELECT json_set(reading, '$.id', id) FROM readings WHERE ${condition}
+       ORDER BY reading ->> 'taken_at', id`,
+      value,
+    );
+  }
+}

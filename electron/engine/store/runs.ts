@@ -1,0 +1,90 @@
+import { z } from 'zod';
+import { InputError } from '#shared/input.ts';
+import { buildReport } from '#shared/report/build.ts';
+import { describeVersions } from '#shared/report/describe.ts';
+import type { Report } from '#shared/report/schema.ts';
+import { summarize, type RunSummary } from '#shared/report/summary.ts';
+import { caseLogSchema, runSchema, type CaseLog, type Run } from '#shared/run/record.ts';
+import type { Database } from './database.ts';
+import type { Readings } from './readings.ts';
+
+export interface RunQuery {
+  /** Words that must all occur in a run's id, verdict, mode, model, versions, date or note. */
+  filter?: string;
+  limit?: number;
+}
+
+function searchText({ id, verdict, mode, model, runtime, started_at, note }: RunSummary): string {
+  const fields = [id, verdict, mode, model, describeVersions(runtime), started_at, note];
+  return fields.join(' ').toLowerCase();
+}
+
+/** A run's summary is stored beside its record, so that the history never reads a record. */
+export class Runs {
+  readonly #database: Database;
+  readonly #readings: Readings;
+
+  constructor(database: Database, readings: Readings) {
+    this.#database = database;
+    this.#readings = readings;
+  }
+
+  save(run: Run): Report {
+    const report = buildReport(run, this.#readings.ofRun(run.id));
+    const summary = summarize(report);
+    this.#database.write(
+      `INSERT INTO runs (id, search, summary, record) VALUES (?, ?, ?, ?)
+       ON CONFLICT (id) DO UPDATE
+       SET search = excluded.search, summary = excluded.summary, record = excluded.record`,
+      run.id,
+      searchText(summary),
+      JSON.stringify(summary),
+      JSON.stringify(run),
+    );
+    return report;
+  }
+
+  find(id: string): Run | undefined {
+    const which = id === 'last' ? 'ORDER BY position DESC LIMIT ?' : 'WHERE id = ?';
+    const sql = `SELECT record FROM runs ${which}`;
+    return this.#database.documents(runSchema, sql, id === 'last' ? 1 : id)[0];
+  }
+
+  get(id: string): Run {
+    const run = this.find(id.trim().toLowerCase());
+    if (!run) throw new InputError(`There is no run “${id}”. The list command shows their ids.`);
+    return run;
+  }
+
+  report(id: string): Report {
+    const run = this.get(id);
+    return buildReport(run, this.#readings.ofRun(run.id));
+  }
+
+  /** Newest first. */
+  list({ filter = '', limit = -1 }: RunQuery): RunSummary[] {
+    return this.#database.documents(
+      z.custom<RunSummary>(),
+      `SELECT summary FROM runs
+       WHERE NOT EXISTS (SELECT 1 FROM json_each(?) WHERE instr(search, value) = 0)
+       ORDER BY position DESC LIMIT ?`,
+      JSON.stringify(filter.toLowerCase().match(/\S+/g) ?? []),
+      limit,
+    );
+  }
+
+  delete(id: string): void {
+    this.#database.write('DELETE FROM runs WHERE id = ?', id);
+  }
+
+  saveLog(id: string, position: number, log: CaseLog): void {
+    const sql = 'INSERT OR REPLACE INTO case_logs VALUES (?, ?, ?)';
+    this.#database.write(sql, id, position, JSON.stringify(log));
+  }
+
+  /** One for each case; null where the case has none. */
+  logs({ id, cases }: Run): (CaseLog | null)[] {
+    const sql = 'SELECT log FROM case_logs WHERE run = ? AND position = ?';
+    return cases.map((_, index) => this.#database.documents(caseLogSchema, sql, id, index)[0] ?? null);
+  }
+}
