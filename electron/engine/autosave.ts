@@ -29,7 +29,9 @@ export class Autosave {
     try {
       write();
     } catch (error) {
-      this.#failure.abort(error instanceof Stop ? error : new Stop('internal_error', String(error)));
+      this.#failure.abort(
+        error instanceof Stop ? error : new Stop('internal_error', String(error)),
+      );
     }
   }
 }

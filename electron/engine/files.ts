@@ -1,6 +1,12 @@
-import { createReadStream } from 'node:fs';
+// The operator's own files.
+import { constants, createReadStream, statSync } from 'node:fs';
+import { access, writeFile } from 'node:fs/promises';
+import { dirname } from 'node:path';
 import type { Readable } from 'node:stream';
+import { parseDescriptorFile, type Descriptor } from '#shared/agents/descriptor.ts';
 import { InputError, messageOf } from '#shared/input.ts';
+import { LIMITS } from '#shared/limits.ts';
+import { parseThread, type Thread } from '#shared/run/thread.ts';
 import { formatCount } from '#shared/text.ts';
 
 /** Reads the operator's text from a path or a stream, and gives up as soon as it is too long. */
@@ -27,5 +33,32 @@ export async function readText(
     return new TextDecoder('utf-8', { fatal: true }).decode(Buffer.concat(chunks));
   } catch {
     throw new InputError(`${what} is not UTF-8 text. Save it with that encoding.`);
+  }
+}
+
+export async function readThread(path: string): Promise<Thread> {
+  return parseThread(await readText(path, 'The thread file', LIMITS.threadBytes));
+}
+
+export async function readDescriptor(path: string): Promise<Partial<Descriptor>> {
+  return parseDescriptorFile(await readText(path, 'The descriptor', LIMITS.descriptorBytes));
+}
+
+function cannotWrite(what: string, error: unknown): never {
+  throw new InputError(`${what} cannot be written: ${messageOf(error)}`);
+}
+
+export function writeText(path: string, text: string, what: string): Promise<void> {
+  return writeFile(path, text).catch((error: unknown) => cannotWrite(what, error));
+}
+
+/** For a file that is written after spending, when it would be too late to find out. */
+export async function assertWritable(path: string, what: string): Promise<void> {
+  try {
+    const existing = statSync(path, { throwIfNoEntry: false });
+    if (existing?.isDirectory()) throw new Error(`${path} is a folder`);
+    await access(existing ? path : dirname(path), constants.W_OK);
+  } catch (error) {
+    cannotWrite(what, error);
   }
 }

@@ -36,7 +36,8 @@ function finishedRun({ store }: Context, id: string): Run {
 
 function ownReading({ store }: Context, id: number): StoredReading {
   const reading = store.readings.get(id);
-  if (!isOperators(reading.source)) throw new InputError('The runtime’s readings cannot be changed.');
+  if (!isOperators(reading.source))
+    throw new InputError('The runtime’s readings cannot be changed.');
   return reading;
 }
 
@@ -51,8 +52,12 @@ function changeReading<T>(context: Context, runId: string | null, change: () => 
 
 function placement(context: Context, destination: Destination): Placement {
   if (!destination) return STANDALONE;
-  if ('run' in destination) return placeIn(finishedRun(context, destination.run), destination.phase);
-  const { id, taken_at, run, phase, model, cache_policies } = ownReading(context, destination.replace);
+  if ('run' in destination)
+    return placeIn(finishedRun(context, destination.run), destination.phase);
+  const { id, taken_at, run, phase, model, cache_policies } = ownReading(
+    context,
+    destination.replace,
+  );
   return { id, taken_at, run, phase, model, cache_policies };
 }
 

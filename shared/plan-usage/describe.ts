@@ -1,6 +1,7 @@
 import type { Notice } from '../schemas.ts';
 import { capitalize } from '../text.ts';
 import type { Change } from './change.ts';
+import type { PlanState } from './from-runtime.ts';
 import type { PlanWindow, Source } from './reading.ts';
 
 const NEARLY_FULL_PERCENT = 90;
@@ -30,6 +31,16 @@ export function formatPercent(percent: number | null): string {
 export function describeAge({ source, stale }: { source: Source; stale: boolean }): string {
   if (!stale) return SOURCE_LABELS[source];
   return `${SOURCE_LABELS[source]}, ${source === 'runtime' ? 'up to an hour old' : 'an old display'}`;
+}
+
+export function describePlanState({ credits, reading }: PlanState): string {
+  const windows = reading?.windows.map(
+    ({ id, used_percent }) => `${windowLabel(id)}: ${formatPercent(used_percent)} used.`,
+  );
+  return [
+    `By the runtime’s word, which can be an hour old, Usage credits are ${credits}.`,
+    ...(windows ?? ['Plan usage is unknown.']),
+  ].join(' ');
 }
 
 export function describeChange({ status, min_points, max_points }: Change): string {

@@ -8,6 +8,10 @@ export interface Clock {
   zone: string;
 }
 
+export function localClock(now: Date = new Date()): Clock {
+  return { now, zone: new Intl.DateTimeFormat().resolvedOptions().timeZone };
+}
+
 const UNITS: Record<string, number> = { d: DAY, h: HOUR, m: MINUTE, s: 1000 };
 const AMOUNT =
   /(\d{1,4}(?:[.,]\d{1,2})?|\ban? ) ?(d(?:ays?)?|h(?:ours?|rs?)?|m(?:in(?:ute)?s?)?|s(?:ec(?:ond)?s?)?)(?![a-z])/gi;

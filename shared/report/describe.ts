@@ -198,13 +198,24 @@ export function findings(report: Report): Section[] {
   ].filter(({ lines }) => lines.length > 0);
 }
 
+function perCase(
+  { cases }: Report,
+  linesOf: (one: CaseReport) => (string | null | undefined)[],
+): string[] {
+  return cases.flatMap((one, index) =>
+    linesOf(one).flatMap((line) => (line ? `${caseName(cases, index)}: ${line}` : [])),
+  );
+}
+
+export function promptLines(report: Report): string[] {
+  return perCase(report, ({ prompt }) => [
+    prompt && `${describePrompt(prompt)}; extra requests: ${describeExtraRequests(prompt)}`,
+  ]);
+}
+
 /** Everything else, which may be folded away. */
 export function details(report: Report): Section[] {
-  const perCase = (linesOf: (one: CaseReport) => (string | null | undefined)[]): string[] =>
-    report.cases.flatMap((one, index) =>
-      linesOf(one).flatMap((line) => (line ? `${caseName(report.cases, index)}: ${line}` : [])),
-    );
-  const runtimeTotals = perCase(({ usage }) => [
+  const runtimeTotals = perCase(report, ({ usage }) => [
     usage?.runtime.usage &&
       `${describeTokens(usage.runtime.usage)}; estimate ${formatEstimate(usage.runtime.estimated_cost_usd)}`,
   ]);
@@ -216,18 +227,13 @@ export function details(report: Report): Section[] {
     },
     {
       title: 'Requests and answers',
-      lines: perCase(({ usage, answer, reason }) => [
+      lines: perCase(report, ({ usage, answer, reason }) => [
         ...Object.values(usage?.requests ?? {}).map(describeRequest),
         answer && `answered “${answer}”`,
         reason?.message,
       ]),
     },
-    {
-      title: 'Prompts, as the simulator saw them',
-      lines: perCase(({ prompt }) => [
-        prompt && `${describePrompt(prompt)}; extra requests: ${describeExtraRequests(prompt)}`,
-      ]),
-    },
+    { title: 'Prompts, as the simulator saw them', lines: promptLines(report) },
     {
       title: 'The runtime’s own totals',
       lines: runtimeTotals.length > 0 ? [RUNTIME_TOTALS_CAVEAT, ...runtimeTotals] : [],

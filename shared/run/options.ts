@@ -20,6 +20,17 @@ export const DEFAULT_PLAN: Plan = {
   rebuild_context: false,
 };
 
+/** Fills the gaps in what was asked for. */
+export function planOf(asked: Partial<Plan>, base: Plan = DEFAULT_PLAN): Plan {
+  const rebuild_context = asked.rebuild_context ?? base.rebuild_context;
+  return {
+    model: asked.model ?? base.model,
+    repeat: asked.repeat ?? base.repeat,
+    continuation: rebuild_context || (asked.continuation ?? base.continuation),
+    rebuild_context,
+  };
+}
+
 /** What the operator stated before spending. It holds for one run. */
 export const consentSchema = z.object({
   credits: z.enum(['off', 'allowed']).nullable().default(null),

@@ -47,7 +47,8 @@ export function sessionMeta({
   overridden,
 }: SessionSettings): Record<string, unknown> {
   const env = { ...ENVIRONMENT, ...(policy === 'off' && { DISABLE_PROMPT_CACHING: '1' }) };
-  const settings = overridden.length > 0 ? { settings: { env: { ...blanked(overridden), ...env } } } : {};
+  const settings =
+    overridden.length > 0 ? { settings: { env: { ...blanked(overridden), ...env } } } : {};
   return {
     systemPrompt,
     claudeCode: {

@@ -13,3 +13,9 @@ export function describeSpend(plan: Plan, threadCharacters: number): string {
   const size = `${formatCount(threadCharacters)} characters (roughly ${formatCount(estimateTokens(threadCharacters))} tokens)`;
   return `A live run sends ${plural(plannedRequests(plan), 'model request')} to ${plan.model}, each of about ${size}, with at most 128 tokens of output.`;
 }
+
+export const PROBE_SPEND = 'A probe sends two tiny prompts, which may cost something.';
+
+export function describeSetAside(names: string[]): string {
+  return `Set aside, so that no request gets them: ${names.join(', ')}.`;
+}

@@ -10,6 +10,7 @@ import { CORE_CASES } from './cases.ts';
 import { tierOf } from './measures.ts';
 import { isUnpinned } from './pin.ts';
 import { startedSessions, type Run } from './record.ts';
+import { describeSetAside } from './spend.ts';
 
 function warning(code: string, applies: boolean, message: string): Notice | null {
   return applies ? { code, message } : null;
@@ -43,11 +44,7 @@ export function warningsOf(run: Run, readings: StoredReading[]): Notice[] {
       `Unpinned: the pinned pair is adapter ${PINNED.adapter} with Claude Code ${PINNED.claudeCode}.`,
     ),
     shortThreadWarning(run.thread.characters),
-    warning(
-      'variables_set_aside',
-      run.set_aside.length > 0,
-      `Set aside, so that they reached no request: ${run.set_aside.join(', ')}.`,
-    ),
+    warning('variables_set_aside', run.set_aside.length > 0, describeSetAside(run.set_aside)),
     warning(
       'credits_unknown',
       mode === 'live' && sessions.length > 0 && run.credits_switch === 'unknown',

@@ -26,7 +26,10 @@ export class Answer {
     const text = scrubber.head(this.#text, LIMITS.answerCharacters);
     this.#text = '';
     if (!text) return null;
-    const update = { sessionUpdate: 'agent_message_chunk', content: { type: 'text', text } } as const;
+    const update = {
+      sessionUpdate: 'agent_message_chunk',
+      content: { type: 'text', text },
+    } as const;
     return { method: 'session/update', params: { update } };
   }
 }

@@ -59,6 +59,8 @@ export class Intake {
 
   alias(kind: 'session' | 'message', id: string): string {
     const aliases = this.#aliases[kind];
+    // A recording answers a request about a session with that session's alias.
+    if (kind === 'session' && [...aliases.values()].includes(id)) return id;
     const alias = aliases.get(id) ?? `${kind}-${aliases.size + 1}`;
     aliases.set(id, alias);
     return alias;

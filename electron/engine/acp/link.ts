@@ -39,7 +39,10 @@ export class Link {
       for await (const raw of this.#peer.messages) {
         count += 1;
         if (count > LIMITS.messages) {
-          throw new Stop('output_too_large', `It sent over ${formatCount(LIMITS.messages)} messages`);
+          throw new Stop(
+            'output_too_large',
+            `It sent over ${formatCount(LIMITS.messages)} messages`,
+          );
         }
         this.#receive(raw);
       }
@@ -77,7 +80,8 @@ export class Link {
     const isAwaited = isResponse && (raw as { id?: unknown }).id === (this.#awaited ?? NaN);
     if (isAwaited && !message) throw new Stop('adapter_protocol', 'A response was malformed');
     if (!message || isResponse !== isAwaited || this.#answer.take(message, this.#hasPrompted)) {
-      return this.#log.add('received', title);
+      const isHistory = !this.#hasPrompted && title.endsWith('_message_chunk');
+      return this.#log.add('received', isHistory ? 'session/update replayed history' : title);
     }
     if (isAwaited) {
       this.#awaited = undefined;

@@ -21,7 +21,10 @@ function byteLimit(): TransformStream<Uint8Array, Uint8Array> {
     transform(chunk, controller) {
       size += chunk.length;
       if (size > LIMITS.outputBytes) {
-        throw new Stop('output_too_large', `It wrote over ${formatCount(LIMITS.outputBytes)} bytes`);
+        throw new Stop(
+          'output_too_large',
+          `It wrote over ${formatCount(LIMITS.outputBytes)} bytes`,
+        );
       }
       controller.enqueue(chunk);
     },
@@ -49,7 +52,10 @@ export function processPeer(program: Program): Peer {
     } catch (error) {
       if (error instanceof Stop) throw error;
       if (error instanceof MessageTooLargeError) {
-        throw new Stop('output_too_large', `A line was over ${formatCount(LIMITS.lineBytes)} bytes`);
+        throw new Stop(
+          'output_too_large',
+          `A line was over ${formatCount(LIMITS.lineBytes)} bytes`,
+        );
       }
     }
     const { started, description } = await child.end(GRACE_MS);

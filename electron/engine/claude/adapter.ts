@@ -48,7 +48,10 @@ export function findAdapter({ env, packageRoot }: Context, chosen?: string): Ada
 export function adapterProgram({ path }: Adapter, env: Environment, cwd: string): Program {
   // An adapter that was installed under nvm has its Node.js beside it.
   const variable = pathVariable(env);
-  const withNode = { ...env, [variable]: [env[variable] ?? [], dirname(path)].flat().join(delimiter) };
+  const withNode = {
+    ...env,
+    [variable]: [env[variable] ?? [], dirname(path)].flat().join(delimiter),
+  };
   const launch = /\.[cm]?[jt]s$/.test(path)
     ? { command: 'node', args: [path] }
     : { command: path, args: [] };

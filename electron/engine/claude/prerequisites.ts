@@ -23,7 +23,9 @@ function checksOf(findings: Partial<Record<Check['id'], Finding | null>>): Check
 export function withoutAdapter(chosen: string | undefined, scrubber: Scrubber): Prerequisites {
   const detail = chosen ? `There is no ${scrubber.scrub(chosen)}` : 'It is not on your PATH';
   return {
-    checks: checksOf({ adapter: { found: 'not found', fault: { code: 'adapter_missing', detail } } }),
+    checks: checksOf({
+      adapter: { found: 'not found', fault: { code: 'adapter_missing', detail } },
+    }),
     runtime: UNKNOWN_RUNTIME,
     account: null,
     set_aside: [],

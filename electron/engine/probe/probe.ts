@@ -59,7 +59,12 @@ function openOwnAgent(context: Context, work: Work, { descriptor }: OwnAgent): O
   // If it is Claude Code underneath, this is where it leaves a transcript.
   work.track(join(configFolder(context), 'projects'));
   const peer = processPeer({ ...descriptor, env: { ...context.env, ...env }, cwd });
-  return { peer, cwd, meta: PROBE_META, guard: { beforePrompt: () => null, onMessage: () => null } };
+  return {
+    peer,
+    cwd,
+    meta: PROBE_META,
+    guard: { beforePrompt: () => null, onMessage: () => null },
+  };
 }
 
 async function openClaude(
@@ -75,7 +80,9 @@ async function openClaude(
   const answer = (_: string, question: string): string => (question === ACKNOWLEDGE ? 'OK' : COUNT);
   const stage = await openAdapterStage(context, work, { ...order, answer }, signal);
   const { prerequisites, plan, cwd, overridden } = stage;
-  throwIfFault(firstFault(prerequisites) ?? creditsFault(consent, plan?.before.credits ?? 'unknown'));
+  throwIfFault(
+    firstFault(prerequisites) ?? creditsFault(consent, plan?.before.credits ?? 'unknown'),
+  );
 
   const systemPrompt = 'Answer as briefly as you can.';
   const meta = sessionMeta({ model: DEFAULTS.model, policy: 'runtime', systemPrompt, overridden });
@@ -92,7 +99,12 @@ export async function probe(
   const isOwn = 'descriptor' in subject;
   const session = newSession();
   const rehearsal = !isOwn && subject.mode === 'rehearsal';
-  const result: NonNullable<Agent['probe']> = { at: new Date().toISOString(), rehearsal, session, stop: null };
+  const result: NonNullable<Agent['probe']> = {
+    at: new Date().toISOString(),
+    rehearsal,
+    session,
+    stop: null,
+  };
   const agent = {
     ...(isOwn ? storableAgent(context, subject.descriptor, subject.isDeclared) : BUILT_IN),
     probe: result,

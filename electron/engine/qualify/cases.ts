@@ -64,7 +64,10 @@ export async function* runCases(
     const seen = stage.simulator?.inspect(script.prompts);
     record.inspection = seen?.inspection ?? null;
     session.ended = true;
-    journal.trackLog(position, () => ({ ...log, block_texts: seen?.texts.map(scrubber.scrub) ?? [] }));
+    journal.trackLog(position, () => ({
+      ...log,
+      block_texts: seen?.texts.map(scrubber.scrub) ?? [],
+    }));
     journal.attempt(journal.now);
     yield { steps, fault: session.fault };
   }

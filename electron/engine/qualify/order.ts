@@ -3,6 +3,7 @@ import { plannedCases } from '#shared/run/cases.ts';
 import { INVOICE_THREAD } from '#shared/run/invoice-thread.ts';
 import {
   DEFAULT_PLAN,
+  planOf,
   runRequestSchema,
   type RunOptions,
   type RunRequest,
@@ -37,22 +38,18 @@ export interface Job extends RunOrder {
 
 export async function settle(order: RunOrder): Promise<Job> {
   const asked = parseInput(runRequestSchema, order.request, 'The run’s options');
-  if (asked.rebuild_context) asked.continuation = true;
   const thread = order.thread ?? INVOICE_THREAD;
   const recording =
     asked.mode === 'replay' ? (order.recording ?? (await shippedRecording())) : undefined;
 
   if (recording) {
-    for (const name of keysOf(DEFAULT_PLAN)) refuseMismatch(name, recording.plan[name], asked[name]);
+    for (const name of keysOf(DEFAULT_PLAN))
+      refuseMismatch(name, recording.plan[name], asked[name]);
     refuseMismatch('thread’s digest', recording.thread_digest, digest(thread));
   }
-  const plan = recording?.plan ?? DEFAULT_PLAN;
   const options = {
     ...asked,
-    model: asked.model ?? plan.model,
-    repeat: asked.repeat ?? plan.repeat,
-    continuation: asked.continuation ?? plan.continuation,
-    rebuild_context: asked.rebuild_context ?? plan.rebuild_context,
+    ...planOf(asked, recording?.plan),
     credits: asked.credits ?? recording?.credits ?? null,
   };
   return { ...order, options, thread, recording, tag: recording?.tag ?? randomId() + randomId() };

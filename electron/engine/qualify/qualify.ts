@@ -34,7 +34,8 @@ function answererFor({ kind, expected }: Run['thread']): Answerer {
 
 function clearToSpend({ options, thread }: Run, work: Work): void {
   if (options.credits === null) throw new Stop('credits_unconfirmed');
-  if (estimateTokens(thread.characters) < CACHE_MINIMUM.smallest) throw new Stop('thread_too_short');
+  if (estimateTokens(thread.characters) < CACHE_MINIMUM.smallest)
+    throw new Stop('thread_too_short');
   work.claimSpending();
 }
 
@@ -53,7 +54,12 @@ async function perform(
   const order = { adapter: job.adapter, candidate, answer: answererFor(run.thread) };
   const stage = job.recording
     ? replayStage(job.recording)
-    : await openAdapterStage(context, work, { ...order, mode: mode === 'live' ? mode : 'rehearsal' }, signal);
+    : await openAdapterStage(
+        context,
+        work,
+        { ...order, mode: mode === 'live' ? mode : 'rehearsal' },
+        signal,
+      );
   run.runtime = stage.prerequisites.runtime;
   run.set_aside = stage.prerequisites.set_aside;
   throwIfFault(firstFault(stage.prerequisites));
@@ -65,7 +71,8 @@ async function perform(
   journal.addReading(stage.plan?.before.reading ?? null, 'before');
 
   try {
-    for await (const connection of runCases(context, stage, job, journal)) connections.push(connection);
+    for await (const connection of runCases(context, stage, job, journal))
+      connections.push(connection);
   } finally {
     const hasSpent = startedSessions(run).some(({ turns }) => turns.length > 0);
     if (stage.plan && hasSpent && !signal.aborted) {
@@ -91,7 +98,11 @@ function recordingOf(run: Run, { tag }: Job, connections: RecordedConnection[]):
 }
 
 /** Throws only for an order that cannot be understood. Any other ending is a report. */
-export async function qualify(context: Context, order: RunOrder, watcher: Watcher): Promise<Outcome> {
+export async function qualify(
+  context: Context,
+  order: RunOrder,
+  watcher: Watcher,
+): Promise<Outcome> {
   const { store, scrubber } = context;
   const job = await settle(order);
   const run = newRun(job);
@@ -102,7 +113,6 @@ export async function qualify(context: Context, order: RunOrder, watcher: Watche
   };
 
   try {
-    store.recover();
     await store.work.during(run.id, async (work) => {
       await perform(context, job, journal, work, connections).catch(stop);
       run.ended_at = new Date().toISOString();

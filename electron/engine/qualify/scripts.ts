@@ -77,7 +77,9 @@ export class Scripts {
   /** Each arm ends in its own nonce, so that neither reads what the other wrote. */
   #comparisonPrompt(arm: 1 | 2): string {
     // Digits, because equally many of them are equally many tokens.
-    const nonce = String(parseInt(digest(this.#tag), 16)).padStart(5, '0').slice(-5);
+    const nonce = String(parseInt(digest(this.#tag), 16))
+      .padStart(5, '0')
+      .slice(-5);
     return `${this.#thread.prompt}\n\n(Ignore this number: ${arm}${nonce})`;
   }
 }

@@ -67,13 +67,20 @@ export class Simulator {
     const target = `${request.method} ${path}`;
     const isModelRequest = target === 'POST /v1/messages';
     const exchange = isModelRequest ? this.#api.respond(await text(request)) : null;
-    this.#note(isModelRequest ? 'model' : path.startsWith('/') ? 'other' : 'refused', target, exchange);
+    this.#note(
+      isModelRequest ? 'model' : path.startsWith('/') ? 'other' : 'refused',
+      target,
+      exchange,
+    );
 
     if (exchange) {
       response.writeHead(200, { 'content-type': 'text/event-stream' });
       response.end(toServerSentEvents(exchange.events));
     } else {
-      const error = { type: 'invalid_request_error', message: 'The simulator does not serve this.' };
+      const error = {
+        type: 'invalid_request_error',
+        message: 'The simulator does not serve this.',
+      };
       response.writeHead(isModelRequest ? 400 : 404, { 'content-type': 'application/json' });
       response.end(JSON.stringify({ type: 'error', error }));
     }

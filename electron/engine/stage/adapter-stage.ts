@@ -4,7 +4,12 @@ import { Stop } from '#shared/reasons.ts';
 import { firstFault } from '#shared/run/prerequisites.ts';
 import { processPeer } from '../acp/peer.ts';
 import { adapterProgram, findAdapter } from '../claude/adapter.ts';
-import { basicEnvironment, configFolder, isolateOperator, type Isolation } from '../claude/environment.ts';
+import {
+  basicEnvironment,
+  configFolder,
+  isolateOperator,
+  type Isolation,
+} from '../claude/environment.ts';
 import { checkPrerequisites, withoutAdapter } from '../claude/prerequisites.ts';
 import { Transcripts } from '../claude/transcripts.ts';
 import { queryPlanState } from '../claude/usage-query.ts';
@@ -84,7 +89,8 @@ export async function openAdapterStage(
   const stage = { prerequisites, cwd, overridden, connect: () => processPeer(program) };
   if (!isReady) return stage;
   // A wrapper that brings its own login would turn a free rehearsal into a live run.
-  if (simulator && login?.email !== REHEARSAL_ACCOUNT.email) throw new Stop('rehearsal_not_isolated');
+  if (simulator && login?.email !== REHEARSAL_ACCOUNT.email)
+    throw new Stop('rehearsal_not_isolated');
   const projects = login?.projectsDirectory ?? join(configFolder({ ...context, env }), 'projects');
   work.track(projects);
   const plan = before && { before, query };

@@ -11,7 +11,10 @@ import { unique } from '#shared/text.ts';
 import type { Database } from './database.ts';
 
 /** Where a reading belongs. With an id, it takes the place of that one. */
-export type Placement = Omit<StoredReading, keyof Reading | 'id'> & { id?: number; taken_at?: string };
+export type Placement = Omit<StoredReading, keyof Reading | 'id'> & {
+  id?: number;
+  taken_at?: string;
+};
 
 export const STANDALONE: Placement = { run: null, phase: null, model: null, cache_policies: [] };
 

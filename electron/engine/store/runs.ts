@@ -85,6 +85,8 @@ export class Runs {
   /** One for each case; null where the case has none. */
   logs({ id, cases }: Run): (CaseLog | null)[] {
     const sql = 'SELECT log FROM case_logs WHERE run = ? AND position = ?';
-    return cases.map((_, index) => this.#database.documents(caseLogSchema, sql, id, index)[0] ?? null);
+    return cases.map(
+      (_, index) => this.#database.documents(caseLogSchema, sql, id, index)[0] ?? null,
+    );
   }
 }

@@ -23,13 +23,19 @@ export class Store {
 
   /** Closes the runs of consoles that died, and removes what those left on disk. */
   recover(): void {
-    this.work.recover((id) => {
-      const run = this.runs.find(id);
-      if (run?.ended_at !== null) return;
-      // When it died is not known; the last prompt is the latest time that it is known to have lived.
-      const turns = run.cases.flatMap(({ session }) => session?.turns ?? []);
-      const ended_at = turns.at(-1)?.sent_at ?? run.started_at;
-      this.runs.save({ ...run, ended_at, stop: { code: 'interrupted' } });
-    });
+    try {
+      this.work.recover((id) => this.#interrupt(id));
+    } catch {
+      // A store that cannot be used says so to whoever needs it next.
+    }
+  }
+
+  #interrupt(id: string): void {
+    const run = this.runs.find(id);
+    if (run?.ended_at !== null) return;
+    // When it died is not known; the last prompt is the latest time that it is known to have lived.
+    const turns = run.cases.flatMap(({ session }) => session?.turns ?? []);
+    const ended_at = turns.at(-1)?.sent_at ?? run.started_at;
+    this.runs.save({ ...run, ended_at, stop: { code: 'interrupted' } });
   }
 }

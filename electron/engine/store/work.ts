@@ -37,7 +37,11 @@ export class WorkLog {
   async during<T>(id: string, action: (work: Work) => Promise<T>): Promise<T> {
     const folders: string[] = [];
     const note = (): void => {
-      this.#database.write('INSERT OR REPLACE INTO work VALUES (?, ?)', id, JSON.stringify(folders));
+      this.#database.write(
+        'INSERT OR REPLACE INTO work VALUES (?, ?)',
+        id,
+        JSON.stringify(folders),
+      );
     };
     // The lock comes first: work that is noted and not locked counts as abandoned.
     const release = tryLock(this.#lockPath(id));

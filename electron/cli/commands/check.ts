@@ -1,0 +1,56 @@
+import type { Command } from 'commander';
+import { check } from '#engine/check.ts';
+import { describePlanState, nearlyFullWarnings } from '#shared/plan-usage/describe.ts';
+import { explain } from '#shared/reasons.ts';
+import { statusLabel } from '#shared/report/describe.ts';
+import { CHECK_LABELS, firstFault, type Readiness } from '#shared/run/prerequisites.ts';
+import { describeSetAside } from '#shared/run/spend.ts';
+import { EXIT, cancelOnSignals, invocationOf } from '../invocation.ts';
+import { candidateOption, modeOption } from '../options.ts';
+import { paragraphs, textTable } from '../terminal.ts';
+
+interface Flags {
+  mode: 'live' | 'rehearsal';
+  candidate: boolean;
+}
+
+function readinessText(
+  { ready, checks, set_aside, plan_state }: Readiness,
+  isLive: boolean,
+): string {
+  const rows = checks.map(({ id, status, found }) => [
+    CHECK_LABELS[id],
+    statusLabel(status),
+    found,
+  ]);
+  const reasons = checks.flatMap(({ fault }) => (fault ? explain(fault) : []));
+  return paragraphs(
+    textTable({ head: ['Check', 'Status', 'Found'], rows, firstFigure: 3 }),
+    ...reasons.map(({ message, command }) => (command ? `${message}\n  ${command}` : message)),
+    set_aside.length > 0 && describeSetAside(set_aside),
+    ready && isLive && describePlanState(plan_state),
+    ...nearlyFullWarnings(plan_state.reading?.windows ?? []).map(({ message }) => message),
+  );
+}
+
+async function checkCommand({ mode, candidate }: Flags, command: Command): Promise<void> {
+  const { context, adapter, finish } = invocationOf(command);
+  const readiness = await check(context, { mode, adapter, candidate }, cancelOnSignals());
+  const fault = firstFault(readiness);
+  // This output gets pasted in public too, so even the masked account stays out of it.
+  const { account: _, ...shown } = readiness;
+  finish(
+    { ...shown, reason: fault && explain(fault) },
+    readinessText(readiness, mode === 'live'),
+    readiness.ready ? EXIT.passed : EXIT.blocked,
+  );
+}
+
+export function addCheck(program: Command): void {
+  program
+    .command('check')
+    .description('check Node.js, the adapter, Claude Code, the login and the plan; spends nothing')
+    .addOption(modeOption('what to be ready for', 'live', 'rehearsal'))
+    .addOption(candidateOption)
+    .action(checkCommand);
+}

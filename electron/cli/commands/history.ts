@@ -1,0 +1,155 @@
+// The commands that read stored runs.
+import { Option, type Command } from 'commander';
+import { writeText } from '#engine/files.ts';
+import { inspectRun } from '#engine/inspect.ts';
+import { compareReports, comparisonTable, comparisonToMarkdown } from '#shared/report/compare.ts';
+import {
+  describeReuse,
+  describeVersions,
+  details,
+  statusLabel,
+  type Section,
+} from '#shared/report/describe.ts';
+import { exportReport } from '#shared/report/export.ts';
+import { FORMATS, type Format } from '#shared/report/formats.ts';
+import type { Report } from '#shared/report/schema.ts';
+import type { BlockDiff } from '#shared/run/block-diff.ts';
+import { caseName } from '#shared/run/cases.ts';
+import type { CaseLog } from '#shared/run/record.ts';
+import { formatUtc, keysOf } from '#shared/text.ts';
+import { EXIT, invocationOf } from '../invocation.ts';
+import { numberFrom } from '../options.ts';
+import { reportText } from '../report-text.ts';
+import { paragraphs, styledStatus, textTable } from '../terminal.ts';
+
+const LISTED_RUNS = 50;
+const RUN = 'a run’s id, or "last"';
+
+function list(words: string[], flags: { limit?: number }, command: Command): void {
+  const { context, json, finish } = invocationOf(command);
+  const limit = flags.limit ?? (json ? undefined : LISTED_RUNS);
+  const runs = context.store.runs.list({ filter: words.join(' '), limit });
+  const rows = runs.map((run) => [
+    run.id,
+    formatUtc(run.started_at),
+    run.mode,
+    statusLabel(run.verdict),
+    run.model,
+    describeVersions(run.runtime),
+    describeReuse(run.reuse),
+  ]);
+  const head = ['Run', 'Started', 'Mode', 'Verdict', 'Model', 'Versions', 'Reuse'];
+  const empty = words.length > 0 ? 'No run matches.' : 'No runs yet. Try: acp-qualify run';
+  finish(
+    runs,
+    paragraphs(
+      runs.length > 0 ? textTable({ head, rows, firstFigure: 6 }) : empty,
+      runs.length === limit && `These are the newest ${limit}; --limit shows more.`,
+    ),
+  );
+}
+
+function logLines(log: CaseLog | null | undefined): string[] {
+  if (!log) return [];
+  return [
+    ...(log.dropped > 0 ? [`${log.dropped} earlier messages were dropped`] : []),
+    ...log.entries.map(({ ms, direction, title, body }) =>
+      `${ms} ms ${direction} ${title} ${body}`.trim(),
+    ),
+    ...(log.stderr ? [`Standard error: ${log.stderr}`] : []),
+  ];
+}
+
+function diffLines(diff: BlockDiff | null | undefined): string[] {
+  if (!diff) return [];
+  const marks = { same: ['', ''], removed: ['[-', '-]'], added: ['{+', '+}'] };
+  const text = diff.parts.map((part) => marks[part.change].join(part.text)).join('');
+  return [`Block ${diff.position}: ${text.replace(/\s+/g, ' ')}`];
+}
+
+function show(id: string, flags: { log?: boolean }, command: Command): void {
+  const { context, finish } = invocationOf(command);
+  const report = context.store.runs.report(id);
+  const { logs, diffs } = inspectRun(context, id);
+  const perCase = report.cases.flatMap(({ usage }, index): Section[] => {
+    const name = caseName(report.cases, index);
+    const snapshot = usage ? [`Usage at the end: ${JSON.stringify(usage)}`] : [];
+    return [
+      { title: `First difference in ${name}`, lines: diffLines(diffs[index]) },
+      {
+        title: `Protocol log of ${name}`,
+        lines: flags.log ? [...logLines(logs[index]), ...snapshot] : [],
+      },
+    ];
+  });
+  finish(
+    { report, diffs, ...(flags.log && { logs }) },
+    reportText(report, [...details(report), ...perCase]),
+  );
+}
+
+async function exportRun(
+  id: string,
+  flags: { format?: Format; out?: string },
+  command: Command,
+): Promise<void> {
+  const { context, json, finish } = invocationOf(command);
+  const { format = json ? 'json' : 'md', out } = flags;
+  const report = context.store.runs.report(id);
+  const text = exportReport(report, format);
+  if (out !== undefined) await writeText(out, text, 'The export');
+  finish(format === 'json' ? report : { format, text }, out === undefined ? text : '');
+}
+
+const COMPARISON_EXITS = {
+  better: EXIT.passed,
+  same: EXIT.passed,
+  regressed: EXIT.failed,
+  not_comparable: EXIT.inconclusive,
+};
+
+function compare(from: string, to: string, flags: { format?: 'md' }, command: Command): void {
+  const { context, finish } = invocationOf(command);
+  const reportOf = (id: string): Report => context.store.runs.report(id);
+  const comparison = compareReports(reportOf(from), reportOf(to));
+  const { result, evidence, obstacles } = comparison;
+  const markdown = comparisonToMarkdown(comparison);
+  const text = paragraphs(
+    [styledStatus(result, statusLabel(result)), ...evidence, ...obstacles].join('\n'),
+    textTable(comparisonTable(comparison)),
+  );
+  finish({ ...comparison, markdown }, flags.format ? markdown : text, COMPARISON_EXITS[result]);
+}
+
+export function addHistory(program: Command): void {
+  program
+    .command('list')
+    .description('list stored runs, newest first')
+    .argument('[words...]', 'only runs that match all of these')
+    .option(
+      '--limit <n>',
+      `how many (default: ${LISTED_RUNS}; all with --json)`,
+      numberFrom(1, 1e9, true),
+    )
+    .action(list);
+  program
+    .command('show')
+    .description('show a run in full, with the first block that differs between its prompts')
+    .argument('<run>', RUN)
+    .option('--log', 'add each case’s protocol log')
+    .action(show);
+  program
+    .command('export')
+    .description('write a run’s report, with no account identifiers')
+    .argument('<run>', RUN)
+    .addOption(new Option('--format <format>', 'md unless given').choices(keysOf(FORMATS)))
+    .option('--out <file>', 'write to this file instead of standard output')
+    .action(exportRun);
+  program
+    .command('compare')
+    .description('say whether a run is better than a baseline, the same or regressed')
+    .argument('<baseline>', RUN)
+    .argument('<run>', RUN)
+    .addOption(new Option('--format <format>', 'Markdown, for a pull request').choices(['md']))
+    .action(compare);
+}

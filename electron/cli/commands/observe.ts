@@ -1,0 +1,124 @@
+import { InvalidArgumentError, Option, type Command } from 'commander';
+import { z } from 'zod';
+import { readText } from '#engine/files.ts';
+import { saveReading, type Destination } from '#engine/history.ts';
+import { InputError } from '#shared/input.ts';
+import { LIMITS } from '#shared/limits.ts';
+import { parsePaste } from '#shared/plan-usage/paste.ts';
+import type { Reading } from '#shared/plan-usage/reading.ts';
+import { localClock, type Clock } from '#shared/plan-usage/reset-time.ts';
+import { parseTyped } from '#shared/plan-usage/typed.ts';
+import { describeReading, planUsageLines } from '#shared/report/describe.ts';
+import { unique } from '#shared/text.ts';
+import { invocationOf } from '../invocation.ts';
+import { numberFrom } from '../options.ts';
+import { paragraphs, tell } from '../terminal.ts';
+
+type ByWindow = Record<string, string>;
+
+interface Flags {
+  at?: Date;
+  run?: string;
+  phase?: 'before' | 'after';
+  used?: ByWindow;
+  resets?: ByWindow;
+  note?: string;
+  replace?: number;
+}
+
+function parseTime(text: string): Date {
+  const time = text
+    .trim()
+    .replace(' ', 'T')
+    .replace(/(?<=T\d\d:\d\d)(?!:)/, ':00');
+  if (z.iso.datetime({ offset: true, local: true }).safeParse(time).success) return new Date(time);
+  throw new InvalidArgumentError(
+    'Write it like 2026-01-12T15:00Z, or without a zone for local time.',
+  );
+}
+
+function addWindowValue(text: string, earlier: ByWindow = {}): ByWindow {
+  const [, id, value = ''] = /^([^=]+)=(.*)$/s.exec(text) ?? [];
+  if (!id)
+    throw new InvalidArgumentError('Start with the window, such as five_hour= or seven_day=.');
+  return { ...earlier, [id.trim().toLowerCase()]: value };
+}
+
+function destinationOf({ run, phase, replace }: Flags): Destination {
+  if (replace) return { replace };
+  if (run && phase) return { run, phase };
+  if (run ?? phase) throw new InputError('--run and --phase go together.');
+  return null;
+}
+
+async function readingOf(file: string | undefined, flags: Flags, clock: Clock): Promise<Reading> {
+  const { used = {}, resets = {} } = flags;
+  const typed = unique([used, resets].flatMap(Object.keys)).map((id) => ({
+    id,
+    used: used[id] ?? '',
+    resets: resets[id] ?? '',
+  }));
+  if (typed.length > 0 && file) throw new InputError('Give either a paste or typed figures.');
+  if (typed.length > 0) return parseTyped(typed, clock);
+
+  const source = file === undefined || file === '-' ? process.stdin : file;
+  if (source === process.stdin && source.isTTY) {
+    tell('Paste Settings > Usage or /usage, then press Enter and Ctrl-D.');
+  }
+  return parsePaste(await readText(source, 'The paste', LIMITS.pasteBytes), clock);
+}
+
+async function observe(file: string | undefined, flags: Flags, command: Command): Promise<void> {
+  const { context, adapter, finish } = invocationOf(command);
+  const { readings, runs } = context.store;
+  const destination = destinationOf(flags);
+  const corrected = flags.replace ? new Date(readings.get(flags.replace).taken_at) : undefined;
+  const reading = await readingOf(file, flags, localClock(flags.at ?? corrected));
+  const saved = await saveReading(
+    context,
+    { ...reading, note: flags.note ?? '' },
+    destination,
+    adapter,
+  );
+  const changes = saved.run ? planUsageLines(runs.report(saved.run)) : [];
+  finish(saved, paragraphs(`Saved as ${saved.id}. ${describeReading(saved)}`, changes.join('\n')));
+}
+
+function listReadings(_: unknown, command: Command): void {
+  const { context, finish } = invocationOf(command);
+  const readings = context.store.readings.since('');
+  const lines = readings.map(
+    (one) => `${one.id}. ${one.run ? `Run ${one.run}: ` : ''}${describeReading(one)}`,
+  );
+  finish(readings, paragraphs(lines.join('\n') || 'No readings yet. Try: acp-qualify observe'));
+}
+
+export function addObserve(program: Command): void {
+  program
+    .command('observe')
+    .description('record a reading of plan usage, pasted or typed')
+    .argument('[file]', 'a copy of Settings > Usage or /usage; "-" or none for standard input')
+    .option('--at <time>', 'when it was taken (default: now)', parseTime)
+    .option('--run <run>', 'the run that it belongs to')
+    .addOption(new Option('--phase <phase>', 'with --run').choices(['before', 'after']))
+    .option('--used <window=percent>', 'type a figure instead; can be repeated', addWindowValue)
+    .option('--resets <window=time>', 'type a reset time; can be repeated', addWindowValue)
+    .option('--note <text>', 'a note to keep with it')
+    .addOption(
+      new Option('--replace <reading>', 'correct that reading')
+        .argParser(numberFrom(1, 1e9, true))
+        .conflicts(['run', 'phase', 'at']),
+    )
+    .addHelpText(
+      'after',
+      `
+Examples:
+  pbpaste | acp-qualify observe --run last --phase after
+  acp-qualify observe --used five_hour=28 --resets "five_hour=in 3 hr 12 min"`,
+    )
+    .action(observe);
+  program
+    .command('readings')
+    .description('list readings of plan usage over time')
+    .action(listReadings);
+}

@@ -1,0 +1,95 @@
+import { Option, type Command } from 'commander';
+import { readDescriptor } from '#engine/files.ts';
+import { completeDescriptor } from '#engine/probe/descriptors.ts';
+import { probe, type ProbeOrder } from '#engine/probe/probe.ts';
+import { agentTable, probeLines } from '#shared/agents/describe.ts';
+import { exportAgents } from '#shared/agents/export.ts';
+import { agentReport, type AgentReport } from '#shared/agents/probe.ts';
+import { InputError } from '#shared/input.ts';
+import { PROBE_SPEND } from '#shared/run/spend.ts';
+import { ask, askConsent, consentOf, withCreditsOptions, type CreditsFlags } from '../consent.ts';
+import { EXIT, cancelOnSignals, invocationOf, type Invocation } from '../invocation.ts';
+import { candidateOption, modeOption, timeoutOption } from '../options.ts';
+import { paragraphs, textSection, textTable } from '../terminal.ts';
+
+interface Flags extends CreditsFlags {
+  yes?: boolean;
+  descriptor?: string;
+  mode: 'live' | 'rehearsal';
+  candidate: boolean;
+  timeout: number;
+}
+
+function agentsText(agents: AgentReport[]): string {
+  return paragraphs(
+    textTable(agentTable(agents)),
+    ...agents.map((agent) =>
+      textSection({ title: agent.descriptor.name, lines: probeLines(agent) }),
+    ),
+  );
+}
+
+async function subjectOf(
+  [command, ...args]: string[],
+  flags: Flags,
+  { context, adapter }: Invocation,
+): Promise<ProbeOrder['subject']> {
+  const { descriptor: file, mode, candidate } = flags;
+  if (command === undefined && file === undefined) {
+    const consent = mode === 'live' ? await askConsent(flags, PROBE_SPEND) : consentOf(flags);
+    return { mode, adapter, candidate, consent };
+  }
+  if (mode === 'rehearsal') {
+    throw new InputError('Only the built-in Claude descriptor can be rehearsed: give no command.');
+  }
+  const given = {
+    ...(file !== undefined && (await readDescriptor(file))),
+    ...(command !== undefined && { command, args }),
+  };
+  return { descriptor: completeDescriptor(given, context.home), isDeclared: file !== undefined };
+}
+
+async function probeCommand(words: string[], flags: Flags, command: Command): Promise<void> {
+  const invocation = invocationOf(command);
+  const subject = await subjectOf(words, flags, invocation);
+  const agreed =
+    flags.yes ??
+    (flags.mode === 'rehearsal' || /^y(?:es)?$/.test(await ask(`${PROBE_SPEND} Go on? [y/N] `)));
+  const order = { subject, agreed, timeoutSeconds: flags.timeout };
+  const report = await probe(invocation.context, order, cancelOnSignals());
+  invocation.finish(report, agentsText([report]), EXIT[report.verdict ?? 'inconclusive']);
+}
+
+function listAgents({ format }: { format?: 'md' }, command: Command): void {
+  const { context, finish } = invocationOf(command);
+  const agents = context.store.agents.list().map(agentReport);
+  finish(agents, format ? exportAgents(agents, format) : agentsText(agents));
+}
+
+export function addProbe(program: Command): void {
+  const command = program
+    .command('probe')
+    .description('find out what an ACP agent reports about its token usage')
+    .usage('[options] [-- command [arg...]]')
+    .argument('[command...]', 'the agent; with none, the built-in Claude descriptor')
+    .option('--yes', 'agree that the two prompts may cost something')
+    .option('--descriptor <file>', 'JSON with any of name, command, args, reportsTokenUsage')
+    .addOption(timeoutOption)
+    .optionsGroup('For the built-in Claude descriptor:')
+    .addOption(modeOption('a rehearsal is free', 'live', 'rehearsal'))
+    .addOption(candidateOption);
+  withCreditsOptions(command)
+    .addHelpText(
+      'after',
+      `
+Examples:
+  acp-qualify probe --yes -- opencode acp
+  acp-qualify probe --mode rehearsal`,
+    )
+    .action(probeCommand);
+  program
+    .command('agents')
+    .description('list the agents that were probed')
+    .addOption(new Option('--format <format>', 'Markdown, with descriptors').choices(['md']))
+    .action(listAgents);
+}

@@ -1,0 +1,153 @@
+import type { Command } from 'commander';
+import { assertWritable, readThread, writeText } from '#engine/files.ts';
+import { qualify } from '#engine/qualify/qualify.ts';
+import { readRecording } from '#engine/replay/recording.ts';
+import { InputError } from '#shared/input.ts';
+import { LIMITS } from '#shared/limits.ts';
+import { planUsageLines, promptLines, statusLabel } from '#shared/report/describe.ts';
+import type { Report } from '#shared/report/schema.ts';
+import { shortThreadWarning } from '#shared/run/cache-minimum.ts';
+import { caseName } from '#shared/run/cases.ts';
+import { INVOICE_THREAD } from '#shared/run/invoice-thread.ts';
+import { DEFAULTS, type Mode } from '#shared/run/modes.ts';
+import { planOf } from '#shared/run/options.ts';
+import { describeSpend } from '#shared/run/spend.ts';
+import { threadCharacters } from '#shared/run/thread.ts';
+import { toJson } from '#shared/text.ts';
+import { askConsent, consentOf, withCreditsOptions, type CreditsFlags } from '../consent.ts';
+import { EXIT, cancelOnSignals, invocationOf } from '../invocation.ts';
+import { candidateOption, modeOption, numberFrom, timeoutOption } from '../options.ts';
+import { reportText } from '../report-text.ts';
+import { tell } from '../terminal.ts';
+
+interface Flags extends CreditsFlags {
+  mode: Mode;
+  accountIdle?: boolean;
+  model?: string;
+  timeout: number;
+  minReuse: number;
+  recording?: string;
+  record?: string;
+  candidate: boolean;
+  repeat?: number;
+  continuation?: boolean;
+  rebuildContext?: boolean;
+  thread?: string;
+}
+
+const REHEARSAL_OFFER =
+  'See what the runtime sends, free: the same command with --mode rehearsal. A real account can differ.';
+
+function progressPrinter(): (report: Report) => void {
+  const told = new Set<string>();
+  return ({ cases, warnings, verdict }) => {
+    if (verdict !== 'running') return;
+    const steps = cases.flatMap(({ status }, index) =>
+      status === 'not_run'
+        ? []
+        : `[${index + 1}/${cases.length}] ${caseName(cases, index)}: ${statusLabel(status).toLowerCase()}`,
+    );
+    const urgent = warnings.filter(({ code }) => code === 'window_nearly_full');
+    for (const line of [...urgent.map(({ message }) => message), ...steps]) {
+      if (!told.has(line)) tell(line);
+      told.add(line);
+    }
+  };
+}
+
+function resultText(report: Report): string {
+  const { mode, verdict, continuation, id } = report;
+  const isWorthALook = verdict !== 'passed' || continuation !== null;
+  const next = [
+    mode === 'live' && verdict === 'failed' && REHEARSAL_OFFER,
+    mode === 'live' &&
+      report.requests.begun > 0 &&
+      `Add your own reading: acp-qualify observe --run ${id} --phase after`,
+    `Details and protocol log: acp-qualify show ${id} --log`,
+    `Report: acp-qualify export ${id} --format md`,
+  ];
+  const wasStored = !report.reason?.code.startsWith('store_');
+  return reportText(report, [
+    { title: 'Prompts', lines: isWorthALook ? promptLines(report) : [] },
+    { title: 'Plan usage', lines: mode === 'live' ? planUsageLines(report) : [] },
+    { title: 'Next', lines: wasStored ? next.flatMap((line) => line || []) : [] },
+  ]);
+}
+
+function refuseIdleFlags({ mode, record, recording }: Flags): void {
+  if (record !== undefined && mode === 'replay') {
+    throw new InputError('--record needs --mode rehearsal or --mode live.');
+  }
+  if (recording !== undefined && mode !== 'replay') {
+    throw new InputError('--recording is for --mode replay. To write one, use --record.');
+  }
+}
+
+async function runCommand(flags: Flags, command: Command): Promise<void> {
+  const { context, adapter, finish } = invocationOf(command);
+  const { mode, model, repeat, continuation, candidate, record, accountIdle } = flags;
+  refuseIdleFlags(flags);
+  if (record !== undefined) await assertWritable(record, 'The recording');
+  const thread = flags.thread === undefined ? undefined : await readThread(flags.thread);
+  const recording =
+    flags.recording === undefined ? undefined : await readRecording(flags.recording);
+
+  const plan = { model, repeat, continuation, rebuild_context: flags.rebuildContext };
+  const characters = threadCharacters(thread ?? INVOICE_THREAD);
+  const short = shortThreadWarning(characters);
+  if (short) tell(short.message);
+  const consent =
+    mode === 'live'
+      ? await askConsent(flags, describeSpend(planOf(plan), characters))
+      : consentOf(flags);
+
+  const limits = { timeout_seconds: flags.timeout, min_reuse: flags.minReuse };
+  const request = { mode, candidate, ...limits, ...plan, ...consent };
+  const outcome = await qualify(
+    context,
+    { request, adapter, thread, recording, accountIdle },
+    { signal: cancelOnSignals(), onProgress: progressPrinter() },
+  );
+  finish(outcome.report, resultText(outcome.report), EXIT[outcome.report.verdict]);
+
+  if (record === undefined) return;
+  if (!outcome.recording) return tell('No recording was written, as no case started.');
+  // The report is already printed, and standard output holds one value only.
+  await writeText(record, toJson(outcome.recording), 'The recording').catch((error: Error) => {
+    tell(`error: ${error.message}`);
+    process.exitCode = EXIT.badInput;
+  });
+}
+
+export function addRun(program: Command): void {
+  const command = program
+    .command('run')
+    .description('run the cache cases, and store the result')
+    .addOption(modeOption('only live spends anything', 'replay', 'rehearsal', 'live'));
+  withCreditsOptions(command)
+    .option('--account-idle', 'state that other use of the account is paused')
+    .option('--model <id>', `the model to ask (default: ${DEFAULTS.model})`)
+    .addOption(timeoutOption)
+    .option(
+      '--min-reuse <fraction>',
+      'the share of the cache that must be read again',
+      numberFrom(0, 1),
+      DEFAULTS.min_reuse,
+    )
+    .option('--recording <file>', 'the recording to replay (default: the shipped one)')
+    .option('--record <file>', 'write a recording of this run')
+    .addOption(candidateOption)
+    .option('--repeat <n>', 'run "reconstructed" n times', numberFrom(1, LIMITS.repeat, true))
+    .option('--continuation', 'also compare reconstruction with native continuation')
+    .option('--rebuild-context', 'the same, but rebuild the context that the runtime adds')
+    .option('--thread <file>', 'your own conversation, as JSON')
+    .addHelpText(
+      'after',
+      `
+Examples:
+  acp-qualify run --mode rehearsal --continuation
+  acp-qualify run --mode live --credits off --account-idle --repeat 3
+  acp-qualify run --mode rehearsal --candidate --adapter ./next/claude-agent-acp`,
+    )
+    .action(runCommand);
+}

@@ -1,0 +1,57 @@
+import { Command, CommanderError } from 'commander';
+import { InputError } from '#shared/input.ts';
+import { Stop } from '#shared/reasons.ts';
+import { toJson } from '#shared/text.ts';
+import packageJson from '../../package.json' with { type: 'json' };
+import { addCheck } from './commands/check.ts';
+import { addHistory } from './commands/history.ts';
+import { addObserve } from './commands/observe.ts';
+import { addProbe } from './commands/probe.ts';
+import { addRun } from './commands/run.ts';
+import { EXIT, type GlobalOptions } from './invocation.ts';
+import { tell } from './terminal.ts';
+
+const EPILOGUE = `
+Examples:
+  acp-qualify run --mode rehearsal            free: the real adapter against a simulator
+  acp-qualify run --mode live --credits off   three model requests on your plan
+  acp-qualify export last --format md         the newest run, for a pull request
+  acp-qualify observe usage.txt               record a paste of Settings > Usage
+  acp-qualify probe --yes -- opencode acp     what does this agent report?
+
+Exit codes:
+  0 passed or done   1 failed or regressed   2 wrong arguments or input
+  3 inconclusive or not comparable   4 blocked   130 cancelled`;
+
+const program = new Command(packageJson.name)
+  .description(packageJson.description)
+  .version(packageJson.version)
+  .option('--json', 'print one JSON value on standard output')
+  .option('--data-dir <dir>', 'where runs are stored (default: the window’s folder)')
+  .option('--adapter <path>', 'the claude-agent-acp to use, instead of the one on PATH')
+  .configureHelp({ showGlobalOptions: true })
+  .addHelpText('after', EPILOGUE)
+  .exitOverride();
+
+for (const add of [addCheck, addRun, addHistory, addObserve, addProbe]) add(program);
+
+function fail(error: unknown): number {
+  if (error instanceof CommanderError && error.exitCode === 0) return EXIT.passed;
+  if (!(error instanceof CommanderError || error instanceof InputError || error instanceof Stop)) {
+    throw error;
+  }
+  const code = error instanceof Stop ? error.fault.code : 'bad_input';
+  // Commander has printed its own message.
+  if (!(error instanceof CommanderError)) tell(`error: ${error.message}`);
+  if (program.opts<GlobalOptions>().json) {
+    process.stdout.write(toJson({ error: { code, message: error.message } }));
+  }
+  return code === 'cancelled' ? EXIT.cancelled : EXIT.badInput;
+}
+
+// A closed pipe or terminal must not end the program before it has cleaned up.
+for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
+
+await program.parseAsync().catch((error: unknown) => {
+  process.exitCode = fail(error);
+});

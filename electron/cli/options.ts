@@ -1,0 +1,28 @@
+// Options that more than one command takes.
+import { InvalidArgumentError, Option } from 'commander';
+import { LIMITS } from '#shared/limits.ts';
+import { DEFAULTS, type Mode } from '#shared/run/modes.ts';
+
+export function numberFrom(least: number, most: number, whole = false): (text: string) => number {
+  return (text) => {
+    const number = text.trim() ? Number(text.replace(',', '.')) : NaN;
+    if (number >= least && number <= most && (!whole || Number.isInteger(number))) return number;
+    const kind = whole ? 'a whole number' : 'a number';
+    throw new InvalidArgumentError(`It must be ${kind} from ${least} to ${most}.`);
+  };
+}
+
+export function modeOption(description: string, byDefault: Mode, ...others: Mode[]): Option {
+  return new Option('--mode <mode>', description)
+    .choices([byDefault, ...others])
+    .default(byDefault);
+}
+
+export const candidateOption = new Option(
+  '--candidate',
+  'accept versions other than the pinned pair',
+).default(false);
+
+export const timeoutOption = new Option('--timeout <seconds>', 'time limit for a request')
+  .argParser(numberFrom(0.1, LIMITS.timeoutSeconds))
+  .default(DEFAULTS.timeout_seconds);

@@ -1,0 +1,21 @@
+import {
+  caseTable,
+  findings,
+  headline,
+  outcome,
+  subject,
+  type Section,
+} from '#shared/report/describe.ts';
+import type { Report } from '#shared/report/schema.ts';
+import { paragraphs, styled, styledStatus, textSection, textTable } from './terminal.ts';
+
+export function reportText(report: Report, more: Section[]): string {
+  const title = styled('bold', styledStatus(report.verdict, headline(report)));
+  return paragraphs(
+    `${title}  ${subject(report)}\n${report.evidence}`,
+    textTable(caseTable(report)),
+    outcome(report),
+    report.reason?.command && `  ${report.reason.command}`,
+    ...[...findings(report), ...more].map(textSection),
+  );
+}
