@@ -1,8 +1,8 @@
-import { spawn } from 'node:child_process';
 import type { Readable, Writable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { execa } from 'execa';
 import { LIMITS } from '#shared/limits.ts';
+import { guardGroup, holdsOnlyZombies } from './group.ts';
 
 export type Environment = Record<string, string | undefined>;
 
@@ -24,20 +24,6 @@ export interface Exit {
 export const GRACE_MS = 2_000;
 const POLL_MS = 10;
 
-/**
- * Kills a process group if this process dies first, even by SIGKILL: the shell's input then closes.
- * Windows does the same by itself, through the job object that Node.js puts children in.
- */
-function guardGroup(pid: number | undefined): () => void {
-  if (pid === undefined || process.platform === 'win32') return () => {};
-  const watchdog = spawn('/bin/sh', ['-c', `read _; kill -s KILL -- -${pid}`], {
-    detached: true,
-    env: {},
-    stdio: ['pipe', 'ignore', 'ignore'],
-  });
-  return () => watchdog.kill('SIGKILL');
-}
-
 /** A program and all that it starts. Killing the adapter alone would leave its runtime sending. */
 export class Child {
   readonly stdin: Writable;
@@ -47,7 +33,7 @@ export class Child {
   /** Unscrubbed, and somewhat longer than what is kept. */
   stderr = '';
 
-  readonly #signal: (signal: 'SIGKILL' | 0) => boolean;
+  readonly #signal: (signal: 'SIGTERM' | 'SIGKILL' | 0) => boolean;
   /** Until this time the group may end by itself. */
   #deadline: number | null = null;
   #isGone = false;
@@ -73,7 +59,11 @@ export class Child {
     const dismissWatchdog = guardGroup(pid);
     const leaderGone = new Promise((resolve) => nodeChildProcess.once('exit', resolve));
     this.exit = Promise.race([leaderGone, subprocess]).then(async () => {
-      while (Date.now() < (this.#deadline ?? 0) && this.#signal(0)) await sleep(POLL_MS);
+      // Claude Code gets the time to close the operator's files properly.
+      this.#signal('SIGTERM');
+      while (Date.now() < (this.#deadline ?? 0) && this.#signal(0) && !holdsOnlyZombies(pid)) {
+        await sleep(POLL_MS);
+      }
       this.#signal('SIGKILL');
       this.#isGone = true;
       dismissWatchdog();
