@@ -6,7 +6,8 @@ import type { Readable } from 'node:stream';
 import { parseDescriptorFile, type Descriptor } from '#shared/agents/descriptor.ts';
 import { InputError, messageOf } from '#shared/input.ts';
 import { LIMITS } from '#shared/limits.ts';
-import { parseThread, type Thread } from '#shared/run/thread.ts';
+import { parseThread } from '#shared/run/thread-file.ts';
+import type { Thread } from '#shared/run/thread.ts';
 import { formatCount } from '#shared/text.ts';
 
 /** Reads the operator's text from a path or a stream, and gives up as soon as it is too long. */

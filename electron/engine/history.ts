@@ -2,7 +2,13 @@
 import { tmpdir } from 'node:os';
 import { InputError, parseInput } from '#shared/input.ts';
 import { isOperators } from '#shared/plan-usage/describe.ts';
-import { readingSchema, type Reading, type StoredReading } from '#shared/plan-usage/reading.ts';
+import {
+  readingSchema,
+  type Destination,
+  type Reading,
+  type StoredReading,
+} from '#shared/plan-usage/reading.ts';
+import { localClock, type Clock } from '#shared/plan-usage/reset-time.ts';
 import type { Report } from '#shared/report/schema.ts';
 import type { Run } from '#shared/run/record.ts';
 import { adapterProgram, findAdapter } from './claude/adapter.ts';
@@ -10,12 +16,6 @@ import { isolateOperator } from './claude/environment.ts';
 import { askLogin } from './claude/login.ts';
 import type { Context } from './context.ts';
 import { STANDALONE, placeIn, type Placement } from './store/readings.ts';
-
-export type Destination =
-  | { run: string; phase: 'before' | 'after' }
-  /** Corrects that reading, which keeps its place and time. */
-  | { replace: number }
-  | null;
 
 /** An organisation's name has no form to know it by, so Claude Code is asked for it. */
 async function scrubNote(context: Context, note: string, chosen?: string): Promise<string> {
@@ -59,6 +59,12 @@ function placement(context: Context, destination: Destination): Placement {
     destination.replace,
   );
   return { id, taken_at, run, phase, model, cache_policies };
+}
+
+/** A corrected reading keeps its place and its time, from which "in 2 hr" is then counted. */
+export function clockFor(context: Context, destination: Destination): Clock {
+  if (!destination || 'run' in destination) return localClock();
+  return localClock(new Date(ownReading(context, destination.replace).taken_at));
 }
 
 export async function saveReading(

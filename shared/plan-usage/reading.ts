@@ -4,7 +4,10 @@ import { timeSchema } from '../schemas.ts';
 
 export const windowIdSchema = z
   .string()
-  .regex(/^(?:five_hour|seven_day(?::[\p{L}\p{N}][\p{L}\p{N} ._-]{0,39})?)$/u, 'is no plan window');
+  .regex(
+    /^(?:five_hour|seven_day(?::[\p{L}\p{N}][\p{L}\p{N} ._-]{0,39})?)$/u,
+    'must be five_hour, seven_day or a model’s week with its name',
+  );
 
 const windowSchema = z.object({
   id: windowIdSchema,
@@ -38,3 +41,12 @@ export const storedReadingSchema = readingSchema.extend({
   cache_policies: z.array(z.string()),
 });
 export type StoredReading = z.infer<typeof storedReadingSchema>;
+
+/** Where the operator puts a reading: in a run, in place of one that was wrong, or by itself. */
+export const destinationSchema = z
+  .union([
+    z.strictObject({ run: z.string(), phase: z.enum(['before', 'after']) }),
+    z.strictObject({ replace: z.int() }),
+  ])
+  .nullable();
+export type Destination = z.infer<typeof destinationSchema>;

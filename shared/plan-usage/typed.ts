@@ -27,7 +27,7 @@ function parseWindow({ id, used, resets }: TypedWindow, clock: Clock): PlanWindo
         `“${resets.trim()}” is not a time. Write it like “in 3 hr 12 min” or “Thu 9:00 AM”.`,
       );
     }
-    return { id, used_percent: parsePercent(used), resets_at };
+    return { id: id.trim(), used_percent: parsePercent(used), resets_at };
   } catch (error) {
     throw error instanceof InputError
       ? new InputError(`${windowLabel(id)}: ${error.message}`)

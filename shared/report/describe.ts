@@ -50,6 +50,15 @@ export function headline({ verdict, mode }: Report): string {
   return `${statusLabel(verdict)} (${mode})`;
 }
 
+export function describeProgress(report: Report): string {
+  const { cases, verdict } = report;
+  if (verdict !== 'running') return headline(report);
+  const index = cases.findLastIndex(({ status }) => status !== 'not_run');
+  const latest = cases[index];
+  if (!latest) return 'Checking the prerequisites once more…';
+  return `Case ${index + 1} of ${cases.length}, ${caseName(cases, index)}: ${statusLabel(latest.status).toLowerCase()}`;
+}
+
 export function subject(report: Report): string {
   return `${report.model} on ${describeVersions(report.runtime)}`;
 }
@@ -87,22 +96,25 @@ export function caseTable({ cases }: Report): Table {
   };
 }
 
-export function describeRequest(request: ModelRequest): string {
-  const { ephemeral_1h_input_tokens: hour, ephemeral_5m_input_tokens: minutes } =
-    request.cache_creation;
-  const unfinished =
-    request.stop_reason === null && request.output_tokens !== null ? ' (not final)' : '';
-  return `${request.model ?? 'model unreported'}; ${describeTokens(request)}${unfinished}; written for 1 h ${formatCount(hour)}, for 5 min ${formatCount(minutes)}`;
+export function describeLifetimes({ cache_creation }: ModelRequest): string {
+  const { ephemeral_1h_input_tokens: hour, ephemeral_5m_input_tokens: minutes } = cache_creation;
+  return `written for 1 h ${formatCount(hour)}, for 5 min ${formatCount(minutes)}`;
 }
 
-export function formatEstimate(dollars: number | null): string {
+function describeRequest(request: ModelRequest): string {
+  const unfinished =
+    request.stop_reason === null && request.output_tokens !== null ? ' (not final)' : '';
+  return `${request.model ?? 'model unreported'}; ${describeTokens(request)}${unfinished}; ${describeLifetimes(request)}`;
+}
+
+function formatEstimate(dollars: number | null): string {
   return dollars === null ? UNREPORTED : `$${dollars.toFixed(4)}`;
 }
 
-export const RUNTIME_TOTALS_CAVEAT =
+const RUNTIME_TOTALS_CAVEAT =
   'These overlap the counters above and are never added to them. The runtime gives 0 for a counter that it never got. The estimate is at list price: no bill, and no measure of plan allowance.';
 
-export function continuationLines({ continuation, options }: Report): string[] {
+function continuationLines({ continuation, options }: Report): string[] {
   if (!continuation) return [];
   const {
     extra_written_tokens: extra,
@@ -213,13 +225,16 @@ export function promptLines(report: Report): string[] {
   ]);
 }
 
-/** Everything else, which may be folded away. */
-export function details(report: Report): Section[] {
-  const runtimeTotals = perCase(report, ({ usage }) => [
+export function runtimeTotalLines(report: Report): string[] {
+  const totals = perCase(report, ({ usage }) => [
     usage?.runtime.usage &&
       `${describeTokens(usage.runtime.usage)}; estimate ${formatEstimate(usage.runtime.estimated_cost_usd)}`,
   ]);
+  return totals.length > 0 ? [RUNTIME_TOTALS_CAVEAT, ...totals] : [];
+}
 
+/** Everything else, which may be folded away. */
+export function details(report: Report): Section[] {
   return [
     {
       title: 'Plan usage',
@@ -236,7 +251,7 @@ export function details(report: Report): Section[] {
     { title: 'Prompts, as the simulator saw them', lines: promptLines(report) },
     {
       title: 'The runtime’s own totals',
-      lines: runtimeTotals.length > 0 ? [RUNTIME_TOTALS_CAVEAT, ...runtimeTotals] : [],
+      lines: runtimeTotalLines(report),
     },
     { title: 'Set-up', lines: setUpLines(report) },
     { title: 'Note', lines: report.note ? [report.note] : [] },

@@ -28,3 +28,8 @@ export function summarize({
   const lacks_after_reading = !plan_usage.skipped && !hasAfter && requests.begun > 0;
   return { id, mode, verdict, started_at, model, runtime, reuse, note, lacks_after_reading };
 }
+
+/** If the store itself stopped a run, the report in hand may be the only one. */
+export function wasStored({ reason }: Report): boolean {
+  return !reason?.code.startsWith('store_');
+}

@@ -15,6 +15,14 @@ export interface BlockDiff {
   parts: DiffPart[];
 }
 
+/** What is stored of a case and never exported. */
+export interface CaseInternals {
+  answer: string | null;
+  log: CaseLog | null;
+  /** Where the case's prompt first differs from its baseline's. */
+  diff: BlockDiff | null;
+}
+
 /** The text around the first change. An excerpt keeps the cost the same for a block of any size. */
 function diffTexts(a: string, b: string): DiffPart[] {
   let same = 0;

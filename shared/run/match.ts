@@ -21,6 +21,8 @@ export function answerMatches(answer: string, expected: string): boolean {
   return named?.every((name) => name === wanted) ?? false;
 }
 
+export const MODEL_NAME = /^[a-z0-9<][\w.:/[\]<>-]{0,99}$/i;
+
 /** A context-size or date suffix does not make another model. */
 export function baseModel(model: string): string {
   return model

@@ -10,9 +10,11 @@ export const EVIDENCE: Record<Mode, string> = {
     'Replay: a recorded conversation. It shows that the console works and is no evidence about the service or your adapter.',
 };
 
-export const DEFAULTS = {
+export const DEFAULTS = { timeout_seconds: 120, min_reuse: 0.9 };
+
+export const DEFAULT_PLAN = {
   model: 'claude-opus-5',
-  timeout_seconds: 120,
-  min_reuse: 0.9,
   repeat: 1,
-} as const;
+  continuation: false,
+  rebuild_context: false,
+};

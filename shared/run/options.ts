@@ -1,24 +1,16 @@
 import { z } from 'zod';
 import { LIMITS } from '../limits.ts';
-import { DEFAULTS, MODES } from './modes.ts';
-
-export const MODEL_NAME = /^[a-z0-9<][\w.:/[\]<>-]{0,99}$/i;
+import { MODEL_NAME } from './match.ts';
+import { DEFAULTS, DEFAULT_PLAN, MODES } from './modes.ts';
 
 /** The options that shape the conversation. A recording fixes them. */
 export const planSchema = z.object({
-  model: z.string().trim().regex(MODEL_NAME, `must be a model name, such as ${DEFAULTS.model}`),
+  model: z.string().trim().regex(MODEL_NAME, `must be a model name, such as ${DEFAULT_PLAN.model}`),
   repeat: z.int().min(1).max(LIMITS.repeat),
   continuation: z.boolean(),
   rebuild_context: z.boolean(),
 });
 export type Plan = z.infer<typeof planSchema>;
-
-export const DEFAULT_PLAN: Plan = {
-  model: DEFAULTS.model,
-  repeat: DEFAULTS.repeat,
-  continuation: false,
-  rebuild_context: false,
-};
 
 /** Fills the gaps in what was asked for. */
 export function planOf(asked: Partial<Plan>, base: Plan = DEFAULT_PLAN): Plan {

@@ -16,6 +16,9 @@ export function describeSpend(plan: Plan, threadCharacters: number): string {
 
 export const PROBE_SPEND = 'A probe sends two tiny prompts, which may cost something.';
 
+export const REHEARSAL_OFFER =
+  'A rehearsal of the same plan is free and shows what the runtime sends. A real account can differ.';
+
 export function describeSetAside(names: string[]): string {
   return `Set aside, so that no request gets them: ${names.join(', ')}.`;
 }

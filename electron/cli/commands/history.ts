@@ -70,7 +70,9 @@ function diffLines(diff: BlockDiff | null | undefined): string[] {
 function show(id: string, flags: { log?: boolean }, command: Command): void {
   const { context, finish } = invocationOf(command);
   const report = context.store.runs.report(id);
-  const { logs, diffs } = inspectRun(context, id);
+  const internals = inspectRun(context, id);
+  const logs = internals.map(({ log }) => log);
+  const diffs = internals.map(({ diff }) => diff);
   const perCase = report.cases.flatMap(({ usage }, index): Section[] => {
     const name = caseName(report.cases, index);
     const snapshot = usage ? [`Usage at the end: ${JSON.stringify(usage)}`] : [];

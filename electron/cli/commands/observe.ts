@@ -1,11 +1,11 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { z } from 'zod';
 import { readText } from '#engine/files.ts';
-import { saveReading, type Destination } from '#engine/history.ts';
+import { clockFor, saveReading } from '#engine/history.ts';
 import { InputError } from '#shared/input.ts';
 import { LIMITS } from '#shared/limits.ts';
 import { parsePaste } from '#shared/plan-usage/paste.ts';
-import type { Reading } from '#shared/plan-usage/reading.ts';
+import type { Destination, Reading } from '#shared/plan-usage/reading.ts';
 import { localClock, type Clock } from '#shared/plan-usage/reset-time.ts';
 import { parseTyped } from '#shared/plan-usage/typed.ts';
 import { describeReading, planUsageLines } from '#shared/report/describe.ts';
@@ -70,17 +70,16 @@ async function readingOf(file: string | undefined, flags: Flags, clock: Clock): 
 
 async function observe(file: string | undefined, flags: Flags, command: Command): Promise<void> {
   const { context, adapter, finish } = invocationOf(command);
-  const { readings, runs } = context.store;
   const destination = destinationOf(flags);
-  const corrected = flags.replace ? new Date(readings.get(flags.replace).taken_at) : undefined;
-  const reading = await readingOf(file, flags, localClock(flags.at ?? corrected));
+  const clock = flags.at ? localClock(flags.at) : clockFor(context, destination);
+  const reading = await readingOf(file, flags, clock);
   const saved = await saveReading(
     context,
     { ...reading, note: flags.note ?? '' },
     destination,
     adapter,
   );
-  const changes = saved.run ? planUsageLines(runs.report(saved.run)) : [];
+  const changes = saved.run ? planUsageLines(context.store.runs.report(saved.run)) : [];
   finish(saved, paragraphs(`Saved as ${saved.id}. ${describeReading(saved)}`, changes.join('\n')));
 }
 

@@ -6,12 +6,13 @@ import { InputError } from '#shared/input.ts';
 import { LIMITS } from '#shared/limits.ts';
 import { planUsageLines, promptLines, statusLabel } from '#shared/report/describe.ts';
 import type { Report } from '#shared/report/schema.ts';
+import { wasStored } from '#shared/report/summary.ts';
 import { shortThreadWarning } from '#shared/run/cache-minimum.ts';
 import { caseName } from '#shared/run/cases.ts';
 import { INVOICE_THREAD } from '#shared/run/invoice-thread.ts';
-import { DEFAULTS, type Mode } from '#shared/run/modes.ts';
+import { DEFAULTS, DEFAULT_PLAN, type Mode } from '#shared/run/modes.ts';
 import { planOf } from '#shared/run/options.ts';
-import { describeSpend } from '#shared/run/spend.ts';
+import { REHEARSAL_OFFER, describeSpend } from '#shared/run/spend.ts';
 import { threadCharacters } from '#shared/run/thread.ts';
 import { toJson } from '#shared/text.ts';
 import { askConsent, consentOf, withCreditsOptions, type CreditsFlags } from '../consent.ts';
@@ -35,9 +36,6 @@ interface Flags extends CreditsFlags {
   thread?: string;
 }
 
-const REHEARSAL_OFFER =
-  'See what the runtime sends, free: the same command with --mode rehearsal. A real account can differ.';
-
 function progressPrinter(): (report: Report) => void {
   const told = new Set<string>();
   return ({ cases, warnings, verdict }) => {
@@ -59,18 +57,17 @@ function resultText(report: Report): string {
   const { mode, verdict, continuation, id } = report;
   const isWorthALook = verdict !== 'passed' || continuation !== null;
   const next = [
-    mode === 'live' && verdict === 'failed' && REHEARSAL_OFFER,
+    mode === 'live' && verdict === 'failed' && `Run it with --mode rehearsal. ${REHEARSAL_OFFER}`,
     mode === 'live' &&
       report.requests.begun > 0 &&
       `Add your own reading: acp-qualify observe --run ${id} --phase after`,
     `Details and protocol log: acp-qualify show ${id} --log`,
     `Report: acp-qualify export ${id} --format md`,
   ];
-  const wasStored = !report.reason?.code.startsWith('store_');
   return reportText(report, [
     { title: 'Prompts', lines: isWorthALook ? promptLines(report) : [] },
     { title: 'Plan usage', lines: mode === 'live' ? planUsageLines(report) : [] },
-    { title: 'Next', lines: wasStored ? next.flatMap((line) => line || []) : [] },
+    { title: 'Next', lines: wasStored(report) ? next.flatMap((line) => line || []) : [] },
   ]);
 }
 
@@ -126,7 +123,7 @@ export function addRun(program: Command): void {
     .addOption(modeOption('only live spends anything', 'replay', 'rehearsal', 'live'));
   withCreditsOptions(command)
     .option('--account-idle', 'state that other use of the account is paused')
-    .option('--model <id>', `the model to ask (default: ${DEFAULTS.model})`)
+    .option('--model <id>', `the model to ask (default: ${DEFAULT_PLAN.model})`)
     .addOption(timeoutOption)
     .option(
       '--min-reuse <fraction>',

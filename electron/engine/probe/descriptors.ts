@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { descriptorSchema, withCapability, type Descriptor } from '#shared/agents/descriptor.ts';
 import { agentReport, type Agent } from '#shared/agents/probe.ts';
-import { parseInput } from '#shared/input.ts';
+import { InputError, parseInput } from '#shared/input.ts';
 import type { Context } from '../context.ts';
 import { agentKey } from '../store/agents.ts';
 
@@ -29,6 +29,13 @@ export function completeDescriptor(given: Partial<Descriptor>, home: string): De
     command: anchor(descriptor.command, home, true),
     args: args.map((arg) => anchor(arg, home, false)),
   };
+}
+
+/** Changes what an agent is declared to report, and keeps what its probe found. */
+export function declare({ store }: Context, key: string, reportsTokenUsage?: boolean): void {
+  const agent = store.agents.find(key);
+  if (!agent || agent.built_in) throw new InputError('That agent cannot be changed.');
+  store.agents.save({ ...agent, descriptor: withCapability(agent.descriptor, reportsTokenUsage) });
 }
 
 /**

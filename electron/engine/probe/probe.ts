@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Descriptor } from '#shared/agents/descriptor.ts';
 import { PROBE_PROMPTS, agentReport, type Agent, type AgentReport } from '#shared/agents/probe.ts';
 import { Stop, throwIfFault } from '#shared/reasons.ts';
-import { DEFAULTS } from '#shared/run/modes.ts';
+import { DEFAULT_PLAN } from '#shared/run/modes.ts';
 import type { Consent } from '#shared/run/options.ts';
 import { creditsFault } from '#shared/run/payer.ts';
 import { firstFault } from '#shared/run/prerequisites.ts';
@@ -85,7 +85,12 @@ async function openClaude(
   );
 
   const systemPrompt = 'Answer as briefly as you can.';
-  const meta = sessionMeta({ model: DEFAULTS.model, policy: 'runtime', systemPrompt, overridden });
+  const meta = sessionMeta({
+    model: DEFAULT_PLAN.model,
+    policy: 'runtime',
+    systemPrompt,
+    overridden,
+  });
   const guard = spendGuard(session, consent, prerequisites.set_aside);
   return { peer: stage.connect(), cwd, meta, guard };
 }

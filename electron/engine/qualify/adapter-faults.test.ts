@@ -123,7 +123,7 @@ test('a flood on standard error is cut to its tail', async ({ operator }) => {
     { adapter: operator.script({ on: { 'session/load': flood } }) },
   );
   expect(report.verdict).toBe('passed');
-  expect(inspectRun(operator.context, report.id).logs[0].stderr).toMatch(/^….{3000,4000}the end$/);
+  expect(inspectRun(operator.context, report.id)[0].log.stderr).toMatch(/^….{3000,4000}the end$/);
 });
 
 test('requests for a permission, a file or a terminal are refused', async ({ operator }) => {

@@ -1,13 +1,8 @@
 import { parseInput } from '#shared/input.ts';
 import { plannedCases } from '#shared/run/cases.ts';
 import { INVOICE_THREAD } from '#shared/run/invoice-thread.ts';
-import {
-  DEFAULT_PLAN,
-  planOf,
-  runRequestSchema,
-  type RunOptions,
-  type RunRequest,
-} from '#shared/run/options.ts';
+import { DEFAULT_PLAN } from '#shared/run/modes.ts';
+import { planOf, runRequestSchema, type RunOptions, type RunRequest } from '#shared/run/options.ts';
 import { UNKNOWN_RUNTIME, type Run } from '#shared/run/record.ts';
 import { threadCharacters, type Thread } from '#shared/run/thread.ts';
 import { keysOf } from '#shared/text.ts';

@@ -44,7 +44,7 @@ test('plain reconstruction loses the native history at the runtime’s reminder'
   const read = rebuilt.prompt.blocks.filter(({ fate }) => fate === 'read');
   expect(read.at(-1).role).toBe('instructions');
 
-  const diff = inspectRun(operator.context, report.id).diffs[5];
+  const { diff } = inspectRun(operator.context, report.id)[5];
   expect(diff.position).toBe(rebuilt.prompt.first_difference);
   expect(diff.parts[0]).toEqual({
     change: 'removed',

@@ -1,0 +1,62 @@
+// Answers the window's requests. It is loaded after the first frame, and the engine with it.
+import { parseArgs } from 'node:util';
+import { app, type BrowserWindow } from 'electron';
+import { z } from 'zod';
+import { createContext } from '#engine/context.ts';
+import { messageOf, parseInput } from '#shared/input.ts';
+import { REQUESTS, type Answer, type Handlers } from '#shared/ipc.ts';
+import { keysOf } from '#shared/text.ts';
+import { agentHandlers } from './handlers/agents.ts';
+import { exportHandlers } from './handlers/exports.ts';
+import { historyHandlers } from './handlers/history.ts';
+import { readingHandlers } from './handlers/readings.ts';
+import { runHandlers } from './handlers/run.ts';
+import { Workshop } from './workshop.ts';
+
+export interface Desk {
+  answer: (name: unknown, argument: unknown) => Promise<Answer>;
+  close: () => Promise<void>;
+}
+
+const nameSchema = z.enum(keysOf(REQUESTS));
+
+function dataDirArgument(): string | undefined {
+  // Not strict: Chromium's own switches are among the arguments.
+  const { values } = parseArgs({
+    options: { 'data-dir': { type: 'string' } },
+    args: process.argv,
+    strict: false,
+  });
+  return z.string().safeParse(values['data-dir']).data;
+}
+
+export function openDesk(window: BrowserWindow): Desk {
+  const context = createContext({
+    env: process.env,
+    packageRoot: app.getAppPath(),
+    dataDir: dataDirArgument(),
+  });
+  const workshop = new Workshop(window, context);
+  const handlers: Handlers = {
+    ...runHandlers(workshop),
+    ...historyHandlers(workshop),
+    ...readingHandlers(workshop),
+    ...agentHandlers(workshop),
+    ...exportHandlers(workshop),
+  };
+
+  return {
+    async answer(asked, argument) {
+      try {
+        const name = parseInput(nameSchema, asked, 'The request');
+        const handle = handlers[name] as (argument: unknown) => unknown;
+        return {
+          value: await handle(parseInput<unknown>(REQUESTS[name], argument, 'The request')),
+        };
+      } catch (error) {
+        return { error: messageOf(error) };
+      }
+    },
+    close: () => workshop.close(),
+  };
+}

@@ -1,0 +1,49 @@
+// Paths and programs reach the engine through these dialogs, and in no other way.
+import { dialog, type BrowserWindow } from 'electron';
+import type { Descriptor } from '#shared/agents/descriptor.ts';
+import { PROBE_SPEND } from '#shared/run/spend.ts';
+
+export async function askPathToOpen(
+  window: BrowserWindow,
+  title: string,
+): Promise<string | undefined> {
+  const { filePaths } = await dialog.showOpenDialog(window, {
+    title,
+    // An adapter is often a link in a hidden folder, with the Node.js that it needs beside it.
+    properties: ['openFile', 'showHiddenFiles', 'noResolveAliases'],
+  });
+  return filePaths[0];
+}
+
+export async function askPathToSave(
+  window: BrowserWindow,
+  name: string,
+): Promise<string | undefined> {
+  const { canceled, filePath } = await dialog.showSaveDialog(window, {
+    defaultPath: name,
+    properties: ['showOverwriteConfirmation', 'createDirectory'],
+  });
+  return canceled ? undefined : filePath;
+}
+
+export async function confirmCommand(
+  window: BrowserWindow,
+  { command, args }: Descriptor,
+): Promise<boolean> {
+  // Quoted and escaped, so that no word can hide behind blank lines or invisible characters.
+  const words = [command, ...args].map((word) =>
+    JSON.stringify(word).replace(
+      /\p{C}/gu,
+      (hidden) => `\\u{${hidden.codePointAt(0)?.toString(16)}}`,
+    ),
+  );
+  const { response } = await dialog.showMessageBox(window, {
+    type: 'warning',
+    message: 'Run this program with your environment?',
+    detail: `${words.join(' ')}\n\n${PROBE_SPEND}`,
+    buttons: ['Cancel', 'Run It'],
+    defaultId: 0,
+    cancelId: 0,
+  });
+  return response === 1;
+}

@@ -1,0 +1,39 @@
+import { clockFor, deleteReading, saveReading } from '#engine/history.ts';
+import type { Handlers } from '#shared/ipc.ts';
+import { parsePaste } from '#shared/plan-usage/paste.ts';
+import type { Reading } from '#shared/plan-usage/reading.ts';
+import { seriesOf } from '#shared/plan-usage/series.ts';
+import { parseTyped } from '#shared/plan-usage/typed.ts';
+import { DAY } from '#shared/text.ts';
+import type { Workshop } from '../workshop.ts';
+
+type Names = 'parseReading' | 'saveReading' | 'deleteReading' | 'planUsage';
+
+export function readingHandlers(workshop: Workshop): Pick<Handlers, Names> {
+  const { store } = workshop.context;
+
+  function parseReading({ entry, destination }: Parameters<Handlers['parseReading']>[0]): Reading {
+    const clock = clockFor(workshop.context, destination);
+    return 'paste' in entry ? parsePaste(entry.paste, clock) : parseTyped(entry.typed, clock);
+  }
+
+  return {
+    parseReading,
+    saveReading(request) {
+      const reading = { ...parseReading(request), note: request.note };
+      return workshop.perform((context) =>
+        saveReading(context, reading, request.destination, workshop.adapter),
+      );
+    },
+    deleteReading: (id) => deleteReading(workshop.context, id),
+    planUsage({ days }) {
+      const now = Date.now();
+      const since = new Date(now - days * DAY).toISOString();
+      const readings = store.readings.since(since);
+      const runs = store.runs
+        .list({ filter: 'live' })
+        .filter((run) => run.mode === 'live' && run.started_at >= since);
+      return { now, readings, series: seriesOf(readings), runs };
+    },
+  };
+}

@@ -1,0 +1,86 @@
+import type { JSX, ReactNode } from 'react';
+import type { Consent } from '#shared/run/options.ts';
+import { creditsFault } from '#shared/run/payer.ts';
+import type { CreditsSwitch } from '#shared/run/record.ts';
+import { CREDITS_WARNING } from '#shared/run/spend.ts';
+import { ask } from '../state/api.ts';
+import { Button } from './Button.tsx';
+import { Notice } from './Notice.tsx';
+import { Choice, Tick } from './fields.tsx';
+
+export const NO_CONSENT: Consent = { credits: null, credits_just_turned_off: false };
+
+const ANSWERS = {
+  off: {
+    label: 'Credits are off',
+    hint: 'Any sign of overage stops the work before its next request.',
+  },
+  allowed: {
+    label: 'Overage is allowed',
+    hint: 'Requests past the plan’s limit may be billed to your credits.',
+  },
+};
+
+/** Why nothing may be spent yet. */
+export function consentObstacle(consent: Consent, creditsSwitch: CreditsSwitch): string | null {
+  if (consent.credits === null) return 'Say whether credits are off.';
+  return creditsFault(consent, creditsSwitch) && 'The runtime reports that credits are on.';
+}
+
+export function UsageSettingsLink(): JSX.Element {
+  return (
+    <Button look="link" onClick={() => void ask('openUsageSettings', undefined)}>
+      Open Settings &gt; Usage
+    </Button>
+  );
+}
+
+interface Props {
+  /** What will be sent. */
+  spend: string;
+  consent: Consent;
+  creditsSwitch: CreditsSwitch;
+  onChange: (consent: Consent) => void;
+  children?: ReactNode;
+}
+
+export function CreditsQuestion({
+  spend,
+  consent,
+  creditsSwitch,
+  onChange,
+  children,
+}: Props): JSX.Element {
+  return (
+    <>
+      <Notice tone="warning">
+        <strong>{CREDITS_WARNING}</strong>
+        <p>{spend}</p>
+        <p>
+          <UsageSettingsLink />
+        </p>
+      </Notice>
+      {children}
+      <Choice
+        legend="What does Settings > Usage say about paid Usage credits?"
+        look="cards"
+        options={ANSWERS}
+        value={consent.credits}
+        onChange={(credits) => onChange({ ...NO_CONSENT, credits })}
+      />
+      {consent.credits === 'off' && creditsSwitch === 'on' && (
+        <Notice tone="bad">
+          <p>The runtime reports that credits are on. Turn them off in Settings &gt; Usage.</p>
+          <Tick
+            label="I have just turned them off"
+            hint="The runtime’s answer can be an hour old. Your statement is recorded, and every guard stays on."
+            checked={consent.credits_just_turned_off}
+            onChange={(credits_just_turned_off) =>
+              onChange({ ...consent, credits_just_turned_off })
+            }
+          />
+        </Notice>
+      )}
+    </>
+  );
+}

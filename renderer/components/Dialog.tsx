@@ -1,0 +1,68 @@
+import { useId, useState, type JSX, type ReactNode } from 'react';
+import { useAction } from '../state/api.ts';
+import { Button } from './Button.tsx';
+import { Problem } from './Notice.tsx';
+
+interface Props {
+  title: string;
+  /** The button that opens it. */
+  opener: Pick<Parameters<typeof Button>[0], 'children' | 'look' | 'aria-label' | 'disabled'>;
+  /** Made anew each time that it opens. */
+  children: (close: () => void) => ReactNode;
+}
+
+/** A modal dialog with its button. The browser traps the focus, and gives it back on closing. */
+export function Dialog({ title, opener, children }: Props): JSX.Element {
+  const [element, setElement] = useState<HTMLDialogElement | null>(null);
+  const [isOpen, setOpen] = useState(false);
+  const id = useId();
+
+  function show(dialog: HTMLDialogElement | null): void {
+    if (!dialog || dialog === element) return;
+    dialog.showModal();
+    setElement(dialog);
+  }
+
+  return (
+    <>
+      <Button {...opener} onClick={() => setOpen(true)} />
+      {isOpen && (
+        <dialog ref={show} aria-labelledby={id} onClose={() => setOpen(false)}>
+          <div className="stack">
+            <h2 id={id}>{title}</h2>
+            {children(() => element?.close())}
+          </div>
+        </dialog>
+      )}
+    </>
+  );
+}
+
+interface DeleteProps {
+  what: string;
+  consequence: string;
+  remove: () => Promise<unknown>;
+}
+
+export function DeleteButton({ what, consequence, remove }: DeleteProps): JSX.Element {
+  const { perform, error } = useAction();
+  return (
+    <Dialog
+      title={`Delete ${what}?`}
+      opener={{ look: 'link', children: 'Delete…', 'aria-label': `Delete ${what}` }}
+    >
+      {(close) => (
+        <>
+          <p>{consequence} This cannot be undone.</p>
+          <Problem error={error} />
+          <div className="row end">
+            <Button onClick={close}>Keep it</Button>
+            <Button look="danger" onClick={() => perform(() => remove().then(close))}>
+              Delete
+            </Button>
+          </div>
+        </>
+      )}
+    </Dialog>
+  );
+}

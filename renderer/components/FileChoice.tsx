@@ -1,0 +1,42 @@
+import type { JSX } from 'react';
+import type { FileKind } from '#shared/ipc.ts';
+import { ask, useAction } from '../state/api.ts';
+import { update, useFlow } from '../state/flow.ts';
+import { Button } from './Button.tsx';
+import { Problem } from './Notice.tsx';
+
+interface Props {
+  kind: FileKind;
+  /** What is used when no file is chosen. */
+  otherwise: string;
+  onChange?: () => void;
+}
+
+export function FileChoice({ kind, otherwise, onChange }: Props): JSX.Element {
+  const chosen = useFlow(({ choices }) => choices[kind]);
+  const { perform, error } = useAction();
+  const change = (request: 'chooseFile' | 'forgetFile'): void =>
+    perform(async () => {
+      update({ choices: await ask(request, kind) });
+      onChange?.();
+    });
+
+  return (
+    <div className="stack tight">
+      <div className="row">
+        <Button onClick={() => change('chooseFile')}>Choose {kind}…</Button>
+        <span className={chosen ? undefined : 'muted'}>{chosen?.name ?? otherwise}</span>
+        {chosen && (
+          <Button
+            look="link"
+            aria-label={`Forget the ${kind}`}
+            onClick={() => change('forgetFile')}
+          >
+            Forget
+          </Button>
+        )}
+      </div>
+      <Problem error={error} />
+    </div>
+  );
+}

@@ -1,0 +1,52 @@
+import type { JSX, ReactNode } from 'react';
+import type { Reason } from '#shared/reasons.ts';
+import { CopyButton } from './CopyButton.tsx';
+import { Icon, type Tone } from './Status.tsx';
+
+export function Notice({
+  tone = 'neutral',
+  children,
+}: {
+  tone?: Tone;
+  children: ReactNode;
+}): JSX.Element {
+  return (
+    <div className={`notice ${tone}`}>
+      {tone !== 'neutral' && <Icon tone={tone} />}
+      <div className="stack tight">{children}</div>
+    </div>
+  );
+}
+
+export function Problem({ error }: { error?: string }): JSX.Element | null {
+  if (!error) return null;
+  return (
+    <div role="alert">
+      <Notice tone="bad">{error}</Notice>
+    </div>
+  );
+}
+
+export function Waiting({ children }: { children: ReactNode }): JSX.Element {
+  return (
+    <output className="status muted">
+      <Icon tone="busy" />
+      {children}
+    </output>
+  );
+}
+
+/** What went wrong, what to do, and the command that does it. */
+export function Remedy({ message, command }: Pick<Reason, 'message' | 'command'>): JSX.Element {
+  return (
+    <>
+      <p>{message}</p>
+      {command && (
+        <div className="command">
+          <code>{command}</code>
+          <CopyButton text={command} label="Copy command" />
+        </div>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,90 @@
+import type { JSX, ReactNode } from 'react';
+import type { Section, Table } from '#shared/report/describe.ts';
+
+/** Content that may be larger than its box. It takes the focus, so that keys can scroll it. */
+export function Scroller({
+  label,
+  className = '',
+  children,
+}: {
+  label: string;
+  className?: string;
+  children: ReactNode;
+}): JSX.Element {
+  return (
+    // oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex
+    <section className={`scroller ${className}`} aria-label={label} tabIndex={0}>
+      {children}
+    </section>
+  );
+}
+
+export function DataTable({ label, table }: { label: string; table: Table }): JSX.Element {
+  const align = (column: number): string | undefined =>
+    column < table.firstFigure ? undefined : 'figure';
+  return (
+    <Scroller label={label}>
+      <table>
+        <thead>
+          <tr>
+            {table.head.map((cell, column) => (
+              <th key={column} className={align(column)}>
+                {cell}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {table.rows.map(([name, ...cells], row) => (
+            <tr key={row}>
+              <th scope="row">{name}</th>
+              {cells.map((cell, column) => (
+                <td key={column} className={align(column + 1)}>
+                  {cell}
+                </td>
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </Scroller>
+  );
+}
+
+export function Lines({ lines }: { lines: string[] }): JSX.Element {
+  return (
+    <ul className="lines">
+      {lines.map((line, index) => (
+        <li key={index}>{line}</li>
+      ))}
+    </ul>
+  );
+}
+
+export function Sections({ sections }: { sections: Section[] }): JSX.Element[] {
+  return sections
+    .filter(({ lines }) => lines.length > 0)
+    .map(({ title, lines }) => (
+      <section key={title} className="stack tight">
+        <h2>{title}</h2>
+        <Lines lines={lines} />
+      </section>
+    ));
+}
+
+export function Fold({
+  title,
+  open,
+  children,
+}: {
+  title: ReactNode;
+  open?: boolean;
+  children: ReactNode;
+}): JSX.Element {
+  return (
+    <details open={open}>
+      <summary>{title}</summary>
+      <div className="stack">{children}</div>
+    </details>
+  );
+}

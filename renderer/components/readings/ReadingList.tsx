@@ -1,0 +1,61 @@
+import type { JSX } from 'react';
+import { describeAge, isOperators } from '#shared/plan-usage/describe.ts';
+import type { StoredReading } from '#shared/plan-usage/reading.ts';
+import { capitalize } from '#shared/text.ts';
+import { ask } from '../../state/api.ts';
+import { current, update } from '../../state/flow.ts';
+import { DeleteButton } from '../Dialog.tsx';
+import { formatLocal } from '../time.ts';
+import { ReadingDialog, windowLines } from './ReadingForm.tsx';
+
+/** The reading may be the one that waits for the coming run. */
+function keepInStep(id: number, reading: StoredReading | null): void {
+  if (current().before?.id === id) update({ before: reading });
+}
+
+function Corrections({ reading }: { reading: StoredReading }): JSX.Element {
+  const { id } = reading;
+  return (
+    <div className="row">
+      <ReadingDialog
+        id={`correction-${id}`}
+        title={`Correct the reading of ${formatLocal(reading.taken_at)}`}
+        opener={{ look: 'link', children: 'Correct…', 'aria-label': `Correct reading ${id}` }}
+        destination={{ replace: id }}
+        corrects={reading}
+        onSaved={(saved) => keepInStep(id, saved)}
+      />
+      <DeleteButton
+        what={`reading ${id}`}
+        consequence="Any change that rests on it is worked out again."
+        remove={() => ask('deleteReading', id).then(() => keepInStep(id, null))}
+      />
+    </div>
+  );
+}
+
+export function ReadingList({ readings }: { readings: StoredReading[] }): JSX.Element {
+  return (
+    <ul className="readings" aria-label="Readings">
+      {readings.map((reading) => (
+        <li key={reading.id}>
+          <div>
+            <p>
+              <strong>
+                {reading.phase ? `${capitalize(reading.phase)} run ${reading.run}` : 'Reading'}
+              </strong>{' '}
+              <span className="muted">
+                {formatLocal(reading.taken_at)} ({describeAge(reading)})
+              </span>
+            </p>
+            {windowLines(reading).map((line) => (
+              <p key={line}>{line}</p>
+            ))}
+            {reading.note && <p className="note">{reading.note}</p>}
+          </div>
+          {isOperators(reading.source) && <Corrections reading={reading} />}
+        </li>
+      ))}
+    </ul>
+  );
+}

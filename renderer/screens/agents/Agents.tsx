@@ -1,0 +1,123 @@
+import { useState, type JSX } from 'react';
+import type { AgentReport } from '#shared/agents/probe.ts';
+import type { AgentView } from '#shared/ipc.ts';
+import { Button } from '../../components/Button.tsx';
+import { DeleteButton, Dialog } from '../../components/Dialog.tsx';
+import { Export } from '../../components/Export.tsx';
+import { Notice, Problem, Remedy, Waiting } from '../../components/Notice.tsx';
+import { Page } from '../../components/Page.tsx';
+import { toneOf } from '../../components/Status.tsx';
+import { DataTable, Fold, Lines } from '../../components/content.tsx';
+import { Choice } from '../../components/fields.tsx';
+import { formatLocal } from '../../components/time.ts';
+import { ask, useAction, useQuery } from '../../state/api.ts';
+import { useFlow } from '../../state/flow.ts';
+import { Capability } from './Capability.tsx';
+import { ProbeAgent, ProbeClaude } from './ProbeDialogs.tsx';
+
+const AGENT_FORMATS = { md: { label: 'Markdown' }, json: { label: 'JSON' } };
+
+function Details({
+  agent,
+  onProbed,
+}: {
+  agent: AgentView;
+  onProbed: (report: AgentReport) => void;
+}): JSX.Element {
+  const { key, report, form, lines } = agent;
+  const { perform, error } = useAction();
+  const when = report.probed_at ? `probed ${formatLocal(report.probed_at)}` : 'not probed';
+
+  return (
+    <Fold title={`${report.descriptor.name}, ${when}`}>
+      <code>{form.commandLine}</code>
+      {lines.length > 0 && <Lines lines={lines} />}
+      {!report.built_in && (
+        <>
+          <Capability
+            value={form.reportsTokenUsage}
+            onChange={(reportsTokenUsage) =>
+              perform(() => ask('declareAgent', { key, reportsTokenUsage }))
+            }
+          />
+          <Problem error={error} />
+          <div className="row">
+            <ProbeAgent known={form} onProbed={onProbed} />
+            <DeleteButton
+              what={report.descriptor.name}
+              consequence="Its probe goes with it."
+              remove={() => ask('deleteAgent', key)}
+            />
+          </div>
+        </>
+      )}
+    </Fold>
+  );
+}
+
+function ExportAgents(): JSX.Element {
+  const [format, setFormat] = useState<keyof typeof AGENT_FORMATS>('md');
+  return (
+    <Dialog title="Export the agents" opener={{ children: 'Export…' }}>
+      {(close) => (
+        <>
+          <Choice
+            legend="Format"
+            look="switch"
+            options={AGENT_FORMATS}
+            value={format}
+            onChange={setFormat}
+          />
+          <Export document={{ of: 'agents', format }} />
+          <div className="row end">
+            <Button onClick={close}>Close</Button>
+          </div>
+        </>
+      )}
+    </Dialog>
+  );
+}
+
+export function Agents(): JSX.Element {
+  const { data, error } = useQuery('listAgents', undefined);
+  const { isRunning, isProbing } = useFlow();
+  const [latest, setLatest] = useState<AgentReport>();
+
+  return (
+    <Page
+      title="Agents"
+      lead="Standard ACP has no field for tokens, so an unmeasured turn looks like a free one. A probe finds out what an agent reports."
+      hint={isProbing ? 'Probing…' : isRunning && 'A probe has to wait for the run to end.'}
+      actions={
+        <>
+          {isProbing && (
+            <Button onClick={() => void ask('cancel', undefined)}>Cancel the probe</Button>
+          )}
+          <ExportAgents />
+          <ProbeClaude onProbed={setLatest} />
+          <ProbeAgent onProbed={setLatest} />
+        </>
+      }
+    >
+      <Problem error={error} />
+      {!data && !error && <Waiting>Opening the agents…</Waiting>}
+      <div aria-live="polite">
+        {latest && (
+          <Notice tone={toneOf(latest.verdict ?? '')}>
+            <Remedy
+              {...(latest.reason ?? {
+                message: `${latest.descriptor.name} answered both prompts.`,
+              })}
+            />
+          </Notice>
+        )}
+      </div>
+      {data && <DataTable label="What agents report" table={data.table} />}
+      <div>
+        {data?.agents.map((agent) => (
+          <Details key={agent.key} agent={agent} onProbed={setLatest} />
+        ))}
+      </div>
+    </Page>
+  );
+}

@@ -1,0 +1,28 @@
+import type { JSX } from 'react';
+import { Field } from '../../components/fields.tsx';
+
+interface Props {
+  value: boolean | undefined;
+  onChange: (reportsTokenUsage: boolean | undefined) => void;
+}
+
+export function Capability({ value, onChange }: Props): JSX.Element {
+  return (
+    <Field
+      label="Can it report token usage?"
+      hint="Tokens in a probe prove that it can. Silence proves nothing: only you can say no."
+    >
+      {(link) => (
+        <select
+          {...link}
+          value={String(value ?? '')}
+          onChange={({ target }) => onChange(target.value ? target.value === 'true' : undefined)}
+        >
+          <option value="">Not declared</option>
+          <option value="true">Yes</option>
+          <option value="false">No</option>
+        </select>
+      )}
+    </Field>
+  );
+}

@@ -1,0 +1,163 @@
+import { useState, type JSX } from 'react';
+import type { AgentReport } from '#shared/agents/probe.ts';
+import type { AgentForm } from '#shared/ipc.ts';
+import type { CreditsSwitch } from '#shared/run/record.ts';
+import { PROBE_SPEND } from '#shared/run/spend.ts';
+import { Button } from '../../components/Button.tsx';
+import { CreditsQuestion, NO_CONSENT, consentObstacle } from '../../components/CreditsQuestion.tsx';
+import { Dialog } from '../../components/Dialog.tsx';
+import { Problem } from '../../components/Notice.tsx';
+import { Choice, TextField, Tick } from '../../components/fields.tsx';
+import { ask, useAction } from '../../state/api.ts';
+import { current, useFlow } from '../../state/flow.ts';
+import { Capability } from './Capability.tsx';
+
+const BLANK: AgentForm = { name: '', commandLine: '' };
+const MODES = {
+  rehearsal: { label: 'Rehearsal', hint: 'Free, against the local simulator.' },
+  live: { label: 'Live', hint: 'On your plan, with a run’s isolation and guards.' },
+};
+
+interface Props {
+  onProbed: (report: AgentReport) => void;
+}
+
+interface LaunchProps {
+  obstacle: string | null | false;
+  /** Resolves to whether the dialog has done its job. */
+  probe: () => Promise<boolean>;
+  close: () => void;
+}
+
+function Launch({ obstacle, probe, close }: LaunchProps): JSX.Element {
+  const { perform, error, isBusy } = useAction();
+  return (
+    <>
+      <Problem error={error} />
+      <div className="row end">
+        <output className="muted">{isBusy ? 'Probing…' : obstacle}</output>
+        <Button onClick={isBusy ? () => void ask('cancel', undefined) : close}>Cancel</Button>
+        <Button
+          look="primary"
+          disabled={Boolean(obstacle) || isBusy}
+          onClick={() => perform(async () => (await probe()) && close())}
+        >
+          Send two prompts
+        </Button>
+      </div>
+    </>
+  );
+}
+
+function AgentFields({
+  known = BLANK,
+  onProbed,
+  close,
+}: Props & { known?: AgentForm; close: () => void }): JSX.Element {
+  const [form, setForm] = useState(known);
+  const [agreed, setAgreed] = useState(false);
+  const opening = useAction();
+
+  async function openDescriptor(): Promise<void> {
+    const opened = await ask('openDescriptor', undefined);
+    if (opened) setForm({ ...opened, commandLine: opened.commandLine || form.commandLine });
+  }
+
+  async function probe(): Promise<boolean> {
+    const report = await ask('probeAgent', {
+      form,
+      agreed,
+      timeoutSeconds: current().options.timeout_seconds,
+    });
+    if (report) onProbed(report);
+    return report !== null;
+  }
+
+  return (
+    <>
+      <TextField
+        label="Command"
+        hint="It starts in a scratch folder with your environment, and is granted nothing. Quote words that hold spaces."
+        placeholder="e.g. opencode acp"
+        value={form.commandLine}
+        onChange={(commandLine) => setForm({ ...form, commandLine })}
+      />
+      <TextField
+        label="Name"
+        hint="Optional."
+        value={form.name}
+        onChange={(name) => setForm({ ...form, name })}
+      />
+      <Capability
+        value={form.reportsTokenUsage}
+        onChange={(reportsTokenUsage) => setForm({ ...form, reportsTokenUsage })}
+      />
+      <p>
+        <Button look="link" onClick={() => opening.perform(openDescriptor)}>
+          Fill in from a descriptor file…
+        </Button>
+      </p>
+      <Problem error={opening.error} />
+      <Tick label="I agree to the cost" hint={PROBE_SPEND} checked={agreed} onChange={setAgreed} />
+      <Launch
+        obstacle={
+          form.commandLine.trim() ? !agreed && 'Agree to the cost first.' : 'Enter a command.'
+        }
+        {...{ probe, close }}
+      />
+    </>
+  );
+}
+
+function ClaudeFields({ onProbed, close }: Props & { close: () => void }): JSX.Element {
+  const [mode, setMode] = useState<keyof typeof MODES>('rehearsal');
+  const [consent, setConsent] = useState(NO_CONSENT);
+  const [creditsSwitch, setCreditsSwitch] = useState<CreditsSwitch>('unknown');
+
+  async function probe(): Promise<boolean> {
+    const { candidate, timeout_seconds: timeoutSeconds } = current().options;
+    const report = await ask('probeClaude', { mode, consent, candidate, timeoutSeconds });
+    const areCreditsOn = report.reason?.code === 'credits_on';
+    if (areCreditsOn) setCreditsSwitch('on');
+    else onProbed(report);
+    return !areCreditsOn;
+  }
+
+  return (
+    <>
+      <Choice legend="Mode" look="cards" options={MODES} value={mode} onChange={setMode} />
+      {mode === 'live' && (
+        <CreditsQuestion
+          spend={PROBE_SPEND}
+          {...{ consent, creditsSwitch }}
+          onChange={setConsent}
+        />
+      )}
+      <Launch
+        obstacle={mode === 'live' && consentObstacle(consent, creditsSwitch)}
+        {...{ probe, close }}
+      />
+    </>
+  );
+}
+
+export function ProbeAgent(props: Props & { known?: AgentForm }): JSX.Element {
+  const disabled = useFlow((flow) => flow.isRunning);
+  const opener = props.known
+    ? { children: 'Probe again…' }
+    : ({ look: 'primary', children: 'Probe an agent…' } as const);
+  return (
+    <Dialog title="Probe an agent" opener={{ ...opener, disabled }}>
+      {(close) => <AgentFields {...props} close={close} />}
+    </Dialog>
+  );
+}
+
+export function ProbeClaude(props: Props): JSX.Element {
+  const disabled = useFlow((flow) => flow.isRunning);
+  return (
+    <Dialog title="Probe claude-agent-acp" opener={{ children: 'Probe Claude…', disabled }}>
+      {(close) => <ClaudeFields {...props} close={close} />}
+    </Dialog>
+  );
+}

@@ -1,0 +1,81 @@
+import type { JSX } from 'react';
+import { LEGEND, barsOf, type Bar } from '#shared/report/chart.ts';
+import { counterCells, describeLifetimes } from '#shared/report/describe.ts';
+import type { CaseReport } from '#shared/report/schema.ts';
+import { CASES } from '#shared/run/cases.ts';
+import { UNREPORTED, truncate } from '#shared/text.ts';
+import { COUNTER_LABELS } from '#shared/usage/tokens.ts';
+import { Status } from '../../components/Status.tsx';
+import { Scroller } from '../../components/content.tsx';
+import { Legend } from '../../components/Legend.tsx';
+
+const SHOWN_ANSWER = 60;
+
+function caption({ id, answer, usage }: CaseReport): string {
+  const writes = Object.values(usage?.requests ?? {}).filter(
+    (one) => one.cache_creation_input_tokens !== 0,
+  );
+  const facts = [
+    answer && `answered “${truncate(answer, SHOWN_ANSWER)}”`,
+    ...writes.map(describeLifetimes),
+  ];
+  return facts.filter(Boolean).join('; ') || CASES[id].purpose;
+}
+
+function Row({ bar, one }: { bar?: Bar; one: CaseReport }): JSX.Element {
+  return (
+    <tr>
+      <th scope="row">
+        <p>{bar?.name}</p>
+        <Status status={one.status} />
+      </th>
+      <td>
+        <div className="bar">
+          {bar?.segments.map(({ kind, width }) => (
+            <i key={kind} className={kind} style={{ width: `${width}%` }} />
+          ))}
+        </div>
+        <small>{caption(one)}</small>
+      </td>
+      {counterCells(one).map((cell, column) => (
+        <td key={column} className="figure">
+          {cell !== UNREPORTED ? (
+            cell
+          ) : (
+            <em className="muted">{one.status === 'running' ? 'waiting' : cell}</em>
+          )}
+        </td>
+      ))}
+    </tr>
+  );
+}
+
+/** Stacked bars on one scale, with the numbers beside them. */
+export function CaseChart({ cases }: { cases: CaseReport[] }): JSX.Element {
+  const bars = barsOf(cases);
+  return (
+    <div className="stack tight">
+      <Scroller label="Tokens by case">
+        <table className="cases">
+          <thead>
+            <tr>
+              <th>Case</th>
+              <th>Prompt tokens</th>
+              {Object.values(COUNTER_LABELS).map((label) => (
+                <th key={label} className="figure">
+                  {label}
+                </th>
+              ))}
+            </tr>
+          </thead>
+          <tbody>
+            {cases.map((one, index) => (
+              <Row key={index} one={one} bar={bars[index]} />
+            ))}
+          </tbody>
+        </table>
+      </Scroller>
+      <Legend entries={Object.fromEntries(LEGEND.map((kind) => [kind, kind]))} />
+    </div>
+  );
+}

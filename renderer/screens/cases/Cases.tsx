@@ -1,0 +1,82 @@
+import type { JSX } from 'react';
+import { describeProgress, findings, runtimeTotalLines } from '#shared/report/describe.ts';
+import type { Report } from '#shared/report/schema.ts';
+import { REHEARSAL_OFFER } from '#shared/run/spend.ts';
+import { Button } from '../../components/Button.tsx';
+import { Notice } from '../../components/Notice.tsx';
+import { Page } from '../../components/Page.tsx';
+import { Verdict } from '../../components/Verdict.tsx';
+import { Fold, Lines, Sections } from '../../components/content.tsx';
+import { ask } from '../../state/api.ts';
+import { goTo, newRun, runAgain, useFlow, type Options } from '../../state/flow.ts';
+import { CaseChart } from './CaseChart.tsx';
+import { Internals } from './Internals.tsx';
+
+interface Offer {
+  text: string;
+  label: string;
+  changed: Partial<Options>;
+}
+
+/** The free run that would explain this one. */
+function offerFor({ mode, verdict, continuation, options }: Report): Offer | null {
+  if (mode === 'live' && verdict === 'failed') {
+    return { text: REHEARSAL_OFFER, label: 'Rehearse this plan', changed: { mode: 'rehearsal' } };
+  }
+  if (!continuation?.lost_read_tokens || options.rebuild_context) return null;
+  return {
+    text: 'Reconstruction lost part of the cache. The runtime’s own context may be why.',
+    label: 'Rehearse with that context rebuilt',
+    changed: { mode: 'rehearsal', rebuild_context: true },
+  };
+}
+
+function Actions({ report }: { report: Report }): JSX.Element {
+  const isRunning = useFlow((flow) => flow.isRunning);
+  if (isRunning)
+    return <Button onClick={() => void ask('cancel', undefined)}>Cancel the run</Button>;
+  if (report.verdict === 'running')
+    return <Button onClick={newRun}>Leave it to the command line</Button>;
+  return (
+    <>
+      {report.verdict !== 'passed' && <Button onClick={() => runAgain(report)}>Try again</Button>}
+      <Button look="primary" onClick={() => goTo(report.requests.begun > 0 ? 'after' : 'report')}>
+        Continue
+      </Button>
+    </>
+  );
+}
+
+export function Cases({ report }: { report: Report }): JSX.Element {
+  const hasEnded = report.verdict !== 'running';
+  const offer = hasEnded && offerFor(report);
+  const totals = runtimeTotalLines(report);
+
+  return (
+    <Page title="Cache cases" actions={<Actions report={report} />}>
+      {hasEnded ? (
+        <Verdict report={report} />
+      ) : (
+        <Notice tone="busy">{describeProgress(report)}</Notice>
+      )}
+      <CaseChart cases={report.cases} />
+      {hasEnded && <Sections sections={findings(report)} />}
+      {offer && (
+        <p>
+          {offer.text}{' '}
+          <Button look="link" onClick={() => runAgain(report, offer.changed)}>
+            {offer.label}
+          </Button>
+        </p>
+      )}
+      <div>
+        {hasEnded && <Internals report={report} />}
+        {totals.length > 0 && (
+          <Fold title="The runtime’s own totals and list-price estimate">
+            <Lines lines={totals} />
+          </Fold>
+        )}
+      </div>
+    </Page>
+  );
+}

@@ -1,0 +1,53 @@
+import type { JSX } from 'react';
+import type { Report } from '#shared/report/schema.ts';
+import { caseName } from '#shared/run/cases.ts';
+import { Legend } from '../../components/Legend.tsx';
+import { Problem } from '../../components/Notice.tsx';
+import { Fold } from '../../components/content.tsx';
+import { useQuery } from '../../state/api.ts';
+import { PromptStrip } from './PromptStrip.tsx';
+import { ProtocolLog } from './ProtocolLog.tsx';
+
+const STRIP_LEGEND = {
+  uncached: 'uncached',
+  written: 'written',
+  read: 'read',
+  'mark-key': 'cache mark',
+  'differs-key': 'first block that differs',
+};
+
+/** What the store keeps of a run and no export holds. */
+export function Internals({ report }: { report: Report }): JSX.Element {
+  const { data, error } = useQuery('inspectRun', report.id);
+  const cases = report.cases.map((one, index) => ({
+    ...one,
+    ...data?.[index],
+    name: caseName(report.cases, index),
+  }));
+  const strips = cases.flatMap(({ name, prompt, diff }) =>
+    prompt ? <PromptStrip key={name} {...{ name, prompt, diff }} /> : [],
+  );
+
+  return (
+    <>
+      <Problem error={report.requests.begun > 0 ? error : undefined} />
+      {strips.length > 0 && (
+        <Fold
+          title="Prompts, block by block"
+          open={report.verdict !== 'passed' || report.continuation !== null}
+        >
+          <Legend entries={STRIP_LEGEND} />
+          {strips}
+        </Fold>
+      )}
+      {cases.map(
+        ({ name, log, usage, answer }) =>
+          log && (
+            <Fold key={name} title={`Protocol log: ${name}`}>
+              <ProtocolLog {...{ name, log, usage, answer }} />
+            </Fold>
+          ),
+      )}
+    </>
+  );
+}

@@ -1,0 +1,51 @@
+import type { JSX } from 'react';
+import { CASES, caseName, plannedCases, plannedRequests } from '#shared/run/cases.ts';
+import { describeSpend } from '#shared/run/spend.ts';
+import { plural } from '#shared/text.ts';
+import { Button } from '../../components/Button.tsx';
+import { Notice, Problem } from '../../components/Notice.tsx';
+import { Page } from '../../components/Page.tsx';
+import { DataTable } from '../../components/content.tsx';
+import { useAction } from '../../state/api.ts';
+import { goTo, startRun, useFlow } from '../../state/flow.ts';
+import { usePlan, useThreadCharacters } from '../../state/plan.ts';
+
+export function Start(): JSX.Element {
+  const { options, isRunning } = useFlow();
+  const plan = usePlan();
+  const spend = describeSpend(plan, useThreadCharacters());
+  const { perform, error } = useAction();
+  const isLive = options.mode === 'live';
+  const cases = plannedCases(plan).map((id) => ({ id }));
+  const rows = cases.map(({ id }, index) => {
+    const { purpose, policy, prompts } = CASES[id];
+    return [caseName(cases, index), purpose, policy, String(prompts)];
+  });
+
+  return (
+    <Page
+      title="Cache cases"
+      lead="Each case gets a new process and a new session. The run stops at the first that does not pass."
+      back={isRunning ? undefined : () => goTo('before')}
+      hint={isRunning && 'Starting…'}
+      actions={
+        <Button
+          look={isLive ? 'spend' : 'primary'}
+          disabled={isRunning}
+          onClick={() => perform(startRun)}
+        >
+          {isLive
+            ? `Send ${plural(plannedRequests(plan), 'request')}`
+            : `Start the ${options.mode}`}
+        </Button>
+      }
+    >
+      <DataTable
+        label="Planned cases"
+        table={{ head: ['Case', 'What it does', 'Cache policy', 'Requests'], rows, firstFigure: 3 }}
+      />
+      {isLive && <Notice tone="warning">{spend}</Notice>}
+      <Problem error={error} />
+    </Page>
+  );
+}

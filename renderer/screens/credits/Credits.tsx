@@ -1,0 +1,92 @@
+import { useState, type JSX } from 'react';
+import { describePlanState, nearlyFullWarnings } from '#shared/plan-usage/describe.ts';
+import { shortThreadWarning } from '#shared/run/cache-minimum.ts';
+import { CREDITS_WARNING, describeSpend } from '#shared/run/spend.ts';
+import { Button } from '../../components/Button.tsx';
+import {
+  CreditsQuestion,
+  NO_CONSENT,
+  UsageSettingsLink,
+  consentObstacle,
+} from '../../components/CreditsQuestion.tsx';
+import { Notice, Problem, Waiting } from '../../components/Notice.tsx';
+import { Page } from '../../components/Page.tsx';
+import { useAction } from '../../state/api.ts';
+import { agree, checkPrerequisites, goTo, useFlow } from '../../state/flow.ts';
+import { usePlan, useThreadCharacters } from '../../state/plan.ts';
+
+function RuntimesWord(): JSX.Element {
+  const { data, error } = useFlow(({ readiness }) => readiness);
+  if (!data && !error) return <Waiting>Asking the runtime…</Waiting>;
+  return (
+    <>
+      <Problem error={error} />
+      <p>
+        {data?.account && `The account is ${data.account}. `}
+        {data && describePlanState(data.plan_state)}{' '}
+        <Button look="link" onClick={() => void checkPrerequisites()}>
+          Check again
+        </Button>
+      </p>
+      {nearlyFullWarnings(data?.plan_state.reading?.windows ?? []).map(({ message }) => (
+        <Notice key={message} tone="warning">
+          {message}
+        </Notice>
+      ))}
+    </>
+  );
+}
+
+export function Credits(): JSX.Element {
+  const { options, readiness } = useFlow();
+  const characters = useThreadCharacters();
+  const spend = describeSpend(usePlan(), characters);
+  const short = shortThreadWarning(characters);
+  // Kept nowhere else, so that each visit asks anew.
+  const [consent, setConsent] = useState(NO_CONSENT);
+  const { perform, error } = useAction();
+
+  const isLive = options.mode === 'live';
+  const creditsSwitch = readiness.data?.plan_state.credits ?? 'unknown';
+  const obstacle =
+    isLive &&
+    (readiness.data?.ready
+      ? consentObstacle(consent, creditsSwitch)
+      : 'The prerequisites have to pass first.');
+
+  return (
+    <Page
+      title="Paid Usage credits"
+      back={() => goTo('prerequisites')}
+      hint={obstacle || (isLive && 'Nothing is sent until you start the cases.')}
+      actions={
+        <Button
+          look="primary"
+          disabled={Boolean(obstacle)}
+          onClick={() => perform(() => agree(consent))}
+        >
+          {isLive ? 'Agree and continue' : 'Continue'}
+        </Button>
+      }
+    >
+      {isLive ? (
+        <CreditsQuestion {...{ spend, consent, creditsSwitch }} onChange={setConsent}>
+          <RuntimesWord />
+        </CreditsQuestion>
+      ) : (
+        <>
+          <Notice tone="good">
+            A {options.mode} spends nothing and uses no account, so there is nothing to agree to.
+          </Notice>
+          <h2>When you run it live</h2>
+          <p>
+            {spend} {CREDITS_WARNING} You are then asked here whether they are off.{' '}
+            <UsageSettingsLink />
+          </p>
+        </>
+      )}
+      {short && <Notice tone="warning">{short.message}</Notice>}
+      <Problem error={error} />
+    </Page>
+  );
+}

@@ -1,0 +1,93 @@
+import type { JSX } from 'react';
+import { explain } from '#shared/reasons.ts';
+import { CHECK_LABELS, type Readiness } from '#shared/run/prerequisites.ts';
+import { describeSetAside } from '#shared/run/spend.ts';
+import { keysOf } from '#shared/text.ts';
+import { Button } from '../../components/Button.tsx';
+import { FileChoice } from '../../components/FileChoice.tsx';
+import { Notice, Problem, Remedy } from '../../components/Notice.tsx';
+import { Page } from '../../components/Page.tsx';
+import { Status } from '../../components/Status.tsx';
+import { checkPrerequisites, goTo, setOptions, useFlow } from '../../state/flow.ts';
+
+const LEADS = {
+  live: 'These checks spend nothing. The console never logs in for you, and never reads your credentials.',
+  rehearsal:
+    'A rehearsal brings a throwaway login, so only Node.js and the adapter have to be yours.',
+  replay: 'A replay needs no adapter, Claude Code or login, so there is nothing to check.',
+};
+
+const checkAgain = (): void => void checkPrerequisites();
+
+function Checks({ readiness, isLive }: { readiness?: Readiness; isLive: boolean }): JSX.Element {
+  const account = isLive ? readiness?.account : 'a throwaway';
+
+  function qualifyAsCandidate(): void {
+    setOptions({ candidate: true });
+    checkAgain();
+  }
+
+  return (
+    <ul className="checks" aria-label="Checks">
+      {keysOf(CHECK_LABELS).map((id) => {
+        const check = readiness?.checks.find((one) => one.id === id);
+        return (
+          <li key={id}>
+            <strong>{CHECK_LABELS[id]}</strong>
+            <Status status={check?.status ?? 'running'} />
+            <div className="stack tight">
+              <span className="muted">
+                {check?.found}
+                {id === 'login' && check?.status === 'passed' && account && ` (${account})`}
+              </span>
+              {check?.fault && <Remedy {...explain(check.fault)} />}
+              {check?.fault?.code.endsWith('_unpinned') && (
+                <p>
+                  <Button onClick={qualifyAsCandidate}>Qualify it as a candidate</Button>
+                </p>
+              )}
+            </div>
+          </li>
+        );
+      })}
+    </ul>
+  );
+}
+
+export function Prerequisites(): JSX.Element {
+  const { options, readiness } = useFlow();
+  const { data, error } = readiness;
+  const hasChecks = options.mode !== 'replay';
+  const isChecking = hasChecks && !data && !error;
+  const isReady = !hasChecks || data?.ready === true;
+
+  return (
+    <Page
+      title="Prerequisites"
+      lead={LEADS[options.mode]}
+      back={() => goTo('setup')}
+      hint={
+        isChecking ? 'Checking…' : isReady ? 'Ready.' : 'Mend what is blocked, then check again.'
+      }
+      actions={
+        <>
+          {hasChecks && <Button onClick={checkAgain}>Check again</Button>}
+          <Button look="primary" disabled={!isReady} onClick={() => goTo('credits')}>
+            Continue
+          </Button>
+        </>
+      }
+    >
+      <Problem error={error} />
+      {hasChecks && !error && <Checks readiness={data} isLive={options.mode === 'live'} />}
+      {data && data.set_aside.length > 0 && <Notice>{describeSetAside(data.set_aside)}</Notice>}
+      {hasChecks && (
+        <FileChoice
+          kind="adapter"
+          otherwise="Otherwise it is looked up on your PATH."
+          onChange={checkAgain}
+        />
+      )}
+    </Page>
+  );
+}

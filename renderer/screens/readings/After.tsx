@@ -1,0 +1,96 @@
+import type { JSX } from 'react';
+import type { Change } from '#shared/plan-usage/change.ts';
+import {
+  describeChange,
+  formatPercent,
+  isOperators,
+  windowLabel,
+} from '#shared/plan-usage/describe.ts';
+import type { Report } from '#shared/report/schema.ts';
+import { capitalize } from '#shared/text.ts';
+import { Button } from '../../components/Button.tsx';
+import { UsageSettingsLink } from '../../components/CreditsQuestion.tsx';
+import { Page } from '../../components/Page.tsx';
+import { Fold } from '../../components/content.tsx';
+import { ReadingDialog, ReadingForm } from '../../components/readings/ReadingForm.tsx';
+import { ReadingList } from '../../components/readings/ReadingList.tsx';
+import { formatLocal } from '../../components/time.ts';
+import { goTo } from '../../state/flow.ts';
+
+function Changes({ changes }: { changes: Change[] }): JSX.Element {
+  return (
+    <ul className="changes" aria-label="Changes">
+      {changes.map((change, index) => (
+        <li key={index}>
+          <small>
+            {windowLabel(change.window)}: {formatPercent(change.before_percent)} to{' '}
+            {formatPercent(change.after_percent)}
+          </small>
+          <strong>{capitalize(describeChange(change))}</strong>
+          <small>
+            From {change.source === 'operator' ? 'your' : 'the runtime’s'} readings
+            {change.after_taken_at && `, by ${formatLocal(change.after_taken_at)}`}.{' '}
+            {change.caveats.map(({ message }) => message).join(' ')}
+          </small>
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+export function After({ report }: { report: Report }): JSX.Element {
+  const { readings, changes, skipped } = report.plan_usage;
+  const own = readings.filter(({ source }) => isOperators(source));
+  const runtimes = readings.filter(({ source }) => !isOperators(source));
+  const hasAfter = own.some(({ phase }) => phase === 'after');
+  const form = {
+    id: `after-${report.id}`,
+    destination: { run: report.id, phase: 'after' },
+  } as const;
+  const next = (): void => goTo('report');
+
+  return (
+    <Page
+      title="Plan usage after"
+      lead={
+        <>
+          Meters show whole percents and can lag, so a change is a range. <UsageSettingsLink />
+        </>
+      }
+      back={() => goTo('cases')}
+      hint={skipped && 'You skipped the reading before, so your own gives no change.'}
+      actions={
+        hasAfter ? (
+          <>
+            <ReadingDialog
+              {...form}
+              title="Add a later reading"
+              opener={{ children: 'Add a later reading…' }}
+            />
+            <Button look="primary" onClick={next}>
+              Continue
+            </Button>
+          </>
+        ) : (
+          <>
+            <Button onClick={next}>Skip</Button>
+            <Button look="primary" type="submit" form={form.id}>
+              Save reading
+            </Button>
+          </>
+        )
+      }
+    >
+      {!hasAfter && <ReadingForm {...form} />}
+      <div aria-live="polite">
+        {changes.some(({ after_taken_at }) => after_taken_at) && <Changes changes={changes} />}
+      </div>
+      {own.length > 0 && <ReadingList readings={own} />}
+      {runtimes.length > 0 && (
+        <Fold title="The runtime’s own readings">
+          <ReadingList readings={runtimes} />
+        </Fold>
+      )}
+    </Page>
+  );
+}

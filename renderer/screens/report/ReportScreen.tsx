@@ -1,0 +1,62 @@
+import { useState, type JSX } from 'react';
+import { caseTable, describeReading, findings, planUsageLines } from '#shared/report/describe.ts';
+import { FORMATS, type Format } from '#shared/report/formats.ts';
+import type { Report } from '#shared/report/schema.ts';
+import { Button } from '../../components/Button.tsx';
+import { Export } from '../../components/Export.tsx';
+import { Page } from '../../components/Page.tsx';
+import { Verdict } from '../../components/Verdict.tsx';
+import { DataTable, Fold, Lines, Sections } from '../../components/content.tsx';
+import { Choice } from '../../components/fields.tsx';
+import { goTo, newRun } from '../../state/flow.ts';
+import { Annotate } from './Annotate.tsx';
+import { Compare } from './Compare.tsx';
+
+export function ReportScreen({ report }: { report: Report }): JSX.Element {
+  const [format, setFormat] = useState<Format>('md');
+  const { readings } = report.plan_usage;
+  const sections = [
+    ...findings(report),
+    { title: 'Plan usage', lines: planUsageLines(report) },
+    { title: 'Note', lines: report.note ? [report.note] : [] },
+    { title: 'What this does not prove', lines: report.not_proven },
+  ];
+
+  return (
+    <Page
+      title={`Report of run ${report.id}`}
+      back={() => goTo('after')}
+      actions={
+        <>
+          <Annotate report={report} />
+          <Compare report={report} />
+          <Button onClick={newRun}>New run</Button>
+        </>
+      }
+    >
+      <Verdict report={report} />
+      <DataTable label="Counters" table={caseTable(report)} />
+      <div className="columns">
+        <section className="stack tight">
+          <h2>Export, with no account identifiers</h2>
+          <Choice
+            legend="Format"
+            look="switch"
+            options={FORMATS}
+            value={format}
+            onChange={setFormat}
+          />
+          <Export document={{ of: 'run', id: report.id, format }} />
+        </section>
+        <div className="stack">
+          <Sections sections={sections} />
+          {readings.length > 0 && (
+            <Fold title="Readings">
+              <Lines lines={readings.map(describeReading)} />
+            </Fold>
+          )}
+        </div>
+      </div>
+    </Page>
+  );
+}

@@ -1,0 +1,85 @@
+import { useState, type JSX } from 'react';
+import { describeReuse, describeVersions } from '#shared/report/describe.ts';
+import type { RunSummary } from '#shared/report/summary.ts';
+import { Button } from '../../components/Button.tsx';
+import { DeleteButton } from '../../components/Dialog.tsx';
+import { Problem, Waiting } from '../../components/Notice.tsx';
+import { Status } from '../../components/Status.tsx';
+import { formatLocal } from '../../components/time.ts';
+import { ask, useAction, useQuery } from '../../state/api.ts';
+import { openRun, type Step } from '../../state/flow.ts';
+
+const PAGE = 30;
+
+function Entry({ run, open }: { run: RunSummary; open: (step: Step) => void }): JSX.Element {
+  const { id, verdict, mode, model, runtime, reuse, note } = run;
+  return (
+    <li>
+      <button className="entry" onClick={() => open('report')}>
+        <span className="row">
+          <Status status={verdict} />
+          <span className={`tag ${mode}`}>{mode}</span>
+          <time className="muted">{formatLocal(run.started_at)}</time>
+        </span>
+        <small>
+          {model}, {describeVersions(runtime)}
+        </small>
+        {note && <small className="note">{note}</small>}
+      </button>
+      <div className="row">
+        <small>Reuse {describeReuse(reuse)}</small>
+        {run.lacks_after_reading && verdict !== 'running' && (
+          <Button look="link" onClick={() => open('after')}>
+            Add the after reading
+          </Button>
+        )}
+        <DeleteButton
+          what={`run ${id}`}
+          consequence="Its counters, logs and readings go with it."
+          remove={() => ask('deleteRun', id)}
+        />
+      </div>
+    </li>
+  );
+}
+
+export function History(): JSX.Element {
+  const [filter, setFilter] = useState('');
+  const [limit, setLimit] = useState(PAGE);
+  const { data: runs, error } = useQuery('listRuns', { filter, limit });
+  const opening = useAction();
+
+  return (
+    <section className="history stack tight" aria-labelledby="history">
+      <h2 id="history">Past runs</h2>
+      <input
+        type="search"
+        aria-label="Filter past runs"
+        placeholder="Filter by verdict, mode, version, model or note"
+        value={filter}
+        onChange={({ target }) => setFilter(target.value)}
+      />
+      <Problem error={error ?? opening.error} />
+      {!runs && !error && <Waiting>Opening the history…</Waiting>}
+      {runs?.length === 0 && (
+        <p className="empty">
+          {filter
+            ? 'No run matches.'
+            : 'No runs yet. A rehearsal is free, and takes a few seconds.'}
+        </p>
+      )}
+      <ul>
+        {runs?.map((run) => (
+          <Entry
+            key={run.id}
+            run={run}
+            open={(step) => opening.perform(() => openRun(run.id, step))}
+          />
+        ))}
+      </ul>
+      {runs?.length === limit && (
+        <Button onClick={() => setLimit(limit + PAGE)}>Show older runs</Button>
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,112 @@
+import { useState, type JSX } from 'react';
+import { LIMITS } from '#shared/limits.ts';
+import { shortThreadWarning } from '#shared/run/cache-minimum.ts';
+import { plannedRequests } from '#shared/run/cases.ts';
+import { DEFAULT_PLAN } from '#shared/run/modes.ts';
+import { plural } from '#shared/text.ts';
+import { FileChoice } from '../../components/FileChoice.tsx';
+import { Notice } from '../../components/Notice.tsx';
+import { Fold } from '../../components/content.tsx';
+import { TextField, Tick } from '../../components/fields.tsx';
+import { setOptions, useFlow } from '../../state/flow.ts';
+import { usePlan, useThreadCharacters } from '../../state/plan.ts';
+
+interface NumberProps {
+  label: string;
+  value: number;
+  min: number;
+  max: number;
+  onChange: (value: number) => void;
+}
+
+/** The form does not submit while a number is out of range, so such a number is never passed on. */
+function WholeNumber({ value, onChange, ...rest }: NumberProps): JSX.Element {
+  return (
+    <TextField
+      {...rest}
+      type="number"
+      required
+      defaultValue={value}
+      onInvalid={({ currentTarget }) => currentTarget.closest('details')?.setAttribute('open', '')}
+      onChange={(text) => {
+        const number = Number(text);
+        if (text && Number.isInteger(number) && number >= rest.min && number <= rest.max)
+          onChange(number);
+      }}
+    />
+  );
+}
+
+function PlanOptions(): JSX.Element {
+  const options = useFlow((flow) => flow.options);
+  return (
+    <>
+      <Tick
+        label="Qualify a candidate"
+        hint="Accepts versions other than the pinned pair, marked as unpinned."
+        checked={options.candidate}
+        onChange={(candidate) => setOptions({ candidate })}
+      />
+      <Tick
+        label="Compare with native continuation"
+        hint="Four more requests measure what reconstruction costs."
+        checked={options.continuation}
+        onChange={(continuation) => setOptions({ continuation, rebuild_context: false })}
+      />
+      {options.continuation && (
+        <Tick
+          label="Rebuild the runtime’s context too"
+          hint="Keeps the lines that Claude Code adds between messages."
+          checked={options.rebuild_context}
+          onChange={(rebuild_context) => setOptions({ rebuild_context })}
+        />
+      )}
+      <div className="row even">
+        <WholeNumber
+          label="Repeats"
+          min={1}
+          max={LIMITS.repeat}
+          value={options.repeat}
+          onChange={(repeat) => setOptions({ repeat })}
+        />
+        <WholeNumber
+          label="Reuse needed, %"
+          min={0}
+          max={100}
+          value={Math.round(options.min_reuse * 100)}
+          onChange={(percent) => setOptions({ min_reuse: percent / 100 })}
+        />
+        <WholeNumber
+          label="Time limit, s"
+          min={1}
+          max={LIMITS.timeoutSeconds}
+          value={Math.ceil(options.timeout_seconds)}
+          onChange={(timeout_seconds) => setOptions({ timeout_seconds })}
+        />
+      </div>
+    </>
+  );
+}
+
+export function MoreOptions(): JSX.Element {
+  const { options, choices } = useFlow();
+  const requests = plannedRequests(usePlan());
+  const short = shortThreadWarning(useThreadCharacters());
+  // Options that an earlier run left on must not hide.
+  const [isUnusual] = useState(
+    requests > plannedRequests(DEFAULT_PLAN) || options.candidate || 'thread' in choices,
+  );
+
+  return (
+    <Fold title="More options" open={isUnusual}>
+      {options.mode === 'replay' ? (
+        <FileChoice kind="recording" otherwise="The shipped one, from a rehearsal" />
+      ) : (
+        <PlanOptions />
+      )}
+      <FileChoice kind="thread" otherwise="The built-in invoice thread" />
+      {short && <Notice tone="warning">{short.message}</Notice>}
+      <output className="muted">This plan makes {plural(requests, 'model request')}.</output>
+    </Fold>
+  );
+}

@@ -1,0 +1,159 @@
+// Everything that the window may ask of the main process. No request holds a path, and the one
+// that holds a command is confirmed in a native dialog.
+import { z } from 'zod';
+import type { AgentReport } from './agents/probe.ts';
+import { LIMITS } from './limits.ts';
+import { destinationSchema, type Reading, type StoredReading } from './plan-usage/reading.ts';
+import type { Series } from './plan-usage/series.ts';
+import type { Comparison } from './report/compare.ts';
+import type { Table } from './report/describe.ts';
+import { FORMATS } from './report/formats.ts';
+import type { Report } from './report/schema.ts';
+import type { RunSummary } from './report/summary.ts';
+import type { CaseInternals } from './run/block-diff.ts';
+import { consentSchema, runRequestSchema, timeoutSchema, type Plan } from './run/options.ts';
+import type { Readiness } from './run/prerequisites.ts';
+import { keysOf } from './text.ts';
+
+const nothing = z.undefined();
+const id = z.string().max(100);
+const line = z.string().max(LIMITS.noteCharacters);
+/** Its real limit is stated by whatever reads it. */
+const text = z.string().max(LIMITS.lineBytes);
+
+const fileKind = z.enum(['adapter', 'thread', 'recording']);
+export type FileKind = z.infer<typeof fileKind>;
+
+const stage = { mode: z.enum(['live', 'rehearsal']), candidate: z.boolean() };
+const pair = { baseline: id, run: id };
+
+const entry = z.union([
+  z.strictObject({ paste: text }),
+  z.strictObject({
+    typed: z.array(z.strictObject({ id: line, used: line, resets: line })).max(LIMITS.windows),
+  }),
+]);
+
+const agentForm = z.strictObject({
+  name: line,
+  commandLine: text,
+  reportsTokenUsage: z.boolean().optional(),
+});
+export type AgentForm = z.infer<typeof agentForm>;
+
+const document = z.discriminatedUnion('of', [
+  z.strictObject({ of: z.literal('run'), id, format: z.enum(keysOf(FORMATS)) }),
+  z.strictObject({ of: z.literal('comparison'), ...pair, format: z.literal('md') }),
+  z.strictObject({ of: z.literal('agents'), format: z.enum(['md', 'json']) }),
+]);
+export type Exportable = z.infer<typeof document>;
+
+export const REQUESTS = {
+  rejoin: nothing,
+  chooseFile: fileKind,
+  forgetFile: fileKind,
+  check: z.strictObject(stage),
+  agreeToRun: runRequestSchema.strict(),
+  startRun: z.strictObject({ accountIdle: z.boolean(), readingId: z.int().optional() }),
+  leaveRun: nothing,
+  cancel: nothing,
+
+  listRuns: z.strictObject({ filter: line, limit: z.int().positive() }),
+  openRun: id,
+  inspectRun: id,
+  annotateRun: z.strictObject({ id, note: text }),
+  deleteRun: id,
+  compareRuns: z.strictObject(pair),
+
+  parseReading: z.strictObject({ entry, destination: destinationSchema }),
+  saveReading: z.strictObject({ entry, destination: destinationSchema, note: text }),
+  deleteReading: z.int(),
+  planUsage: z.strictObject({ days: z.number().positive().max(36_500) }),
+
+  listAgents: nothing,
+  openDescriptor: nothing,
+  probeAgent: z.strictObject({
+    form: agentForm,
+    agreed: z.boolean(),
+    timeoutSeconds: timeoutSchema,
+  }),
+  probeClaude: z.strictObject({ ...stage, consent: consentSchema, timeoutSeconds: timeoutSchema }),
+  declareAgent: z.strictObject({ key: id, reportsTokenUsage: z.boolean().optional() }),
+  deleteAgent: id,
+
+  preview: document,
+  save: document,
+  copy: text,
+  openUsageSettings: nothing,
+};
+
+/** The files that the operator picked in the main process's dialogs, as far as the window knows them. */
+export interface Choices {
+  adapter?: { name: string };
+  thread?: { name: string; characters: number };
+  recording?: { name: string; plan: Plan };
+}
+
+export interface AgentView {
+  key: string;
+  report: AgentReport;
+  form: AgentForm;
+  lines: string[];
+}
+
+export interface PlanUsage {
+  now: number;
+  readings: StoredReading[];
+  series: Series[];
+  runs: RunSummary[];
+}
+
+/** Null, where it is possible, means that the operator cancelled a dialog. */
+interface Replies {
+  rejoin: { choices: Choices; report: Report | null; isProbing: boolean };
+  chooseFile: Choices;
+  forgetFile: Choices;
+  check: Readiness;
+  listRuns: RunSummary[];
+  openRun: Report;
+  inspectRun: CaseInternals[];
+  compareRuns: Comparison & { table: Table };
+  parseReading: Reading;
+  saveReading: StoredReading;
+  planUsage: PlanUsage;
+  listAgents: { agents: AgentView[]; table: Table };
+  openDescriptor: AgentForm | null;
+  probeAgent: AgentReport | null;
+  probeClaude: AgentReport;
+  preview: string;
+  save: { name: string } | null;
+}
+
+export type RequestName = keyof typeof REQUESTS;
+export type Argument<Name extends RequestName> = z.input<(typeof REQUESTS)[Name]>;
+export type Reply<Name extends RequestName> = Name extends keyof Replies ? Replies[Name] : void;
+
+export type Handlers = {
+  [Name in RequestName]: (
+    argument: z.output<(typeof REQUESTS)[Name]>,
+  ) => Reply<Name> | Promise<Reply<Name>>;
+};
+
+/** An exception would lose its message on the way, so a failure is a value too. */
+export type Answer<T = unknown> = { value: T } | { error: string };
+
+export type Screen = 'qualify' | 'plan-usage' | 'agents';
+
+export type WindowEvent =
+  | { type: 'progress'; report: Report }
+  | { type: 'probing'; isProbing: boolean }
+  | { type: 'menu'; command: Screen | 'new-run' | 'cancel' };
+
+/** What the preload gives the page. */
+export interface Bridge {
+  request: <Name extends RequestName>(
+    name: Name,
+    argument: Argument<Name>,
+  ) => Promise<Answer<Reply<Name>>>;
+  listen: (listener: (event: WindowEvent) => void) => void;
+}
