@@ -18,10 +18,15 @@ export function Notice({
   );
 }
 
+/** A form's problem stands at its end, which in a small window is out of sight. */
+function reveal(element: HTMLElement | null): void {
+  element?.scrollIntoView({ block: 'nearest' });
+}
+
 export function Problem({ error }: { error?: string }): JSX.Element | null {
   if (!error) return null;
   return (
-    <div role="alert">
+    <div role="alert" key={error} ref={reveal}>
       <Notice tone="bad">{error}</Notice>
     </div>
   );

@@ -111,7 +111,7 @@ export function changesOf(run: Circumstances, readings: StoredReading[]): Change
         before_percent: from?.used_percent ?? null,
         after_percent: to?.used_percent ?? null,
         after_taken_at: after?.taken_at ?? null,
-        caveats: before && after ? caveatsOf(run, before, after) : [],
+        caveats: before && after && from && to ? caveatsOf(run, before, after) : [],
       };
     });
   });

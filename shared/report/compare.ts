@@ -67,7 +67,8 @@ const ASPECTS: Aspect[] = [
   { name: 'Versions', show: ({ runtime }) => describeVersions(runtime) },
   {
     name: 'Verdict',
-    show: ({ verdict, reason }) => (reason ? `${verdict} (${reason.code})` : verdict),
+    show: ({ verdict, reason }) =>
+      reason && reason.code !== verdict ? `${verdict} (${reason.code})` : verdict,
     score: ({ verdict }) => Number(verdict === 'passed'),
   },
   {

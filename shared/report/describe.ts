@@ -78,9 +78,19 @@ export function describeTokens(tokens: Tokens): string {
   ).join(', ');
 }
 
+/** A stream that never finished leaves only the output count that it started with. */
+function notFinal(requests: ModelRequest[]): string {
+  const isOpen = requests.some((one) => one.stop_reason === null && one.output_tokens !== null);
+  return isOpen ? ' (not final)' : '';
+}
+
 /** A dash where no request was made, so that there was nothing to report. */
-export function counterCells({ totals }: CaseReport): string[] {
-  return COUNTERS.map((counter) => (totals[counter].of === 0 ? '–' : formatTotal(totals[counter])));
+export function counterCells({ totals, usage }: CaseReport): string[] {
+  const requests = Object.values(usage?.requests ?? {});
+  return COUNTERS.map((counter) => {
+    if (totals[counter].of === 0) return '–';
+    return formatTotal(totals[counter]) + (counter === 'output_tokens' ? notFinal(requests) : '');
+  });
 }
 
 export function caseTable({ cases }: Report): Table {
@@ -98,13 +108,11 @@ export function caseTable({ cases }: Report): Table {
 
 export function describeLifetimes({ cache_creation }: ModelRequest): string {
   const { ephemeral_1h_input_tokens: hour, ephemeral_5m_input_tokens: minutes } = cache_creation;
-  return `written for 1 h ${formatCount(hour)}, for 5 min ${formatCount(minutes)}`;
+  return `1-hour writes ${formatCount(hour)}, 5-minute writes ${formatCount(minutes)}`;
 }
 
 function describeRequest(request: ModelRequest): string {
-  const unfinished =
-    request.stop_reason === null && request.output_tokens !== null ? ' (not final)' : '';
-  return `${request.model ?? 'model unreported'}; ${describeTokens(request)}${unfinished}; ${describeLifetimes(request)}`;
+  return `${request.model ?? 'model unreported'}; ${describeTokens(request)}${notFinal([request])}; ${describeLifetimes(request)}`;
 }
 
 function formatEstimate(dollars: number | null): string {

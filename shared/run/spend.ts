@@ -6,7 +6,7 @@ import type { Plan } from './options.ts';
 export const USAGE_SETTINGS_URL = 'https://claude.ai/settings/usage';
 
 export const CREDITS_WARNING =
-  'It spends your plan’s allowance. If paid Usage credits are on, it can be billed to them, and this console cannot turn them off.';
+  'Live requests spend your plan’s allowance, and can bill paid Usage credits if those are on. This console cannot turn them off.';
 
 /** What the operator is told before agreeing to a live run. */
 export function describeSpend(plan: Plan, threadCharacters: number): string {

@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import { expect } from 'vitest';
 import { filesUnder } from '#fixtures/operator.ts';
 import { test } from '#fixtures/test.ts';
+import { ownThread } from '#fixtures/threads.ts';
 import { exportReport } from '#shared/report/export.ts';
 import { FORMATS } from '#shared/report/formats.ts';
 import { inspectRun } from '../inspect.ts';
@@ -68,16 +69,7 @@ test('rebuilding the runtime’s context removes the loss, and neither arm reads
 });
 
 test('an own thread is qualified, and its text stays out of every export', async ({ operator }) => {
-  const thread = {
-    system: 'Keep the marmalade ledger. '.repeat(300),
-    history: [
-      { role: 'user', text: 'The marmalade batch is Seville. '.repeat(300) },
-      { role: 'assistant', text: 'Noted.' },
-    ],
-    prompt: 'Which marmalade batch?',
-    expected: 'Seville',
-  };
-  const report = await operator.run({ mode }, { thread });
+  const report = await operator.run({ mode }, { thread: ownThread() });
   expect(report).toMatchObject({ verdict: 'passed', thread: { kind: 'own' } });
   for (const format of Object.keys(FORMATS))
     expect(exportReport(report, format)).not.toMatch(/marmalade|Seville/);

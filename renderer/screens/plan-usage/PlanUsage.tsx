@@ -55,12 +55,12 @@ export function PlanUsage(): JSX.Element {
       )}
       {data && readings.length > 0 && (
         <>
+          <Legend entries={PLOT_LEGEND} />
           <div className="columns">
             {data.series.map((series) => (
               <Plot key={series.window} series={series} usage={data} />
             ))}
           </div>
-          <Legend entries={PLOT_LEGEND} />
           <ReadingList readings={readings.slice(0, shown)} />
           {readings.length > shown && (
             <Button onClick={() => setShown(shown + PAGE)}>Show older readings</Button>

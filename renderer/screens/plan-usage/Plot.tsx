@@ -29,7 +29,8 @@ export function Plot({ series, usage }: { series: Series; usage: PlanUsage }): J
       <figcaption>
         <strong>{windowLabel(series.window)}</strong>{' '}
         <small>
-          {plural(points.length, 'reading')}, {plural(resets.length, 'reset')}
+          {plural(points.length, 'reading')}
+          {resets.length > 0 && `, ${plural(resets.length, 'reset')}`}
         </small>
       </figcaption>
       <svg aria-hidden="true">

@@ -17,24 +17,22 @@ import { ReadingList } from '../../components/readings/ReadingList.tsx';
 import { formatLocal } from '../../components/time.ts';
 import { goTo } from '../../state/flow.ts';
 
-function Changes({ changes }: { changes: Change[] }): JSX.Element {
+function ChangeCard({ change }: { change: Change }): JSX.Element {
+  const { window, before_percent, after_percent, source, after_taken_at, caveats } = change;
+  const [range = '', why] = describeChange(change).split(': ');
   return (
-    <ul className="changes" aria-label="Changes">
-      {changes.map((change, index) => (
-        <li key={index}>
-          <small>
-            {windowLabel(change.window)}: {formatPercent(change.before_percent)} to{' '}
-            {formatPercent(change.after_percent)}
-          </small>
-          <strong>{capitalize(describeChange(change))}</strong>
-          <small>
-            From {change.source === 'operator' ? 'your' : 'the runtime’s'} readings
-            {change.after_taken_at && `, by ${formatLocal(change.after_taken_at)}`}.{' '}
-            {change.caveats.map(({ message }) => message).join(' ')}
-          </small>
-        </li>
-      ))}
-    </ul>
+    <li>
+      <small>
+        {windowLabel(window)}: {formatPercent(before_percent)} to {formatPercent(after_percent)}
+      </small>
+      <strong>{capitalize(range)}</strong>
+      <small>
+        {why && `${capitalize(why)}. `}
+        From {source === 'operator' ? 'your' : 'the runtime’s'} readings
+        {after_taken_at && `, by ${formatLocal(after_taken_at)}`}.{' '}
+        {caveats.map(({ message }) => message).join(' ')}
+      </small>
+    </li>
   );
 }
 
@@ -83,7 +81,13 @@ export function After({ report }: { report: Report }): JSX.Element {
     >
       {!hasAfter && <ReadingForm {...form} />}
       <div aria-live="polite">
-        {changes.some(({ after_taken_at }) => after_taken_at) && <Changes changes={changes} />}
+        {changes.some(({ after_taken_at }) => after_taken_at) && (
+          <ul className="changes" aria-label="Changes">
+            {changes.map((change, index) => (
+              <ChangeCard key={index} change={change} />
+            ))}
+          </ul>
+        )}
       </div>
       {own.length > 0 && <ReadingList readings={own} />}
       {runtimes.length > 0 && (

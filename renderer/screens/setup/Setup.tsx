@@ -12,7 +12,7 @@ const MODES = {
   rehearsal: { label: 'Rehearsal', hint: 'Free. Your real adapter talks to a local simulator.' },
   live: {
     label: 'Live',
-    hint: 'Spends allowance. Your adapter and login talk to the real service.',
+    hint: 'Spends allowance. Your login, the real service.',
   },
   replay: { label: 'Replay', hint: 'Free. Plays a recording, with no adapter or login.' },
 };

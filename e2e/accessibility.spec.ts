@@ -1,0 +1,74 @@
+import { writeFile } from 'node:fs/promises';
+import { AxeBuilder } from '@axe-core/playwright';
+import { expect } from '@playwright/test';
+import { test } from './desktop.ts';
+import { tour } from './tour.ts';
+
+const VIEWS = [
+  { colorScheme: 'light', zoom: 1 },
+  { colorScheme: 'dark', zoom: 1 },
+  { colorScheme: 'light', zoom: 2 },
+];
+
+/** Anything that is wider than its place, other than the boxes that are made to scroll. */
+function overflowing() {
+  return [...document.querySelectorAll('html, .rail, .body, .actions, dialog')]
+    .filter((element) => element.scrollWidth > element.clientWidth + 1)
+    .map((element) => element.className || element.tagName);
+}
+
+test('every screen passes axe and holds at 900 × 600: light, dark and at 200%', async ({
+  desktop,
+  operator,
+}, info) => {
+  test.slow();
+  const { page, app } = desktop;
+  await tour(desktop, operator, async (screen) => {
+    for (const { colorScheme, zoom } of VIEWS) {
+      const name = `${screen} ${colorScheme} ${zoom * 100}`;
+      await desktop.resize(900, 600, zoom);
+      await page.emulateMedia({ colorScheme });
+      const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
+      const found = violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`);
+      expect.soft(found, name).toEqual([]);
+      expect.soft(await page.evaluate(overflowing), name).toEqual([]);
+
+      // For people to look at. Playwright's own screenshot crops a zoomed page.
+      const png = await app.evaluate(async ({ BrowserWindow }) =>
+        (await BrowserWindow.getAllWindows()[0].capturePage()).toPNG().toString('base64'),
+      );
+      await writeFile(info.outputPath(`${name}.png`), png, 'base64');
+    }
+    await desktop.resize(900, 600);
+  });
+});
+
+test('a whole run needs no mouse, and its progress is announced', async ({ desktop }) => {
+  const { page } = desktop;
+  async function press(name, key = 'Enter') {
+    const target = desktop.button(name);
+    await expect(target).toBeEnabled();
+    for (let tabs = 0; tabs < 40; tabs += 1) {
+      if (await target.evaluate((button) => button === document.activeElement)) break;
+      await page.keyboard.press('Tab');
+    }
+    await expect(target).toBeFocused();
+    await page.keyboard.press(key);
+  }
+
+  await page.keyboard.press('Tab');
+  await page.keyboard.press('ArrowUp');
+  await expect(page.getByRole('radio', { name: 'Replay' })).toBeChecked();
+  await press('Check prerequisites');
+  await expect(page.getByRole('heading', { name: 'Prerequisites' })).toBeFocused();
+  for (const name of ['Continue', 'Continue', 'Skip', 'Start the replay']) await press(name);
+  await expect(page.getByRole('status', { name: 'Progress' })).toHaveText('Passed (replay)');
+  for (const name of ['Continue', 'Skip']) await press(name, 'Space');
+  await press('Copy');
+  await expect.poll(() => desktop.clipboard()).toContain('## ACP Qualify: Passed (replay)');
+
+  await press('Add a note…');
+  await expect(page.getByRole('textbox', { name: 'Note' })).toBeFocused();
+  await page.keyboard.press('Escape');
+  await expect(desktop.button('Add a note…')).toBeFocused();
+});

@@ -1,0 +1,136 @@
+// The real window, started for a made-up operator.
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import {
+  _electron,
+  test as base,
+  expect,
+  type ElectronApplication,
+  type Page,
+} from '@playwright/test';
+import { Operator, ROOT } from '#fixtures/operator.ts';
+import { Steps } from './steps.ts';
+
+/** Chromium refuses to start its sandbox as root. */
+export const ROOT_FLAGS = process.getuid?.() === 0 ? ['--no-sandbox'] : [];
+
+export function withDisplay(env: Record<string, string>): Record<string, string> {
+  const names = ['DISPLAY', 'XAUTHORITY', 'WAYLAND_DISPLAY', 'XDG_RUNTIME_DIR'];
+  const display = Object.entries(process.env).filter(([name]) => names.includes(name));
+  return { ...Object.fromEntries(display), ...env };
+}
+
+/** Playwright cannot reach native dialogs, so their answers are given in the main process. */
+export class Desktop extends Steps {
+  readonly app: ElectronApplication;
+  readonly #operator: Operator;
+
+  constructor(app: ElectronApplication, page: Page, operator: Operator) {
+    super(page);
+    this.app = app;
+    this.#operator = operator;
+  }
+
+  static async launch(operator: Operator): Promise<Desktop> {
+    const app = await _electron.launch({
+      executablePath: process.env.ELECTRON_BINARY,
+      args: [ROOT, ...ROOT_FLAGS, '--data-dir', operator.dataDir],
+      env: withDisplay(operator.env),
+      cwd: operator.home,
+      chromiumSandbox: ROOT_FLAGS.length === 0,
+    });
+    const page = await app.firstWindow();
+    page.setDefaultTimeout(60_000);
+    await expect(page.getByRole('heading', { level: 1 })).toBeVisible();
+    return new Desktop(app, page, operator);
+  }
+
+  async pickFile(button: string, path: string): Promise<void> {
+    await this.app.evaluate(({ dialog }, chosen) => {
+      dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [chosen] });
+    }, path);
+    await this.click(button);
+  }
+
+  /** Returns the text of the file. */
+  async save(format: string): Promise<string> {
+    const path = join(this.#operator.home, `${format} ${performance.now()}`);
+    await this.app.evaluate(({ dialog }, filePath) => {
+      dialog.showSaveDialog = async () => ({ canceled: false, filePath });
+    }, path);
+    await this.click(`Save as ${format}…`);
+    await expect(this.page.getByText(`Saved as ${path.split('/').at(-1)}.`)).toBeVisible();
+    return readFileSync(path, 'utf8');
+  }
+
+  async report() {
+    await this.choose('JSON');
+    return JSON.parse(await this.save('JSON'));
+  }
+
+  /** Returns a way to read what the message boxes said. */
+  async answerMessageBoxes(response: number) {
+    const shown = await this.app.evaluateHandle(({ dialog }, answer) => {
+      const details: string[] = [];
+      dialog.showMessageBox = async (_, { detail }) => (details.push(detail), { response: answer });
+      return details;
+    }, response);
+    return () => shown.jsonValue();
+  }
+
+  clipboard(): Promise<string> {
+    return this.app.evaluate(({ clipboard }) => clipboard.readText());
+  }
+
+  menu(id: string): Promise<void> {
+    return this.app.evaluate(
+      ({ Menu }, item) => Menu.getApplicationMenu()?.getMenuItemById(item)?.click(),
+      id,
+    );
+  }
+
+  async resize(width: number, height: number, zoom = 1): Promise<void> {
+    await this.app.evaluate(
+      ({ BrowserWindow }, size) => {
+        const [window] = BrowserWindow.getAllWindows();
+        window.setSize(size.width, size.height);
+        window.webContents.setZoomFactor(size.zoom);
+      },
+      { width, height, zoom },
+    );
+    await expect.poll(() => this.page.evaluate(() => innerWidth)).toBe(width / zoom);
+  }
+
+  /** Asks the main process as the page could, whatever its buttons allow. */
+  request(name: string, argument?: unknown) {
+    return this.page.evaluate((asked) => window.bridge.request(...asked), [name, argument]);
+  }
+}
+
+interface Fixtures {
+  operator: Operator;
+  launch: () => Promise<Desktop>;
+  desktop: Desktop;
+}
+
+export const test = base.extend<Fixtures>({
+  // oxlint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
+  async operator({}, provide) {
+    const operator = await Operator.create();
+    await provide(operator);
+    operator.remove();
+  },
+  async launch({ operator }, provide) {
+    const launched: Desktop[] = [];
+    const errors: Error[] = [];
+    await provide(async () => {
+      const desktop = await Desktop.launch(operator);
+      desktop.page.on('pageerror', (error) => errors.push(error));
+      launched.push(desktop);
+      return desktop;
+    });
+    for (const { app } of launched) await app.close();
+    expect(errors).toEqual([]);
+  },
+  desktop: async ({ launch }, provide) => provide(await launch()),
+});

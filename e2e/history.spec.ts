@@ -1,0 +1,95 @@
+import { pathToFileURL } from 'node:url';
+import { expect } from '@playwright/test';
+import { ACCOUNT } from '#fixtures/identity.ts';
+import { test } from './desktop.ts';
+
+test('runs from the command line can be filtered, reopened, annotated and deleted', async ({
+  launch,
+  operator,
+}) => {
+  await operator.cli(['run']);
+  await operator.cli(['run', '--mode', 'live']);
+  const desktop = await launch();
+  const runs = desktop.page.getByRole('region', { name: 'Past runs' }).getByRole('listitem');
+  await expect(runs).toHaveText([/^Blockedlive/, /^Passedreplay.*0\.76\.0.*Reuse 100%/]);
+
+  await desktop.click(/^Passed replay/);
+  await desktop.click('Add a note…');
+  await desktop.fill('Note', `<b>Before the bump</b>, for ${ACCOUNT.organisation}`);
+  await desktop.click('Save note');
+  await desktop.sees('- &lt;b>Before the bump&lt;/b>, for \\[organisation\\]');
+  await desktop.menu('new-run');
+  await desktop.fill('Filter past runs', 'BUMP replay');
+  await expect(runs).toHaveText([/<b>Before the bump<\/b>/]);
+
+  await desktop.click(/^Delete run/);
+  await desktop.click('Keep it');
+  await desktop.click(/^Delete run/);
+  await desktop.click('Delete');
+  await desktop.sees('No run matches.');
+  expect(operator.context.store.runs.list({})).toMatchObject([{ verdict: 'blocked' }]);
+});
+
+test('a run that lacks its after reading can get it, a later one and a correction', async ({
+  launch,
+  operator,
+}) => {
+  await operator.run({}, { adapter: operator.script({}) });
+  await operator.cli(['observe', '--run', 'last', '--phase', 'before', '--used', 'five_hour=12']);
+  const desktop = await launch();
+  const ranges = desktop.page.getByRole('list', { name: 'Changes' }).locator('strong');
+  async function enter(opener, percent) {
+    await desktop.click(opener);
+    await desktop.fill('Current session: percent used', percent);
+    await desktop.click('Save reading');
+  }
+
+  await enter('Add the after reading', '12');
+  await expect(ranges).toHaveText([/^Too small to tell/]);
+  await enter('Add a later reading…', '51');
+  await expect(ranges).toHaveText(['Between 38 and 40 points', /^Too small to tell/]);
+  await enter('Correct reading 3', '15');
+  await expect(ranges).toHaveText(['Between 2 and 4 points', /^Too small to tell/]);
+});
+
+test('a reading needs no run, bad input loses nothing, and the plot marks a reset', async ({
+  desktop,
+  operator,
+}) => {
+  const earlier = new Date(Date.now() - 3_600_000).toISOString();
+  await operator.cli(['observe', '--at', earlier, '--used', 'five_hour=80']);
+  await desktop.menu('plan-usage');
+  await desktop.click('Record a reading…');
+  await desktop.fill('Current session: percent used', '2,5');
+  await desktop.choose('Paste');
+  await desktop.fill('The text of Settings > Usage, or of /usage', 'Dear diary');
+  await desktop.sees('This is not a usage display');
+  await desktop.choose('Type');
+  await desktop.click('Save reading');
+  await desktop.sees('Current session: 2.5% used');
+  await expect(desktop.page.getByRole('figure')).toContainText('2 readings, 1 reset');
+});
+
+test('the HTML export stands alone, draws its chart and prints on one page', async ({
+  desktop,
+  operator,
+}, info) => {
+  await desktop.start('Replay');
+  await desktop.toReport();
+  await desktop.choose('HTML');
+  const path = operator.write('report.html', await desktop.save('HTML'));
+  const [page, pdf] = await Promise.all([
+    desktop.app.waitForEvent('window'),
+    desktop.app.evaluate(async ({ BrowserWindow }, url) => {
+      const { webContents } = new BrowserWindow({ width: 1000, height: 1150 });
+      await webContents.loadURL(url);
+      return (await webContents.printToPDF({})).toString('latin1');
+    }, pathToFileURL(path).href),
+  ]);
+  await page.screenshot({ path: info.outputPath('report.png') });
+  await expect(page.locator('[src], [href], script')).toHaveCount(0);
+  const width = async (kind) => (await page.locator(`.bar .${kind}`).boundingBox()).width;
+  expect(await width('read')).toBeGreaterThan(400);
+  expect(await width('read')).toBe(await width('written'));
+  expect(pdf.match(/\/Type \/Page\b/g)).toHaveLength(1);
+});

@@ -1,0 +1,90 @@
+// What sits behind "More options" and on the result screens.
+import { expect } from '@playwright/test';
+import { GOOD, claudeTurn, usage } from '#fixtures/messages.ts';
+import { ownThread } from '#fixtures/threads.ts';
+import { test } from './desktop.ts';
+
+test('the continuation points at the lost block, and its switch removes the loss', async ({
+  desktop,
+}) => {
+  await desktop.unfold('More options');
+  await desktop.tick('Compare with native continuation');
+  await desktop.sees('This plan makes 7 model requests.');
+  await desktop.start('Rehearsal');
+  await expect(desktop.page.locator('del', { hasText: '<total_tokens>' })).toBeVisible();
+
+  await desktop.click('Rehearse with that context rebuilt');
+  await desktop.toStart();
+  await desktop.click('Start the rehearsal');
+  await desktop.sees('Extra tokens written by reconstruction: 0.');
+});
+
+test('a live miss among repeats shows "1 of 2", and offers the same plan as a rehearsal', async ({
+  desktop,
+  operator,
+}) => {
+  operator.standIn.reply = (events, index) => {
+    if (index === 2) events[0].message.usage = GOOD.initial;
+    return { events };
+  };
+  await desktop.unfold('More options');
+  await desktop.fill('Repeats', '2');
+  await desktop.start('Live');
+  await desktop.sees('1 of 2 passed');
+  await desktop.sees('The prompt totals differ');
+  await desktop.sees('A real account can differ.');
+
+  await desktop.click('Rehearse this plan');
+  await desktop.toStart();
+  await desktop.click('Start the rehearsal');
+  await desktop.sees('2 of 2 passed');
+  expect(operator.standIn.requests).toHaveLength(3);
+});
+
+test('a bad thread names its field, a short one is flagged, and a good one runs', async ({
+  desktop,
+  operator,
+}) => {
+  const pick = (thread) => desktop.pickFile('Choose thread…', operator.write('own.json', thread));
+  await desktop.unfold('More options');
+  await pick({ ...ownThread(), prompt: undefined });
+  await desktop.sees('The thread file: prompt: is missing');
+  await pick(ownThread(2));
+  await desktop.sees('may be too short to cache');
+  await pick(ownThread());
+  await expect(desktop.page.getByText('may be too short to cache')).toBeHidden();
+  await desktop.start('Rehearsal');
+  await desktop.toReport();
+  expect(await desktop.report()).toMatchObject({ verdict: 'passed', thread: { kind: 'own' } });
+});
+
+test('a candidate is marked unpinned, and compared with a baseline', async ({
+  desktop,
+  operator,
+}) => {
+  await operator.run({}, { adapter: operator.script({}) });
+  const turns = [claudeTurn(usage(8893, null, undefined), '<img src=x> INV-1042')];
+  await desktop.choose('Live');
+  await desktop.click('Check prerequisites');
+  await desktop.pickFile('Choose adapter…', operator.script({ version: '0.80.0', turns }));
+  await desktop.sees('The adapter is not version 0.76.0.');
+  await desktop.click('Copy command');
+  await expect.poll(() => desktop.clipboard()).toContain('claude-agent-acp@0.76.0');
+  await desktop.click('Qualify it as a candidate');
+  await desktop.toStart('Overage is allowed');
+  await desktop.click('Send 3 requests');
+
+  await desktop.isOn('Inconclusive (live)');
+  await expect(desktop.page.getByRole('banner')).toContainText('Unpinned');
+  await expect(desktop.page.getByRole('row', { name: /^initial/ }).getByRole('cell')).toHaveText([
+    /<img src=x> INV-1042/,
+    '8,893',
+    'unreported',
+    'unreported',
+    '7',
+  ]);
+  await desktop.toReport();
+  await desktop.click('Compare…');
+  await desktop.isOn('Regressed');
+  await expect(desktop.page.getByRole('dialog')).toContainText('comparison: Regressed');
+});

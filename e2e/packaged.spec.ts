@@ -1,0 +1,75 @@
+// The app as electron-builder made it, fuses and all, outside the checkout.
+import { cpSync, readFileSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { chromium, expect } from '@playwright/test';
+import { execa } from 'execa';
+import { ROOT } from '#fixtures/operator.ts';
+import { ROOT_FLAGS, test, withDisplay } from './desktop.ts';
+import { Steps } from './steps.ts';
+
+const BUILT = join(ROOT, 'release/linux-unpacked');
+const BINARY = 'acp-qualify-desktop';
+
+/** With the inspector fused off, nothing can answer the dialog from inside: keys do. */
+async function saveThroughDialog(steps, path) {
+  await steps.click('Save as Markdown…');
+  const find = ['search', '--sync', '--onlyvisible', '--name', 'Save'];
+  const { stdout: dialog } = await execa('xdotool', find);
+  await execa('xdotool', ['windowfocus', '--sync', dialog, 'key', 'ctrl+a', 'type', path]);
+  await execa('xdotool', ['key', 'Return']);
+  await steps.sees('Saved as');
+  return readFileSync(path, 'utf8');
+}
+
+test('it goes through a replay and a rehearsal to a saved report', async ({ operator }) => {
+  const folder = join(operator.root, 'ACP Qualify');
+  cpSync(BUILT, folder, { recursive: true });
+  symlinkSync(join(ROOT, 'node_modules/.bin/claude-agent-acp'), join(folder, 'claude-agent-acp'));
+  const env = withDisplay({ ...operator.env, PATH: `${operator.env.PATH}:${folder}` });
+  const app = execa(join(folder, BINARY), [...ROOT_FLAGS, '--remote-debugging-port=0'], {
+    env,
+    extendEnv: false,
+    cwd: operator.home,
+    reject: false,
+  });
+  let log = '';
+  app.stderr.on('data', (text) => (log += text));
+
+  try {
+    await expect.poll(() => log).toContain('ws://');
+    const [context] = (await chromium.connectOverCDP(/ws:\S+/.exec(log)[0])).contexts();
+    const steps = new Steps(context.pages()[0] ?? (await context.waitForEvent('page')));
+    for (const mode of ['Replay', 'Rehearsal']) {
+      await steps.start(mode);
+      await steps.toReport();
+      const markdown = await saveThroughDialog(steps, join(operator.root, `${mode}.md`));
+      expect(markdown).toContain(`## ACP Qualify: Passed (${mode.toLowerCase()})`);
+      await steps.button('New run').click();
+    }
+  } finally {
+    app.kill();
+    await app;
+  }
+
+  const { stdout } = await execa('node', [join(ROOT, 'dist/cli/acp-qualify.js'), 'list'], {
+    env: operator.env,
+    extendEnv: false,
+  });
+  expect(stdout).toMatch(/rehearsal +Passed.*\n.*replay +Passed/);
+});
+
+test('its fuses are set', async () => {
+  const { stdout } = await execa('electron-fuses', ['read', '--app', join(BUILT, BINARY)], {
+    env: { FORCE_COLOR: '0' },
+  });
+  for (const fuse of [
+    'RunAsNode is Disabled',
+    'EnableNodeOptionsEnvironmentVariable is Disabled',
+    'EnableNodeCliInspectArguments is Disabled',
+    'GrantFileProtocolExtraPrivileges is Disabled',
+    'EnableEmbeddedAsarIntegrityValidation is Enabled',
+    'OnlyLoadAppFromAsar is Enabled',
+  ]) {
+    expect(stdout).toContain(fuse);
+  }
+});

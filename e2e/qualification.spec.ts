@@ -1,0 +1,93 @@
+// All seven steps, with the real adapter and Claude Code.
+import { expect } from '@playwright/test';
+import { ACCOUNT } from '#fixtures/identity.ts';
+import { test } from './desktop.ts';
+
+test('a rehearsal, from the first screen to the saved report', async ({ desktop, operator }) => {
+  const { page, app } = desktop;
+  console.log(`Electron ${await app.evaluate(() => process.versions.electron)}`);
+  await desktop.start('Rehearsal');
+  await desktop.isOn('Passed (rehearsal)');
+  await expect(page.getByRole('banner')).toContainText('no evidence about the service');
+  await expect(page.getByRole('row', { name: /^reconstructed/ })).toContainText('INV-1042');
+  await desktop.toReport();
+  await desktop.sees('The operator skipped the reading before the run.');
+
+  const markdown = await desktop.save('Markdown');
+  expect(markdown).toMatch(/^## ACP Qualify: Passed \(rehearsal\)\n\n> Rehearsal:/);
+  expect(await page.getByRole('region', { name: 'Preview' }).textContent()).toBe(markdown);
+  const report = await desktop.report();
+  expect(report).toMatchObject({
+    verdict: 'passed',
+    runtime: { adapter: '0.76.0', claude_code: '2.1.257', pinned: true },
+    reuse: { lowest: 1 },
+  });
+  expect(report).toEqual(JSON.parse((await operator.cli(['export', 'last', '--json'])).stdout));
+  expect(operator.standIn.requests).toEqual([]);
+});
+
+test('a live run on the stand-in, with readings before and after', async ({
+  desktop,
+  operator,
+}) => {
+  await desktop.choose('Live');
+  await desktop.click('Check prerequisites');
+  await desktop.sees('p•••@m•••');
+  await desktop.click('Continue');
+  await desktop.sees('A live run sends 3 model requests to claude-opus-5');
+  await expect(desktop.button('Agree and continue')).toBeDisabled();
+  await desktop.choose('Credits are off');
+  await desktop.click('Agree and continue');
+
+  await desktop.tick('Other use of this account is paused');
+  await desktop.fill('Current session: percent used', '12 %');
+  await desktop.fill('Current session: resets', 'in 3 hr');
+  await desktop.fill('Note', `For ${ACCOUNT.organisation.toLowerCase()}, as ${ACCOUNT.email}`);
+  await desktop.click('Save and continue');
+  expect(operator.standIn.requests).toEqual([]);
+  await desktop.button('Send 3 requests').dblclick();
+  await desktop.isOn('Passed (live)');
+  await desktop.click('Continue');
+
+  await desktop.choose('Paste');
+  const paste = 'Current session\r\nResets in 2 hr 59 min\r\n14% used';
+  await desktop.fill('The text of Settings > Usage, or of /usage', paste);
+  await desktop.sees('Current session: 14% used');
+  await desktop.click('Save reading');
+  await desktop.sees('Between 1 and 3 points');
+  await desktop.click('Continue');
+
+  const report = await desktop.report();
+  expect(report).toMatchObject({ mode: 'live', verdict: 'passed', options: { credits: 'off' } });
+  expect(report.plan_usage.readings[0].note).toBe('For [organisation], as [email]');
+  expect(report.plan_usage.changes).toMatchObject([
+    { window: 'five_hour', status: 'measured', min_points: 1, max_points: 3, caveats: [] },
+  ]);
+  expect(operator.standIn.requests).toHaveLength(3);
+  expect(operator.leaks(JSON.stringify(report))).toEqual([]);
+  expect(await operator.leftovers()).toEqual([]);
+
+  await desktop.page.getByRole('main').getByRole('button', { name: 'New run' }).click();
+  await desktop.click('Check prerequisites');
+  await desktop.click('Continue');
+  await expect(desktop.page.getByRole('radio', { checked: true })).toHaveCount(0);
+});
+
+test('credits that are on block the way until a new check or the operator says otherwise', async ({
+  desktop,
+  operator,
+}) => {
+  Object.assign(operator.standIn, { credits: true, sessionPercent: 96 });
+  await desktop.choose('Live');
+  await desktop.click('Check prerequisites');
+  await desktop.click('Continue');
+  await desktop.sees('Current session is 96% used');
+  await desktop.choose('Credits are off');
+  await expect(desktop.button('Agree and continue')).toBeDisabled();
+  await desktop.click('Check again');
+  await desktop.tick('I have just turned them off');
+  await desktop.click('Agree and continue');
+  await desktop.click('Skip');
+  await desktop.click('Send 3 requests');
+  await desktop.sees('the operator stated that they had just been turned off');
+});

@@ -1,0 +1,101 @@
+import { expect } from '@playwright/test';
+import { test } from './desktop.ts';
+
+test('the page is sandboxed and isolated, with a bridge of two functions', async ({ desktop }) => {
+  const preferences = await desktop.app.evaluate(({ webContents }) =>
+    webContents.getAllWebContents()[0].getLastWebPreferences(),
+  );
+  expect(preferences).toMatchObject({
+    sandbox: true,
+    contextIsolation: true,
+    nodeIntegration: false,
+    webSecurity: true,
+    webviewTag: false,
+  });
+  expect(
+    await desktop.page.evaluate(() => [typeof require, typeof process, Object.keys(bridge)]),
+  ).toEqual(['undefined', 'undefined', ['request', 'listen']]);
+});
+
+test('the page cannot run inline code, fetch, navigate, open a window or get a permission', async ({
+  desktop,
+  operator,
+}) => {
+  const { page, app } = desktop;
+  const url = `${operator.standIn.url}/v1/messages`;
+  const results = await page.evaluate(async (address) => {
+    document.head.append(Object.assign(document.createElement('script'), { text: 'ran = true' }));
+    const results = {
+      inline: 'ran' in window,
+      fetched: await fetch(address, { mode: 'no-cors' }).then(Boolean, () => false),
+      opened: open(address) !== null,
+      permission: await Notification.requestPermission(),
+    };
+    location.href = address;
+    return results;
+  }, url);
+  expect(results).toEqual({ inline: false, fetched: false, opened: false, permission: 'denied' });
+
+  await desktop.request('listAgents');
+  const pages = await app.evaluate(({ webContents }) =>
+    webContents.getAllWebContents().map((contents) => contents.getURL()),
+  );
+  expect(pages).toEqual(['app://console/index.html']);
+  expect(operator.standIn.requests).toEqual([]);
+});
+
+test('the only link that opens is Settings > Usage', async ({ desktop }) => {
+  const opened = await desktop.app.evaluateHandle(({ shell }) => {
+    const urls = [];
+    shell.openExternal = async (url) => void urls.push(url);
+    return urls;
+  });
+  expect(await desktop.request('openUsageSettings', 'app://elsewhere')).toHaveProperty('error');
+  await desktop.click('Plan usage');
+  await desktop.click('Open Settings > Usage');
+  await expect.poll(() => opened.jsonValue()).toEqual(['https://claude.ai/settings/usage']);
+});
+
+test('a request that is unknown, malformed or names a path is refused', async ({
+  desktop,
+  operator,
+}) => {
+  const path = operator.script({});
+  for (const [name, argument] of [
+    ['constructor'],
+    ['openRun', { id: 1 }],
+    ['check', { mode: 'live', candidate: false, adapter: path }],
+    ['agreeToRun', { mode: 'rehearsal', adapter: path }],
+    ['chooseFile', path],
+    ['save', { of: 'agents', format: 'md', path }],
+  ]) {
+    expect((await desktop.request(name, argument)).error, name).toMatch(/^The request: /);
+  }
+  expect(operator.agentLog()).toEqual([]);
+});
+
+test('another page with the same preload gets no answer', async ({ desktop }) => {
+  const answer = await desktop.app.evaluate(async ({ BrowserWindow, app }) => {
+    const preload = `${app.getAppPath()}/dist/preload/preload.cjs`;
+    const { webContents } = new BrowserWindow({ show: false, webPreferences: { preload } });
+    await webContents.loadURL('data:text/html,');
+    return webContents.executeJavaScript('bridge.request("listAgents")');
+  });
+  expect(answer).toEqual({ error: 'Only the console’s own page may ask.' });
+});
+
+test('the main process wants an agreement for each run, whatever the page does', async ({
+  desktop,
+  operator,
+}) => {
+  const start = () => desktop.request('startRun', { accountIdle: false });
+  expect((await desktop.request('agreeToRun', { mode: 'live' })).error).toContain('Nobody said');
+  expect((await start()).error).toContain('its own agreement');
+
+  operator.standIn.credits = true;
+  await desktop.request('agreeToRun', { mode: 'live', credits: 'off' });
+  await start();
+  expect(operator.context.store.runs.report('last').reason.code).toBe('credits_on');
+  expect((await start()).error).toContain('its own agreement');
+  expect(operator.standIn.requests).toEqual([]);
+});

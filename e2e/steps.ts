@@ -1,0 +1,65 @@
+// What an operator does in the page, by the names that they see.
+import { expect, type Locator, type Page } from '@playwright/test';
+
+export class Steps {
+  readonly page: Page;
+
+  constructor(page: Page) {
+    this.page = page;
+  }
+
+  button(name: string | RegExp): Locator {
+    return this.page.getByRole('button', { name, exact: true });
+  }
+
+  click(name: string | RegExp): Promise<void> {
+    return this.button(name).click();
+  }
+
+  choose(name: string): Promise<void> {
+    return this.page.getByRole('radio', { name, exact: true }).check();
+  }
+
+  tick(name: string): Promise<void> {
+    return this.page.getByRole('checkbox', { name }).check();
+  }
+
+  fill(label: string, text: string): Promise<void> {
+    return this.page.getByLabel(label, { exact: true }).fill(text);
+  }
+
+  unfold(title: string): Promise<void> {
+    return this.page.locator('summary', { hasText: title }).click();
+  }
+
+  sees(text: string | RegExp): Promise<void> {
+    return expect(this.page.getByRole('main').getByText(text).first()).toBeVisible();
+  }
+
+  isOn(heading: string | RegExp): Promise<void> {
+    return expect(this.page.getByRole('heading', { name: heading }).first()).toBeVisible();
+  }
+
+  /** From the prerequisites to the button that starts the cases, with no reading. */
+  async toStart(credits?: string): Promise<void> {
+    await this.click('Continue');
+    await this.isOn('Paid Usage credits');
+    if (credits) await this.choose(credits);
+    await this.click(credits ? 'Agree and continue' : 'Continue');
+    await this.click('Skip');
+  }
+
+  /** From the first screen until the cases have started. */
+  async start(mode: 'Rehearsal' | 'Live' | 'Replay'): Promise<void> {
+    await this.choose(mode);
+    await this.click('Check prerequisites');
+    await this.toStart(mode === 'Live' ? 'Credits are off' : undefined);
+    await this.click(/^(?:Start the|Send \d+ requests)/);
+  }
+
+  async toReport(): Promise<void> {
+    await this.click('Continue');
+    await this.click('Skip');
+    await this.isOn(/^Report of run/);
+  }
+}

@@ -1,0 +1,106 @@
+// Visits every screen and dialog, in its empty, filled and error states.
+import { readFileSync } from 'node:fs';
+import { endTurn, occupancy } from '#fixtures/messages.ts';
+import { ROOT, type Operator } from '#fixtures/operator.ts';
+import type { Desktop } from './desktop.ts';
+
+type Visit = (name: string) => Promise<void>;
+
+async function emptyScreens(desktop: Desktop, visit: Visit) {
+  await desktop.sees('No runs yet');
+  await visit('setup-empty');
+  await desktop.click('Plan usage');
+  await desktop.sees('No readings in this period');
+  await visit('plan-usage-empty');
+  await desktop.menu('qualify');
+}
+
+async function liveRun(desktop: Desktop, operator: Operator, visit: Visit) {
+  operator.standIn.credits = true;
+  await desktop.choose('Live');
+  await desktop.click('Check prerequisites');
+  await desktop.pickFile('Choose adapter…', operator.script({ version: '0.80.0' }));
+  await desktop.sees('The adapter is not version');
+  await visit('prerequisites-blocked');
+  await desktop.click('Forget the adapter');
+  await desktop.sees('Ready.');
+  await visit('prerequisites');
+  await desktop.click('Continue');
+  await desktop.choose('Credits are off');
+  await visit('credits');
+  await desktop.tick('I have just turned them off');
+  await desktop.click('Agree and continue');
+  await desktop.fill('Current session: percent used', '120');
+  await desktop.click('Save and continue');
+  await desktop.sees('is not a percentage');
+  await visit('before-error');
+  await desktop.fill('Current session: percent used', '12');
+  await desktop.click('Save and continue');
+  await desktop.isOn('Cache cases');
+  await visit('start');
+
+  operator.standIn.reply = (events, index) =>
+    index === 1 ? { events: events.slice(0, 3), ending: 'hang' } : undefined;
+  await desktop.click('Send 3 requests');
+  await desktop.sees('Case 2 of 3');
+  await visit('cases-running');
+  await desktop.click('Cancel the run');
+  await desktop.isOn('Cancelled (live)');
+  await desktop.unfold('Protocol log: initial');
+  await visit('cases-cancelled');
+  await desktop.click('Continue');
+  await desktop.choose('Paste');
+  const paste = readFileSync(`${ROOT}/fixtures/pastes/settings-page.txt`, 'utf8');
+  await desktop.fill('The text of Settings > Usage, or of /usage', paste);
+  await desktop.sees('This will be saved');
+  await visit('after-paste');
+  await desktop.click('Save reading');
+  await desktop.sees('Add a later reading…');
+  await visit('after');
+  await desktop.menu('new-run');
+}
+
+async function continuation(desktop: Desktop, visit: Visit) {
+  await desktop.choose('Rehearsal');
+  await desktop.unfold('More options');
+  await desktop.tick('Compare with native continuation');
+  await visit('setup');
+  await desktop.start('Rehearsal');
+  await desktop.isOn('Passed (rehearsal)');
+  await desktop.sees('<total_tokens>');
+  await visit('cases');
+  await desktop.toReport();
+  await desktop.sees('## ACP Qualify');
+  await visit('report');
+  await inDialog(desktop, 'Compare…', visit);
+  await inDialog(desktop, 'Add a note…', visit);
+}
+
+async function inDialog(desktop: Desktop, opener: string, visit: Visit) {
+  await desktop.click(opener);
+  await visit(opener.toLowerCase().replace('…', '').replaceAll(' ', '-'));
+  await desktop.page.keyboard.press('Escape');
+}
+
+async function otherScreens(desktop: Desktop, operator: Operator, visit: Visit) {
+  await desktop.click('Plan usage');
+  await desktop.sees('Current session');
+  await visit('plan-usage');
+  await inDialog(desktop, 'Record a reading…', visit);
+
+  const turn = [occupancy(900), endTurn()];
+  await operator.cli(['probe', '--yes', '--', operator.script({ turns: [turn, turn] })]);
+  await desktop.click('Agents');
+  await desktop.unfold('agent.mjs');
+  await visit('agents');
+  for (const opener of ['Probe an agent…', 'Probe Claude…', 'Export…']) {
+    await inDialog(desktop, opener, visit);
+  }
+}
+
+export async function tour(desktop: Desktop, operator: Operator, visit: Visit): Promise<void> {
+  await emptyScreens(desktop, visit);
+  await liveRun(desktop, operator, visit);
+  await continuation(desktop, visit);
+  await otherScreens(desktop, operator, visit);
+}
