@@ -3,10 +3,13 @@ import { noonZone } from './fixtures/noon.ts';
 
 process.env.TZ = noonZone();
 
-const AGENT_TESTS = '**/*.agents.test.ts';
+const FOLDERS = '{shared,electron,build}';
+const SLOW_TESTS = `${FOLDERS}/**/*.slow.test.ts`;
 
 export default defineConfig({
   test: {
+    // Each test starts several processes of its own.
+    maxWorkers: 2,
     // The limits only catch a hang: real runtimes start slowly on a busy machine.
     testTimeout: 180_000,
     expect: { requireAssertions: true, poll: { timeout: 60_000 } },
@@ -14,13 +17,9 @@ export default defineConfig({
     projects: [
       {
         extends: true,
-        test: {
-          name: 'default',
-          include: ['{shared,electron,renderer,build}/**/*.test.ts'],
-          exclude: [AGENT_TESTS],
-        },
+        test: { name: 'default', include: [`${FOLDERS}/**/*.test.ts`], exclude: [SLOW_TESTS] },
       },
-      { extends: true, test: { name: 'agents', include: [`electron/${AGENT_TESTS}`] } },
+      { extends: true, test: { name: 'slow', include: [SLOW_TESTS] } },
     ],
   },
 });

@@ -80,10 +80,10 @@ const TASKS = {
     build();
     run('vitest', ['run', '--project', 'default', ...extra]);
   },
-  'test:agents'() {
+  'test:slow'() {
     providePackages(join(ROOT, 'fixtures/real-agents'));
     build();
-    run('vitest', ['run', '--project', 'agents', ...extra]);
+    run('vitest', ['run', '--project', 'slow', ...extra]);
   },
   'test:desktop'() {
     build();

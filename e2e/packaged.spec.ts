@@ -3,7 +3,7 @@ import { cpSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { chromium, expect } from '@playwright/test';
 import { execa } from 'execa';
-import { ROOT } from '#fixtures/operator.ts';
+import { CLI, ROOT } from '#fixtures/operator.ts';
 import { ROOT_FLAGS, test, withDisplay } from './desktop.ts';
 import { Steps } from './steps.ts';
 
@@ -15,9 +15,12 @@ async function saveThroughDialog(steps, path) {
   await steps.click('Save as Markdown…');
   const find = ['search', '--sync', '--onlyvisible', '--name', 'Save'];
   const { stdout: dialog } = await execa('xdotool', find);
-  await execa('xdotool', ['windowfocus', '--sync', dialog, 'key', 'ctrl+a', 'type', path]);
-  await execa('xdotool', ['key', 'Return']);
-  await steps.sees('Saved as');
+  // The dialog shows before it takes keys.
+  await expect(async () => {
+    await execa('xdotool', ['windowfocus', '--sync', dialog, 'key', 'ctrl+a', 'type', path]);
+    await execa('xdotool', ['sleep', '0.5', 'key', 'alt+s']);
+    await expect(steps.page.getByText('Saved as')).toBeVisible({ timeout: 10_000 });
+  }).toPass();
   return readFileSync(path, 'utf8');
 }
 
@@ -51,10 +54,7 @@ test('it goes through a replay and a rehearsal to a saved report', async ({ oper
     await app;
   }
 
-  const { stdout } = await execa('node', [join(ROOT, 'dist/cli/acp-qualify.js'), 'list'], {
-    env: operator.env,
-    extendEnv: false,
-  });
+  const { stdout } = await operator.start('node', [CLI, 'list']);
   expect(stdout).toMatch(/rehearsal +Passed.*\n.*replay +Passed/);
 });
 

@@ -35,7 +35,7 @@ figcaption i { display: inline-block; width: .75rem; height: .75rem; margin: 0 .
 .written { background: #d9822b; }
 .read { background: #1f6feb; }
 .unreported { background: repeating-linear-gradient(135deg, #7d8794 0 1px, #fff 1px 5px); outline: 1px dashed #7d8794; outline-offset: -1px; }
-@media print { body { margin: 0; font-size: 11px; } }
+@media print { html, body { margin: 0; max-width: none; font-size: 11px; } }
 `;
 
 function table({ head, rows, firstFigure }: Table): string {

@@ -1,0 +1,61 @@
+// Real agents other than the pinned one. They are large, so "npm run test:slow" installs them.
+import { join } from 'node:path';
+import { expect } from 'vitest';
+import { ROOT } from '#fixtures/operator.ts';
+import { test } from '#fixtures/test.ts';
+
+const bin = (name) => join(ROOT, 'fixtures/real-agents/node_modules/.bin', name);
+const json = async (operator, ...args) =>
+  JSON.parse((await operator.cli(['--json', ...args])).stdout);
+
+test.for(['rehearsal', 'live'])(
+  '0.101.0 is a candidate that compares with 0.76.0: %s',
+  async (mode, { operator }) => {
+    const run = (...args) => json(operator, 'run', '--mode', mode, '--credits', 'off', ...args);
+    const newer = ['--adapter', bin('claude-agent-acp')];
+    expect((await run(...newer)).reason.code).toBe('adapter_unpinned');
+
+    const baseline = await run();
+    const candidate = await run(...newer, '--candidate');
+    expect(candidate).toMatchObject({
+      verdict: 'passed',
+      runtime: { adapter: '0.101.0', claude_code: '2.1.318', pinned: false },
+    });
+    const { result, markdown } = await json(operator, 'compare', baseline.id, candidate.id);
+    console.log(markdown);
+    expect(result).toBe('same');
+    expect(markdown).toContain('adapter 0.101.0, Claude Code 2.1.318 (unpinned)');
+    expect(operator.standIn.requests).toHaveLength(mode === 'live' ? 6 : 0);
+    expect(await operator.leftovers()).toEqual([]);
+  },
+);
+
+test('opencode reports each turn in the draft field, and leaves out a counter that is 0', async ({
+  operator,
+}) => {
+  const options = { apiKey: 'made-up', baseURL: `${operator.standIn.url}/v1` };
+  Object.assign(operator.env, {
+    NO_PROXY: '127.0.0.1',
+    OPENCODE_DISABLE_MODELS_FETCH: '1',
+    OPENCODE_DISABLE_AUTOUPDATE: '1',
+    OPENCODE_DISABLE_DEFAULT_PLUGINS: '1',
+    OPENCODE_CONFIG_CONTENT: JSON.stringify({
+      model: 'anthropic/claude-opus-5',
+      provider: { anthropic: { options } },
+    }),
+  });
+  const report = await json(operator, 'probe', '--yes', '--', bin('opencode'), 'acp');
+  console.log(JSON.stringify(report), operator.standIn.requests.length);
+  await operator.cli(['probe', '--mode', 'rehearsal']);
+  console.log((await operator.cli(['agents', '--format', 'md'])).stdout);
+  expect(report).toMatchObject({
+    verdict: 'passed',
+    descriptor: { reportsTokenUsage: true },
+    scope: 'per_turn',
+    turns: [
+      { source: 'prompt_response', tokens: { cache_read_input_tokens: null } },
+      { source: 'prompt_response', tokens: { cache_read_input_tokens: expect.any(Number) } },
+    ],
+  });
+  expect(await operator.leftovers()).toEqual([]);
+});

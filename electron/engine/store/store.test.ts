@@ -1,0 +1,112 @@
+import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect } from 'vitest';
+import { readingAt, runOf } from '#fixtures/runs.ts';
+import { test } from '#fixtures/test.ts';
+import { parseDescriptorFile } from '#shared/agents/descriptor.ts';
+import { exportAgents } from '#shared/agents/export.ts';
+import { agentReport } from '#shared/agents/probe.ts';
+import { annotate, deleteRun, saveReading } from '../history.ts';
+import { FORMAT, openSqlite } from './database.ts';
+
+const fileOf = ({ dataDir }) => join(dataDir, 'store.sqlite');
+
+function execute(operator, sql) {
+  const sqlite = openSqlite(fileOf(operator));
+  sqlite.exec(sql);
+  sqlite.close();
+}
+
+function overwrite(operator, offset) {
+  writeFileSync(fileOf(operator), readFileSync(fileOf(operator)).fill(7, offset, offset + 200));
+}
+
+test.for([
+  ['store_too_new', (operator) => execute(operator, `PRAGMA user_version = ${FORMAT + 1}`)],
+  ['store_damaged', (operator) => execute(operator, 'PRAGMA application_id = 1')],
+  ['store_damaged', (operator) => overwrite(operator, 0)],
+  ['store_damaged', (operator) => overwrite(operator, 4096)],
+])('%s (%#) blocks a run, and the file stays as it is', async ([code, spoil], { operator }) => {
+  const { store } = operator.context;
+  store.runs.save(runOf());
+  store.database.close();
+  spoil(operator);
+  const before = readFileSync(fileOf(operator));
+
+  const { stdout, exitCode } = await operator.cli([
+    'run',
+    '--mode=live',
+    '--credits=off',
+    '--json',
+  ]);
+  expect([exitCode, JSON.parse(stdout).reason.code]).toEqual([4, code]);
+  expect(readFileSync(fileOf(operator)).equals(before)).toBe(true);
+  expect(operator.standIn.requests).toEqual([]);
+});
+
+test.for([
+  ['a data folder that cannot be made', (operator) => operator.write('data', '')],
+  ['a projects folder that cannot be made', (operator) => operator.write('.claude/projects', '')],
+  [
+    'a full disk',
+    ({ dataDir }) => {
+      mkdirSync(join(dataDir, 'locks'), { recursive: true });
+      symlinkSync('/dev/full', join(dataDir, 'locks/space'));
+    },
+  ],
+])('%s is found before spending', async ([, spoil], { operator }) => {
+  spoil(operator);
+  const report = await operator.run({}, { adapter: operator.script({}) });
+  expect(report).toMatchObject({ verdict: 'blocked', reason: { code: 'store_unwritable' } });
+  expect(operator.agentLog()).toEqual([]);
+});
+
+test('a store that fails during a run stops it, and the report keeps the counters', async ({
+  operator,
+}) => {
+  operator.standIn.reply = () => void execute(operator, 'DROP TABLE case_logs');
+  const report = await operator.run();
+  expect(report).toMatchObject({ verdict: 'blocked', reason: { code: 'store_damaged' } });
+  expect(report.cases[0].totals.cache_creation_input_tokens.value).toBeGreaterThan(4096);
+  expect(operator.standIn.requests).toHaveLength(1);
+  expect(await operator.leftovers()).toEqual([]);
+});
+
+test('a filter is words, not a pattern or a query', ({ operator }) => {
+  const { runs } = operator.context.store;
+  runs.save({ ...runOf(), note: 'Über 100% "sure"' });
+  runs.save(runOf());
+  const filters = ['', 'ÜBER passed', '%', '"sure"', "' OR 1 --", 'failed'];
+  expect(filters.map((filter) => runs.list({ filter }).length)).toEqual([2, 1, 1, 1, 0, 0]);
+});
+
+test('a deleted run takes its readings with it, out of the file too', async ({ operator }) => {
+  const { context } = operator;
+  const { id } = context.store.runs.save(runOf());
+  await saveReading(context, { ...readingAt(0, 12), id: undefined }, { run: id, phase: 'before' });
+  deleteRun(context, id);
+  expect(context.store.readings.since('')).toEqual([]);
+  expect(readFileSync(fileOf(operator), 'latin1')).not.toContain(id);
+});
+
+test('a note past the limit is refused, and the earlier one stays', async ({ operator }) => {
+  const { context } = operator;
+  const { id } = context.store.runs.save({ ...runOf(), note: 'Earlier' });
+  await expect(annotate(context, id, 'a'.repeat(4001))).rejects.toThrow('longer than 4000');
+  expect(context.store.runs.get(id).note).toBe('Earlier');
+});
+
+test.for([{ reportsTokenUsage: true }, { reportsTokenUsage: false }, {}])(
+  'the capability %j survives parsing, storing and exporting',
+  (capability, { operator }) => {
+    const written = { name: 'agent', command: 'agent', args: [], ...capability };
+    const { agents } = operator.context.store;
+    agents.save({
+      descriptor: parseDescriptorFile(JSON.stringify(written)),
+      built_in: false,
+      probe: null,
+    });
+    const [, exported] = JSON.parse(exportAgents(agents.list().map(agentReport), 'json'));
+    expect(exported.descriptor).toStrictEqual(written);
+  },
+);

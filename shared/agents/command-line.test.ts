@@ -1,0 +1,26 @@
+import * as fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { formatCommandLine, parseCommandLine } from './command-line.ts';
+
+test.for([
+  ['  opencode   acp ', ['opencode', 'acp']],
+  ["“/My Tools/agent” --name 'a b'", ['/My Tools/agent', '--name', 'a b']],
+  [String.raw`C:\bin\agent.cmd $HOME;x`, [String.raw`C:\bin\agent.cmd`, '$HOME;x']],
+  ['agent --config="a b"', ['agent', '--config=a b']],
+])('%j is %j', ([line, [command, ...args]]) => {
+  expect(parseCommandLine(line)).toEqual({ command, args });
+});
+
+test.for(['agent "a b', "/it's/agent acp"])('the open quote in %j is refused', (line) => {
+  expect(() => parseCommandLine(line)).toThrow('never closed');
+});
+
+test('any command survives being shown and read again', async () => {
+  const word = fc.string({ unit: fc.constantFrom(...'a =\\"\'é') });
+  await fc.assert(
+    fc.property(fc.array(word), (args) => {
+      const command = { command: 'agent', args };
+      expect(parseCommandLine(formatCommandLine(command))).toEqual(command);
+    }),
+  );
+});

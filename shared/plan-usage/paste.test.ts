@@ -1,0 +1,116 @@
+import { readFileSync } from 'node:fs';
+import * as fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { START } from '#fixtures/runs.ts';
+import { InputError } from '../input.ts';
+import { LIMITS } from '../limits.ts';
+import { parsePaste } from './paste.ts';
+import { readingSchema } from './reading.ts';
+
+const sample = (name) => readFileSync(`fixtures/pastes/${name}.txt`, 'utf8');
+const parse = (text, zone = 'UTC') => parsePaste(text, { now: new Date(START), zone });
+const read = (text, zone) =>
+  parse(text, zone).windows.map(
+    ({ id, used_percent, resets_at }) => `${id} ${used_percent} ${resets_at?.slice(8, 16) ?? null}`,
+  );
+
+const SAMPLES = {
+  'settings-page': ['five_hour 14 12T18:12', 'seven_day 57 14T09:00', 'seven_day:opus 9 13T11:30'],
+  'usage-command': ['five_hour 28 12T18:30', 'seven_day 71 16T23:00', 'seven_day:sonnet 3 null'],
+};
+
+const HABITS = [
+  (text) => text.replaceAll('\n', '\r\n'),
+  (text) => text.replaceAll('\n', '\n\n'),
+  (text) => text.replaceAll('\n', ' \t\n'),
+  (text) => text.replaceAll(' ', '\u00a0'),
+  (text) => text.replaceAll(' ', '  '),
+  (text) => text.replaceAll('%', ' %'),
+  (text) => text.replace(/^/gm, '> '),
+  (text) => text.toUpperCase(),
+  (text) => text.toLowerCase(),
+  (text) => `\ufeff${text}`,
+];
+
+test.for(Object.entries(SAMPLES))(
+  '%s is read the same however it was copied',
+  async ([name, windows]) => {
+    await fc.assert(
+      fc.property(fc.shuffledSubarray(HABITS), (habits) => {
+        expect(read(habits.reduce((text, habit) => habit(text), sample(name)))).toEqual(windows);
+      }),
+    );
+  },
+);
+
+test('the order of the windows does not matter', () => {
+  const reversed = sample('usage-command').split('\n\n').toReversed().join('\n');
+  expect(read(reversed)).toEqual(SAMPLES['usage-command'].toReversed());
+});
+
+test.for([
+  ['Current session: 5% used · resets Jan 12 at 9:10pm (Asia/Kolkata)', ['five_hour 5 12T15:40']],
+  [
+    'Current session 5% used Resets in 1 hr All models 6% used',
+    ['five_hour 5 12T16:00', 'seven_day 6 null'],
+  ],
+  ['41% used - Current session', ['five_hour 41 null']],
+  ['Current session\n30% left', ['five_hour 70 null']],
+  ['Current session\nStarts when a message is sent\n0% used', ['five_hour 0 null']],
+  [
+    'Current session\nResets in 5 min\nAll models\n2,5% used',
+    ['five_hour null 12T15:05', 'seven_day 2.5 null'],
+  ],
+  ['Weekly limits\nNova 2\nResets Wed 1:00 PM\n7% used', ['seven_day:nova 2 7 13T13:00']],
+])('%j is %j', ([text, windows]) => {
+  expect(read(text)).toEqual(windows);
+});
+
+test('a time with no zone is in the machine’s', () => {
+  expect(read('All models\nResets Thu 9:00 AM', 'America/Denver')).toEqual([
+    'seven_day null 14T16:00',
+  ]);
+});
+
+test.for([
+  ['Last updated: just now', false],
+  ['Last updated: 20 minutes ago', true],
+  ['Showing last-known usage', true],
+])('%j makes a reading old: %s', ([line, stale]) => {
+  expect(parse(`Current session\n4% used\n${line}`).stale).toBe(stale);
+});
+
+test.for([
+  ['Sales are up 12%', 'it has no label'],
+  ['Current session', 'it has no percentage or reset time'],
+  ['Current session\n140% used', 'not a percentage from 0 to 100'],
+  ['Current session 4% used\nCurrent session 5% used', 'appears twice'],
+  ['Current session\n4% used\n5% used', 'two percentages'],
+  ['All models\nResets 3/4 9:00 AM', 'more than one way'],
+  ['All models\nResets 9am (Mars/Olympus)', 'not a known time zone'],
+])('%j is refused: %s', ([text, reason]) => {
+  expect(() => parse(text)).toThrow(reason);
+});
+
+test('a paste past the limit is refused', () => {
+  expect(() => parse('1'.repeat(LIMITS.pasteBytes + 1))).toThrow('longer than 65,536');
+});
+
+test('any jumble of a display’s words is a valid reading or a clear refusal', async () => {
+  const words = Object.keys(SAMPLES).flatMap((name) => sample(name).split(/(?<=\s)/));
+  const lines = Object.keys(SAMPLES).flatMap((name) => sample(name).split(/(?<=\n)/));
+  const piece = fc.oneof(
+    fc.constantFrom(...words),
+    fc.constantFrom(...lines),
+    fc.string({ unit: 'binary' }),
+  );
+  await fc.assert(
+    fc.property(fc.array(piece), (pieces) => {
+      try {
+        expect(readingSchema.safeParse(parse(pieces.join(''))).error).toBeUndefined();
+      } catch (error) {
+        expect(error).toBeInstanceOf(InputError);
+      }
+    }),
+  );
+});

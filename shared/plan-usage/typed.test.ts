@@ -1,0 +1,46 @@
+import { expect, test } from 'vitest';
+import { START } from '#fixtures/runs.ts';
+import { parseTyped } from './typed.ts';
+
+const parse = (used, resets = '', now = START, zone = 'UTC') =>
+  parseTyped([{ id: 'seven_day', used, resets }], { now: new Date(now), zone }).windows[0];
+
+test.for([
+  ['28', 28],
+  [' 28 % ', 28],
+  ['28,5', 28.5],
+  ['２８％', 28],
+  ['0', 0],
+  ['', null],
+])('%j is %s', ([used, percent]) => {
+  expect(parse(used, 'in 1 hr').used_percent).toBe(percent);
+});
+
+test.for([
+  ['in 3 hr 12 min', '2021-01-12T18:12'],
+  ['3h12m', '2021-01-12T18:12'],
+  ['Resets in 2 days', '2021-01-14T15:00'],
+  ['Thu 9:00 AM', '2021-01-14T09:00'],
+  ['tue 9am', '2021-01-19T09:00'],
+  ['14:00', '2021-01-13T14:00'],
+  ['Jan 14, 2021, 10:30 AM', '2021-01-14T10:30'],
+  ['2021-01-14T10:30+02:00', '2021-01-14T08:30'],
+])('%j is %s', ([resets, time]) => {
+  expect(parse('', resets).resets_at).toBe(`${time}:00.000Z`);
+});
+
+test('a reset can lie past a change of the clocks, or in the next year', () => {
+  expect(parse('', 'Mon 9:00 AM', '2021-03-26T12:00Z', 'Europe/Berlin').resets_at).toBe(
+    '2021-03-29T07:00:00.000Z',
+  );
+  expect(parse('', 'Jan 2, 9am', '2021-12-30T12:00Z').resets_at).toBe('2022-01-02T09:00:00.000Z');
+});
+
+test.for([
+  ['101', '', '“101” is not a percentage'],
+  ['-1', '', '“-1” is not a percentage'],
+  ['28', 'soon', 'Week, all models: “soon” is not a time'],
+  ['', '', 'at least one window'],
+])('%j with %j is refused', ([used, resets, message]) => {
+  expect(() => parse(used, resets)).toThrow(message);
+});

@@ -1,0 +1,45 @@
+import { expect, test } from 'vitest';
+import { GOOD, claudeTurn, failure, usage } from '#fixtures/messages.ts';
+import { GOOD_TURNS, reportOf } from '#fixtures/runs.ts';
+import { compareReports } from './compare.ts';
+
+const good = reportOf();
+const withCase = (index, counters) => reportOf(GOOD_TURNS.with(index, claudeTurn(counters)));
+const ofSize = (tokens) =>
+  reportOf(
+    [usage(2, tokens, 0), usage(2, 0, tokens), usage(tokens + 2, 0, 0)].map((one) =>
+      claudeTurn(one),
+    ),
+  );
+const writing = (tier) => withCase(0, { ...GOOD.initial, cache_creation: { [tier]: 8891 } });
+
+test('a prompt that is a little larger is the same', () => {
+  expect(compareReports(good, ofSize(8950)).result).toBe('same');
+});
+
+test.for([
+  ['Verdict', good, withCase(1, GOOD.initial)],
+  ['Reuse', good, withCase(1, usage(2, 500, 8391))],
+  ['Prompt tokens', good, ofSize(12_000)],
+  ['Counters reported', good, withCase(2, usage(8893, null, null))],
+  ['Cache lifetime', writing('ephemeral_1h_input_tokens'), writing('ephemeral_5m_input_tokens')],
+])('%s can regress, and the other way round is better', ([aspect, baseline, run]) => {
+  const { result, rows } = compareReports(baseline, run);
+  expect([result, rows.find((row) => row.aspect === aspect).trend]).toEqual([
+    'regressed',
+    'regressed',
+  ]);
+  expect(compareReports(run, baseline).result).toBe('better');
+});
+
+test.for([
+  ['The modes differ', { ...good, mode: 'rehearsal' }],
+  ['The models differ', { ...good, model: 'claude-sonnet-5' }],
+  ['The threads differ', { ...good, thread: { digest: 'another' } }],
+  ['says nothing about its version', reportOf([[failure('No', 'rate_limit')]])],
+])('not comparable: %s', ([obstacle, run]) => {
+  expect(compareReports(good, run)).toMatchObject({
+    result: 'not_comparable',
+    obstacles: [expect.stringContaining(obstacle)],
+  });
+});

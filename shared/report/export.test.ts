@@ -1,0 +1,113 @@
+import { parse as parseCsv } from 'csv-parse/sync';
+import * as fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { GOOD, claudeTurn, messageStart, usage } from '#fixtures/messages.ts';
+import { GOOD_TURNS, readingAt, reportOf, runOf } from '#fixtures/runs.ts';
+import { EVIDENCE } from '../run/modes.ts';
+import { buildReport } from './build.ts';
+import { barsOf } from './chart.ts';
+import { exportReport } from './export.ts';
+import { FORMATS } from './formats.ts';
+
+const partial = reportOf(GOOD_TURNS.with(2, claudeTurn(usage(8893, 0, null))));
+
+function withText(text) {
+  const run = { ...runOf([claudeTurn(GOOD.initial, text)]), note: text };
+  return buildReport(run, [readingAt(0, 12, { note: text })]);
+}
+
+test.for(Object.keys(FORMATS))(
+  '%s says what a rehearsal may claim, and marks a candidate',
+  (format) => {
+    const run = runOf(GOOD_TURNS, { mode: 'rehearsal' });
+    run.runtime.adapter = '0.80.0';
+    const text = exportReport(buildReport(run, [readingAt(0, 12)]), format);
+    expect(text).toContain(EVIDENCE.rehearsal);
+    expect(text).toMatch(/unpinned|2\.1\.257,false/);
+  },
+);
+
+test.for([
+  ['md', '| 8,893 | 0 | unreported | 7 |'],
+  ['html', '<td class="figure">0</td><td class="figure">unreported</td>'],
+  ['csv', ',8893,0,unreported,7,'],
+  ['junit', 'cache_creation_input_tokens=0 cache_read_input_tokens=unreported'],
+  ['json', '"cache_read_input_tokens": null'],
+])('%s keeps unreported apart from 0', ([format, text]) => {
+  expect(exportReport(partial, format)).toContain(text);
+});
+
+test('the chart gives unreported a look of its own, and 0 none', () => {
+  const kinds = barsOf(partial.cases).map(({ segments }) => segments.map(({ kind }) => kind));
+  expect(kinds.slice(1)).toEqual([
+    ['uncached', 'read'],
+    ['uncached', 'unreported'],
+  ]);
+});
+
+test('an output count from an unfinished stream is not passed off as final', () => {
+  const report = reportOf([[messageStart(GOOD.initial)]]);
+  expect(exportReport(report, 'md')).toContain('| 1 (not final) |');
+});
+
+test('a field that the report does not list is dropped', () => {
+  const run = runOf();
+  for (const part of [run, run.runtime, run.options, run.cases[0].session.usage]) part.email = 'x';
+  expect(exportReport(buildReport(run, []), 'json')).not.toContain('email');
+});
+
+test('Markdown has its verdict first, one table, and the rest folded', () => {
+  const markdown = exportReport(reportOf(), 'md');
+  expect(markdown).toMatch(/^## ACP Qualify: Passed \(live\)\n/);
+  expect(markdown.match(/^\| --- /gm)).toHaveLength(1);
+  expect(markdown).toMatch(/\|\n\n<details>[^]*does not prove[^]*<\/details>\n$/);
+});
+
+test('JUnit is not green for a run that was stopped between cases', () => {
+  const run = { ...runOf(GOOD_TURNS.slice(0, 1)), stop: { code: 'overage_possible' } };
+  expect(exportReport(buildReport(run, []), 'junit')).toContain(
+    'failures="0" errors="1" skipped="2"',
+  );
+});
+
+const pieces = [
+  '<b>',
+  '</details>',
+  '"',
+  '&amp;',
+  '|',
+  '\n',
+  '\r',
+  '# ',
+  '=',
+  '@',
+  '[a](b)',
+  '`',
+  ',',
+  '\0',
+  'a',
+];
+const hostile = fc.string({ unit: fc.constantFrom(...pieces) }).map((text) => `${text}.`);
+
+test('a note or an answer adds no markup', async () => {
+  const structure = (text, format) =>
+    exportReport(withText(text), format)
+      .replace(/\\./g, '')
+      .match(format === 'md' ? /[<|`[\n#]/g : /[<>"\0]/g);
+  await fc.assert(
+    fc.property(hostile, fc.constantFrom('md', 'html', 'junit'), (text, format) => {
+      expect(structure(text, format)).toEqual(structure('plain', format));
+    }),
+  );
+});
+
+test('a note or an answer is one cell of a spreadsheet, and no formula', async () => {
+  await fc.assert(
+    fc.property(hostile, (text) => {
+      const first = (format) =>
+        parseCsv(exportReport(withText(text), format), { columns: true })[0];
+      const cell = /^[=@\r]/.test(text) ? `'${text}` : text;
+      expect([first('csv').answer, first('readings-csv').note]).toEqual([cell, cell]);
+    }),
+  );
+});

@@ -1,0 +1,52 @@
+import * as fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { ACCOUNT, IDENTIFIERS } from '#fixtures/identity.ts';
+import { Scrubber, scrubPatterns } from './scrub.ts';
+
+test.for([
+  ['Write to A.B+c@Mail.Example.org.', 'Write to [email].'],
+  ['?login=a%40b.invalid', '?login=[email]'],
+  ['a@b.invalid’s Organization', '[email]’s Organization'],
+  ['Authorization: Bearer abc.def-123', 'Authorization: Bearer [token]'],
+  ['http://name:secret@proxy.invalid', 'http://name:[email]'],
+  ['open /home/ada/.claude and /Users/ada/x', 'open ~/.claude and ~/x'],
+  [String.raw`C:\Users\Two Words\file`, String.raw`~\file`],
+  ['request req_011CSHoEeqs5C35K2UUqR7Fy', 'request [id]'],
+  ['\u001b[31mred\u0007', 'red'],
+  [
+    'INV-1042 on claude-opus-5[1m], claude-agent-acp@0.76.0',
+    'INV-1042 on claude-opus-5[1m], claude-agent-acp@0.76.0',
+  ],
+])('%j becomes %j', ([text, scrubbed]) => {
+  expect(scrubPatterns(text)).toBe(scrubbed);
+});
+
+test('a short name goes as a whole word only', () => {
+  const scrubber = new Scrubber();
+  scrubber.learn('Al', '[organisation]');
+  expect(scrubber.scrub('AL allowed it')).toBe('[organisation] allowed it');
+});
+
+test('any organisation’s name goes, in any letter case', async () => {
+  const name = fc.stringMatching(/^[a-zéßø]{6,12}(?: [a-z&.(+"]{1,8}){0,2}$/);
+  await fc.assert(
+    fc.property(name, fc.constantFrom('toUpperCase', 'toLowerCase'), (organisation, recase) => {
+      const scrubber = new Scrubber();
+      scrubber.learn(organisation, '[organisation]');
+      expect(scrubber.scrub(`1 ${organisation[recase]()}!`)).toBe('1 [organisation]!');
+    }),
+  );
+});
+
+test('cutting a long text leaves no part of an identifier', async () => {
+  const scrubber = new Scrubber();
+  scrubber.learn(ACCOUNT.organisation, '[organisation]');
+  await fc.assert(
+    fc.property(fc.constantFrom(...IDENTIFIERS), fc.nat(40), (identifier, overlap) => {
+      const filler = ' '.repeat(1000 - overlap);
+      const text = filler + identifier + filler;
+      const kept = scrubber.head(text, 1000) + scrubber.tail(text, 1000);
+      expect(kept.replace(/[ …]/g, '')).toBe('');
+    }),
+  );
+});
