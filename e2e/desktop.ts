@@ -9,16 +9,8 @@ import {
   type Page,
 } from '@playwright/test';
 import { Operator, ROOT } from '#fixtures/operator.ts';
+import { ROOT_FLAGS, withDisplay } from './launch.ts';
 import { Steps } from './steps.ts';
-
-/** Chromium refuses to start its sandbox as root. */
-export const ROOT_FLAGS = process.getuid?.() === 0 ? ['--no-sandbox'] : [];
-
-export function withDisplay(env: Record<string, string>): Record<string, string> {
-  const names = ['DISPLAY', 'XAUTHORITY', 'WAYLAND_DISPLAY', 'XDG_RUNTIME_DIR'];
-  const display = Object.entries(process.env).filter(([name]) => names.includes(name));
-  return { ...Object.fromEntries(display), ...env };
-}
 
 /** Playwright cannot reach native dialogs, so their answers are given in the main process. */
 export class Desktop extends Steps {

@@ -1,10 +1,11 @@
 // The app as electron-builder made it, fuses and all, outside the checkout.
 import { cpSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { chromium, expect } from '@playwright/test';
+import { expect } from '@playwright/test';
 import { execa } from 'execa';
 import { CLI, ROOT } from '#fixtures/operator.ts';
-import { ROOT_FLAGS, test, withDisplay } from './desktop.ts';
+import { test } from './desktop.ts';
+import { whileRunning } from './launch.ts';
 import { Steps } from './steps.ts';
 
 const BUILT = join(ROOT, 'release/linux-unpacked');
@@ -28,20 +29,10 @@ test('it goes through a replay and a rehearsal to a saved report', async ({ oper
   const folder = join(operator.root, 'ACP Qualify');
   cpSync(BUILT, folder, { recursive: true });
   symlinkSync(join(ROOT, 'node_modules/.bin/claude-agent-acp'), join(folder, 'claude-agent-acp'));
-  const env = withDisplay({ ...operator.env, PATH: `${operator.env.PATH}:${folder}` });
-  const app = execa(join(folder, BINARY), [...ROOT_FLAGS, '--remote-debugging-port=0'], {
-    env,
-    extendEnv: false,
-    cwd: operator.home,
-    reject: false,
-  });
-  let log = '';
-  app.stderr.on('data', (text) => (log += text));
+  operator.env.PATH += `:${folder}`;
 
-  try {
-    await expect.poll(() => log).toContain('ws://');
-    const [context] = (await chromium.connectOverCDP(/ws:\S+/.exec(log)[0])).contexts();
-    const steps = new Steps(context.pages()[0] ?? (await context.waitForEvent('page')));
+  await whileRunning(operator, [join(folder, BINARY)], async ({ page }) => {
+    const steps = new Steps(page);
     for (const mode of ['Replay', 'Rehearsal']) {
       await steps.start(mode);
       await steps.toReport();
@@ -49,10 +40,7 @@ test('it goes through a replay and a rehearsal to a saved report', async ({ oper
       expect(markdown).toContain(`## ACP Qualify: Passed (${mode.toLowerCase()})`);
       await steps.button('New run').click();
     }
-  } finally {
-    app.kill();
-    await app;
-  }
+  });
 
   const { stdout } = await operator.start('node', [CLI, 'list']);
   expect(stdout).toMatch(/rehearsal +Passed.*\n.*replay +Passed/);

@@ -25,14 +25,14 @@ test('the page cannot run inline code, fetch, navigate, open a window or get a p
   const url = `${operator.standIn.url}/v1/messages`;
   const results = await page.evaluate(async (address) => {
     document.head.append(Object.assign(document.createElement('script'), { text: 'ran = true' }));
-    const results = {
+    const seen = {
       inline: 'ran' in window,
       fetched: await fetch(address, { mode: 'no-cors' }).then(Boolean, () => false),
       opened: open(address) !== null,
       permission: await Notification.requestPermission(),
     };
     location.href = address;
-    return results;
+    return seen;
   }, url);
   expect(results).toEqual({ inline: false, fetched: false, opened: false, permission: 'denied' });
 

@@ -22,7 +22,6 @@ test.for(['rehearsal', 'live'])(
       runtime: { adapter: '0.101.0', claude_code: '2.1.318', pinned: false },
     });
     const { result, markdown } = await json(operator, 'compare', baseline.id, candidate.id);
-    console.log(markdown);
     expect(result).toBe('same');
     expect(markdown).toContain('adapter 0.101.0, Claude Code 2.1.318 (unpinned)');
     expect(operator.standIn.requests).toHaveLength(mode === 'live' ? 6 : 0);
@@ -45,9 +44,6 @@ test('opencode reports each turn in the draft field, and leaves out a counter th
     }),
   });
   const report = await json(operator, 'probe', '--yes', '--', bin('opencode'), 'acp');
-  console.log(JSON.stringify(report), operator.standIn.requests.length);
-  await operator.cli(['probe', '--mode', 'rehearsal']);
-  console.log((await operator.cli(['agents', '--format', 'md'])).stdout);
   expect(report).toMatchObject({
     verdict: 'passed',
     descriptor: { reportsTokenUsage: true },
@@ -57,5 +53,7 @@ test('opencode reports each turn in the draft field, and leaves out a counter th
       { source: 'prompt_response', tokens: { cache_read_input_tokens: expect.any(Number) } },
     ],
   });
+  // The third names the session, and no turn counts it.
+  expect(operator.standIn.requests).toHaveLength(3);
   expect(await operator.leftovers()).toEqual([]);
 });

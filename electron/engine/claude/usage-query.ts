@@ -13,12 +13,16 @@ import { withArguments } from './adapter.ts';
 
 const TIMEOUT_MS = 12_000;
 
-const ARGUMENTS = [
+export const USAGE_ARGUMENTS = [
   ...'--cli -p --input-format stream-json --output-format stream-json --verbose'.split(' '),
   ...'--setting-sources= --strict-mcp-config --tools= --no-session-persistence'.split(' '),
 ];
 
-const REQUEST = { type: 'control_request', request_id: 'u1', request: { subtype: 'get_usage' } };
+export const USAGE_REQUEST = {
+  type: 'control_request',
+  request_id: 'u1',
+  request: { subtype: 'get_usage' },
+};
 const REPLY = /^.*"control_response".*\n/m;
 
 const replySchema = z.object({
@@ -33,10 +37,13 @@ export async function queryPlanState(
 ): Promise<PlanState> {
   const settings =
     overridden.length > 0 ? ['--settings', JSON.stringify({ env: blanked(overridden) })] : [];
-  const { stdout } = await capture(withArguments(adapter, ...ARGUMENTS, ...settings), {
+  const { stdout } = await capture(withArguments(adapter, ...USAGE_ARGUMENTS, ...settings), {
     timeoutMs: TIMEOUT_MS,
     signal,
-    dialogue: { input: `${JSON.stringify(REQUEST)}\n`, isAnswered: (text) => REPLY.test(text) },
+    dialogue: {
+      input: `${JSON.stringify(USAGE_REQUEST)}\n`,
+      isAnswered: (text) => REPLY.test(text),
+    },
   });
   const reply = tryJson(replySchema, REPLY.exec(stdout)?.[0] ?? '');
   return reply ? planStateOf(reply.response.response.rate_limits, new Date()) : UNKNOWN_PLAN_STATE;

@@ -64,7 +64,7 @@ test.for([
 test('a store that fails during a run stops it, and the report keeps the counters', async ({
   operator,
 }) => {
-  operator.standIn.reply = () => void execute(operator, 'DROP TABLE case_logs');
+  operator.standIn.reply = () => execute(operator, 'DROP TABLE case_logs');
   const report = await operator.run();
   expect(report).toMatchObject({ verdict: 'blocked', reason: { code: 'store_damaged' } });
   expect(report.cases[0].totals.cache_creation_input_tokens.value).toBeGreaterThan(4096);

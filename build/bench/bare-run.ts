@@ -1,0 +1,58 @@
+// The runtime calls of a live run, one after another, with no checking, accounting or storing.
+import { spawn } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { Transcripts } from '#engine/claude/transcripts.ts';
+import { USAGE_ARGUMENTS, USAGE_REQUEST } from '#engine/claude/usage-query.ts';
+import { ROOT, type Operator } from '#fixtures/operator.ts';
+import { INVOICE_THREAD } from '#shared/run/invoice-thread.ts';
+import { DEFAULT_PLAN } from '#shared/run/modes.ts';
+import { sessionMeta } from '#shared/run/session-options.ts';
+import { taggedSystemPrompt } from '#shared/run/thread.ts';
+
+const ADAPTER = join(ROOT, 'node_modules/.bin/claude-agent-acp');
+const ANSWER = /^\{"jsonrpc":"2.0","id":\d+,"result"|"control_response"/;
+
+export async function bareRun({ env, temporary, config }: Operator): Promise<void> {
+  const cwd = join(temporary, randomUUID());
+  mkdirSync(cwd);
+
+  /** Sends each message once the one before is answered, then waits for the exit. */
+  async function call(args: string[], ...messages: object[]): Promise<void> {
+    const child = spawn(ADAPTER, args, { env, cwd, stdio: ['pipe', 'pipe', 'ignore'] });
+    const sendNext = (): unknown =>
+      messages.length > 0
+        ? child.stdin.write(`${JSON.stringify(messages.shift())}\n`)
+        : child.stdin.end();
+    createInterface(child.stdout).on('line', (line) => ANSWER.test(line) && sendNext());
+    sendNext();
+    await once(child, 'exit');
+  }
+
+  await call(['--version']);
+  await call(['--cli', '--version']);
+  await call(['--cli', '--setting-sources=', 'auth', 'status', '--json']);
+  await call(USAGE_ARGUMENTS, USAGE_REQUEST);
+
+  const { model } = DEFAULT_PLAN;
+  const systemPrompt = taggedSystemPrompt(INVOICE_THREAD, randomUUID());
+  const transcripts = new Transcripts(join(config, 'projects'), cwd);
+  for (const policy of ['runtime', 'runtime', 'off'] as const) {
+    const sessionId = randomUUID();
+    await transcripts.write(sessionId, INVOICE_THREAD.history, model);
+    const _meta = sessionMeta({ model, policy, systemPrompt, overridden: [] });
+    const requests = Object.entries({
+      initialize: { protocolVersion: 1 },
+      'session/load': { sessionId, cwd, mcpServers: [], _meta },
+      'session/prompt': { sessionId, prompt: [{ type: 'text', text: INVOICE_THREAD.prompt }] },
+    });
+    await call(
+      [],
+      ...requests.map(([method, params], id) => ({ jsonrpc: '2.0', id, method, params })),
+    );
+  }
+  await call(USAGE_ARGUMENTS, USAGE_REQUEST);
+}

@@ -1,0 +1,64 @@
+import { equal } from 'node:assert/strict';
+import { CLI, type Operator } from '#fixtures/operator.ts';
+import { ownThread } from '#fixtures/threads.ts';
+import { bareRun } from './bare-run.ts';
+import { inTurn, timed, type Ratio } from './measure.ts';
+
+/** A side that stops early would look fast. */
+async function timeThreeRequests(
+  { standIn }: Operator,
+  run: () => Promise<unknown>,
+): Promise<number> {
+  const before = standIn.requests.length;
+  const ms = await timed(run);
+  equal(standIn.requests.length - before, 3);
+  return ms;
+}
+
+export async function liveRun(): Promise<Ratio[]> {
+  const medians = await inTurn(
+    7,
+    (operator) =>
+      timeThreeRequests(operator, () => operator.cli(['run', '--mode=live', '--credits=off'])),
+    (operator) => timeThreeRequests(operator, () => bareRun(operator)),
+  );
+  const work = 'A live-mode run on the stand-in';
+  return [{ work, against: 'a bare script', unit: 'ms', target: 0.9, ...medians }];
+}
+
+const PRINT_USAGE = `data:text/javascript,process.on('exit', () => console.error(JSON.stringify(process.resourceUsage())))`;
+
+/** The console's own process, with its simulator and without the adapter. */
+async function usageFor(operator: Operator, size: number): Promise<NodeJS.ResourceUsage> {
+  const run = [
+    'run',
+    '--mode=rehearsal',
+    '--thread',
+    operator.write('thread.json', ownThread(size)),
+  ];
+  const { exitCode, stderr } = await operator.start('node', ['--import', PRINT_USAGE, CLI, ...run]);
+  equal(exitCode, 0);
+  return JSON.parse(stderr.slice(stderr.lastIndexOf('{'))) as NodeJS.ResourceUsage;
+}
+
+export async function longThread(): Promise<Ratio[]> {
+  const aspects = [
+    {
+      name: 'CPU time',
+      unit: 'ms',
+      of: (usage: NodeJS.ResourceUsage) => (usage.userCPUTime + usage.systemCPUTime) / 1000,
+    },
+    { name: 'Peak memory', unit: 'MB', of: (usage: NodeJS.ResourceUsage) => usage.maxRSS / 1024 },
+  ];
+  const ratios: Ratio[] = [];
+  for (const { name, unit, of } of aspects) {
+    const medians = await inTurn(
+      3,
+      (operator) => usageFor(operator, 240).then(of),
+      (operator) => usageFor(operator, 24).then(of),
+    );
+    const work = `${name} for a thread of ten times the size`;
+    ratios.push({ work, against: 'the default size', unit, target: 10, ...medians });
+  }
+  return ratios;
+}

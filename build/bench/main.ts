@@ -1,0 +1,30 @@
+// Prints each speed target as a ratio. Linux only: memory is read from /proc.
+import { cpus } from 'node:os';
+import { noonZone } from '#fixtures/noon.ts';
+import { markdownTable } from '#shared/report/markdown.ts';
+import { liveRun, longThread } from './command-line.ts';
+import type { Ratio } from './measure.ts';
+import { history, launch, memory } from './window.ts';
+
+const BENCHMARKS = { liveRun, launch, memory, history, longThread };
+
+process.env.TZ = noonZone();
+const asked = process.argv.slice(2);
+const ratios: Ratio[] = [];
+for (const [name, measure] of Object.entries(BENCHMARKS)) {
+  if (asked.length > 0 && !asked.includes(name)) continue;
+  console.error(`Measuring ${name}…`);
+  ratios.push(...(await measure()));
+}
+
+const rows = ratios.map(({ work, against, unit, ours, theirs, target }) => [
+  work,
+  against,
+  `${ours.toFixed(0)} / ${theirs.toFixed(0)} ${unit}`,
+  (ours / theirs).toFixed(2),
+  `${target}${ours / theirs > target ? ' (missed)' : ''}`,
+]);
+const head = ['Work', 'Against', 'Medians', 'Ratio', 'At most'];
+console.log(`${cpus().length} × ${cpus()[0]?.model}, Node.js ${process.versions.node}\n`);
+console.log(markdownTable({ head, rows, firstFigure: 2 }));
+process.exitCode = ratios.some(({ ours, theirs, target }) => ours / theirs > target) ? 1 : 0;

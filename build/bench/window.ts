@@ -1,0 +1,116 @@
+import { spawnSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { ROOT, type Operator } from '#fixtures/operator.ts';
+import { runOf } from '#fixtures/runs.ts';
+import { whileRunning, type Launched } from '../../e2e/launch.ts';
+import { Steps } from '../../e2e/steps.ts';
+import { inTurn, type Ratio } from './measure.ts';
+
+const SETTLE_MS = 2_500;
+const IDLE_MS = 5_000;
+const EMPTY = 'an empty Electron window';
+
+/** It has one word in it, since a blank page has no first paint to time. */
+const EMPTY_WINDOW = `const { app, BrowserWindow } = require('electron');
+app.whenReady().then(() => new BrowserWindow({ width: 1180, height: 780 }).loadURL('data:text/html,Empty'));`;
+
+type Measure = (launched: Launched) => Promise<number>;
+
+function inConsole(measure: Measure): (operator: Operator) => Promise<number> {
+  return (operator) =>
+    whileRunning(
+      operator,
+      [String(process.env.ELECTRON_BINARY), ROOT, '--data-dir', operator.dataDir],
+      measure,
+      SETTLE_MS,
+    );
+}
+
+function inEmptyWindow(measure: Measure): (operator: Operator) => Promise<number> {
+  return (operator) =>
+    whileRunning(
+      operator,
+      [String(process.env.ELECTRON_BINARY), operator.write('empty.cjs', EMPTY_WINDOW)],
+      measure,
+      SETTLE_MS,
+    );
+}
+
+/** The console's page is blank until the whole first screen is there. */
+async function untilFirstPaint({ page, startedAt }: Launched): Promise<number> {
+  const paintedAt = await page.evaluate(
+    () =>
+      performance.timeOrigin +
+      Number(performance.getEntriesByName('first-contentful-paint')[0]?.startTime),
+  );
+  return paintedAt - startedAt;
+}
+
+export async function launch(): Promise<Ratio[]> {
+  const medians = await inTurn(11, inConsole(untilFirstPaint), inEmptyWindow(untilFirstPaint));
+  return [
+    { work: 'Launch to the first screen', against: EMPTY, unit: 'ms', target: 1.25, ...medians },
+  ];
+}
+
+/** The proportional set size, in which a page that processes share counts once. */
+function megabytesOf(pid: number): number {
+  const own = /^Pss: +(\d+)/m.exec(readFileSync(`/proc/${pid}/smaps_rollup`, 'utf8'))?.[1];
+  const children =
+    spawnSync('pgrep', ['-P', String(pid)], { encoding: 'utf8' }).stdout.match(/\d+/g) ?? [];
+  return children.map(Number).reduce((sum, child) => sum + megabytesOf(child), Number(own) / 1024);
+}
+
+async function whenIdle({ pid }: Launched): Promise<number> {
+  await sleep(IDLE_MS);
+  return megabytesOf(pid);
+}
+
+async function afterRun(launched: Launched): Promise<number> {
+  const steps = new Steps(launched.page);
+  await steps.start('Rehearsal');
+  await steps.toReport();
+  return whenIdle(launched);
+}
+
+export async function memory(): Promise<Ratio[]> {
+  const medians = await inTurn(3, inConsole(afterRun), inEmptyWindow(whenIdle));
+  return [
+    { work: 'Memory when idle after a run', against: EMPTY, unit: 'MB', target: 1.5, ...medians },
+  ];
+}
+
+/** From a click on the first step, on another screen, until the frame with the list. */
+async function untilListed({ page }: Launched): Promise<number> {
+  await new Steps(page).click('Agents');
+  return page.evaluate(async () => {
+    const start = performance.now();
+    document.querySelector<HTMLElement>('.rail button')?.click();
+    while (!document.querySelector('.history li')) await new Promise(requestAnimationFrame);
+    return performance.now() - start;
+  });
+}
+
+function withRuns(count: number): (operator: Operator) => Promise<number> {
+  return (operator) => {
+    const { runs, database } = operator.context.store;
+    database.transaction(() => {
+      for (let stored = runs.list({}).length; stored < count; stored += 1) runs.save(runOf());
+    });
+    return inConsole(untilListed)(operator);
+  };
+}
+
+export async function history(): Promise<Ratio[]> {
+  const medians = await inTurn(5, withRuns(10_000), withRuns(1_000));
+  return [
+    {
+      work: 'Showing a history of 10,000 runs',
+      against: '1,000 runs',
+      unit: 'ms',
+      target: 2,
+      ...medians,
+    },
+  ];
+}
