@@ -40,7 +40,9 @@ export default defineConfig({
       entryFileNames: 'preload.cjs',
     }),
     cli: nodeBundle('cli', 'electron/cli/main.ts', {
-      entryFileNames: 'acp-qualify.js',
+      // Importing a built-in as an ES module loads all of its lazy parts, which slows the start.
+      format: 'cjs',
+      entryFileNames: 'acp-qualify.cjs',
       codeSplitting: false,
       postBanner: CLI_BANNER,
     }),

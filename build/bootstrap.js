@@ -7,7 +7,7 @@ import { join } from 'node:path';
 import { provideElectron } from './provide-electron.js';
 import { ROOT, providePackages, provideNode, run, say } from './provide.js';
 
-const CLI = join(ROOT, 'dist/cli/acp-qualify.js');
+const CLI = join(ROOT, 'dist/cli/acp-qualify.cjs');
 const extra = process.argv.slice(3);
 
 function modifiedAt(path) {

@@ -52,6 +52,6 @@ function fail(error: unknown): number {
 // A closed pipe or terminal must not end the program before it has cleaned up.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
 
-await program.parseAsync().catch((error: unknown) => {
+program.parseAsync().catch((error: unknown) => {
   process.exitCode = fail(error);
 });

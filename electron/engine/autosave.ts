@@ -1,12 +1,14 @@
 import { Stop } from '#shared/reasons.ts';
 
+const BURST_MS = 25;
+
 /** Saves work as it happens, and stops the work if it cannot: evidence would be lost. */
 export class Autosave {
   /** The work's signal, which a failed save also aborts. */
   readonly signal: AbortSignal;
   readonly #save: () => void;
   readonly #failure = new AbortController();
-  #pending: NodeJS.Immediate | undefined;
+  #pending: NodeJS.Timeout | undefined;
 
   constructor(signal: AbortSignal, save: () => void) {
     this.signal = AbortSignal.any([signal, this.#failure.signal]);
@@ -15,14 +17,14 @@ export class Autosave {
 
   /** Throws if the save fails. */
   readonly now = (): void => {
-    clearImmediate(this.#pending);
+    clearTimeout(this.#pending);
     this.#pending = undefined;
     this.#save();
   };
 
   /** Messages come in bursts; one save covers a burst. */
   readonly soon = (): void => {
-    this.#pending ??= setImmediate(() => this.attempt(this.now));
+    this.#pending ??= setTimeout(() => this.attempt(this.now), BURST_MS);
   };
 
   attempt(write: () => void): void {

@@ -1,3 +1,4 @@
+import { addAbortListener } from 'node:events';
 import type { Readable, Writable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { execa } from 'execa';
@@ -32,6 +33,7 @@ export class Child {
   readonly exit: Promise<Exit>;
   /** Unscrubbed, and somewhat longer than what is kept. */
   stderr = '';
+  timedOut = false;
 
   readonly #signal: (signal: 'SIGTERM' | 'SIGKILL' | 0) => boolean;
   /** Until this time the group may end by itself. */
@@ -75,6 +77,20 @@ export class Child {
       const started = pid !== undefined;
       return { started, code: exitCode, description: started ? ending : originalMessage };
     });
+  }
+
+  /** Kills the program when time runs out or work is cancelled. Returns the way to lift that. */
+  limit(timeoutMs: number, signal?: AbortSignal): () => void {
+    const kill = (): void => void this.end(0);
+    const timer = setTimeout(() => {
+      this.timedOut = true;
+      kill();
+    }, timeoutMs);
+    const listening = signal && addAbortListener(signal, kill);
+    return () => {
+      clearTimeout(timer);
+      listening?.[Symbol.dispose]();
+    };
   }
 
   /** Closes the program's input, and kills whatever is left of it after the grace period. */

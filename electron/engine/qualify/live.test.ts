@@ -50,6 +50,8 @@ test('a run makes exactly three requests, keeps no identifier and leaves nothing
     ...Array(3).fill('during rate_limit_event'),
     'after runtime',
   ]);
+  const percents = report.plan_usage.readings.map(({ windows }) => windows[0].used_percent);
+  expect(percents).toEqual([12, 13, 14, 15, 15]);
   expect(operator.standIn.requests[0].body).toContain(ACCOUNT.email);
   const exported = Object.keys(FORMATS).map((format) => exportReport(report, format));
   expect(operator.leaks(JSON.stringify(recording), ...exported)).toEqual([]);

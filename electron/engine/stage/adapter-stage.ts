@@ -12,7 +12,7 @@ import {
 } from '../claude/environment.ts';
 import { checkPrerequisites, withoutAdapter } from '../claude/prerequisites.ts';
 import { Transcripts } from '../claude/transcripts.ts';
-import { queryPlanState } from '../claude/usage-query.ts';
+import { UsageQuery } from '../claude/usage-query.ts';
 import { stopOf, type Context } from '../context.ts';
 import { REHEARSAL_ACCOUNT, writeMadeUpLogin } from '../simulator/made-up-login.ts';
 import type { Answerer } from '../simulator/messages.ts';
@@ -73,17 +73,17 @@ export async function openAdapterStage(
   const { env, overridden, setAside } = simulator
     ? isolateRehearsal(context, scratch, await simulator.listen())
     : await isolateOperator(context);
-  const program = adapterProgram(adapter, { ...env, ...scratch.env }, cwd);
+  // The adapter starts seven times, and need not compile its modules each time.
+  const NODE_COMPILE_CACHE = join(scratch.root, 'compiled');
+  const program = adapterProgram(adapter, { ...env, ...scratch.env, NODE_COMPILE_CACHE }, cwd);
 
-  const pointless = new AbortController();
-  const query = (): ReturnType<typeof queryPlanState> =>
-    queryPlanState(program, overridden, AbortSignal.any([signal, pointless.signal]));
-  const asking = simulator ? undefined : query();
+  const usage = new UsageQuery(program, overridden);
+  work.defer(() => usage.close());
+  const asking = simulator ? undefined : usage.ask(signal);
   const subject = { adapter, program, candidate: order.candidate, setAside };
   const { prerequisites, login } = await checkPrerequisites(subject, context.scrubber, signal);
   const isReady = !firstFault(prerequisites);
-  if (!isReady) pointless.abort();
-  const before = await asking;
+  const before = isReady ? await asking : undefined;
   if (signal.aborted) throw stopOf(signal);
 
   const stage = { prerequisites, cwd, overridden, connect: () => processPeer(program) };
@@ -93,6 +93,6 @@ export async function openAdapterStage(
     throw new Stop('rehearsal_not_isolated');
   const projects = login?.projectsDirectory ?? join(configFolder({ ...context, env }), 'projects');
   work.track(projects);
-  const plan = before && { before, query };
+  const plan = before && { before, query: () => usage.ask(signal) };
   return { ...stage, transcripts: new Transcripts(projects, cwd), simulator, plan };
 }

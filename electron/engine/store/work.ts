@@ -18,7 +18,7 @@ export interface Work {
   /** Notes a folder in which something with the label is about to be created. */
   track: (folder: string) => void;
   /** Runs when the work ends. */
-  defer: (action: () => void) => void;
+  defer: (action: () => unknown) => void;
   /** Makes sure that this work is alone in spending, and that its results can be saved. */
   claimSpending: () => void;
 }
@@ -45,7 +45,7 @@ export class WorkLog {
     };
     // The lock comes first: work that is noted and not locked counts as abandoned.
     const release = tryLock(this.#lockPath(id));
-    const deferred: (() => void)[] = [];
+    const deferred: (() => unknown)[] = [];
     try {
       note();
       return await action({
@@ -60,7 +60,7 @@ export class WorkLog {
         claimSpending: () => void deferred.push(this.#claimSpending()),
       });
     } finally {
-      for (const later of deferred) later();
+      for (const later of deferred) await later();
       this.#clear(id, folders, release);
     }
   }
