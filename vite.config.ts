@@ -9,11 +9,13 @@ if (!process.getBuiltinModule?.('node:sqlite')) {
   process.exit(4);
 }`;
 
+/** CommonJS: a sandboxed preload can be nothing else, and the others start sooner that way. */
 function nodeBundle(
   name: string,
   input: string,
-  output: Rolldown.OutputOptions,
+  output: Rolldown.OutputOptions = {},
 ): EnvironmentOptions {
+  const names = { entryFileNames: '[name].cjs', chunkFileNames: '[name].cjs' };
   return {
     consumer: 'server',
     resolve: { noExternal: true, external: ['electron'] },
@@ -21,7 +23,10 @@ function nodeBundle(
       outDir: `${import.meta.dirname}/dist/${name}`,
       emptyOutDir: true,
       target: 'node22',
-      rolldownOptions: { input: `${import.meta.dirname}/${input}`, output },
+      rolldownOptions: {
+        input: `${import.meta.dirname}/${input}`,
+        output: { format: 'cjs', ...names, ...output },
+      },
     },
   };
 }
@@ -33,15 +38,9 @@ export default defineConfig({
   builder: {},
   environments: {
     client: { build: { outDir: '../dist/renderer', emptyOutDir: true, modulePreload: false } },
-    main: nodeBundle('main', 'electron/main.ts', { entryFileNames: 'main.js' }),
-    // A sandboxed preload cannot be an ES module.
-    preload: nodeBundle('preload', 'electron/preload.ts', {
-      format: 'cjs',
-      entryFileNames: 'preload.cjs',
-    }),
+    main: nodeBundle('main', 'electron/main.ts'),
+    preload: nodeBundle('preload', 'electron/preload.ts'),
     cli: nodeBundle('cli', 'electron/cli/main.ts', {
-      // Importing a built-in as an ES module loads all of its lazy parts, which slows the start.
-      format: 'cjs',
       entryFileNames: 'acp-qualify.cjs',
       codeSplitting: false,
       postBanner: CLI_BANNER,

@@ -1,11 +1,12 @@
-import { readFile } from 'node:fs/promises';
-import { extname, join } from 'node:path';
+import { join } from 'node:path';
 import {
   app,
   protocol,
   session,
   type BrowserWindow,
   type IpcMainInvokeEvent,
+  type ProtocolRequest,
+  type ProtocolResponse,
   type Session,
 } from 'electron';
 
@@ -16,11 +17,7 @@ const POLICY =
   "default-src 'none'; script-src 'self'; style-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
 const BUNDLED_FILE = /^app:\/\/console\/(index\.html|assets\/[\w-]+\.(?:js|css))$/;
-const TYPES: Record<string, string> = {
-  '.html': 'text/html',
-  '.js': 'text/javascript',
-  '.css': 'text/css',
-};
+const FILE_NOT_FOUND = -6;
 
 /** Must run before the app is ready. */
 export function prepareSecurity(): void {
@@ -34,15 +31,14 @@ export function prepareSecurity(): void {
   });
 }
 
-async function serveBundle({ url }: Request): Promise<Response> {
+function serveBundle(
+  { url }: ProtocolRequest,
+  respond: (response: ProtocolResponse) => void,
+): void {
   const file = BUNDLED_FILE.exec(url)?.[1];
-  if (!file) return new Response(null, { status: 404 });
-  return new Response(await readFile(join(app.getAppPath(), 'dist/renderer', file)), {
-    headers: {
-      'content-type': `${TYPES[extname(file)]}; charset=utf-8`,
-      'content-security-policy': POLICY,
-    },
-  });
+  if (!file) return respond({ error: FILE_NOT_FOUND });
+  const headers = { 'Content-Security-Policy': POLICY };
+  respond({ path: join(app.getAppPath(), 'dist/renderer', file), headers });
 }
 
 /** A session that keeps nothing on disk, grants nothing and loads only the console's own files. */
@@ -56,7 +52,8 @@ export function closedSession(): Session {
   closed.webRequest.onBeforeRequest(({ url }, decide) =>
     decide({ cancel: !BUNDLED_FILE.test(url) }),
   );
-  closed.protocol.handle(SCHEME, serveBundle);
+  // Not its successor, `handle`, which loads Node's whole fetch stack before the first frame.
+  closed.protocol.registerFileProtocol(SCHEME, serveBundle);
   return closed;
 }
 

@@ -62,7 +62,9 @@ export class UsageQuery {
     const line = await Promise.race([nextReply(child), child.exit.then(() => '')]).catch(() => '');
     liftLimit();
     const reply = tryJson(replySchema, line);
-    return reply ? planStateOf(reply.response.response.rate_limits, new Date()) : UNKNOWN_PLAN_STATE;
+    return reply
+      ? planStateOf(reply.response.response.rate_limits, new Date())
+      : UNKNOWN_PLAN_STATE;
   }
 
   async close(): Promise<void> {
