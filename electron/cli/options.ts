@@ -1,4 +1,4 @@
-// Options that more than one command takes.
+// Options that more than one command takes. Each gets its own, as a command changes them.
 import { InvalidArgumentError, Option } from 'commander';
 import { LIMITS } from '#shared/limits.ts';
 import { DEFAULTS, type Mode } from '#shared/run/modes.ts';
@@ -18,11 +18,12 @@ export function modeOption(description: string, byDefault: Mode, ...others: Mode
     .default(byDefault);
 }
 
-export const candidateOption = new Option(
-  '--candidate',
-  'accept versions other than the pinned pair',
-).default(false);
+export function candidateOption(): Option {
+  return new Option('--candidate', 'accept versions other than the pinned pair').default(false);
+}
 
-export const timeoutOption = new Option('--timeout <seconds>', 'time limit for a request')
-  .argParser(numberFrom(0.1, LIMITS.timeoutSeconds))
-  .default(DEFAULTS.timeout_seconds);
+export function timeoutOption(): Option {
+  return new Option('--timeout <seconds>', 'time limit for a request')
+    .argParser(numberFrom(0.1, LIMITS.timeoutSeconds))
+    .default(DEFAULTS.timeout_seconds);
+}

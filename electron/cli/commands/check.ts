@@ -51,6 +51,6 @@ export function addCheck(program: Command): void {
     .command('check')
     .description('check Node.js, the adapter, Claude Code, the login and the plan; spends nothing')
     .addOption(modeOption('what to be ready for', 'live', 'rehearsal'))
-    .addOption(candidateOption)
+    .addOption(candidateOption())
     .action(checkCommand);
 }

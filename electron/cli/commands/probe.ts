@@ -74,10 +74,10 @@ export function addProbe(program: Command): void {
     .argument('[command...]', 'the agent; with none, the built-in Claude descriptor')
     .option('--yes', 'agree that the two prompts may cost something')
     .option('--descriptor <file>', 'JSON with any of name, command, args, reportsTokenUsage')
-    .addOption(timeoutOption)
+    .addOption(timeoutOption())
     .optionsGroup('For the built-in Claude descriptor:')
     .addOption(modeOption('a rehearsal is free', 'live', 'rehearsal'))
-    .addOption(candidateOption);
+    .addOption(candidateOption());
   withCreditsOptions(command)
     .addHelpText(
       'after',

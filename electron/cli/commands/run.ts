@@ -124,7 +124,7 @@ export function addRun(program: Command): void {
   withCreditsOptions(command)
     .option('--account-idle', 'state that other use of the account is paused')
     .option('--model <id>', `the model to ask (default: ${DEFAULT_PLAN.model})`)
-    .addOption(timeoutOption)
+    .addOption(timeoutOption())
     .option(
       '--min-reuse <fraction>',
       'the share of the cache that must be read again',
@@ -133,7 +133,7 @@ export function addRun(program: Command): void {
     )
     .option('--recording <file>', 'the recording to replay (default: the shipped one)')
     .option('--record <file>', 'write a recording of this run')
-    .addOption(candidateOption)
+    .addOption(candidateOption())
     .option('--repeat <n>', 'run "reconstructed" n times', numberFrom(1, LIMITS.repeat, true))
     .option('--continuation', 'also compare reconstruction with native continuation')
     .option('--rebuild-context', 'the same, but rebuild the context that the runtime adds')

@@ -1,0 +1,44 @@
+// The pages that are made from the code. "npm test -- --update" writes them again.
+import { readFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { z } from 'zod';
+import { REASONS, VERDICTS } from '#shared/reasons.ts';
+import { markdownDocument, markdownTable } from '#shared/report/markdown.ts';
+import { reportSchema } from '#shared/report/schema.ts';
+import { parseThread } from '#shared/run/thread-file.ts';
+import { toJson } from '#shared/text.ts';
+
+test('the published JSON Schema is the report’s', async () => {
+  // As input, it allows other fields, which later releases may add.
+  const schema = z.toJSONSchema(reportSchema, { io: 'input' });
+  await expect(toJson(schema)).toMatchFileSnapshot('../docs/report.schema.json');
+});
+
+test('every reason code is listed with its fix', async () => {
+  const rows = VERDICTS.flatMap((wanted) =>
+    Object.entries(REASONS)
+      .filter(([, { verdict }]) => verdict === wanted)
+      .map(([code, { summary, fix, command }]) => {
+        const remedy = command ? `${fix} \`${command}\`` : fix;
+        return `| \`${code}\` | ${wanted} | ${summary} | ${remedy} |`;
+      }),
+  );
+  const head = markdownTable({
+    head: ['Code', 'Verdict', 'Meaning', 'Fix'],
+    rows: [],
+    firstFigure: 4,
+  });
+  const page = markdownDocument([
+    '# Reason codes',
+    'A run, case or probe that does not pass has one of these in `reason.code`. Codes are stable; the wording of messages is not. This page is made from `shared/reasons.ts`.',
+    [head, ...rows].join('\n'),
+  ]);
+  await expect(page).toMatchFileSnapshot('../docs/reasons.md');
+});
+
+test('the documented thread file is a valid one', () => {
+  const [, example] = /## Thread[^]*?```json\n([^]*?)```/.exec(
+    readFileSync('docs/formats.md', 'utf8'),
+  );
+  expect(parseThread(example).history).toHaveLength(2);
+});

@@ -1,0 +1,29 @@
+// What each released format wrote, and what scripts then read from it. These files never change.
+import { cpSync, readFileSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect } from 'vitest';
+import { FORMAT } from '#engine/store/database.ts';
+import { ROOT } from '#fixtures/operator.ts';
+import { test } from '#fixtures/test.ts';
+
+const FOLDER = join(ROOT, 'fixtures/formats');
+const RELEASED = readdirSync(FOLDER);
+
+test('the current format has a fixture', () => {
+  expect(RELEASED).toContain(String(FORMAT));
+});
+
+test.for(RELEASED)('a store of format %s opens whole', async (format, { operator }) => {
+  cpSync(join(FOLDER, format, 'store.sqlite'), join(operator.dataDir, 'store.sqlite'));
+  const outputs = JSON.parse(readFileSync(join(FOLDER, format, 'outputs.json'), 'utf8'));
+  for (const [command, output] of Object.entries(outputs)) {
+    const { stdout } = await operator.cli([...command.split(' '), '--json']);
+    expect(JSON.parse(stdout), command).toMatchObject(output);
+  }
+  expect((await operator.cli(['show', 'last', '--log'])).stdout).toContain('sent session/prompt');
+});
+
+test.for(RELEASED)('a recording of format %s replays', async (format, { operator }) => {
+  const recording = join(FOLDER, format, 'recording.json');
+  expect((await operator.cli(['run', '--recording', recording])).exitCode).toBe(0);
+});
