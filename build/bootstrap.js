@@ -9,6 +9,8 @@ import { ROOT, providePackages, provideNode, run, say } from './provide.js';
 
 const CLI = join(ROOT, 'dist/cli/acp-qualify.cjs');
 const extra = process.argv.slice(3);
+const isHeadless =
+  process.platform === 'linux' && !process.env.DISPLAY && !process.env.WAYLAND_DISPLAY;
 
 function modifiedAt(path) {
   const stats = statSync(path, { throwIfNoEntry: false });
@@ -41,9 +43,7 @@ function handOver(command, args, cwd = ROOT) {
 }
 
 function runWithDisplay(command, args) {
-  const headless =
-    process.platform === 'linux' && !process.env.DISPLAY && !process.env.WAYLAND_DISPLAY;
-  if (headless) run('xvfb-run', ['-a', '-s', '-screen 0 1600x1200x24', command, ...args]);
+  if (isHeadless) run('xvfb-run', ['-a', '-s', '-screen 0 1600x1200x24', command, ...args]);
   else run(command, args);
 }
 
@@ -68,6 +68,7 @@ const TASKS = {
     handOver('node', [CLI, ...extra], process.env.INIT_CWD);
   },
   start() {
+    if (isHeadless) throw new Error('There is no display. "npm run qualify -- --help" needs none.');
     build();
     // Chromium refuses to start its sandbox as root.
     const flags = process.getuid?.() === 0 ? ['--no-sandbox'] : [];

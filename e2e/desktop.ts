@@ -34,6 +34,8 @@ export class Desktop extends Steps {
     const page = await app.firstWindow();
     page.setDefaultTimeout(60_000);
     await expect(page.getByRole('heading', { level: 1 })).toBeVisible();
+    // An evaluation that interrupts the main process while it loads the engine can be lost.
+    await expect(page.getByText('Opening the history…')).toBeHidden();
     return new Desktop(app, page, operator);
   }
 

@@ -23,7 +23,8 @@ test('a rehearsal, from the first screen to the saved report', async ({ desktop,
     reuse: { lowest: 1 },
   });
   expect(report).toEqual(JSON.parse((await operator.cli(['export', 'last', '--json'])).stdout));
-  expect(operator.standIn.requests).toEqual([]);
+  // Chromium uses the operator's proxy too, so this also shows that the window calls nobody.
+  expect(operator.standIn.hosts).toEqual([]);
 });
 
 test('a live run on the stand-in, with readings before and after', async ({

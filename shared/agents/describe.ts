@@ -15,7 +15,7 @@ import type { AgentReport, TurnReport } from './probe.ts';
 
 const NOT_ADDED = 'not added';
 
-export function capabilityLabel(reportsTokenUsage: boolean | undefined): string {
+function capabilityLabel(reportsTokenUsage: boolean | undefined): string {
   if (reportsTokenUsage === undefined) return 'unknown';
   return reportsTokenUsage ? 'yes' : 'no';
 }

@@ -16,7 +16,7 @@ const windowSchema = z.object({
 });
 export type PlanWindow = z.infer<typeof windowSchema>;
 
-export const sourceSchema = z.enum(['typed', 'pasted', 'runtime', 'rate_limit_event']);
+const sourceSchema = z.enum(['typed', 'pasted', 'runtime', 'rate_limit_event']);
 export type Source = z.infer<typeof sourceSchema>;
 
 /** One look at the plan's meters. */
@@ -29,7 +29,7 @@ export const readingSchema = z.object({
 });
 export type Reading = z.infer<typeof readingSchema>;
 
-export const phaseSchema = z.enum(['before', 'during', 'after']);
+const phaseSchema = z.enum(['before', 'during', 'after']);
 export type Phase = z.infer<typeof phaseSchema>;
 
 export const storedReadingSchema = readingSchema.extend({

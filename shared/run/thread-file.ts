@@ -7,7 +7,7 @@ const textSchema = z.string().regex(/\S/, 'must not be empty');
 
 const messageSchema = z
   .object({
-    role: z.enum(['user', 'assistant']),
+    role: z.string().trim().toLowerCase(),
     // "content" is what the Messages API calls it, so histories are often saved that way.
     text: textSchema.optional(),
     content: textSchema.optional(),

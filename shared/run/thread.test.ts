@@ -16,8 +16,11 @@ test('the built-in thread clears every cache minimum, mostly with its history', 
   expect(INVOICE_THREAD.system + INVOICE_THREAD.prompt).not.toContain('1042');
 });
 
-test('a history may use the Messages API’s "content"', () => {
-  const history = thread.history.map(({ role, text }) => ({ role, content: text }));
+test('a history may use the Messages API’s "content", and roles in any case', () => {
+  const history = thread.history.map(({ role, text }) => ({
+    role: role.toUpperCase(),
+    content: text,
+  }));
   expect(parse({ history })).toEqual(thread);
 });
 

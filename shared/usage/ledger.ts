@@ -3,7 +3,7 @@ import { countSchema } from '../schemas.ts';
 import type { ApiMessage, SdkMessage, WireUsage } from '../wire/sdk-message.ts';
 import { COUNTERS, byCounter } from './tokens.ts';
 
-export const tokensSchema = z.object(byCounter(() => countSchema));
+const tokensSchema = z.object(byCounter(() => countSchema));
 
 const TIERS = ['ephemeral_5m_input_tokens', 'ephemeral_1h_input_tokens'] as const;
 

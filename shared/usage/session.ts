@@ -13,8 +13,8 @@ const errorSchema = z.object({
 });
 export type TurnError = z.infer<typeof errorSchema>;
 
-export const contextSchema = z.object({ used: countSchema, size: countSchema });
-export const costSchema = z.object({ amount: z.number(), currency: z.string().nullable() });
+const contextSchema = z.object({ used: countSchema, size: countSchema });
+const costSchema = z.object({ amount: z.number(), currency: z.string().nullable() });
 
 const turnSchema = z.object({
   sent_at: timeSchema,

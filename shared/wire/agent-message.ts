@@ -68,7 +68,7 @@ const errorSchema = z.object({
   data: lenient(z.object({ errorKind: wireText, details: wireText })),
 });
 
-export const notificationSchema = z.discriminatedUnion('method', [
+const notificationSchema = z.discriminatedUnion('method', [
   z.object({
     method: z.literal('_claude/sdkMessage'),
     params: z.object({ message: sdkMessageSchema }),

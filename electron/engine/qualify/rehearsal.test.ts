@@ -20,7 +20,7 @@ test('passes without the operator’s login, configuration or network', async ({
   expect(report.cases.map(({ prompt }) => prompt.extra_requests)).toEqual([[], [], []]);
   expect(report.cases[1].prompt.first_difference).toBeNull();
   expect(report.plan_usage.readings).toEqual([]);
-  expect(operator.standIn.requests).toEqual([]);
+  expect(operator.standIn.hosts).toEqual([]);
   expect(snapshot()).toEqual(before);
   expect(await operator.leftovers()).toEqual([]);
   expect(operator.leaks()).toEqual([]);
