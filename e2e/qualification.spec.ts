@@ -92,3 +92,33 @@ test('credits that are on block the way until a new check or the operator says o
   await desktop.click('Send 3 requests');
   await desktop.sees('the operator stated that they had just been turned off');
 });
+
+test('the flow waits for a reading to be saved, and another mode does not inherit it', async ({
+  desktop,
+}) => {
+  await desktop.choose('Live');
+  await desktop.click('Check prerequisites');
+  await desktop.click('Continue');
+  await desktop.choose('Credits are off');
+  await desktop.click('Agree and continue');
+  await desktop.tick('Other use of this account is paused');
+  await desktop.fill('Current session: percent used', '12');
+  await desktop.fill('Note', 'A note takes a moment to scrub.');
+  // In one go, so that the second click is sure to come during the save.
+  const heading = await desktop.button('Save and continue').evaluate(async (save) => {
+    save.click();
+    document.querySelector('.rail button').click();
+    await Promise.resolve();
+    return document.querySelector('h1').textContent;
+  });
+  expect(heading).toBe('Plan usage before');
+  await expect(desktop.button('Send 3 requests')).toBeVisible();
+
+  await desktop.click('1 Mode and model');
+  await desktop.start('Replay');
+  await desktop.toReport();
+  expect(await desktop.report()).toMatchObject({
+    mode: 'replay',
+    plan_usage: { readings: [], account_idle: false },
+  });
+});

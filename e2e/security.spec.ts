@@ -1,4 +1,5 @@
 import { expect } from '@playwright/test';
+import { ownThread } from '#fixtures/threads.ts';
 import { test } from './desktop.ts';
 
 test('the page is sandboxed and isolated, with a bridge of two functions', async ({ desktop }) => {
@@ -65,7 +66,7 @@ test('a request that is unknown, malformed or names a path is refused', async ({
     ['constructor'],
     ['openRun', { id: 1 }],
     ['check', { mode: 'live', candidate: false, adapter: path }],
-    ['agreeToRun', { mode: 'rehearsal', adapter: path }],
+    ['agreeToRun', { shown: { mode: 'rehearsal', adapter: path }, consent: {} }],
     ['chooseFile', path],
     ['save', { of: 'agents', format: 'md', path }],
   ]) {
@@ -84,18 +85,31 @@ test('another page with the same preload gets no answer', async ({ desktop }) =>
   expect(answer).toEqual({ error: 'Only the console’s own page may ask.' });
 });
 
-test('the main process wants an agreement for each run, whatever the page does', async ({
+test('the main process wants an agreement for each run and its very plan, whatever the page does', async ({
   desktop,
   operator,
 }) => {
-  const start = () => desktop.request('startRun', { accountIdle: false });
-  expect((await desktop.request('agreeToRun', { mode: 'live' })).error).toContain('Nobody said');
-  expect((await start()).error).toContain('its own agreement');
+  const live = { mode: 'live' };
+  const agree = (consent) => desktop.request('agreeToRun', { shown: live, consent });
+  const start = (shown = live) => desktop.request('startRun', { shown, accountIdle: false });
+  const refusal = { error: expect.stringContaining('its own agreement') };
+  expect((await agree({})).error).toContain('Nobody said');
+  expect(await start()).toEqual(refusal);
+
+  for (const other of [{ mode: 'rehearsal' }, { ...live, repeat: 2 }, { ...live, model: 'opus' }]) {
+    await agree({ credits: 'off' });
+    expect(await start(other)).toEqual(refusal);
+  }
+  await agree({ credits: 'off' });
+  await desktop.unfold('More options');
+  await desktop.pickFile('Choose thread…', operator.write('own.json', ownThread()));
+  await desktop.sees('own.json');
+  expect(await start()).toEqual(refusal);
 
   operator.standIn.credits = true;
-  await desktop.request('agreeToRun', { mode: 'live', credits: 'off' });
+  await agree({ credits: 'off' });
   await start();
   expect(operator.context.store.runs.report('last').reason.code).toBe('credits_on');
-  expect((await start()).error).toContain('its own agreement');
+  expect(await start()).toEqual(refusal);
   expect(operator.standIn.requests).toEqual([]);
 });

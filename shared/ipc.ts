@@ -27,6 +27,9 @@ export type FileKind = z.infer<typeof fileKind>;
 const stage = { mode: z.enum(['live', 'rehearsal']), candidate: z.boolean() };
 const pair = { baseline: id, run: id };
 
+/** The run as the page describes it to the operator. */
+const shownPlan = runRequestSchema.omit({ credits: true, credits_just_turned_off: true }).strict();
+
 const entry = z.union([
   z.strictObject({ paste: text }),
   z.strictObject({
@@ -53,8 +56,12 @@ export const REQUESTS = {
   chooseFile: fileKind,
   forgetFile: fileKind,
   check: z.strictObject(stage),
-  agreeToRun: runRequestSchema.strict(),
-  startRun: z.strictObject({ accountIdle: z.boolean(), readingId: z.int().optional() }),
+  agreeToRun: z.strictObject({ shown: shownPlan, consent: consentSchema }),
+  startRun: z.strictObject({
+    shown: shownPlan,
+    accountIdle: z.boolean(),
+    readingId: z.int().optional(),
+  }),
   leaveRun: nothing,
   cancel: nothing,
 

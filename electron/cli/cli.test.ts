@@ -28,7 +28,7 @@ test('the default is a replay, which list and export then know', async ({ operat
   expect(await json(operator, ['export', run.value.id, '--format', 'json'])).toEqual(run);
   expect((await json(operator, ['list'])).value).toMatchObject([{ id: run.value.id }]);
 
-  await operator.cli(['export', 'last', '--format', 'junit', '--out', 'report.xml']);
+  await operator.cli(['export', 'last', '--out', 'report.xml']);
   expect(readFileSync(join(operator.home, 'report.xml'), 'utf8')).toContain('tests="3"');
 });
 
@@ -76,6 +76,10 @@ test.for([
   ['run --recording missing.json', 'The recording cannot be read'],
   ['run --mode live --credits off --record missing/file.json', 'cannot be written'],
   ['run --mode live --credits off --thread .', 'The thread file cannot be read'],
+  ['run --mode rehearsal --thread a.json --record ./a.json', 'would overwrite'],
+  ['observe --used five_hour=3 --used five_hour=5', 'given twice'],
+  ['observe --used session=3', 'The window “session”: must be five_hour'],
+  ['export last', 'no runs yet'],
   ['export nothing', 'There is no run'],
   ['observe --run last', 'go together'],
   ['observe --at yesterday', 'Write it like'],

@@ -1,13 +1,14 @@
 // Where the operator is, and what they have said so far. Facts about runs live in the main process.
 import { create } from 'zustand';
 import { messageOf } from '#shared/input.ts';
-import type { Choices, Screen, WindowEvent } from '#shared/ipc.ts';
+import type { Argument, Choices, Screen, WindowEvent } from '#shared/ipc.ts';
 import type { StoredReading } from '#shared/plan-usage/reading.ts';
 import type { Report } from '#shared/report/schema.ts';
 import { DEFAULTS, DEFAULT_PLAN } from '#shared/run/modes.ts';
 import type { Consent, RunOptions } from '#shared/run/options.ts';
 import type { Readiness } from '#shared/run/prerequisites.ts';
 import { ask, bridge, storeChanged, useRevision, type Query } from './api.ts';
+import { useDrafts } from './drafts.ts';
 
 export const STEPS = {
   setup: 'Mode and model',
@@ -36,6 +37,8 @@ export interface Flow {
   /** This window's run, as opposed to one from the command line that it only shows. */
   isRunning: boolean;
   isProbing: boolean;
+  /** The flow stays where it is until a reading has been saved. */
+  isSaving: boolean;
 }
 
 export const useFlow = create<Flow>(() => ({
@@ -49,15 +52,23 @@ export const useFlow = create<Flow>(() => ({
   report: null,
   isRunning: false,
   isProbing: false,
+  isSaving: false,
 }));
 
 export const { setState: update, getState: current } = useFlow;
 
 export function goTo(step: Step): void {
-  update({ screen: 'qualify', step });
+  if (!current().isSaving) update({ screen: 'qualify', step });
+}
+
+/** What was said about the meters holds for one run in one mode. */
+function forgetBefore(): void {
+  update({ before: null, accountIdle: false });
+  useDrafts.setState({ before: undefined });
 }
 
 export function setOptions(changed: Partial<Options>): void {
+  if (changed.mode && changed.mode !== current().options.mode) forgetBefore();
   update(({ options }) => ({ options: { ...options, ...changed } }));
 }
 
@@ -80,25 +91,31 @@ export function beginChecks(): void {
   void checkPrerequisites();
 }
 
-export async function agree(consent: Consent): Promise<void> {
+function shownPlan(): Argument<'startRun'>['shown'] {
   const { options } = current();
   const { mode, min_reuse } = options;
   // A recording brings its own plan.
-  await ask('agreeToRun', mode === 'replay' ? { mode, min_reuse } : { ...options, ...consent });
-  goTo('before');
+  return mode === 'replay' ? { mode, min_reuse } : options;
+}
+
+export async function agree(consent: Consent): Promise<void> {
+  await ask('agreeToRun', { shown: shownPlan(), consent });
+  if (current().step === 'credits') goTo('before');
 }
 
 export async function startRun(): Promise<void> {
   const { accountIdle, before } = current();
   update({ isRunning: true });
-  await ask('startRun', { accountIdle, readingId: before?.id }).finally(() =>
+  await ask('startRun', { shown: shownPlan(), accountIdle, readingId: before?.id }).finally(() =>
     update({ isRunning: false }),
   );
 }
 
 export function newRun(): void {
+  if (current().isSaving) return;
   if (current().isRunning) return goTo('cases');
-  update({ screen: 'qualify', step: 'setup', report: null, before: null, accountIdle: false });
+  update({ screen: 'qualify', step: 'setup', report: null });
+  forgetBefore();
   void ask('leaveRun', undefined);
 }
 
@@ -110,8 +127,9 @@ export function runAgain(
   const { credits: _, credits_just_turned_off: __, ...kept } = options;
   const { before, choices } = current();
   newRun();
-  // Only the live run that it was taken for may use a reading that is still unclaimed.
-  update({ before: changed.mode ? null : before, options: { ...kept, mode, model, ...changed } });
+  // A run that was blocked has left its reading unclaimed.
+  update({ before });
+  setOptions({ ...kept, mode, model, ...changed });
   // The store keeps no thread, so the operator has to pick an own one again.
   if ((thread.kind === 'own') === Boolean(choices.thread)) beginChecks();
 }

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Run } from '../run/record.ts';
 import { noticeSchema, timeSchema, type Notice } from '../schemas.ts';
-import { MINUTE, unique } from '../text.ts';
+import { HOUR, MINUTE, plural, unique } from '../text.ts';
 import { isOperators } from './describe.ts';
 import type { StoredReading } from './reading.ts';
 import { wasReset, type Sample } from './reset.ts';
@@ -47,6 +47,10 @@ function rangeOf(before: Sample | undefined, after: Sample | undefined): Range {
 
 function caveatsOf(run: Circumstances, before: StoredReading, after: StoredReading): Notice[] {
   const gap = Date.parse(after.taken_at) - Date.parse(before.taken_at);
+  const span =
+    gap < 2 * HOUR
+      ? plural(Math.round(gap / MINUTE), 'minute')
+      : plural(Math.round(gap / HOUR), 'hour');
   const brackets =
     before.taken_at <= (run.ended_at ?? after.taken_at) &&
     after.taken_at >= run.started_at &&
@@ -58,7 +62,7 @@ function caveatsOf(run: Circumstances, before: StoredReading, after: StoredReadi
       `A ${run.options.mode} spends nothing, so it caused no change.`,
     ],
     [before.stale || after.stale, 'stale_reading', 'A reading may be older than its time says.'],
-    [gap > LONG_GAP, 'long_gap', `The readings are ${Math.round(gap / MINUTE)} minutes apart.`],
+    [gap > LONG_GAP, 'long_gap', `The readings are ${span} apart.`],
     [!brackets, 'outside_run', 'The run does not lie between the readings.'],
     [
       !run.account_idle,

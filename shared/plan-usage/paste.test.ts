@@ -61,6 +61,10 @@ test.for([
     'Current session\nResets in 5 min\nAll models\n2,5% used',
     ['five_hour null 12T15:05', 'seven_day 2.5 null'],
   ],
+  [
+    'Current session\nResets in 3 hr\nClaude Design\n40% used',
+    ['five_hour null 12T18:00', 'seven_day:design 40 null'],
+  ],
   ['Weekly limits\nNova 2\nResets Wed 1:00 PM\n7% used', ['seven_day:nova 2 7 13T13:00']],
 ])('%j is %j', ([text, windows]) => {
   expect(read(text)).toEqual(windows);

@@ -21,7 +21,7 @@ const LABEL = new RegExp(
     // These have a meter and a reset date of their own, but are no plan window.
     String.raw`usage credits|extra usage|last updated|what['’]s contributing`,
     // The web page can also head a weekly window with a model's bare name.
-    String.raw`^(?!resets?\b|used\b|pro$|max$)(?<bare>${NAME})(?=\n(?:resets\b|\d{1,3} ?% used))`,
+    String.raw`^(?!resets?\b|used\b|pro$|max$)(?:claude (?!pro$|max$))?(?<bare>${NAME})(?=\n(?:resets\b|\d{1,3} ?% used))`,
   ].join('|'),
   'gimu',
 );

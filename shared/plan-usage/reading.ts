@@ -6,7 +6,7 @@ export const windowIdSchema = z
   .string()
   .regex(
     /^(?:five_hour|seven_day(?::[\p{L}\p{N}][\p{L}\p{N} ._-]{0,39})?)$/u,
-    'must be five_hour, seven_day or a model’s week with its name',
+    'must be five_hour, seven_day or a model’s week, such as seven_day:opus',
   );
 
 const windowSchema = z.object({

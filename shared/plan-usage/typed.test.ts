@@ -40,7 +40,14 @@ test.for([
   ['101', '', '“101” is not a percentage'],
   ['-1', '', '“-1” is not a percentage'],
   ['28', 'soon', 'Week, all models: “soon” is not a time'],
+  ['28', 'Jan 11, 2021, 9am', 'is past, or further off'],
+  ['28', 'in 9 days', 'is past, or further off'],
   ['', '', 'at least one window'],
 ])('%j with %j is refused', ([used, resets, message]) => {
   expect(() => parse(used, resets)).toThrow(message);
+});
+
+test('a duration that is typed as a time of day is not taken for a reset that has passed', () => {
+  const typed = [{ id: 'five_hour', used: '12', resets: '3:12' }];
+  expect(() => parseTyped(typed, { now: new Date(START), zone: 'UTC' })).toThrow('is past');
 });

@@ -1,7 +1,10 @@
 import { InputError, parseInput } from '../input.ts';
+import { DAY, HOUR, MINUTE } from '../text.ts';
 import { windowLabel } from './describe.ts';
-import { readingSchema, type PlanWindow, type Reading } from './reading.ts';
+import { readingSchema, windowIdSchema, type PlanWindow, type Reading } from './reading.ts';
 import { parseResetTime, type Clock } from './reset-time.ts';
+
+const ROUNDING = 5 * MINUTE;
 
 export interface TypedWindow {
   id: string;
@@ -19,14 +22,20 @@ export function parsePercent(raw: string): number | null {
   throw new InputError(`“${text}” is not a percentage from 0 to 100.`);
 }
 
+/** A slip such as "3:12" for a duration would otherwise be reported as a reset. */
+function parseReset(text: string, id: string, clock: Clock): string | null {
+  if (!text) return null;
+  const time = parseResetTime(text, id, clock);
+  const ahead = Date.parse(time ?? '') - clock.now.getTime();
+  if (ahead >= -ROUNDING && ahead <= (id === 'five_hour' ? 6 * HOUR : 8 * DAY)) return time;
+  const problem = time ? 'is past, or further off than this window lasts' : 'is not a time';
+  throw new InputError(`“${text}” ${problem}. Write it like “in 3 hr 12 min” or “Thu 9:00 AM”.`);
+}
+
 function parseWindow({ id, used, resets }: TypedWindow, clock: Clock): PlanWindow {
+  parseInput(windowIdSchema, id.trim(), `The window “${id}”`);
   try {
-    const resets_at = parseResetTime(resets, id, clock);
-    if (resets.trim() && resets_at === null) {
-      throw new InputError(
-        `“${resets.trim()}” is not a time. Write it like “in 3 hr 12 min” or “Thu 9:00 AM”.`,
-      );
-    }
+    const resets_at = parseReset(resets.trim(), id, clock);
     return { id: id.trim(), used_percent: parsePercent(used), resets_at };
   } catch (error) {
     throw error instanceof InputError

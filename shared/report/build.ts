@@ -75,7 +75,7 @@ function continuationOf(run: Run, cases: CaseReport[]): Report['continuation'] {
 function notProven({ options }: Run): string[] {
   return [
     options.mode !== 'live' &&
-      'That the real service caches these requests: only a live run shows that.',
+      'That the real service has this model, or caches these requests: only a live run shows that.',
     !options.continuation && 'That reconstruction is as cheap as continuing a native session.',
     'Anything about tool inventories or the size of tool results.',
     'That your own client hits the cache: its reconstruction and options may differ from those listed here.',

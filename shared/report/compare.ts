@@ -137,7 +137,7 @@ function obstaclesTo(baseline: Report, run: Report): string[] {
 }
 
 export function compareReports(baseline: Report, run: Report): Comparison {
-  const obstacles = obstaclesTo(baseline, run);
+  const obstacles = unique(obstaclesTo(baseline, run));
   const rows = ASPECTS.map((aspect) => ({
     aspect: aspect.name,
     baseline: aspect.show(baseline),

@@ -3,7 +3,7 @@ export type Mode = (typeof MODES)[number];
 
 /** What a run in each mode may claim. It heads every screen and every export. */
 export const EVIDENCE: Record<Mode, string> = {
-  live: 'Live run: the counters are what the service reported, through the operator’s own adapter and login.',
+  live: 'Live run: any counters here are what the service reported, through the operator’s own adapter and login.',
   rehearsal:
     'Rehearsal: a real adapter against a local simulator. It shows what the runtime sends and is no evidence about the service.',
   replay:

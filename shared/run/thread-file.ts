@@ -3,7 +3,12 @@ import { parseJsonInput } from '../input.ts';
 import { scrubPatterns } from '../scrub.ts';
 import type { Thread } from './thread.ts';
 
-const textSchema = z.string().regex(/\S/, 'must not be empty');
+const textSchema = z
+  .string({
+    error: ({ input }) =>
+      Array.isArray(input) ? 'must be one string; join its text blocks' : undefined,
+  })
+  .regex(/\S/, 'must not be empty');
 
 const messageSchema = z
   .object({

@@ -28,6 +28,7 @@ test.for([
   [{ system: undefined }, 'system: is missing'],
   [{ expected: ' ' }, 'expected: must not be empty'],
   [{ prompt: '/clear' }, 'prompt: must not start with "/"'],
+  [{ system: [{ type: 'text', text: 'a' }] }, 'system: must be one string'],
   [{ history: [] }, 'history: needs at least one'],
   [{ history: [question] }, 'history: must end with an assistant message'],
   [{ history: [question, question] }, 'history[1].role: roles must alternate'],

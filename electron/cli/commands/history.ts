@@ -96,7 +96,9 @@ async function exportRun(
   command: Command,
 ): Promise<void> {
   const { context, json, finish } = invocationOf(command);
-  const { format = json ? 'json' : 'md', out } = flags;
+  const { out } = flags;
+  const named = keysOf(FORMATS).findLast((one) => out?.endsWith(`.${FORMATS[one].extension}`));
+  const format = flags.format ?? named ?? (json ? 'json' : 'md');
   const report = context.store.runs.report(id);
   const text = exportReport(report, format);
   if (out !== undefined) await writeText(out, text, 'The export');
@@ -144,7 +146,11 @@ export function addHistory(program: Command): void {
     .command('export')
     .description('write a run’s report, with no account identifiers')
     .argument('<run>', RUN)
-    .addOption(new Option('--format <format>', 'md unless given').choices(keysOf(FORMATS)))
+    .addOption(
+      new Option('--format <format>', 'otherwise by the ending of --out, or md').choices(
+        keysOf(FORMATS),
+      ),
+    )
     .option('--out <file>', 'write to this file instead of standard output')
     .action(exportRun);
   program

@@ -41,7 +41,9 @@ function addWindowValue(text: string, earlier: ByWindow = {}): ByWindow {
   const [, id, value = ''] = /^([^=]+)=(.*)$/s.exec(text) ?? [];
   if (!id)
     throw new InvalidArgumentError('Start with the window, such as five_hour= or seven_day=.');
-  return { ...earlier, [id.trim().toLowerCase()]: value };
+  const window = id.trim().toLowerCase();
+  if (Object.hasOwn(earlier, window)) throw new InvalidArgumentError('That window is given twice.');
+  return { ...earlier, [window]: value };
 }
 
 function destinationOf({ run, phase, replace }: Flags): Destination {

@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import { assertWritable, readThread, writeText } from '#engine/files.ts';
 import { qualify } from '#engine/qualify/qualify.ts';
@@ -71,7 +72,10 @@ function resultText(report: Report): string {
   ]);
 }
 
-function refuseIdleFlags({ mode, record, recording }: Flags): void {
+function refuseConflicts({ mode, record, recording, thread }: Flags): void {
+  if (record && thread && resolve(record) === resolve(thread)) {
+    throw new InputError('--record would overwrite the thread file. Give it another name.');
+  }
   if (record !== undefined && mode === 'replay') {
     throw new InputError('--record needs --mode rehearsal or --mode live.');
   }
@@ -83,7 +87,7 @@ function refuseIdleFlags({ mode, record, recording }: Flags): void {
 async function runCommand(flags: Flags, command: Command): Promise<void> {
   const { context, adapter, finish } = invocationOf(command);
   const { mode, model, repeat, continuation, candidate, record, accountIdle } = flags;
-  refuseIdleFlags(flags);
+  refuseConflicts(flags);
   if (record !== undefined) await assertWritable(record, 'The recording');
   const thread = flags.thread === undefined ? undefined : await readThread(flags.thread);
   const recording =

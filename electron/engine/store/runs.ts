@@ -52,6 +52,7 @@ export class Runs {
 
   get(id: string): Run {
     const run = this.find(id.trim().toLowerCase());
+    if (!run && id === 'last') throw new InputError('There are no runs yet.');
     if (!run) throw new InputError(`There is no run “${id}”. The list command shows their ids.`);
     return run;
   }

@@ -1,4 +1,5 @@
 import { basename } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { check } from '#engine/check.ts';
 import { readThread } from '#engine/files.ts';
 import type { RunOrder } from '#engine/qualify/order.ts';
@@ -8,6 +9,7 @@ import { InputError } from '#shared/input.ts';
 import type { Choices, FileKind, Handlers } from '#shared/ipc.ts';
 import { Stop } from '#shared/reasons.ts';
 import type { Report } from '#shared/report/schema.ts';
+import type { Consent, RunRequest } from '#shared/run/options.ts';
 import { threadCharacters } from '#shared/run/thread.ts';
 import { askPathToOpen } from '../dialogs.ts';
 import { notify } from '../window.ts';
@@ -26,8 +28,13 @@ type Names =
 export function runHandlers(workshop: Workshop): Pick<Handlers, Names> {
   const choices: Choices = {};
   const files: Pick<RunOrder, 'thread' | 'recording'> = {};
-  /** What the operator saw and agreed to. Starting a run uses it up. */
-  let agreed: RunOrder | undefined;
+  /** It holds for one start of this very order, files and all. */
+  let agreed: { order: RunOrder; consent: Consent } | undefined;
+  const orderFor = (request: RunRequest): RunOrder => ({
+    request,
+    adapter: workshop.adapter,
+    ...files,
+  });
 
   const take: Record<FileKind, (path: string, name: string) => Promise<void> | void> = {
     adapter(path, name) {
@@ -72,16 +79,17 @@ export function runHandlers(workshop: Workshop): Pick<Handlers, Names> {
         check(context, { ...order, adapter: workshop.adapter }, signal),
       );
     },
-    agreeToRun(request) {
-      if (request.mode === 'live' && request.credits === null)
-        throw new Stop('credits_unconfirmed');
-      agreed = { request, adapter: workshop.adapter, ...files };
+    agreeToRun({ shown, consent }) {
+      if (shown.mode === 'live' && consent.credits === null) throw new Stop('credits_unconfirmed');
+      agreed = { order: orderFor(shown), consent };
     },
-    async startRun(before) {
-      if (!agreed)
-        throw new InputError('Each run needs its own agreement. Go back to Usage credits.');
-      const order = { ...agreed, ...before };
+    async startRun({ shown, ...before }) {
+      const given = agreed;
       agreed = undefined;
+      if (!given || !isDeepStrictEqual(given.order, orderFor(shown))) {
+        throw new InputError('Each run needs its own agreement. Go back to Usage credits.');
+      }
+      const order = { ...given.order, ...before, request: { ...shown, ...given.consent } };
       const { report } = await workshop.performAlone((context, signal) =>
         qualify(context, order, { signal, onProgress }),
       );

@@ -2,6 +2,8 @@ import type { JSX } from 'react';
 import { formatPercent, windowLabel } from '#shared/plan-usage/describe.ts';
 import type { Destination, Reading, StoredReading } from '#shared/plan-usage/reading.ts';
 import { ask, useAction, useQuery } from '../../state/api.ts';
+import { useDrafts, type Draft } from '../../state/drafts.ts';
+import { update } from '../../state/flow.ts';
 import { Button } from '../Button.tsx';
 import { Dialog } from '../Dialog.tsx';
 import { Notice, Problem, Waiting } from '../Notice.tsx';
@@ -9,7 +11,7 @@ import { Lines } from '../content.tsx';
 import { Choice, TextArea, TextField } from '../fields.tsx';
 import { formatLocal } from '../time.ts';
 import { TypedWindows } from './TypedWindows.tsx';
-import { draftOf, useDrafts, type Draft } from './draft.ts';
+import { draftOf } from './draft.ts';
 
 const WAYS = { type: { label: 'Type' }, paste: { label: 'Paste' } };
 
@@ -38,7 +40,10 @@ export function ReadingForm({ id, destination, corrects, onSaved }: Props): JSX.
   const saving = useAction();
 
   async function save(): Promise<void> {
-    const saved = await ask('saveReading', { entry, destination, note });
+    update({ isSaving: true });
+    const saved = await ask('saveReading', { entry, destination, note }).finally(() =>
+      update({ isSaving: false }),
+    );
     useDrafts.setState({ [id]: undefined });
     onSaved?.(saved);
   }

@@ -1,14 +1,6 @@
-import { create } from 'zustand';
 import type { StoredReading } from '#shared/plan-usage/reading.ts';
-import type { TypedWindow } from '#shared/plan-usage/typed.ts';
+import type { Draft } from '../../state/drafts.ts';
 import { formatLocal } from '../time.ts';
-
-export interface Draft {
-  way: 'type' | 'paste';
-  typed: TypedWindow[];
-  paste: string;
-  note: string;
-}
 
 export const FIXED_WINDOWS = ['five_hour', 'seven_day'];
 
@@ -26,6 +18,3 @@ export function draftOf(reading?: StoredReading): Draft {
   });
   return { way: 'type', typed, paste: '', note: reading?.note ?? '' };
 }
-
-/** By form. What is half typed outlives a look at another screen. */
-export const useDrafts = create<Record<string, Draft | undefined>>(() => ({}));

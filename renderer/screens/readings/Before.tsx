@@ -13,7 +13,7 @@ export function Before(): JSX.Element {
   const purpose =
     options.mode === 'live'
       ? 'Read your meters now, so that the report can say what the run did to them.'
-      : `A ${options.mode} moves no meter. Enter a reading to try it out, or skip this.`;
+      : `A ${options.mode} moves no meter, so you can skip this.`;
 
   return (
     <Page
