@@ -7,6 +7,7 @@ import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { Transcripts } from '#engine/claude/transcripts.ts';
 import { USAGE_ARGUMENTS, USAGE_REQUEST } from '#engine/claude/usage-query.ts';
+import { shieldFromSettings } from '#engine/stage/scratch.ts';
 import { ROOT, type Operator } from '#fixtures/operator.ts';
 import { INVOICE_THREAD } from '#shared/run/invoice-thread.ts';
 import { DEFAULT_PLAN } from '#shared/run/modes.ts';
@@ -19,6 +20,7 @@ const ANSWER = /^\{"jsonrpc":"2.0","id":\d+,"result"|"control_response"/;
 export async function bareRun({ env, temporary, config }: Operator): Promise<void> {
   const cwd = join(temporary, randomUUID());
   mkdirSync(cwd);
+  shieldFromSettings(cwd);
 
   /** Sends each message once the one before is answered, then waits for the exit. */
   async function call(args: string[], ...messages: object[]): Promise<void> {

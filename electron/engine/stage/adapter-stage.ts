@@ -66,7 +66,7 @@ export async function openAdapterStage(
     return { prerequisites, cwd, overridden: [], connect };
   }
 
-  shieldFromSettings(scratch);
+  shieldFromSettings(cwd);
   const simulator =
     order.mode === 'rehearsal' ? new Simulator(order.answer ?? (() => 'OK')) : undefined;
   work.defer(() => simulator?.close());

@@ -27,7 +27,7 @@ export function makeScratch({ env }: Context, work: Work): Scratch {
 }
 
 /** Without this, the operator's settings choose the model and permission mode, whatever is asked. */
-export function shieldFromSettings({ cwd }: Scratch): void {
+export function shieldFromSettings(cwd: string): void {
   const settings = { model: '', permissions: { defaultMode: 'default' } };
   storing(() => {
     mkdirSync(join(cwd, '.claude'));
