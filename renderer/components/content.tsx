@@ -1,4 +1,4 @@
-import type { JSX, ReactNode } from 'react';
+import { Fragment, type JSX, type ReactNode } from 'react';
 import type { Section, Table } from '#shared/report/describe.ts';
 
 /** Content that may be larger than its box. It takes the focus, so that keys can scroll it. */
@@ -19,6 +19,16 @@ export function Scroller({
   );
 }
 
+/** A name such as `reconstructed_continuation`, which browsers would never wrap by themselves. */
+export function RowName({ name = '' }: { name?: string }): JSX.Element[] {
+  return name.split(/(?<=_)/).map((part, index) => (
+    <Fragment key={index}>
+      {part}
+      <wbr />
+    </Fragment>
+  ));
+}
+
 export function DataTable({ label, table }: { label: string; table: Table }): JSX.Element {
   const align = (column: number): string | undefined =>
     column < table.firstFigure ? undefined : 'figure';
@@ -37,7 +47,9 @@ export function DataTable({ label, table }: { label: string; table: Table }): JS
         <tbody>
           {table.rows.map(([name, ...cells], row) => (
             <tr key={row}>
-              <th scope="row">{name}</th>
+              <th scope="row">
+                <RowName name={name} />
+              </th>
               {cells.map((cell, column) => (
                 <td key={column} className={align(column + 1)}>
                   {cell}

@@ -6,7 +6,7 @@ import { CASES } from '#shared/run/cases.ts';
 import { UNREPORTED, truncate } from '#shared/text.ts';
 import { COUNTER_LABELS } from '#shared/usage/tokens.ts';
 import { Status } from '../../components/Status.tsx';
-import { Scroller } from '../../components/content.tsx';
+import { RowName, Scroller } from '../../components/content.tsx';
 import { Legend } from '../../components/Legend.tsx';
 
 const SHOWN_ANSWER = 60;
@@ -26,7 +26,9 @@ function Row({ bar, one }: { bar?: Bar; one: CaseReport }): JSX.Element {
   return (
     <tr>
       <th scope="row">
-        <p>{bar?.name}</p>
+        <p>
+          <RowName name={bar?.name} />
+        </p>
         <Status status={one.status} />
       </th>
       <td>
