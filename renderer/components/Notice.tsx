@@ -1,5 +1,6 @@
 import type { JSX, ReactNode } from 'react';
 import type { Reason } from '#shared/reasons.ts';
+import type { Query } from '../state/api.ts';
 import { CopyButton } from './CopyButton.tsx';
 import { Icon, type Tone } from './Status.tsx';
 
@@ -39,6 +40,15 @@ export function Waiting({ children }: { children: ReactNode }): JSX.Element {
       {children}
     </output>
   );
+}
+
+/** Stands in for a query's answer while it is on its way, or if it has failed. */
+export function Pending({
+  data,
+  error,
+  children,
+}: Query<unknown> & { children: ReactNode }): JSX.Element {
+  return data || error ? <Problem error={error} /> : <Waiting>{children}</Waiting>;
 }
 
 /** What went wrong, what to do, and the command that does it. */

@@ -111,6 +111,11 @@ export async function startRun(): Promise<void> {
   );
 }
 
+/** The run or the probe, whichever is in progress. */
+export function cancelWork(): void {
+  void ask('cancel', undefined);
+}
+
 export function newRun(): void {
   if (current().isSaving) return;
   if (current().isRunning) return goTo('cases');
@@ -152,7 +157,7 @@ function onEvent(event: WindowEvent): void {
     update({ isProbing: event.isProbing });
     return storeChanged();
   }
-  if (event.command === 'cancel') return void ask('cancel', undefined);
+  if (event.command === 'cancel') return cancelWork();
   if (event.command === 'new-run') return newRun();
   update({ screen: event.command });
 }

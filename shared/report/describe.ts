@@ -233,6 +233,11 @@ export function promptLines(report: Report): string[] {
   ]);
 }
 
+/** After a plain pass, the prompts have nothing to explain. */
+export function arePromptsWorthALook({ verdict, continuation }: Report): boolean {
+  return verdict !== 'passed' || continuation !== null;
+}
+
 export function runtimeTotalLines(report: Report): string[] {
   const totals = perCase(report, ({ usage }) => [
     usage?.runtime.usage &&

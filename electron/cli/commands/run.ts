@@ -5,7 +5,12 @@ import { qualify } from '#engine/qualify/qualify.ts';
 import { readRecording } from '#engine/replay/recording.ts';
 import { InputError } from '#shared/input.ts';
 import { LIMITS } from '#shared/limits.ts';
-import { planUsageLines, promptLines, statusLabel } from '#shared/report/describe.ts';
+import {
+  arePromptsWorthALook,
+  planUsageLines,
+  promptLines,
+  statusLabel,
+} from '#shared/report/describe.ts';
 import type { Report } from '#shared/report/schema.ts';
 import { wasStored } from '#shared/report/summary.ts';
 import { shortThreadWarning } from '#shared/run/cache-minimum.ts';
@@ -55,8 +60,7 @@ function progressPrinter(): (report: Report) => void {
 }
 
 function resultText(report: Report): string {
-  const { mode, verdict, continuation, id } = report;
-  const isWorthALook = verdict !== 'passed' || continuation !== null;
+  const { mode, verdict, id } = report;
   const next = [
     mode === 'live' && verdict === 'failed' && `Run it with --mode rehearsal. ${REHEARSAL_OFFER}`,
     mode === 'live' &&
@@ -66,7 +70,7 @@ function resultText(report: Report): string {
     `Report: acp-qualify export ${id} --format md`,
   ];
   return reportText(report, [
-    { title: 'Prompts', lines: isWorthALook ? promptLines(report) : [] },
+    { title: 'Prompts', lines: arePromptsWorthALook(report) ? promptLines(report) : [] },
     { title: 'Plan usage', lines: mode === 'live' ? planUsageLines(report) : [] },
     { title: 'Next', lines: wasStored(report) ? next.flatMap((line) => line || []) : [] },
   ]);

@@ -4,14 +4,14 @@ import type { AgentView } from '#shared/ipc.ts';
 import { Button } from '../../components/Button.tsx';
 import { DeleteButton, Dialog } from '../../components/Dialog.tsx';
 import { Export } from '../../components/Export.tsx';
-import { Notice, Problem, Remedy, Waiting } from '../../components/Notice.tsx';
+import { Notice, Pending, Problem, Remedy } from '../../components/Notice.tsx';
 import { Page } from '../../components/Page.tsx';
 import { toneOf } from '../../components/Status.tsx';
 import { DataTable, Fold, Lines } from '../../components/content.tsx';
 import { Choice } from '../../components/fields.tsx';
 import { formatLocal } from '../../components/time.ts';
 import { ask, useAction, useQuery } from '../../state/api.ts';
-import { useFlow } from '../../state/flow.ts';
+import { cancelWork, useFlow } from '../../state/flow.ts';
 import { Capability } from './Capability.tsx';
 import { ProbeAgent, ProbeClaude } from './ProbeDialogs.tsx';
 
@@ -90,17 +90,14 @@ export function Agents(): JSX.Element {
       hint={isProbing ? 'Probing…' : isRunning && 'A probe has to wait for the run to end.'}
       actions={
         <>
-          {isProbing && (
-            <Button onClick={() => void ask('cancel', undefined)}>Cancel the probe</Button>
-          )}
+          {isProbing && <Button onClick={cancelWork}>Cancel the probe</Button>}
           <ExportAgents />
           <ProbeClaude onProbed={setLatest} />
           <ProbeAgent onProbed={setLatest} />
         </>
       }
     >
-      <Problem error={error} />
-      {!data && !error && <Waiting>Opening the agents…</Waiting>}
+      <Pending {...{ data, error }}>Opening the agents…</Pending>
       <div aria-live="polite">
         {latest && (
           <Notice tone={toneOf(latest.verdict ?? '')}>

@@ -9,7 +9,7 @@ import { Dialog } from '../../components/Dialog.tsx';
 import { Problem } from '../../components/Notice.tsx';
 import { Choice, TextField, Tick } from '../../components/fields.tsx';
 import { ask, useAction } from '../../state/api.ts';
-import { current, useFlow } from '../../state/flow.ts';
+import { cancelWork, current, useFlow } from '../../state/flow.ts';
 import { Capability } from './Capability.tsx';
 
 const BLANK: AgentForm = { name: '', commandLine: '' };
@@ -36,7 +36,7 @@ function Launch({ obstacle, probe, close }: LaunchProps): JSX.Element {
       <Problem error={error} />
       <div className="row end">
         <output className="muted">{isBusy ? 'Probing…' : obstacle}</output>
-        <Button onClick={isBusy ? () => void ask('cancel', undefined) : close}>Cancel</Button>
+        <Button onClick={isBusy ? cancelWork : close}>Cancel</Button>
         <Button
           look="primary"
           disabled={Boolean(obstacle) || isBusy}

@@ -7,8 +7,7 @@ import { Notice } from '../../components/Notice.tsx';
 import { Page } from '../../components/Page.tsx';
 import { Verdict } from '../../components/Verdict.tsx';
 import { Fold, Lines, Sections } from '../../components/content.tsx';
-import { ask } from '../../state/api.ts';
-import { goTo, newRun, runAgain, useFlow, type Options } from '../../state/flow.ts';
+import { cancelWork, goTo, newRun, runAgain, useFlow, type Options } from '../../state/flow.ts';
 import { CaseChart } from './CaseChart.tsx';
 import { Internals } from './Internals.tsx';
 
@@ -33,8 +32,7 @@ function offerFor({ mode, verdict, continuation, options }: Report): Offer | nul
 
 function Actions({ report }: { report: Report }): JSX.Element {
   const isRunning = useFlow((flow) => flow.isRunning);
-  if (isRunning)
-    return <Button onClick={() => void ask('cancel', undefined)}>Cancel the run</Button>;
+  if (isRunning) return <Button onClick={cancelWork}>Cancel the run</Button>;
   if (report.verdict === 'running')
     return <Button onClick={newRun}>Leave it to the command line</Button>;
   return (

@@ -1,4 +1,5 @@
 import type { JSX } from 'react';
+import { arePromptsWorthALook } from '#shared/report/describe.ts';
 import type { Report } from '#shared/report/schema.ts';
 import { caseName } from '#shared/run/cases.ts';
 import { Legend } from '../../components/Legend.tsx';
@@ -32,10 +33,7 @@ export function Internals({ report }: { report: Report }): JSX.Element {
     <>
       <Problem error={report.requests.begun > 0 ? error : undefined} />
       {strips.length > 0 && (
-        <Fold
-          title="Prompts, block by block"
-          open={report.verdict !== 'passed' || report.continuation !== null}
-        >
+        <Fold title="Prompts, block by block" open={arePromptsWorthALook(report)}>
           <Legend entries={STRIP_LEGEND} />
           {strips}
         </Fold>

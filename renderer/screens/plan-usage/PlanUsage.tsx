@@ -2,7 +2,7 @@ import { useState, type JSX } from 'react';
 import { Button } from '../../components/Button.tsx';
 import { UsageSettingsLink } from '../../components/CreditsQuestion.tsx';
 import { Legend } from '../../components/Legend.tsx';
-import { Problem, Waiting } from '../../components/Notice.tsx';
+import { Pending } from '../../components/Notice.tsx';
 import { Page } from '../../components/Page.tsx';
 import { Choice } from '../../components/fields.tsx';
 import { ReadingDialog } from '../../components/readings/ReadingForm.tsx';
@@ -48,8 +48,7 @@ export function PlanUsage(): JSX.Element {
       }
     >
       <Choice legend="Period" look="switch" options={PERIODS} value={period} onChange={setPeriod} />
-      <Problem error={error} />
-      {!data && !error && <Waiting>Opening the readings…</Waiting>}
+      <Pending {...{ data, error }}>Opening the readings…</Pending>
       {data && readings.length === 0 && (
         <p className="empty">No readings in this period. Record one: it needs no run.</p>
       )}

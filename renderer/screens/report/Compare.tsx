@@ -4,7 +4,7 @@ import type { Report } from '#shared/report/schema.ts';
 import { Button } from '../../components/Button.tsx';
 import { Dialog } from '../../components/Dialog.tsx';
 import { Export } from '../../components/Export.tsx';
-import { Notice, Problem, Waiting } from '../../components/Notice.tsx';
+import { Notice, Pending, Problem } from '../../components/Notice.tsx';
 import { toneOf } from '../../components/Status.tsx';
 import { DataTable } from '../../components/content.tsx';
 import { Field } from '../../components/fields.tsx';
@@ -33,7 +33,7 @@ function Result(pair: { baseline: string; run: string }): JSX.Element {
 function Picker({ report }: { report: Report }): JSX.Element {
   const { data, error } = useQuery('listRuns', { filter: '', limit: OFFERED_RUNS });
   const [chosen, setChosen] = useState<string>();
-  if (!data) return error ? <Problem error={error} /> : <Waiting>Opening the history…</Waiting>;
+  if (!data) return <Pending error={error}>Opening the history…</Pending>;
 
   const others = data.filter(({ id }) => id !== report.id);
   const likeliest = others.find(

@@ -3,7 +3,7 @@ import { describeReuse, describeVersions } from '#shared/report/describe.ts';
 import type { RunSummary } from '#shared/report/summary.ts';
 import { Button } from '../../components/Button.tsx';
 import { DeleteButton } from '../../components/Dialog.tsx';
-import { Problem, Waiting } from '../../components/Notice.tsx';
+import { Pending } from '../../components/Notice.tsx';
 import { Status } from '../../components/Status.tsx';
 import { formatLocal } from '../../components/time.ts';
 import { ask, useAction, useQuery } from '../../state/api.ts';
@@ -59,8 +59,9 @@ export function History(): JSX.Element {
         value={filter}
         onChange={({ target }) => setFilter(target.value)}
       />
-      <Problem error={error ?? opening.error} />
-      {!runs && !error && <Waiting>Opening the history…</Waiting>}
+      <Pending data={runs} error={error ?? opening.error}>
+        Opening the history…
+      </Pending>
       {runs?.length === 0 && (
         <p className="empty">
           {filter
