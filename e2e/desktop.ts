@@ -101,6 +101,12 @@ export class Desktop extends Steps {
   }
 }
 
+/** Holds a live run in its second case, with counters already reported. */
+export function hangSecondRequest(operator: Operator): void {
+  operator.standIn.reply = (events, index) =>
+    index === 1 ? { events: events.slice(0, 3), ending: 'hang' } : undefined;
+}
+
 interface Fixtures {
   operator: Operator;
   launch: () => Promise<Desktop>;

@@ -64,8 +64,7 @@ test('a candidate is marked unpinned, and compared with a baseline', async ({
 }) => {
   await operator.run({}, { adapter: operator.script({}) });
   const turns = [claudeTurn(usage(8893, null, undefined), '<img src=x> INV-1042')];
-  await desktop.choose('Live');
-  await desktop.click('Check prerequisites');
+  await desktop.toChecks('Live');
   await desktop.pickFile('Choose adapter…', operator.script({ version: '0.80.0', turns }));
   await desktop.sees('The adapter is not version 0.76.0.');
   await desktop.click('Copy command');

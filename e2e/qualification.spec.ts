@@ -31,8 +31,7 @@ test('a live run on the stand-in, with readings before and after', async ({
   desktop,
   operator,
 }) => {
-  await desktop.choose('Live');
-  await desktop.click('Check prerequisites');
+  await desktop.toChecks('Live');
   await desktop.sees('p•••@m•••');
   await desktop.click('Continue');
   await desktop.sees('A live run sends 3 model requests to claude-opus-5');
@@ -79,8 +78,7 @@ test('credits that are on block the way until a new check or the operator says o
   operator,
 }) => {
   Object.assign(operator.standIn, { credits: true, sessionPercent: 96 });
-  await desktop.choose('Live');
-  await desktop.click('Check prerequisites');
+  await desktop.toChecks('Live');
   await desktop.click('Continue');
   await desktop.sees('Current session is 96% used');
   await desktop.choose('Credits are off');
@@ -96,8 +94,7 @@ test('credits that are on block the way until a new check or the operator says o
 test('the flow waits for a reading to be saved, and another mode does not inherit it', async ({
   desktop,
 }) => {
-  await desktop.choose('Live');
-  await desktop.click('Check prerequisites');
+  await desktop.toChecks('Live');
   await desktop.click('Continue');
   await desktop.choose('Credits are off');
   await desktop.click('Agree and continue');

@@ -1,6 +1,8 @@
 // What an operator does in the page, by the names that they see.
 import { expect, type Locator, type Page } from '@playwright/test';
 
+type ModeName = 'Rehearsal' | 'Live' | 'Replay';
+
 export class Steps {
   readonly page: Page;
 
@@ -40,6 +42,11 @@ export class Steps {
     return expect(this.page.getByRole('heading', { name: heading }).first()).toBeVisible();
   }
 
+  async toChecks(mode: ModeName): Promise<void> {
+    await this.choose(mode);
+    await this.click('Check prerequisites');
+  }
+
   /** From the prerequisites to the button that starts the cases, with no reading. */
   async toStart(credits?: string): Promise<void> {
     await this.click('Continue');
@@ -50,9 +57,8 @@ export class Steps {
   }
 
   /** From the first screen until the cases have started. */
-  async start(mode: 'Rehearsal' | 'Live' | 'Replay'): Promise<void> {
-    await this.choose(mode);
-    await this.click('Check prerequisites');
+  async start(mode: ModeName): Promise<void> {
+    await this.toChecks(mode);
     await this.toStart(mode === 'Live' ? 'Credits are off' : undefined);
     await this.click(/^(?:Start the|Send \d+ requests)/);
   }

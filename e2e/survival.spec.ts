@@ -1,11 +1,10 @@
 // What happens to a live run when the window does not last.
 import { once } from 'node:events';
 import { expect } from '@playwright/test';
-import { test } from './desktop.ts';
+import { hangSecondRequest, test } from './desktop.ts';
 
 async function startHangingRun(desktop, operator) {
-  operator.standIn.reply = (events, index) =>
-    index === 1 ? { events: events.slice(0, 3), ending: 'hang' } : undefined;
+  hangSecondRequest(operator);
   await desktop.start('Live');
   await expect(desktop.page.getByRole('row', { name: /^reconstructed/ })).toContainText(/5,\d{3}/);
 }

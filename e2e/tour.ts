@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { endTurn, occupancy } from '#fixtures/messages.ts';
 import { ROOT, type Operator } from '#fixtures/operator.ts';
-import type { Desktop } from './desktop.ts';
+import { hangSecondRequest, type Desktop } from './desktop.ts';
 
 type Visit = (name: string) => Promise<void>;
 
@@ -17,8 +17,7 @@ async function emptyScreens(desktop: Desktop, visit: Visit) {
 
 async function liveRun(desktop: Desktop, operator: Operator, visit: Visit) {
   operator.standIn.credits = true;
-  await desktop.choose('Live');
-  await desktop.click('Check prerequisites');
+  await desktop.toChecks('Live');
   await desktop.pickFile('Choose adapter…', operator.script({ version: '0.80.0' }));
   await desktop.sees('The adapter is not version');
   await visit('prerequisites-blocked');
@@ -39,8 +38,7 @@ async function liveRun(desktop: Desktop, operator: Operator, visit: Visit) {
   await desktop.isOn('Cache cases');
   await visit('start');
 
-  operator.standIn.reply = (events, index) =>
-    index === 1 ? { events: events.slice(0, 3), ending: 'hang' } : undefined;
+  hangSecondRequest(operator);
   await desktop.click('Send 3 requests');
   await desktop.sees('Case 2 of 3');
   await visit('cases-running');
