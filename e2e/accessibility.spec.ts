@@ -22,7 +22,7 @@ test('every screen passes axe and holds at 900 × 600: light, dark and at 200%',
   operator,
 }, info) => {
   test.slow();
-  const { page, app } = desktop;
+  const { page } = desktop;
   await tour(desktop, operator, async (screen) => {
     for (const { colorScheme, zoom } of VIEWS) {
       const name = `${screen} ${colorScheme} ${zoom * 100}`;
@@ -34,7 +34,7 @@ test('every screen passes axe and holds at 900 × 600: light, dark and at 200%',
       expect.soft(await page.evaluate(overflowing), name).toEqual([]);
 
       // For people to look at. Playwright's own screenshot crops a zoomed page.
-      const png = await app.evaluate(async ({ BrowserWindow }) =>
+      const png = await desktop.inMain(async ({ BrowserWindow }) =>
         (await BrowserWindow.getAllWindows()[0].capturePage()).toPNG().toString('base64'),
       );
       await writeFile(info.outputPath(`${name}.png`), png, 'base64');

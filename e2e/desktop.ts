@@ -34,13 +34,26 @@ export class Desktop extends Steps {
     const page = await app.firstWindow();
     page.setDefaultTimeout(60_000);
     await expect(page.getByRole('heading', { level: 1 })).toBeVisible();
-    // An evaluation that interrupts the main process while it loads the engine can be lost.
     await expect(page.getByText('Opening the history…')).toBeHidden();
     return new Desktop(app, page, operator);
   }
 
+  /**
+   * Runs `work` in the main process, in a task of its own. A plain `app.evaluate` interrupts
+   * whatever runs there, and its result can be garbage collected before it is sent.
+   */
+  inMain(work, argument?: unknown) {
+    return this.app.evaluate(
+      async (electron, { source, given }) => {
+        await new Promise(setImmediate);
+        return process.getBuiltinModule('node:vm').runInThisContext(`(${source})`)(electron, given);
+      },
+      { source: String(work), given: argument },
+    );
+  }
+
   async pickFile(button: string, path: string): Promise<void> {
-    await this.app.evaluate(({ dialog }, chosen) => {
+    await this.inMain(({ dialog }, chosen) => {
       dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [chosen] });
     }, path);
     await this.click(button);
@@ -49,7 +62,7 @@ export class Desktop extends Steps {
   /** Returns the text of the file. */
   async save(format: string): Promise<string> {
     const path = join(this.#operator.home, `${format} ${performance.now()}`);
-    await this.app.evaluate(({ dialog }, filePath) => {
+    await this.inMain(({ dialog }, filePath) => {
       dialog.showSaveDialog = async () => ({ canceled: false, filePath });
     }, path);
     await this.click(`Save as ${format}…`);
@@ -64,27 +77,26 @@ export class Desktop extends Steps {
 
   /** Returns a way to read what the message boxes said. */
   async answerMessageBoxes(response: number) {
-    const shown = await this.app.evaluateHandle(({ dialog }, answer) => {
-      const details: string[] = [];
+    await this.inMain(({ dialog }, answer) => {
+      const details: string[] = (globalThis.messageBoxes = []);
       dialog.showMessageBox = async (_, { detail }) => (details.push(detail), { response: answer });
-      return details;
     }, response);
-    return () => shown.jsonValue();
+    return () => this.inMain(() => globalThis.messageBoxes);
   }
 
   clipboard(): Promise<string> {
-    return this.app.evaluate(({ clipboard }) => clipboard.readText());
+    return this.inMain(({ clipboard }) => clipboard.readText());
   }
 
   menu(id: string): Promise<void> {
-    return this.app.evaluate(
+    return this.inMain(
       ({ Menu }, item) => Menu.getApplicationMenu()?.getMenuItemById(item)?.click(),
       id,
     );
   }
 
   async resize(width: number, height: number, zoom = 1): Promise<void> {
-    await this.app.evaluate(
+    await this.inMain(
       ({ BrowserWindow }, size) => {
         const [window] = BrowserWindow.getAllWindows();
         window.setSize(size.width, size.height);

@@ -80,7 +80,7 @@ test('the HTML export stands alone, draws its chart and prints', async ({
   const path = operator.write('report.html', await desktop.save('HTML'));
   const [page, pdf] = await Promise.all([
     desktop.app.waitForEvent('window'),
-    desktop.app.evaluate(async ({ BrowserWindow }, url) => {
+    desktop.inMain(async ({ BrowserWindow }, url) => {
       const { webContents } = new BrowserWindow({ width: 1000, height: 1150 });
       await webContents.loadURL(url);
       return (await webContents.printToPDF({})).toString('latin1');

@@ -4,8 +4,8 @@ import { ACCOUNT } from '#fixtures/identity.ts';
 import { test } from './desktop.ts';
 
 test('a rehearsal, from the first screen to the saved report', async ({ desktop, operator }) => {
-  const { page, app } = desktop;
-  console.log(`Electron ${await app.evaluate(() => process.versions.electron)}`);
+  const { page } = desktop;
+  console.log(`Electron ${await desktop.inMain(() => process.versions.electron)}`);
   await desktop.start('Rehearsal');
   await desktop.isOn('Passed (rehearsal)');
   await expect(page.getByRole('banner')).toContainText('no evidence about the service');

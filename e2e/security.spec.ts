@@ -3,7 +3,7 @@ import { ownThread } from '#fixtures/threads.ts';
 import { test } from './desktop.ts';
 
 test('the page is sandboxed and isolated, with a bridge of two functions', async ({ desktop }) => {
-  const preferences = await desktop.app.evaluate(({ webContents }) =>
+  const preferences = await desktop.inMain(({ webContents }) =>
     webContents.getAllWebContents()[0].getLastWebPreferences(),
   );
   expect(preferences).toMatchObject({
@@ -22,7 +22,7 @@ test('the page cannot run inline code, fetch, navigate, open a window or get a p
   desktop,
   operator,
 }) => {
-  const { page, app } = desktop;
+  const { page } = desktop;
   const url = `${operator.standIn.url}/v1/messages`;
   const results = await page.evaluate(async (address) => {
     document.head.append(Object.assign(document.createElement('script'), { text: 'ran = true' }));
@@ -38,7 +38,7 @@ test('the page cannot run inline code, fetch, navigate, open a window or get a p
   expect(results).toEqual({ inline: false, fetched: false, opened: false, permission: 'denied' });
 
   await desktop.request('listAgents');
-  const pages = await app.evaluate(({ webContents }) =>
+  const pages = await desktop.inMain(({ webContents }) =>
     webContents.getAllWebContents().map((contents) => contents.getURL()),
   );
   expect(pages).toEqual(['app://console/index.html']);
@@ -46,15 +46,15 @@ test('the page cannot run inline code, fetch, navigate, open a window or get a p
 });
 
 test('the only link that opens is Settings > Usage', async ({ desktop }) => {
-  const opened = await desktop.app.evaluateHandle(({ shell }) => {
-    const urls = [];
+  await desktop.inMain(({ shell }) => {
+    const urls = (globalThis.opened = []);
     shell.openExternal = async (url) => void urls.push(url);
-    return urls;
   });
+  const opened = () => desktop.inMain(() => globalThis.opened);
   expect(await desktop.request('openUsageSettings', 'app://elsewhere')).toHaveProperty('error');
   await desktop.click('Plan usage');
   await desktop.click('Open Settings > Usage');
-  await expect.poll(() => opened.jsonValue()).toEqual(['https://claude.ai/settings/usage']);
+  await expect.poll(opened).toEqual(['https://claude.ai/settings/usage']);
 });
 
 test('a request that is unknown, malformed or names a path is refused', async ({
@@ -76,7 +76,7 @@ test('a request that is unknown, malformed or names a path is refused', async ({
 });
 
 test('another page with the same preload gets no answer', async ({ desktop }) => {
-  const answer = await desktop.app.evaluate(async ({ BrowserWindow, app }) => {
+  const answer = await desktop.inMain(async ({ BrowserWindow, app }) => {
     const preload = `${app.getAppPath()}/dist/preload/preload.cjs`;
     const { webContents } = new BrowserWindow({ show: false, webPreferences: { preload } });
     await webContents.loadURL('data:text/html,');

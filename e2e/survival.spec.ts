@@ -17,13 +17,13 @@ test('a reload and a crash of the page rejoin the run', async ({ desktop, operat
   expect(JSON.parse(second.stdout).reason.code).toBe('run_in_progress');
 
   // Playwright gives up on a page that has crashed, so the main process reads the new one.
-  await desktop.app.evaluate(({ webContents }) => {
+  await desktop.inMain(({ webContents }) => {
     const [contents] = webContents.getAllWebContents();
     process.kill(contents.getOSProcessId(), 'SIGKILL');
     return new Promise((resolve) => contents.once('did-finish-load', () => resolve()));
   });
   const text = () =>
-    desktop.app.evaluate(({ webContents }) =>
+    desktop.inMain(({ webContents }) =>
       webContents.getAllWebContents()[0].executeJavaScript('document.body.innerText'),
     );
   await expect.poll(text).toContain('Case 2 of 3');
@@ -43,7 +43,7 @@ for (const [ending, verdict, end] of [
   }) => {
     const first = await launch();
     await startHangingRun(first, operator);
-    await Promise.all([once(first.app.process(), 'exit'), first.app.evaluate(end).catch(() => {})]);
+    await Promise.all([once(first.app.process(), 'exit'), first.inMain(end).catch(() => {})]);
 
     const second = await launch();
     await second.click(new RegExp(`^${verdict} live`));
