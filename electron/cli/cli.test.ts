@@ -30,6 +30,8 @@ test('the default is a replay, which list and export then know', async ({ operat
 
   await operator.cli(['export', 'last', '--out', 'report.xml']);
   expect(readFileSync(join(operator.home, 'report.xml'), 'utf8')).toContain('tests="3"');
+  await operator.cli(['export', 'last', '--format', 'junit', '--out', 'report.md']);
+  expect(readFileSync(join(operator.home, 'report.md'), 'utf8')).toContain('tests="3"');
 });
 
 test('a rehearsal can be recorded, replayed and shown', async ({ operator }) => {
