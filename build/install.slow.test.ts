@@ -3,7 +3,7 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect } from 'vitest';
-import { ROOT } from '#fixtures/operator.ts';
+import { ADAPTER, ROOT } from '#fixtures/operator.ts';
 import { test } from '#fixtures/test.ts';
 
 const SOURCES = {
@@ -26,9 +26,8 @@ test.for(Object.keys(SOURCES))(
     expect(readdirSync(installed).filter((name) => !name.startsWith('.'))).toEqual(['acp-qualify']);
 
     const bin = join(installed, '.bin/acp-qualify');
-    const adapter = join(ROOT, 'node_modules/.bin/claude-agent-acp');
     for (const mode of ['replay', 'rehearsal']) {
-      await operator.start(bin, ['run', '--mode', mode, '--adapter', adapter]);
+      await operator.start(bin, ['run', '--mode', mode, '--adapter', ADAPTER]);
       const { stdout } = await operator.start(bin, ['export', 'last']);
       expect(stdout).toContain(`## ACP Qualify: Passed (${mode})`);
     }

@@ -3,7 +3,7 @@ import { cpSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from '@playwright/test';
 import { execa } from 'execa';
-import { CLI, ROOT } from '#fixtures/operator.ts';
+import { ADAPTER, CLI, ROOT } from '#fixtures/operator.ts';
 import { test } from './desktop.ts';
 import { whileRunning } from './launch.ts';
 import { Steps } from './steps.ts';
@@ -28,7 +28,7 @@ async function saveThroughDialog(steps, path) {
 test('it goes through a replay and a rehearsal to a saved report', async ({ operator }) => {
   const folder = join(operator.root, 'ACP Qualify');
   cpSync(BUILT, folder, { recursive: true });
-  symlinkSync(join(ROOT, 'node_modules/.bin/claude-agent-acp'), join(folder, 'claude-agent-acp'));
+  symlinkSync(ADAPTER, join(folder, 'claude-agent-acp'));
   operator.env.PATH += `:${folder}`;
 
   await whileRunning(operator, [join(folder, BINARY)], async ({ page }) => {

@@ -95,9 +95,7 @@ test('the flow waits for a reading to be saved, and another mode does not inheri
   desktop,
 }) => {
   await desktop.toChecks('Live');
-  await desktop.click('Continue');
-  await desktop.choose('Credits are off');
-  await desktop.click('Agree and continue');
+  await desktop.toBefore('Credits are off');
   await desktop.tick('Other use of this account is paused');
   await desktop.fill('Current session: percent used', '12');
   await desktop.fill('Note', 'A note takes a moment to scrub.');

@@ -47,12 +47,17 @@ export class Steps {
     await this.click('Check prerequisites');
   }
 
-  /** From the prerequisites to the button that starts the cases, with no reading. */
-  async toStart(credits?: string): Promise<void> {
+  /** From the prerequisites to the reading before the run. */
+  async toBefore(credits?: string): Promise<void> {
     await this.click('Continue');
     await this.isOn('Paid Usage credits');
     if (credits) await this.choose(credits);
     await this.click(credits ? 'Agree and continue' : 'Continue');
+  }
+
+  /** From the prerequisites to the button that starts the cases, with no reading. */
+  async toStart(credits?: string): Promise<void> {
+    await this.toBefore(credits);
     await this.click('Skip');
   }
 

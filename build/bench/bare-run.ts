@@ -8,13 +8,12 @@ import { createInterface } from 'node:readline';
 import { Transcripts } from '#engine/claude/transcripts.ts';
 import { USAGE_ARGUMENTS, USAGE_REQUEST } from '#engine/claude/usage-query.ts';
 import { shieldFromSettings } from '#engine/stage/scratch.ts';
-import { ROOT, type Operator } from '#fixtures/operator.ts';
+import { ADAPTER, type Operator } from '#fixtures/operator.ts';
 import { INVOICE_THREAD } from '#shared/run/invoice-thread.ts';
 import { DEFAULT_PLAN } from '#shared/run/modes.ts';
 import { sessionMeta } from '#shared/run/session-options.ts';
 import { taggedSystemPrompt } from '#shared/run/thread.ts';
 
-const ADAPTER = join(ROOT, 'node_modules/.bin/claude-agent-acp');
 const ANSWER = /^\{"jsonrpc":"2.0","id":\d+,"result"|"control_response"/;
 
 export async function bareRun({ env, temporary, config }: Operator): Promise<void> {

@@ -17,14 +17,18 @@ for (const [name, measure] of Object.entries(BENCHMARKS)) {
   ratios.push(...(await measure()));
 }
 
-const rows = ratios.map(({ work, against, unit, ours, theirs, target }) => [
-  work,
-  against,
-  `${ours.toFixed(0)} / ${theirs.toFixed(0)} ${unit}`,
-  (ours / theirs).toFixed(2),
-  `${target}${ours / theirs > target ? ' (missed)' : ''}`,
-]);
+const isMissed = ({ ours, theirs, target }: Ratio): boolean => ours / theirs > target;
+const rows = ratios.map((ratio) => {
+  const { work, against, unit, ours, theirs, target } = ratio;
+  return [
+    work,
+    against,
+    `${ours.toFixed(0)} / ${theirs.toFixed(0)} ${unit}`,
+    (ours / theirs).toFixed(2),
+    `${target}${isMissed(ratio) ? ' (missed)' : ''}`,
+  ];
+});
 const head = ['Work', 'Against', 'Medians', 'Ratio', 'At most'];
 console.log(`${cpus().length} × ${cpus()[0]?.model}, Node.js ${process.versions.node}\n`);
 console.log(markdownTable({ head, rows, firstFigure: 2 }));
-process.exitCode = ratios.some(({ ours, theirs, target }) => ours / theirs > target) ? 1 : 0;
+process.exitCode = ratios.some(isMissed) ? 1 : 0;

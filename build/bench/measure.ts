@@ -12,7 +12,7 @@ export interface Ratio extends Medians {
   target: number;
 }
 
-type Sample = (operator: Operator) => Promise<number>;
+export type Sample = (operator: Operator) => Promise<number>;
 
 function median(values: number[]): number {
   return Number(values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)]);

@@ -5,7 +5,7 @@ import { ROOT, type Operator } from '#fixtures/operator.ts';
 import { runOf } from '#fixtures/runs.ts';
 import { whileRunning, type Launched } from '../../e2e/launch.ts';
 import { Steps } from '../../e2e/steps.ts';
-import { inTurn, type Ratio } from './measure.ts';
+import { inTurn, type Ratio, type Sample } from './measure.ts';
 
 const SETTLE_MS = 2_500;
 const IDLE_MS = 5_000;
@@ -17,24 +17,18 @@ app.whenReady().then(() => new BrowserWindow({ width: 1180, height: 780 }).loadU
 
 type Measure = (launched: Launched) => Promise<number>;
 
-function inConsole(measure: Measure): (operator: Operator) => Promise<number> {
+function inElectron(argumentsFor: (operator: Operator) => string[], measure: Measure): Sample {
+  const binary = String(process.env.ELECTRON_BINARY);
   return (operator) =>
-    whileRunning(
-      operator,
-      [String(process.env.ELECTRON_BINARY), ROOT, '--data-dir', operator.dataDir],
-      measure,
-      SETTLE_MS,
-    );
+    whileRunning(operator, [binary, ...argumentsFor(operator)], measure, SETTLE_MS);
 }
 
-function inEmptyWindow(measure: Measure): (operator: Operator) => Promise<number> {
-  return (operator) =>
-    whileRunning(
-      operator,
-      [String(process.env.ELECTRON_BINARY), operator.write('empty.cjs', EMPTY_WINDOW)],
-      measure,
-      SETTLE_MS,
-    );
+function inConsole(measure: Measure): Sample {
+  return inElectron(({ dataDir }) => [ROOT, '--data-dir', dataDir], measure);
+}
+
+function inEmptyWindow(measure: Measure): Sample {
+  return inElectron((operator) => [operator.write('empty.cjs', EMPTY_WINDOW)], measure);
 }
 
 /** The console's page is blank until the whole first screen is there. */
@@ -92,7 +86,7 @@ async function untilListed({ page }: Launched): Promise<number> {
   });
 }
 
-function withRuns(count: number): (operator: Operator) => Promise<number> {
+function withRuns(count: number): Sample {
   return (operator) => {
     const { runs, database } = operator.context.store;
     database.transaction(() => {
