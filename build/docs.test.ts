@@ -19,7 +19,7 @@ test('every reason code is listed with its fix', async () => {
     Object.entries(REASONS)
       .filter(([, { verdict }]) => verdict === wanted)
       .map(([code, { summary, fix, command }]) => {
-        const remedy = command ? `${fix} \`${command}\`` : fix;
+        const remedy = [fix.terminal ?? fix, command && `\`${command()}\``].join(' ').trim();
         return `| \`${code}\` | ${wanted} | ${summary} | ${remedy} |`;
       }),
   );
@@ -30,7 +30,7 @@ test('every reason code is listed with its fix', async () => {
   });
   const page = markdownDocument([
     '# Reason codes',
-    'A run, case or probe that does not pass has one of these in `reason.code`. Codes are stable; the wording of messages is not. This page is made from `shared/reasons.ts`.',
+    'A run, case or probe that does not pass has one of these in `reason.code`. Codes are stable; the wording of messages is not. A command is shown here for an adapter on PATH; the console builds it from the one in use. This page is made from `shared/reasons.ts`.',
     [head, ...rows].join('\n'),
   ]);
   await expect(page).toMatchFileSnapshot('../docs/reasons.md');

@@ -33,7 +33,9 @@ const shownPlan = runRequestSchema.omit({ credits: true, credits_just_turned_off
 const entry = z.union([
   z.strictObject({ paste: text }),
   z.strictObject({
-    typed: z.array(z.strictObject({ id: line, used: line, resets: line })).max(LIMITS.windows),
+    typed: z
+      .array(z.strictObject({ id: line, used: line.optional(), resets: line.optional() }))
+      .max(LIMITS.windows),
   }),
 ]);
 
@@ -55,6 +57,7 @@ export const REQUESTS = {
   rejoin: nothing,
   chooseFile: fileKind,
   forgetFile: fileKind,
+  rereadFiles: nothing,
   check: z.strictObject(stage),
   agreeToRun: z.strictObject({ shown: shownPlan, consent: consentSchema }),
   startRun: z.strictObject({
@@ -62,7 +65,6 @@ export const REQUESTS = {
     accountIdle: z.boolean(),
     readingId: z.int().optional(),
   }),
-  leaveRun: nothing,
   cancel: nothing,
 
   listRuns: z.strictObject({ filter: line, limit: z.int().positive() }),
@@ -97,7 +99,7 @@ export const REQUESTS = {
 /** The files that the operator picked in the main process's dialogs, as far as the window knows them. */
 export interface Choices {
   adapter?: { name: string };
-  thread?: { name: string; characters: number };
+  thread?: { name: string; characters: number; digest: string };
   recording?: { name: string; plan: Plan };
 }
 
@@ -117,7 +119,11 @@ export interface PlanUsage {
 
 /** Null, where it is possible, means that the operator cancelled a dialog. */
 interface Replies {
-  rejoin: { choices: Choices; report: Report | null; isProbing: boolean };
+  /** `running` is the id of this window's run in progress. */
+  rejoin: { choices: Choices; running: string | null; isProbing: boolean };
+  rereadFiles: Choices;
+  /** The id that the run will have. */
+  agreeToRun: string;
   chooseFile: Choices;
   forgetFile: Choices;
   check: Readiness;
@@ -126,10 +132,11 @@ interface Replies {
   inspectRun: CaseInternals[];
   compareRuns: Comparison & { table: Table };
   parseReading: Reading;
-  saveReading: StoredReading;
+  saveReading: { saved: StoredReading; warning: string | null };
+  annotateRun: { warning: string | null };
   planUsage: PlanUsage;
   listAgents: { agents: AgentView[]; table: Table };
-  openDescriptor: AgentForm | null;
+  openDescriptor: { form: AgentForm; warning: string | null } | null;
   probeAgent: AgentReport | null;
   probeClaude: AgentReport;
   preview: string;
@@ -154,6 +161,7 @@ export type Screen = 'qualify' | 'plan-usage' | 'agents';
 export type WindowEvent =
   | { type: 'progress'; report: Report }
   | { type: 'probing'; isProbing: boolean }
+  | { type: 'warning'; message: string }
   | { type: 'menu'; command: Screen | 'new-run' | 'cancel' };
 
 /** What the preload gives the page. */

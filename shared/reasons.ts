@@ -1,7 +1,24 @@
-export const PINNED = { adapter: '0.76.0', claudeCode: '2.1.257', node: 22 } as const;
+import { adapterCommand, installCommand, type AdapterLocation } from './commands.ts';
+import { PINNED } from './pin.ts';
 
-const INSTALL = `npm install --global --include=optional @agentclientprotocol/claude-agent-acp@${PINNED.adapter}`;
-const LOGIN = 'claude-agent-acp --cli auth login --claudeai';
+type Command = (adapter?: AdapterLocation) => string;
+const INSTALL: Command = (adapter) => installCommand(adapter);
+const LOGIN: Command = (adapter) => adapterCommand(adapter, '--cli auth login --claudeai');
+
+/** The terminal names its flags, and the window its controls. */
+export type Front = 'terminal' | 'window';
+type Fix = string | Record<Front, string>;
+
+function naming(flag: string, control: string, sentence: (name: string) => string): Fix {
+  return { terminal: sentence(flag), window: sentence(control) };
+}
+
+function inAnotherFolder(otherwise: string): Fix {
+  return {
+    terminal: `${otherwise}, or choose another folder (--data-dir).`,
+    window: `${otherwise}.`,
+  };
+}
 
 export const VERDICTS = [
   'passed',
@@ -16,13 +33,13 @@ export type Verdict = (typeof VERDICTS)[number];
 export interface ReasonEntry {
   verdict: Exclude<Verdict, 'passed'>;
   summary: string;
-  fix: string;
-  command?: string;
+  fix: Fix;
+  command?: Command;
 }
 
 function reasonsOf(
   verdict: ReasonEntry['verdict'],
-): (summary: string, fix: string, command?: string) => ReasonEntry {
+): (summary: string, fix: Fix, command?: Command) => ReasonEntry {
   return (summary, fix, command) => ({ verdict, summary, fix, command });
 }
 
@@ -32,18 +49,21 @@ const inconclusive = reasonsOf('inconclusive');
 
 const LOOK_AT_LOG = 'Read the protocol log, then try a rehearsal with the same adapter.';
 const REHEARSE = 'A rehearsal of the same plan shows the first block that differs.';
-const PIN_OR_CANDIDATE = 'Qualify it as a candidate (--candidate), or install the pinned version.';
+const PIN_OR_CANDIDATE = {
+  terminal: 'Qualify it as a candidate (--candidate), or install the pinned version.',
+  window: 'Qualify it as a candidate, or install the pinned version.',
+};
 
 /** Every way in which work ends without passing. Codes are part of the public interface. */
 export const REASONS = {
   node_unsupported: blocked(
     `The adapter needs Node.js ${PINNED.node} or later.`,
     'Put a newer Node.js first on your PATH.',
-    'nvm install 24',
+    () => 'nvm install 24',
   ),
   adapter_missing: blocked(
     'claude-agent-acp could not be started.',
-    'Install it, or choose it by hand (--adapter).',
+    naming('--adapter', '“Choose adapter…”', (name) => `Install it, or point to it with ${name}.`),
     INSTALL,
   ),
   agent_missing: blocked('The agent could not be started.', 'Check its command.'),
@@ -55,7 +75,7 @@ export const REASONS = {
   runtime_missing: blocked(
     'The adapter cannot start Claude Code.',
     'Install the adapter again with its optional dependencies.',
-    INSTALL,
+    (adapter) => installCommand(adapter, adapter?.version ?? undefined),
   ),
   runtime_unpinned: blocked(
     `Claude Code is not version ${PINNED.claudeCode}.`,
@@ -65,7 +85,7 @@ export const REASONS = {
   auth_unreadable: blocked(
     'Claude Code gave no readable login status.',
     'Ask it yourself to see why.',
-    'claude-agent-acp --cli auth status --json',
+    (adapter) => adapterCommand(adapter, '--cli auth status --json'),
   ),
   not_logged_in: blocked('Claude Code is not logged in.', 'Log in with your subscription.', LOGIN),
   api_key_pays: blocked(
@@ -93,19 +113,28 @@ export const REASONS = {
   ),
   consent_missing: blocked(
     'Nobody agreed to the prompts, which may cost something.',
-    'Agree to them with --yes.',
+    naming('--yes', '“I agree to the cost”', (name) => `Agree to them with ${name}.`),
   ),
   credits_unconfirmed: blocked(
     'Nobody said whether paid Usage credits may be billed.',
-    'Look at Settings > Usage, then state it with --credits off or --credits allowed.',
+    naming(
+      'with --credits off or --credits allowed',
+      'on the Usage credits step',
+      (how) => `Look at Settings > Usage, then state it ${how}.`,
+    ),
   ),
   credits_on: blocked(
     'You said that Usage credits are off, but the runtime reports them on.',
-    'Turn them off in Settings > Usage. The runtime’s answer can be an hour old: if you have just done so, say that (--credits-just-turned-off).',
+    naming(
+      '--credits-just-turned-off',
+      '“I have just turned them off”',
+      (name) =>
+        `Turn them off in Settings > Usage. The runtime’s answer can be an hour old: if you have just done so, say that with ${name}.`,
+    ),
   ),
   overage_possible: blocked(
     'You said that Usage credits are off, but the service signalled overage.',
-    'No further request was sent. Turn credits off in Settings > Usage, or allow overage.',
+    'No further prompt was sent. Turn credits off in Settings > Usage, or allow overage.',
   ),
   thread_too_short: blocked(
     'The thread is too short for any model to cache.',
@@ -121,9 +150,13 @@ export const REASONS = {
     'The agent needs a login.',
     'Log in with the agent’s own command, then probe it again.',
   ),
+  protocol_unsupported: blocked(
+    'The agent speaks another version of ACP.',
+    'Use a release of it that speaks the same one.',
+  ),
   model_unavailable: blocked(
     'The model is not available.',
-    'Check its name, or choose another (--model).',
+    naming('with --model', 'under Model', (where) => `Check its name, or choose another ${where}.`),
   ),
   rate_limited: blocked(
     'The service refused the request because of a limit.',
@@ -135,15 +168,19 @@ export const REASONS = {
   ),
   store_unwritable: blocked(
     'A folder that the run needs cannot be written.',
-    'Free some space, fix its permissions or choose another (--data-dir).',
+    inAnotherFolder('Free some space if the disk is full, or else fix its permissions'),
+  ),
+  store_busy: blocked(
+    'Another program has kept the store locked.',
+    'Close whatever has store.sqlite open, and try again.',
   ),
   store_damaged: blocked(
     'The store is damaged. It was left as it is.',
-    'Move store.sqlite out of the data folder, or choose another folder (--data-dir).',
+    inAnotherFolder('Move store.sqlite out of the data folder'),
   ),
   store_too_new: blocked(
     'The store was written by a newer ACP Qualify. It was left as it is.',
-    'Upgrade, or choose another folder (--data-dir).',
+    inAnotherFolder('Upgrade'),
   ),
 
   no_cache_write: failed(
@@ -160,7 +197,14 @@ export const REASONS = {
     'The answer was not the expected one.',
     'The history may not have reached the model; a rehearsal shows what is sent.',
   ),
-  wrong_model: failed('Another model answered.', 'Name a model that your plan serves (--model).'),
+  wrong_model: failed(
+    'Another model answered.',
+    naming(
+      'with --model',
+      'under Model',
+      (where) => `Name a model that your plan serves ${where}.`,
+    ),
+  ),
   model_refused: failed('The model refused to answer.', 'Try another model or thread.'),
 
   counters_unreported: inconclusive(
@@ -169,7 +213,11 @@ export const REASONS = {
   ),
   timeout: inconclusive(
     'The adapter did not answer in time.',
-    'Try again, or allow more time (--timeout).',
+    naming(
+      '--timeout',
+      '“Time limit” under More options',
+      (name) => `Try again, or allow more time with ${name}.`,
+    ),
   ),
   server_error: inconclusive('The service had an error.', 'Try again later.'),
   bad_request: inconclusive('The service rejected the request.', LOOK_AT_LOG),
@@ -178,8 +226,12 @@ export const REASONS = {
     'Check your connection and try again.',
   ),
   max_tokens: inconclusive(
-    'The answer reached the output limit, so the runtime was stopped before it went on by itself.',
+    'The answer reached the output limit, after which the runtime goes on by itself, with up to three more requests, until it is stopped.',
     'Try again, or ask for a shorter answer.',
+  ),
+  tool_requested: inconclusive(
+    'The model asked for a tool, although it was given none.',
+    'Try again, or use a thread that does not invite one.',
   ),
   extra_request: inconclusive(
     'The runtime began more than one request for one prompt.',
@@ -206,7 +258,11 @@ export const REASONS = {
   adapter_error: inconclusive('The adapter reported an error.', LOOK_AT_LOG),
   recording_mismatch: inconclusive(
     'The console did not send what the recording holds.',
-    'Record it again with this version (--record).',
+    naming(
+      'with --record',
+      'on the command line',
+      (how) => `Record it again with this version, ${how}.`,
+    ),
   ),
   internal_error: inconclusive(
     'ACP Qualify met an error that it did not expect.',
@@ -217,9 +273,13 @@ export const REASONS = {
     'You cancelled it.',
     'A request that was already sent may still count against your plan.',
   ),
+  console_closed: reasonsOf('cancelled')(
+    'The console was closed before the work ended.',
+    'A request that was already sent may still count against your plan.',
+  ),
   interrupted: reasonsOf('interrupted')(
     'The console ended before the work did.',
-    'The counters seen so far are kept; run it again.',
+    'The report holds what had been saved by then. Run it again.',
   ),
 } as const;
 
@@ -231,18 +291,25 @@ export interface Fault {
   detail?: string;
 }
 
-export interface Reason {
-  code: ReasonCode;
+export interface Reason extends Fault {
+  /** In the terminal's words. */
   message: string;
   command?: string;
 }
 
-export function explain({ code, detail }: Fault): Reason {
-  const { summary, fix, command } = REASONS[code];
+export function messageFor({ code, detail }: Fault, front: Front): string {
+  const { summary, fix } = REASONS[code];
   const seen = detail && (/[.!?…]$/.test(detail) ? detail : `${detail}.`);
+  return [summary, seen, typeof fix === 'string' ? fix : fix[front]].filter(Boolean).join(' ');
+}
+
+export function explain(fault: Fault, adapter?: AdapterLocation): Reason {
+  const { code, detail } = fault;
+  const command = REASONS[code].command?.(adapter);
   return {
     code,
-    message: [summary, seen, fix].filter(Boolean).join(' '),
+    message: messageFor(fault, 'terminal'),
+    ...(detail && { detail }),
     ...(command && { command }),
   };
 }
@@ -256,7 +323,7 @@ export class Stop extends Error {
   readonly fault: Fault;
 
   constructor(code: ReasonCode, detail?: string) {
-    super(explain({ code, detail }).message);
+    super(messageFor({ code, detail }, 'terminal'));
     this.fault = { code, detail };
   }
 }

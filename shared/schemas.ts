@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { AdapterLocation } from './commands.ts';
 import { REASONS, type Fault, type Reason, type ReasonCode } from './reasons.ts';
 import { keysOf } from './text.ts';
 
@@ -17,8 +18,15 @@ export const faultSchema: z.ZodType<Fault> = z.object({
 export const reasonSchema: z.ZodType<Reason> = z.object({
   code: reasonCodeSchema,
   message: z.string(),
+  detail: z.string().optional().describe('What was seen; the message holds it too.'),
   command: z.string().optional(),
 });
 
 export const noticeSchema = z.object({ code: z.string(), message: z.string() });
 export type Notice = z.infer<typeof noticeSchema>;
+
+export const adapterLocationSchema: z.ZodType<AdapterLocation> = z.object({
+  path: z.string(),
+  on_path: z.boolean(),
+  version: z.string().nullable(),
+});

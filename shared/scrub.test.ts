@@ -8,7 +8,16 @@ test.for([
   ['?login=a%40b.invalid', '?login=[email]'],
   ['a@b.invalid’s Organization', '[email]’s Organization'],
   ['Authorization: Bearer abc.def-123', 'Authorization: Bearer [token]'],
-  ['http://name:secret@proxy.invalid', 'http://name:[email]'],
+  ['http://name:secret@proxy.invalid', 'http://[token]@proxy.invalid'],
+  ['bad key AIzaSyD4made0up1key2for3tests4only5xyz', 'bad key [token]'],
+  ['bad key xai-Made0Up1Key2For3Tests4Only', 'bad key [token]'],
+  ['GEMINI_KEY=opensesame run', 'GEMINI_KEY=[token] run'],
+  ['x-api-key: opensesame', 'x-api-key: [token]'],
+  [`{"device_id":"${'ab12'.repeat(16)}"}`, '{"device_id":"[id]"}'],
+  [`user_${'ab12'.repeat(16)}`, '[id]'],
+  [`account ${'ab12'.repeat(8)}`, 'account [id]'],
+  ['Ada’s Organization', '[organisation]'],
+  ['file:///home/ada/x and /root/y', 'file://~/x and ~/y'],
   ['open /home/ada/.claude and /Users/ada/x', 'open ~/.claude and ~/x'],
   [String.raw`C:\Users\Two Words\file`, String.raw`~\file`],
   ['request req_011CSHoEeqs5C35K2UUqR7Fy', 'request [id]'],
@@ -19,6 +28,16 @@ test.for([
   ],
 ])('%j becomes %j', ([text, scrubbed]) => {
   expect(scrubPatterns(text)).toBe(scrubbed);
+});
+
+test.for([
+  `fixed in ${'69d4'.repeat(10)}, sha256 ${'69d4'.repeat(16)}`,
+  'pkg@0.77.0-beta.rc and @scope/pkg@1.2.3-next.alpha',
+  'GET /users/list, GET /home/feed and https://site.invalid/home/about',
+  'the repo’s organisation uses bearer authentication',
+  'max_token=128 with sk-learn-compatible-tools',
+])('%j holds no identifier, and stays', (text) => {
+  expect(scrubPatterns(text)).toBe(text);
 });
 
 test('a short name goes as a whole word only', () => {
@@ -45,8 +64,8 @@ test('cutting a long text leaves no part of an identifier', async () => {
     fc.property(fc.constantFrom(...IDENTIFIERS), fc.nat(40), (identifier, overlap) => {
       const filler = ' '.repeat(1000 - overlap);
       const text = filler + identifier + filler;
-      const kept = scrubber.head(text, 1000) + scrubber.tail(text, 1000);
-      expect(kept.replace(/[ …]/g, '')).toBe('');
+      const kept = scrubber.head(`<${text}>`, 1000) + scrubber.tail(`<${text}>`, 1000);
+      expect(kept.replaceAll(' ', '')).toBe('<……>');
     }),
   );
 });

@@ -1,22 +1,44 @@
 import { escapeRegExp } from './text.ts';
 
+const KEY_PREFIXES =
+  'sk[-_]|gh[pousr]_|github_pat_|glpat-|xai-|gsk_|hf_|pplx-|r8_|nvapi-|csk-|fw_|npm_|xox[abps]-|ya29\\.';
+const SECRET_NAME = '(?:api[_-]?key|token|secret|passw(?:or)?d)';
+
 // Every repetition is bounded or anchored, so that a flood costs linear time.
 const PATTERNS: [RegExp, string][] = [
+  [/(?<=:\/\/)[^\s/@]{1,200}@/g, '[token]@'],
+  // What follows the "@" of a package, such as 0.77.0-beta.rc, is a version and not a host.
   [
-    /[\p{L}\p{N}._%+'-]{1,64}(?:@|%40)[\p{L}\p{N}-]{1,63}(?:\.[\p{L}\p{N}-]{1,63}){0,8}\.\p{L}{2,24}/giu,
+    /[\p{L}\p{N}._%+'-]{1,64}(?:@|%40)(?!v?\d+\.\d+\.\d)[\p{L}\p{N}-]{1,63}(?:\.[\p{L}\p{N}-]{1,63}){0,8}\.\p{L}{2,24}/giu,
     '[email]',
   ],
-  [/[\p{L}\p{N}.-]{1,40}['’]s (?:individual )?org(?:ani[sz]ation)?\b/giu, '[organisation]'],
-  [/[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|[0-9a-f]{32,}/gi, '[id]'],
+  [
+    /[\p{L}\p{N}.-]{1,40}['’](?:s (?:Individual )?Org(?:ani[sz]ation)?|S (?:INDIVIDUAL )?ORG\w{0,9})\b/gu,
+    '[organisation]',
+  ],
   [/\b(?:org|user|acct|req|msg)[_-](?=[a-z]{0,40}\d)[a-z0-9]{12,}/gi, '[id]'],
-  [/sk-ant-[\w-]+|\b(?:sk-|gh[pousr]_|github_pat_)[\w-]{16,}|\beyJ[\w.-]{20,}/gi, '[token]'],
-  [/\bbearer [\w.~+/=-]{8,}/gi, 'Bearer [token]'],
-  [/(?<=:\/\/)[^\s/@]{1,200}@/g, '[token]@'],
-  [/(?<=(?:api[_-]?key|token|secret|password)=)[^\s&"']+/gi, '[token]'],
+  [/[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}/gi, '[id]'],
+  // A commit or a checksum has 40 or 64 digits, and is no identifier unless it is called one.
+  [/(?<![0-9a-f])[0-9a-f]{32}(?![0-9a-f])|(?<=(?:[a-z]Id|_id|_ID)\W{1,6})[0-9a-f]{33,}/g, '[id]'],
+  [/sk-ant-[\w-]+|\bAIza[\w-]{16,}|\beyJ[\w.-]{20,}|\bA[KS]IA[A-Z\d]{16}\b/gi, '[token]'],
+  [new RegExp(`\\b(?:${KEY_PREFIXES})(?=[\\w-]{0,200}[a-z\\d]{12})[\\w-]{16,}`, 'gi'), '[token]'],
+  [
+    /(?<=\b(?:bearer|authorization: basic) )(?=[a-z]{0,99}[\d._-]\w|\w{20})[\w.~+/=-]{8,}/gi,
+    '[token]',
+  ],
+  [new RegExp(`(?<=(?:${SECRET_NAME}|[_?&-]key)=["']?)(?!\\d{1,6}\\b)[^\\s&"']+`, 'gi'), '[token]'],
+  [new RegExp(`(?<=(?:-${SECRET_NAME}|api[_-]?key)["']?: ?["']?)[\\w.~+/=-]{8,}`, 'gi'), '[token]'],
   // A Windows user name can hold spaces; the next separator shows where it ends.
   [/[a-z]:[\\/]{1,2}users[\\/]{1,2}(?:[^\\/:*?"<>|\n]{1,64}(?=[\\/])|[^\\/\s"']+)/gi, '~'],
-  [/(?:\/var)?\/(?:home|users)\/[^/\s"':]+|(?<![\w.])\/root\b/gi, '~'],
+  // The path of a web address or an HTTP request is no home folder.
+  [
+    /(?:\/var)?\/(?:home|HOME|Users|USERS)\/(?<!(?:https?:\/\/\S{1,200}|(?:GET|POST|PUT|PATCH|DELETE) \S{1,200}))[^/\s"':]+|(?<![\w.])\/root\b(?![-.]\w)/g,
+    '~',
+  ],
 ];
+
+/** What scrubbing leaves in place of an identifier, other than the "~" of a home folder. */
+export const MARKER = /\[(?:token|id|email|organisation)\]/;
 
 const CONTROLS =
   // oxlint-disable-next-line no-control-regex
@@ -76,6 +98,14 @@ export class Scrubber {
     const plain = text.replace(CONTROLS, '').normalize();
     return remove(scrubPatterns(remove(plain, isCompound)), (spelling) => !isCompound(spelling));
   };
+
+  /** For a path that has to stay usable, whatever its parts look like. */
+  knownOnly(text: string): string {
+    return [...this.#known.values()].reduce(
+      (rest, { pattern, marker }) => rest.replace(pattern, marker),
+      text,
+    );
+  }
 
   /** The scrubbed start of a text of any length. */
   head(text: string, length: number): string {

@@ -86,6 +86,8 @@ test.for([
   ['observe --run last', 'go together'],
   ['observe --at yesterday', 'Write it like'],
   ['observe -', 'not a usage display'],
+  ['observe --used five_hour=3 --at 2999-01-01T10:00Z', 'in the future'],
+  ['probe --yes -- agent --key [token]', 'was not stored'],
 ])('"%s" is exit code 2', async ([line, message], { operator }) => {
   expect(await json(operator, line.split(' '))).toMatchObject({
     exitCode: 2,
@@ -96,7 +98,11 @@ test.for([
 
 test('check says what to mend, and names no account', async ({ operator }) => {
   const good = await operator.cli(['check', '--json', '--adapter', operator.script({})]);
-  expect([good.exitCode, good.stdout.includes('•')]).toEqual([0, false]);
+  expect([good.exitCode, JSON.parse(good.stdout).ready, good.stdout.includes('•')]).toEqual([
+    0,
+    true,
+    false,
+  ]);
   const bad = await operator.cli(['check', '--adapter', operator.script({ claudeCode: null })]);
   expect([bad.exitCode, bad.stdout]).toEqual([4, expect.stringContaining('--include=optional')]);
   expect(operator.leaks(good.stdout, bad.stdout)).toEqual([]);
@@ -148,12 +154,12 @@ test('probe takes a descriptor that has no command', async ({ operator }) => {
 });
 
 test.for([
-  ['SIGINT', 130, 'cancelled'],
-  ['SIGHUP', 130, 'cancelled'],
-  ['SIGKILL', undefined, 'interrupted'],
+  ['SIGINT', 130, 'cancelled', 'cancelled'],
+  ['SIGHUP', 130, 'cancelled', 'console_closed'],
+  ['SIGKILL', undefined, 'interrupted', 'interrupted'],
 ])(
   '%s keeps the counters, and leaves nothing',
-  async ([signal, exitCode, verdict], { operator }) => {
+  async ([signal, exitCode, verdict, code], { operator }) => {
     const adapter = operator.script({ turns: [[messageStart(GOOD.initial), { linger: true }]] });
     const running = operator.cli([...LIVE, '--adapter', adapter]);
     const { runs } = operator.context.store;
@@ -163,7 +169,7 @@ test.for([
     process.kill(running.pid, signal);
     expect((await running).exitCode).toBe(exitCode);
     const { value } = await json(operator, ['export', 'last']);
-    expect(value.verdict).toBe(verdict);
+    expect(value).toMatchObject({ verdict, reason: { code } });
     expect(value.cases[0].usage.requests['message-1'].cache_creation_input_tokens).toBe(8891);
     await expect.poll(() => operator.leftovers()).toEqual([]);
     expect((await operator.run({}, { adapter: operator.script({}) })).verdict).toBe('passed');
@@ -184,4 +190,42 @@ test('on a terminal, a live run says what it sends and asks first', async ({ ope
     expect.stringContaining('sends 4 model requests'),
   ]);
   expect((await onTerminal(operator, line, 'Off\n')).exitCode).toBe(0);
+});
+
+test('the commands that it prints work when pasted', async ({ operator }) => {
+  const adapter = operator.script({ auth: { nonsense: 'pasted' } }, 'it’s mine/agent.mjs');
+  const paste = async (line) => (await operator.start('sh', ['-c', line])).stdout;
+  const { stdout } = await operator.cli([...LIVE, '--adapter', adapter]);
+  expect(await paste(/^ {2}(.*auth status.*)/m.exec(stdout)[1])).toContain('pasted');
+  expect(await paste(/Report: (.*)/.exec(stdout)[1])).toContain('## ACP Qualify: Blocked');
+});
+
+test('an unknown credits switch is told before the first request', async ({ operator }) => {
+  const { stderr } = await operator.cli([...LIVE, '--adapter', operator.script({})]);
+  expect(stderr).toMatch(/could not say whether Usage credits are on.*\n\[1\/3\] initial: running/);
+});
+
+test('a write that fails says so, and the store is never written over', async ({ operator }) => {
+  await operator.cli(['run']);
+  const line = `node "${CLI}" --data-dir data export last`;
+  for (const [ending, cause] of [
+    ['> /dev/full', 'ENOSPC'],
+    ['--out data/store.sqlite', 'belongs to a store'],
+  ]) {
+    const { exitCode, stderr } = await operator.start('sh', ['-c', `${line} ${ending}`]);
+    expect([exitCode, stderr]).toEqual([2, expect.stringContaining(cause)]);
+  }
+  expect((await json(operator, ['list'])).value).toHaveLength(1);
+});
+
+test('a correction changes only what it names', async ({ operator }) => {
+  const paste =
+    'Current session 21% used\nResets in 1 hr\nAll models 5% used\nLast updated: 2 hr ago';
+  const { value: old } = await json(operator, ['observe', '--note', 'Mine'], paste);
+  const { value } = await json(operator, ['observe', '--replace', '1', '--used', 'five_hour=12']);
+  expect(value).toMatchObject({
+    stale: true,
+    note: 'Mine',
+    windows: old.windows.with(0, { ...old.windows[0], used_percent: 12 }),
+  });
 });

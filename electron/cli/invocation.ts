@@ -1,7 +1,14 @@
-import { join } from 'node:path';
+import { fstatSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import type { Command } from 'commander';
+import which from 'which';
 import { createContext, type Context } from '#engine/context.ts';
+import { abbreviateHome } from '#engine/home.ts';
+import { shellWord } from '#shared/commands.ts';
+import { Stop } from '#shared/reasons.ts';
 import { toJson } from '#shared/text.ts';
+
+const NAME = 'acp-qualify';
 
 export const EXIT = {
   passed: 0,
@@ -23,8 +30,30 @@ export interface GlobalOptions {
 /** What every command gets from the global options. */
 export interface Invocation extends GlobalOptions {
   context: Context;
+  /** How to start this program again, on the same store, from the operator's shell. */
+  self: string;
   /** Prints the command's result, as JSON or in words. */
   finish: (value: unknown, text: string, exitCode?: number) => void;
+}
+
+function selfCommand({ env, home }: Context, dataDir: string | undefined): string {
+  const word = (path: string): string => shellWord(abbreviateHome(resolve(path), home));
+  const script = process.argv[1] ?? '';
+  const isOnPath = !env.npm_lifecycle_event && which.sync(NAME, { nothrow: true }) === script;
+  // The Node.js on PATH may be older than the one that a clone's scripts provide.
+  const program = isOnPath ? NAME : `${word(process.execPath)} ${word(script)}`;
+  const start = env.npm_lifecycle_event === 'qualify' ? 'npm run qualify --' : program;
+  return dataDir === undefined ? start : `${start} --data-dir ${word(dataDir)}`;
+}
+
+/** Unlike a stream's, this write does not pass over a file that takes only part of the text. */
+export function print(text: string): void {
+  if (!fstatSync(1).isFile()) return void process.stdout.write(text);
+  try {
+    writeFileSync(1, text);
+  } catch (error) {
+    process.nextTick(() => process.stdout.emit('error', error));
+  }
 }
 
 export function invocationOf(command: Command): Invocation {
@@ -35,8 +64,9 @@ export function invocationOf(command: Command): Invocation {
   return {
     ...options,
     context,
+    self: selfCommand(context, options.dataDir),
     finish(value, text, exitCode = EXIT.passed) {
-      process.stdout.write(options.json ? toJson(value) : text);
+      print(options.json ? toJson(value) : text);
       process.exitCode = exitCode;
     },
   };
@@ -45,6 +75,8 @@ export function invocationOf(command: Command): Invocation {
 /** From now on, Ctrl-C cancels the work instead of ending the program in the middle of it. */
 export function cancelOnSignals(): AbortSignal {
   const controller = new AbortController();
-  for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(name, () => controller.abort());
+  process.on('SIGINT', () => controller.abort());
+  for (const name of ['SIGTERM', 'SIGHUP'])
+    process.on(name, () => controller.abort(new Stop('console_closed')));
   return controller.signal;
 }

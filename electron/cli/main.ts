@@ -1,6 +1,6 @@
 import { Command, CommanderError } from 'commander';
 import { InputError } from '#shared/input.ts';
-import { Stop } from '#shared/reasons.ts';
+import { Stop, verdictOf } from '#shared/reasons.ts';
 import { toJson } from '#shared/text.ts';
 import packageJson from '../../package.json' with { type: 'json' };
 import { addCheck } from './commands/check.ts';
@@ -46,11 +46,18 @@ function fail(error: unknown): number {
   if (program.opts<GlobalOptions>().json) {
     process.stdout.write(toJson({ error: { code, message: error.message } }));
   }
-  return code === 'cancelled' ? EXIT.cancelled : EXIT.badInput;
+  return error instanceof Stop && verdictOf(error.fault) === 'cancelled'
+    ? EXIT.cancelled
+    : EXIT.badInput;
 }
 
 // A closed pipe or terminal must not end the program before it has cleaned up.
-for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
+process.stderr.on('error', () => {});
+process.stdout.on('error', ({ code, message }: NodeJS.ErrnoException) => {
+  if (code === 'EPIPE' || process.stdout.isTTY) return;
+  tell(`error: Standard output cannot be written: ${message}`);
+  process.exitCode = EXIT.badInput;
+});
 
 program.parseAsync().catch((error: unknown) => {
   process.exitCode = fail(error);

@@ -4,13 +4,14 @@ import {
   headline,
   outcome,
   subject,
+  toneStatus,
   type Section,
 } from '#shared/report/describe.ts';
 import type { Report } from '#shared/report/schema.ts';
 import { paragraphs, styled, styledStatus, textSection, textTable } from './terminal.ts';
 
 export function reportText(report: Report, more: Section[]): string {
-  const title = styled('bold', styledStatus(report.verdict, headline(report)));
+  const title = styled('bold', styledStatus(toneStatus(report), headline(report)));
   return paragraphs(
     `${title}  ${subject(report)}\n${report.evidence}`,
     textTable(caseTable(report)),

@@ -3,12 +3,15 @@ import { constants, createReadStream, statSync } from 'node:fs';
 import { access, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import type { Readable } from 'node:stream';
-import { parseDescriptorFile, type Descriptor } from '#shared/agents/descriptor.ts';
+import { buffer } from 'node:stream/consumers';
+import { parseDescriptorFile, type DescriptorFile } from '#shared/agents/descriptor.ts';
 import { InputError, messageOf } from '#shared/input.ts';
 import { LIMITS } from '#shared/limits.ts';
 import { parseThread } from '#shared/run/thread-file.ts';
 import type { Thread } from '#shared/run/thread.ts';
 import { formatCount } from '#shared/text.ts';
+
+const SQLITE_MAGIC = 'SQLite format 3';
 
 /** Reads the operator's text from a path or a stream, and gives up as soon as it is too long. */
 export async function readText(
@@ -41,7 +44,7 @@ export async function readThread(path: string): Promise<Thread> {
   return parseThread(await readText(path, 'The thread file', LIMITS.threadBytes));
 }
 
-export async function readDescriptor(path: string): Promise<Partial<Descriptor>> {
+export async function readDescriptor(path: string): Promise<DescriptorFile> {
   return parseDescriptorFile(await readText(path, 'The descriptor', LIMITS.descriptorBytes));
 }
 
@@ -49,15 +52,26 @@ function cannotWrite(what: string, error: unknown): never {
   throw new InputError(`${what} cannot be written: ${messageOf(error)}`);
 }
 
-export function writeText(path: string, text: string, what: string): Promise<void> {
-  return writeFile(path, text).catch((error: unknown) => cannotWrite(what, error));
+export async function writeText(path: string, text: string, what: string): Promise<void> {
+  await assertWritable(path, what);
+  await writeFile(path, text).catch((error: unknown) => cannotWrite(what, error));
 }
 
-/** For a file that is written after spending, when it would be too late to find out. */
+/** By its content, so that no link or other data folder gets past. */
+async function isStore(path: string): Promise<boolean> {
+  const start = await buffer(createReadStream(path, { end: SQLITE_MAGIC.length - 1 }));
+  return start.toString() === SQLITE_MAGIC;
+}
+
+/** A file that is written after spending is checked before, too. */
 export async function assertWritable(path: string, what: string): Promise<void> {
   try {
     const existing = statSync(path, { throwIfNoEntry: false });
     if (existing?.isDirectory()) throw new Error(`${path} is a folder`);
+    const owner = path.replace(/-(?:wal|shm|journal)$/, '');
+    if (statSync(owner, { throwIfNoEntry: false })?.isFile() && (await isStore(owner))) {
+      throw new Error(`${path} belongs to a store, which that would destroy`);
+    }
     await access(existing ? path : dirname(path), constants.W_OK);
   } catch (error) {
     cannotWrite(what, error);

@@ -11,21 +11,49 @@ import {
 import { localClock, type Clock } from '#shared/plan-usage/reset-time.ts';
 import type { Report } from '#shared/report/schema.ts';
 import type { Run } from '#shared/run/record.ts';
+import { MINUTE, formatUtc } from '#shared/text.ts';
 import { adapterProgram, findAdapter } from './claude/adapter.ts';
-import { isolateOperator } from './claude/environment.ts';
+import { globalSettingsPath, isolateOperator } from './claude/environment.ts';
 import { askLogin } from './claude/login.ts';
+import { readSettings } from './claude/settings.ts';
 import type { Context } from './context.ts';
+import { expandHome } from './home.ts';
 import { STANDALONE, placeIn, type Placement } from './store/readings.ts';
 
+const NAME_UNKNOWN =
+  'Claude Code did not say which organisation you belong to, so if the note names it, that name was kept.';
+/** For a clock that is a little off, or a time that was rounded up. */
+const CLOCK_SKEW = 5 * MINUTE;
+
+export interface Saved<T> {
+  saved: T;
+  /** What the operator should know about the note. */
+  warning: string | null;
+}
+
 /** An organisation's name has no form to know it by, so Claude Code is asked for it. */
-async function scrubNote(context: Context, note: string, chosen?: string): Promise<string> {
+async function scrubNote(
+  context: Context,
+  note: string,
+  run: string | null,
+  chosen?: string,
+): Promise<Saved<string>> {
   const text = parseInput(readingSchema.shape.note, note.trim(), 'The note');
-  const adapter = text && findAdapter(context, chosen);
-  if (adapter) {
-    const { env } = await isolateOperator(context);
-    await askLogin(adapterProgram(adapter, env, tmpdir()), context.scrubber);
-  }
-  return context.scrubber.scrub(text);
+  if (!text) return { saved: text, warning: null };
+  const own = run && context.store.runs.get(run).adapter;
+  const adapter =
+    (own && findAdapter(context, expandHome(own.path, context.home))) ||
+    findAdapter(context, chosen);
+  const { env } = await isolateOperator(context);
+  const login =
+    adapter && (await askLogin(adapterProgram(adapter, env, tmpdir()), context.scrubber));
+  const remembered = (await readSettings(globalSettingsPath(context))).oauthAccount
+    ?.organizationName;
+  context.scrubber.learn(remembered, '[organisation]');
+  return {
+    saved: context.scrubber.scrub(text),
+    warning: login?.status?.orgName || remembered ? null : NAME_UNKNOWN,
+  };
 }
 
 function finishedRun({ store }: Context, id: string): Run {
@@ -61,10 +89,15 @@ function placement(context: Context, destination: Destination): Placement {
   return { id, taken_at, run, phase, model, cache_policies };
 }
 
+export function correctedBy(context: Context, destination: Destination): StoredReading | undefined {
+  return destination && 'replace' in destination
+    ? ownReading(context, destination.replace)
+    : undefined;
+}
+
 /** A corrected reading keeps its place and its time, from which "in 2 hr" is then counted. */
-export function clockFor(context: Context, destination: Destination): Clock {
-  if (!destination || 'run' in destination) return localClock();
-  return localClock(new Date(ownReading(context, destination.replace).taken_at));
+export function clockFor(corrected: StoredReading | undefined): Clock {
+  return localClock(corrected && new Date(corrected.taken_at));
 }
 
 export async function saveReading(
@@ -72,10 +105,16 @@ export async function saveReading(
   reading: Reading,
   destination: Destination,
   adapter?: string,
-): Promise<StoredReading> {
-  const note = await scrubNote(context, reading.note, adapter);
-  const entry = { ...reading, note, ...placement(context, destination) };
-  return changeReading(context, entry.run, () => context.store.readings.save(entry));
+): Promise<Saved<StoredReading>> {
+  if (Date.parse(reading.taken_at) > Date.now() + CLOCK_SKEW) {
+    throw new InputError(
+      `The reading is dated ${formatUtc(reading.taken_at)}, which is in the future.`,
+    );
+  }
+  const place = placement(context, destination);
+  const { saved: note, warning } = await scrubNote(context, reading.note, place.run, adapter);
+  const save = (): StoredReading => context.store.readings.save({ ...reading, note, ...place });
+  return { saved: changeReading(context, place.run, save), warning };
 }
 
 export function deleteReading(context: Context, id: number): void {
@@ -87,9 +126,9 @@ export async function annotate(
   id: string,
   text: string,
   adapter?: string,
-): Promise<Report> {
-  const note = await scrubNote(context, text, adapter);
-  return context.store.runs.save({ ...finishedRun(context, id), note });
+): Promise<Saved<Report>> {
+  const { saved: note, warning } = await scrubNote(context, text, id, adapter);
+  return { saved: context.store.runs.save({ ...finishedRun(context, id), note }), warning };
 }
 
 export function deleteRun(context: Context, id: string): void {

@@ -1,3 +1,4 @@
+import { answerOf } from '#shared/usage/session.ts';
 import { diffCases, type CaseInternals } from '#shared/run/block-diff.ts';
 import { CASES } from '#shared/run/cases.ts';
 import type { Context } from './context.ts';
@@ -8,7 +9,7 @@ export function inspectRun({ store }: Context, id: string): CaseInternals[] {
   return run.cases.map((record, index) => {
     const baseline = run.cases.findIndex((other) => other.id === CASES[record.id].baseline);
     return {
-      answer: record.session?.turns.at(-1)?.answer ?? null,
+      answer: answerOf(record.session),
       log: logs[index] ?? null,
       diff: record.inspection && baseline >= 0 ? diffCases(run, logs, baseline, index) : null,
     };

@@ -5,6 +5,7 @@ import { z } from 'zod';
 import { createContext } from '#engine/context.ts';
 import { messageOf, parseInput } from '#shared/input.ts';
 import { REQUESTS, type Answer, type Handlers } from '#shared/ipc.ts';
+import { Stop, messageFor } from '#shared/reasons.ts';
 import { keysOf } from '#shared/text.ts';
 import { agentHandlers } from './handlers/agents.ts';
 import { exportHandlers } from './handlers/exports.ts';
@@ -54,7 +55,9 @@ export function openDesk(window: BrowserWindow): Desk {
           value: await handle(parseInput<unknown>(REQUESTS[name], argument, 'The request')),
         };
       } catch (error) {
-        return { error: messageOf(error) };
+        return {
+          error: error instanceof Stop ? messageFor(error.fault, 'window') : messageOf(error),
+        };
       }
     },
     close: () => workshop.close(),

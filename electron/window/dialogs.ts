@@ -1,6 +1,6 @@
 // Paths and programs reach the engine through these dialogs, and in no other way.
 import { dialog, type BrowserWindow } from 'electron';
-import type { Descriptor } from '#shared/agents/descriptor.ts';
+import type { GivenAgent } from '#shared/agents/descriptor.ts';
 import { PROBE_SPEND } from '#shared/run/spend.ts';
 
 export async function askPathToOpen(
@@ -28,14 +28,15 @@ export async function askPathToSave(
 
 export async function confirmCommand(
   window: BrowserWindow,
-  { command, args }: Descriptor,
+  { command, args, env = {} }: GivenAgent,
 ): Promise<boolean> {
   // Quoted and escaped, so that no word can hide behind blank lines or invisible characters.
-  const words = [command, ...args].map((word) =>
-    JSON.stringify(word).replace(
-      /\p{C}/gu,
-      (hidden) => `\\u{${hidden.codePointAt(0)?.toString(16)}}`,
-    ),
+  const words = [...Object.entries(env).map((pair) => pair.join('=')), command, ...args].map(
+    (word) =>
+      JSON.stringify(word).replace(
+        /\p{C}/gu,
+        (hidden) => `\\u{${hidden.codePointAt(0)?.toString(16)}}`,
+      ),
   );
   const { response } = await dialog.showMessageBox(window, {
     type: 'warning',

@@ -2,6 +2,7 @@ import type { BrowserWindow } from 'electron';
 import type { Context } from '#engine/context.ts';
 import { withLoginShell } from '#engine/process/login-shell.ts';
 import { InputError } from '#shared/input.ts';
+import { Stop } from '#shared/reasons.ts';
 import type { Report } from '#shared/report/schema.ts';
 import { wasStored } from '#shared/report/summary.ts';
 
@@ -12,7 +13,7 @@ export class Workshop {
   readonly context: Context;
   /** The path of an adapter that the operator chose. */
   adapter: string | undefined;
-  /** The run that the window is on, so that a new page can rejoin it. */
+  /** The window's latest run, which the store may have failed to keep. */
   report: Report | null = null;
   isProbing = false;
 
@@ -62,7 +63,7 @@ export class Workshop {
   }
 
   async close(): Promise<void> {
-    this.#closing.abort();
+    this.#closing.abort(new Stop('console_closed'));
     await Promise.allSettled(this.#pending);
     this.context.store.database.close();
   }

@@ -1,5 +1,6 @@
 import { useId, useState, type JSX, type ReactNode } from 'react';
 import { useAction } from '../state/api.ts';
+import { current } from '../state/flow.ts';
 import { Button } from './Button.tsx';
 import { Problem } from './Notice.tsx';
 
@@ -27,7 +28,13 @@ export function Dialog({ title, opener, children }: Props): JSX.Element {
     <>
       <Button {...opener} onClick={() => setOpen(true)} />
       {isOpen && (
-        <dialog ref={show} aria-labelledby={id} onClose={() => setOpen(false)}>
+        <dialog
+          ref={show}
+          aria-labelledby={id}
+          onClose={() => setOpen(false)}
+          // A save that has begun cannot be taken back.
+          onCancel={(event) => current().isSaving && event.preventDefault()}
+        >
           <div className="stack">
             <h2 id={id}>{title}</h2>
             {children(() => element?.close())}
@@ -44,25 +51,33 @@ interface DeleteProps {
   remove: () => Promise<unknown>;
 }
 
-export function DeleteButton({ what, consequence, remove }: DeleteProps): JSX.Element {
+function Confirmation({
+  consequence,
+  remove,
+  close,
+}: DeleteProps & { close: () => void }): JSX.Element {
   const { perform, error } = useAction();
   return (
+    <>
+      <p>{consequence} This cannot be undone.</p>
+      <Problem error={error} />
+      <div className="row end">
+        <Button onClick={close}>Keep it</Button>
+        <Button look="danger" onClick={() => perform(() => remove().then(close))}>
+          Delete
+        </Button>
+      </div>
+    </>
+  );
+}
+
+export function DeleteButton(props: DeleteProps): JSX.Element {
+  return (
     <Dialog
-      title={`Delete ${what}?`}
-      opener={{ look: 'link', children: 'Delete…', 'aria-label': `Delete ${what}` }}
+      title={`Delete ${props.what}?`}
+      opener={{ look: 'link', children: 'Delete…', 'aria-label': `Delete ${props.what}` }}
     >
-      {(close) => (
-        <>
-          <p>{consequence} This cannot be undone.</p>
-          <Problem error={error} />
-          <div className="row end">
-            <Button onClick={close}>Keep it</Button>
-            <Button look="danger" onClick={() => perform(() => remove().then(close))}>
-              Delete
-            </Button>
-          </div>
-        </>
-      )}
+      {(close) => <Confirmation {...props} close={close} />}
     </Dialog>
   );
 }

@@ -1,7 +1,7 @@
 import { useState, type JSX } from 'react';
 import type { Exportable } from '#shared/ipc.ts';
 import { FORMATS } from '#shared/report/formats.ts';
-import { ask, useAction, useQuery } from '../state/api.ts';
+import { ask, useAction, useReply } from '../state/api.ts';
 import { Button } from './Button.tsx';
 import { CopyButton } from './CopyButton.tsx';
 import { Problem } from './Notice.tsx';
@@ -9,11 +9,19 @@ import { Scroller } from './content.tsx';
 
 /** Shows the very text that Copy and Save give. */
 export function Export({ document }: { document: Exportable }): JSX.Element {
-  const preview = useQuery('preview', document);
+  // By its key, what was said about saving one document does not stand beside another.
+  return <Exporter key={JSON.stringify(document)} document={document} />;
+}
+
+function Exporter({ document }: { document: Exportable }): JSX.Element {
+  const preview = useReply('preview', document);
   const saving = useAction();
   const [saved, setSaved] = useState<string>();
   const save = (): void =>
-    saving.perform(async () => setSaved((await ask('save', document))?.name));
+    saving.perform(async () => {
+      setSaved(undefined);
+      setSaved((await ask('save', document))?.name);
+    });
 
   return (
     <div className="stack tight">

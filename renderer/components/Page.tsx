@@ -1,5 +1,7 @@
 import { useEffect, useRef, type JSX, type ReactNode } from 'react';
+import { useFlow } from '../state/flow.ts';
 import { Button } from './Button.tsx';
+import { Notice } from './Notice.tsx';
 
 interface Props {
   title: string;
@@ -13,6 +15,7 @@ interface Props {
 }
 
 export function Page({ title, lead, back, actions, hint, children }: Props): JSX.Element {
+  const warning = useFlow((flow) => flow.warning);
   const heading = useRef<HTMLHeadingElement>(null);
   // A screen reader starts at the top of each screen, and a held Enter key goes no further.
   useEffect(() => heading.current?.focus(), []);
@@ -27,6 +30,11 @@ export function Page({ title, lead, back, actions, hint, children }: Props): JSX
             </h1>
             {lead && <p className="muted">{lead}</p>}
           </div>
+          {warning && (
+            <div role="alert">
+              <Notice tone="warning">{warning}</Notice>
+            </div>
+          )}
           {children}
         </div>
       </div>

@@ -1,4 +1,7 @@
-import type { JSX } from 'react';
+import { useEffect, type JSX } from 'react';
+import { Button } from '../components/Button.tsx';
+import { Pending } from '../components/Notice.tsx';
+import { Page } from '../components/Page.tsx';
 import { Agents } from '../screens/agents/Agents.tsx';
 import { Cases } from '../screens/cases/Cases.tsx';
 import { Start } from '../screens/cases/Start.tsx';
@@ -9,28 +12,53 @@ import { After } from '../screens/readings/After.tsx';
 import { Before } from '../screens/readings/Before.tsx';
 import { ReportScreen } from '../screens/report/ReportScreen.tsx';
 import { Setup } from '../screens/setup/Setup.tsx';
-import { useFlow } from '../state/flow.ts';
+import { useReply } from '../state/api.ts';
+import { current, update, useFlow, type RunState } from '../state/flow.ts';
+import { newRun } from '../state/steps.ts';
 import { Announcer } from './Announcer.tsx';
 import { ModeBanner } from './ModeBanner.tsx';
 import { Rail } from './Rail.tsx';
 
-function Qualify(): JSX.Element | null {
-  const { step, report } = useFlow();
-  switch (step) {
-    case 'setup':
-      return <Setup />;
-    case 'prerequisites':
-      return <Prerequisites />;
-    case 'credits':
-      return <Credits />;
-    case 'before':
-      return <Before />;
-    case 'cases':
-      return report ? <Cases report={report} /> : <Start />;
-    case 'after':
-      return report && <After report={report} />;
-    case 'report':
-      return report && <ReportScreen key={report.id} report={report} />;
+const PREPARATIONS = {
+  setup: Setup,
+  prerequisites: Prerequisites,
+  credits: Credits,
+  before: Before,
+  cases: Start,
+};
+const RESULTS = { cases: Cases, after: After, report: ReportScreen };
+
+function Opening({ error }: { error?: string }): JSX.Element {
+  return (
+    <Page title="Cache cases" actions={error && <Button onClick={newRun}>New run</Button>}>
+      <Pending error={error}>One moment…</Pending>
+    </Page>
+  );
+}
+
+/** Keeps a stored run's report in step with the store. */
+function Stored({ run }: { run: Extract<RunState, { phase: 'shown' }> }): JSX.Element {
+  const { data, error } = useReply('openRun', run.id);
+  useEffect(() => {
+    const now = current().run;
+    if (data && now.phase === 'shown' && now.id === data.id)
+      update({ run: { ...now, report: data } });
+  }, [data]);
+  const Result = RESULTS[run.step];
+  return run.report ? <Result report={run.report} /> : <Opening error={error} />;
+}
+
+function Qualify(): JSX.Element {
+  const run = useFlow((flow) => flow.run);
+  switch (run.phase) {
+    case 'preparing': {
+      const Preparation = PREPARATIONS[run.step];
+      return <Preparation />;
+    }
+    case 'running':
+      return run.report ? <Cases report={run.report} /> : <Opening />;
+    case 'shown':
+      return <Stored key={run.id} run={run} />;
   }
 }
 

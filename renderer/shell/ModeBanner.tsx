@@ -1,15 +1,17 @@
 import type { JSX } from 'react';
 import { isUnpinned } from '#shared/run/pin.ts';
 import { EVIDENCE } from '#shared/run/modes.ts';
-import { useFlow } from '../state/flow.ts';
+import { readinessIn, reportIn, useFlow } from '../state/flow.ts';
 
 const BEFORE_LIVE = 'Live run: it spends your plan’s allowance, once you have agreed to it.';
 
 export function ModeBanner(): JSX.Element {
-  const { options, report, readiness, step } = useFlow();
-  const { mode } = report ?? options;
+  const flow = useFlow();
+  const report = reportIn(flow);
+  const { mode } = report ?? flow.options;
   const [name, claim] = (mode === 'live' && !report ? BEFORE_LIVE : EVIDENCE[mode]).split(': ');
-  const runtime = report?.runtime ?? (step !== 'setup' && readiness.data?.runtime);
+  const runtime =
+    report?.runtime ?? (flow.run.step !== 'setup' && readinessIn(flow)?.data?.runtime);
   return (
     <header className={`mode ${mode}`}>
       <p>

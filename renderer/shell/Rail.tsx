@@ -1,22 +1,24 @@
 import type { JSX } from 'react';
 import { keysOf } from '#shared/text.ts';
 import { Icon } from '../components/Status.tsx';
-import { STEPS, goTo, newRun, update, useFlow, type Flow, type Step } from '../state/flow.ts';
+import { STEPS, update, useFlow, type RunState, type Step } from '../state/flow.ts';
+import { goTo, newRun } from '../state/steps.ts';
 
 const ORDER = keysOf(STEPS);
 const OTHER_SCREENS = { 'plan-usage': 'Plan usage', agents: 'Agents' };
 
 /** Before a run, only earlier steps; after it, only its results and a new start. */
-function isReachable(target: Step, { step, report, isRunning }: Flow): boolean {
-  if (isRunning) return target === 'cases';
-  if (!report) return ORDER.indexOf(target) <= ORDER.indexOf(step);
-  const results: Step[] = report.verdict === 'running' ? ['cases'] : ['cases', 'after', 'report'];
+function isReachable(target: Step, run: RunState): boolean {
+  if (run.phase === 'running') return target === 'cases';
+  if (run.phase === 'preparing') return ORDER.indexOf(target) <= ORDER.indexOf(run.step);
+  const results: Step[] =
+    run.report?.verdict === 'running' ? ['cases'] : ['cases', 'after', 'report'];
   return target === 'setup' || results.includes(target);
 }
 
 export function Rail(): JSX.Element {
-  const flow = useFlow();
-  const { screen, step, report, isRunning, isProbing } = flow;
+  const { screen, run, isProbing } = useFlow();
+  const { step, phase } = run;
   return (
     <nav className="rail" aria-label="Console">
       <p className="brand">ACP Qualify</p>
@@ -25,16 +27,16 @@ export function Rail(): JSX.Element {
           <li key={target}>
             <button
               aria-current={screen === 'qualify' && target === step ? 'step' : undefined}
-              disabled={!isReachable(target, flow)}
-              onClick={() => (target === 'setup' && report ? newRun() : goTo(target))}
+              disabled={!isReachable(target, run)}
+              onClick={() => (target === 'setup' && phase === 'shown' ? newRun() : goTo(target))}
             >
               <span className={index < ORDER.indexOf(step) ? 'number done' : 'number'}>
                 {index + 1}
               </span>
               <span className="name">
-                {target === 'setup' && report && !isRunning ? 'New run' : STEPS[target]}
+                {target === 'setup' && phase === 'shown' ? 'New run' : STEPS[target]}
               </span>
-              {target === 'cases' && isRunning && <Icon tone="busy" />}
+              {target === 'cases' && phase === 'running' && <Icon tone="busy" />}
             </button>
           </li>
         ))}
@@ -44,7 +46,7 @@ export function Rail(): JSX.Element {
           <li key={target}>
             <button
               aria-current={screen === target ? 'page' : undefined}
-              onClick={() => update({ screen: target })}
+              onClick={() => update({ screen: target, warning: null })}
             >
               {OTHER_SCREENS[target]}
               {target === 'agents' && isProbing && <Icon tone="busy" />}

@@ -1,7 +1,5 @@
 // The page's one way to the main process.
-import { useEffect, useState } from 'react';
-import { create } from 'zustand';
-import { messageOf } from '#shared/input.ts';
+import { QueryClient, keepPreviousData, useMutation, useQuery } from '@tanstack/react-query';
 import type { Argument, Bridge, Reply, RequestName } from '#shared/ipc.ts';
 
 export const { bridge } = window as unknown as { bridge: Bridge };
@@ -23,11 +21,18 @@ export async function ask<Name extends RequestName>(
   return answer.value;
 }
 
-export const useRevision = create(() => 0);
+// The main process is always there: nothing is retried, and the network's state means nothing.
+const LOCAL = { retry: false, networkMode: 'always' } as const;
+export const queryClient = new QueryClient({
+  defaultOptions: {
+    queries: { ...LOCAL, gcTime: 0, refetchOnWindowFocus: false },
+    mutations: LOCAL,
+  },
+});
 
 /** Makes every query ask again. */
 export function storeChanged(): void {
-  useRevision.setState((revision) => revision + 1, true);
+  void queryClient.invalidateQueries();
 }
 
 export interface Query<T> {
@@ -35,26 +40,18 @@ export interface Query<T> {
   error?: string;
 }
 
-/** The latest answer to a request. The previous one stays until the next has come. */
-export function useQuery<Name extends RequestName>(
+/** With `isTyped`, the last answer stays while the next is on its way, so typing does not flicker. */
+export function useReply<Name extends RequestName>(
   name: Name,
   argument: Argument<Name>,
+  isTyped = false,
 ): Query<Reply<Name>> {
-  const [query, setQuery] = useState<Query<Reply<Name>>>({});
-  const revision = useRevision();
-  const key = JSON.stringify({ argument });
-
-  useEffect(() => {
-    let isWanted = true;
-    ask(name, (JSON.parse(key) as { argument: Argument<Name> }).argument).then(
-      (data) => isWanted && setQuery({ data }),
-      (error: unknown) => isWanted && setQuery({ error: messageOf(error) }),
-    );
-    return () => {
-      isWanted = false;
-    };
-  }, [name, key, revision]);
-  return query;
+  const { data, error } = useQuery({
+    queryKey: [name, argument],
+    queryFn: async () => ({ reply: await ask(name, argument) }),
+    placeholderData: isTyped ? keepPreviousData : undefined,
+  });
+  return error ? { error: error.message } : { data: data?.reply };
 }
 
 export interface Action {
@@ -65,18 +62,15 @@ export interface Action {
 
 /** Work that the operator starts: it keeps its error, and refreshes the page when it ends. */
 export function useAction(): Action {
-  const [state, setState] = useState<Omit<Action, 'perform'>>({ isBusy: false });
+  const { mutate, isPending, error } = useMutation({
+    mutationFn: (work: () => Promise<unknown>) => work(),
+    onSettled: storeChanged,
+  });
   return {
-    ...state,
+    isBusy: isPending,
+    error: error?.message,
     perform(work) {
-      if (state.isBusy) return;
-      setState({ isBusy: true });
-      work()
-        .then(
-          () => setState({ isBusy: false }),
-          (error: unknown) => setState({ isBusy: false, error: messageOf(error) }),
-        )
-        .finally(storeChanged);
+      if (!isPending) mutate(work);
     },
   };
 }

@@ -1,12 +1,9 @@
-import { create } from 'zustand';
 import type { TypedWindow } from '#shared/plan-usage/typed.ts';
 
+/** A reading as it stands in its form. */
 export interface Draft {
   way: 'type' | 'paste';
-  typed: TypedWindow[];
+  typed: Required<TypedWindow>[];
   paste: string;
   note: string;
 }
-
-/** By form. A reading that is half typed outlives a look at another screen. */
-export const useDrafts = create<Record<string, Draft | undefined>>(() => ({}));

@@ -1,14 +1,14 @@
 // Where the operator is, and what they have said so far. Facts about runs live in the main process.
 import { create } from 'zustand';
-import { messageOf } from '#shared/input.ts';
-import type { Argument, Choices, Screen, WindowEvent } from '#shared/ipc.ts';
+import { createJSONStorage, persist } from 'zustand/middleware';
+import type { Choices, Screen } from '#shared/ipc.ts';
 import type { StoredReading } from '#shared/plan-usage/reading.ts';
 import type { Report } from '#shared/report/schema.ts';
 import { DEFAULTS, DEFAULT_PLAN } from '#shared/run/modes.ts';
 import type { Consent, RunOptions } from '#shared/run/options.ts';
 import type { Readiness } from '#shared/run/prerequisites.ts';
-import { ask, bridge, storeChanged, useRevision, type Query } from './api.ts';
-import { useDrafts } from './drafts.ts';
+import type { Query } from './api.ts';
+import type { Draft } from './drafts.ts';
 
 export const STEPS = {
   setup: 'Mode and model',
@@ -20,165 +20,105 @@ export const STEPS = {
   report: 'Report',
 } as const;
 export type Step = keyof typeof STEPS;
+export type ResultStep = 'cases' | 'after' | 'report';
 
 export type Options = Omit<RunOptions, keyof Consent>;
 
+/** A run is in exactly one of these, and an event can only touch the one whose id it carries. */
+export type RunState =
+  | {
+      phase: 'preparing';
+      step: Exclude<Step, 'after' | 'report'>;
+      /** Empty while the check runs. */
+      readiness: Query<Readiness>;
+      /** The id that the agreed run will have. */
+      agreedId?: string;
+    }
+  | { phase: 'running'; step: 'cases'; id: string; report?: Report }
+  /** One that has ended, or that the command line is running. */
+  | { phase: 'shown'; step: ResultStep; id: string; report?: Report };
+
 export interface Flow {
   screen: Screen;
-  step: Step;
+  run: RunState;
   options: Options;
   choices: Choices;
-  /** Empty while the check runs. */
-  readiness: Query<Readiness>;
   accountIdle: boolean;
-  /** Stored by itself until a run starts and takes it over. */
+  /** It waits for the first run that sends something. */
   before: StoredReading | null;
-  report: Report | null;
-  /** This window's run, as opposed to one from the command line that it only shows. */
-  isRunning: boolean;
+  /** By form. A reading that is half typed outlives a look at another screen. */
+  drafts: Record<string, Draft | undefined>;
   isProbing: boolean;
   /** The flow stays where it is until a reading has been saved. */
   isSaving: boolean;
+  /** Something to know about what the operator has just done. */
+  warning: string | null;
 }
 
-export const useFlow = create<Flow>(() => ({
-  screen: 'qualify',
-  step: 'setup',
-  options: { mode: 'rehearsal', candidate: false, ...DEFAULTS, ...DEFAULT_PLAN },
-  choices: {},
-  readiness: {},
-  accountIdle: false,
-  before: null,
-  report: null,
-  isRunning: false,
-  isProbing: false,
-  isSaving: false,
-}));
+export const DEFAULT_OPTIONS: Options = {
+  mode: 'rehearsal',
+  candidate: false,
+  ...DEFAULTS,
+  ...DEFAULT_PLAN,
+};
+export const AT_SETUP: RunState = { phase: 'preparing', step: 'setup', readiness: {} };
 
-export const { setState: update, getState: current } = useFlow;
+export const useFlow = create<Flow>()(
+  persist(
+    (): Flow => ({
+      screen: 'qualify',
+      run: AT_SETUP,
+      options: DEFAULT_OPTIONS,
+      choices: {},
+      accountIdle: false,
+      before: null,
+      drafts: {},
+      isProbing: false,
+      isSaving: false,
+      warning: null,
+    }),
+    // It outlives a reload, in memory only. Reports and checks are asked for again.
+    {
+      name: 'flow',
+      storage: createJSONStorage(() => sessionStorage),
+      partialize: ({ screen, run, options, accountIdle, before, drafts }) => ({
+        screen,
+        options,
+        accountIdle,
+        before,
+        drafts,
+        run:
+          run.phase === 'preparing'
+            ? { ...AT_SETUP, step: run.step }
+            : { ...run, report: undefined },
+      }),
+    },
+  ),
+);
+export const current = useFlow.getState;
 
-export function goTo(step: Step): void {
-  if (!current().isSaving) update({ screen: 'qualify', step });
+export function update(change: Partial<Flow> | ((flow: Flow) => Partial<Flow>)): void {
+  useFlow.setState(change);
 }
 
-/** What was said about the meters holds for one run in one mode. */
-function forgetBefore(): void {
-  update({ before: null, accountIdle: false });
-  useDrafts.setState({ before: undefined });
+export function reportIn({ run }: Flow): Report | undefined {
+  return run.phase === 'preparing' ? undefined : run.report;
 }
 
-export function setOptions(changed: Partial<Options>): void {
-  if (changed.mode && changed.mode !== current().options.mode) forgetBefore();
-  update(({ options }) => ({ options: { ...options, ...changed } }));
+export function readinessIn({ run }: Flow): Query<Readiness> | undefined {
+  return run.phase === 'preparing' ? run.readiness : undefined;
 }
 
-let latestCheck = 0;
-
-export async function checkPrerequisites(): Promise<void> {
-  const { mode, candidate } = current().options;
-  const ticket = (latestCheck += 1);
-  update({ readiness: {} });
-  if (mode === 'replay') return;
-  const readiness = await ask('check', { mode, candidate }).then(
-    (data) => ({ data }),
-    (error: unknown) => ({ error: messageOf(error) }),
-  );
-  if (ticket === latestCheck) update({ readiness });
+export function isRunning({ run }: Flow): boolean {
+  return run.phase === 'running';
 }
 
-export function beginChecks(): void {
-  goTo('prerequisites');
-  void checkPrerequisites();
+export function setDraft(form: string, draft: Draft | undefined): void {
+  update(({ drafts }) => ({ drafts: { ...drafts, [form]: draft } }));
 }
 
-function shownPlan(): Argument<'startRun'>['shown'] {
-  const { options } = current();
-  const { mode, min_reuse } = options;
-  // A recording brings its own plan.
-  return mode === 'replay' ? { mode, min_reuse } : options;
-}
-
-export async function agree(consent: Consent): Promise<void> {
-  await ask('agreeToRun', { shown: shownPlan(), consent });
-  if (current().step === 'credits') goTo('before');
-}
-
-export async function startRun(): Promise<void> {
-  const { accountIdle, before } = current();
-  update({ isRunning: true });
-  await ask('startRun', { shown: shownPlan(), accountIdle, readingId: before?.id }).finally(() =>
-    update({ isRunning: false }),
-  );
-}
-
-/** The run or the probe, whichever is in progress. */
-export function cancelWork(): void {
-  void ask('cancel', undefined);
-}
-
-export function newRun(): void {
-  if (current().isSaving) return;
-  if (current().isRunning) return goTo('cases');
-  update({ screen: 'qualify', step: 'setup', report: null });
-  forgetBefore();
-  void ask('leaveRun', undefined);
-}
-
-/** The same plan from its checks on. The agreement is never carried over. */
-export function runAgain(
-  { mode, model, options, thread }: Report,
-  changed: Partial<Options> = {},
-): void {
-  const { credits: _, credits_just_turned_off: __, ...kept } = options;
-  const { before, choices } = current();
-  newRun();
-  // A run that was blocked has left its reading unclaimed.
-  update({ before });
-  setOptions({ ...kept, mode, model, ...changed });
-  // The store keeps no thread, so the operator has to pick an own one again.
-  if ((thread.kind === 'own') === Boolean(choices.thread)) beginChecks();
-}
-
-export async function openRun(id: string, step: Step): Promise<void> {
-  const report = await ask('openRun', id);
-  if (current().isRunning) return;
-  update({ screen: 'qualify', report, step: report.verdict === 'running' ? 'cases' : step });
-}
-
-function follow(report: Report): void {
-  update({ report, isRunning: report.verdict === 'running' });
-  if (!report.plan_usage.skipped) update({ before: null });
-  if (report.verdict !== 'running') storeChanged();
-}
-
-function onEvent(event: WindowEvent): void {
-  if (event.type === 'progress') return follow(event.report);
-  if (event.type === 'probing') {
-    update({ isProbing: event.isProbing });
-    return storeChanged();
-  }
-  if (event.command === 'cancel') return cancelWork();
-  if (event.command === 'new-run') return newRun();
-  update({ screen: event.command });
-}
-
-async function refreshReport(): Promise<void> {
-  const { report, isRunning } = current();
-  if (!report || isRunning) return;
-  const fresh = await ask('openRun', report.id).catch(() => report);
-  if (current().report === report) update({ report: fresh });
-}
-
-/** Listens to the main process, and picks up whatever an earlier page left in progress. */
-export function connect(): void {
-  bridge.listen(onEvent);
-  useRevision.subscribe(() => void refreshReport());
-  // The command line shares the store, and may have added to it in the meantime.
-  window.addEventListener('focus', storeChanged);
-  void ask('rejoin', undefined).then(({ choices, report, isProbing }) => {
-    update({ choices, isProbing, ...(isProbing && { screen: 'agents' }) });
-    if (!report) return;
-    follow(report);
-    update({ step: 'cases' });
-  });
+/** Holds the flow, and any open dialog, until something is stored. */
+export function whileSaving<T>(saving: Promise<T>): Promise<T> {
+  update({ isSaving: true });
+  return saving.finally(() => update({ isSaving: false }));
 }

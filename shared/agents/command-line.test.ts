@@ -15,6 +15,14 @@ test.for(['agent "a b', "/it's/agent acp"])('the open quote in %j is refused', (
   expect(() => parseCommandLine(line)).toThrow('never closed');
 });
 
+test('leading assignments are the agent’s variables', () => {
+  expect(parseCommandLine('A_KEY="x y" agent B=c')).toEqual({
+    command: 'agent',
+    args: ['B=c'],
+    env: { A_KEY: 'x y' },
+  });
+});
+
 test('any command survives being shown and read again', async () => {
   const word = fc.string({ unit: fc.constantFrom(...'a =\\"\'é') });
   await fc.assert(

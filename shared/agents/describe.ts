@@ -11,7 +11,7 @@ import {
   type Counter,
 } from '../usage/tokens.ts';
 import { DIALECTS } from './dialects.ts';
-import type { AgentReport, TurnReport } from './probe.ts';
+import { isMeasured, type AgentReport, type TurnReport } from './probe.ts';
 
 const NOT_ADDED = 'not added';
 
@@ -24,8 +24,9 @@ function totalCell({ totals }: AgentReport, counter: Counter): string {
   return totals ? formatTotal(totals[counter]) : NOT_ADDED;
 }
 
-function readShareCell({ totals }: AgentReport): string {
+function readShareCell({ totals, turns }: AgentReport): string {
   if (!totals) return NOT_ADDED;
+  if (turns.some(({ input_unsettled }) => input_unsettled)) return 'unknown';
   const whole = (counter: Counter): Count =>
     totals[counter].reported === totals[counter].of ? totals[counter].value : null;
   return formatShare(share(whole('cache_read_input_tokens'), exactSum(PROMPT_COUNTERS.map(whole))));
@@ -38,12 +39,15 @@ function agentRow(agent: AgentReport): string[] {
   );
   const contradicted = agent.warnings.some(({ code }) => code === 'declaration_contradicted');
   return [
-    agent.descriptor.name + (agent.rehearsal ? ' (rehearsal)' : ''),
+    agent.descriptor.name +
+      (agent.rehearsal ? ' (rehearsal)' : '') +
+      (agent.reason ? ` (${agent.verdict})` : ''),
     capabilityLabel(agent.descriptor.reportsTokenUsage) + (contradicted ? ' (contradicted)' : ''),
     agent.probed_at
-      ? `${completed.filter(({ tokens }) => tokens).length} of ${completed.length}`
+      ? `${completed.filter(isMeasured).length} of ${completed.length}`
       : 'not probed',
-    seen.map((counter) => COUNTER_LABELS[counter].toLowerCase()).join(', ') || UNREPORTED,
+    seen.map((counter) => COUNTER_LABELS[counter].toLowerCase()).join(', ') ||
+      (agent.turns.some(({ total_tokens }) => total_tokens !== null) ? 'a total only' : UNREPORTED),
     agent.turns.some(({ context }) => context) ? 'yes' : UNREPORTED,
     totalCell(agent, 'input_tokens'),
     totalCell(agent, 'output_tokens'),
@@ -68,12 +72,18 @@ export function agentTable(agents: AgentReport[]): Table {
   };
 }
 
-function turnLines({ tokens, source, by_source, context, cost, completed }: TurnReport): string[] {
+function turnLines(turn: TurnReport): string[] {
+  const { tokens, total_tokens, source, by_source, context, cost, completed } = turn;
   const sources = keysOf(DIALECTS).flatMap((id) => {
     const figures = by_source[id];
-    return figures
-      ? `${DIALECTS[id].label}${id === source ? '' : ' (not used)'}: ${describeTokens(figures)}`
-      : [];
+    if (!figures) return [];
+    const { label } = DIALECTS[id];
+    const isSplit = COUNTERS.some((counter) => figures[counter] !== null);
+    if (id !== source)
+      return `${label} (not used): ${isSplit ? describeTokens(figures) : 'a total'}`;
+    if (!isSplit) return `${label}: a total of ${formatCount(total_tokens)} tokens, not split`;
+    const doubt = turn.input_unsettled ? '; the first figure may include the cached tokens' : '';
+    return `${label}: ${describeTokens(figures)}${doubt}`;
   });
   return [
     !completed && 'did not complete',
@@ -82,7 +92,7 @@ function turnLines({ tokens, source, by_source, context, cost, completed }: Turn
     context &&
       `context occupancy ${formatCount(context.used)} of ${formatCount(context.size)}, which is not consumption`,
     cost &&
-      `the agent’s own cost figure: ${Number(cost.amount.toPrecision(4))} ${cost.currency ?? ''}`.trim(),
+      `the agent’s own cost figure, for the session so far: ${Number(cost.amount.toPrecision(4))} ${cost.currency ?? ''}`.trim(),
   ].flatMap((line) => line || []);
 }
 

@@ -1,29 +1,68 @@
 // The ways in which agents report tokens. Supporting another takes one entry in DIALECTS.
 import { requestsOf, type Session, type Turn } from '../usage/session.ts';
-import { byCounter, exactSum, type Counter, type Tokens } from '../usage/tokens.ts';
+import { byCounter, exactSum, type Count, type Counter, type Tokens } from '../usage/tokens.ts';
 import type { TokenFields } from '../wire/agent-message.ts';
 
 /** Lower case, without underscores and the closing "tokens". */
-const SPELLINGS: Record<Counter, string[]> = {
+const SPELLINGS: Record<Counter | 'total' | 'thought', string[]> = {
   input_tokens: ['input', 'prompt'],
   cache_creation_input_tokens: ['cachedwrite', 'cachewrite', 'cachecreationinput', 'cachecreation'],
-  cache_read_input_tokens: ['cachedread', 'cacheread', 'cachereadinput', 'cachedinput'],
+  cache_read_input_tokens: ['cachedread', 'cacheread', 'cachereadinput', 'cachedinput', 'cached'],
   output_tokens: ['output', 'completion'],
+  total: ['total'],
+  thought: ['thought', 'thoughts', 'reasoning', 'reasoningoutput'],
 };
 
-function fromFields(fields: TokenFields): Tokens {
-  const stem = (name: string): string => name.toLowerCase().replace(/_|tokens$/g, '');
-  return byCounter(
-    (counter) =>
-      Object.entries(fields).find(([name]) => SPELLINGS[counter].includes(stem(name)))?.[1] ?? null,
-  );
+export interface Figures {
+  tokens: Tokens;
+  total: Count;
+  /** Nothing says whether the input figure includes the cached tokens. */
+  isInputUnsettled: boolean;
+}
+
+function ofCall(fields: TokenFields): Figures {
+  const find = (what: keyof typeof SPELLINGS): Count => {
+    const [, count] =
+      Object.entries(fields).find(([name]) =>
+        SPELLINGS[what].includes(name.toLowerCase().replace(/_|tokens$/g, '')),
+      ) ?? [];
+    return typeof count === 'number' ? count : null;
+  };
+  const tokens = byCounter(find);
+  const total = find('total');
+  const { input_tokens: input, output_tokens: output } = tokens;
+  const cached = (tokens.cache_creation_input_tokens ?? 0) + (tokens.cache_read_input_tokens ?? 0);
+  if (input === null || cached === 0 || cached > input) {
+    return { tokens, total, isInputUnsettled: false };
+  }
+  // Agents differ in whether the output figure includes the thoughts.
+  const addsUp = (prompt: number): boolean =>
+    output !== null && [0, find('thought') ?? 0].some((more) => prompt + output + more === total);
+  const [isInside, isBeside] = [addsUp(input), addsUp(input + cached)];
+  return {
+    tokens: isInside && !isBeside ? { ...tokens, input_tokens: input - cached } : tokens,
+    total,
+    isInputUnsettled: isInside === isBeside,
+  };
+}
+
+function sum(calls: Figures[]): Figures {
+  return {
+    tokens: byCounter((counter) => exactSum(calls.map(({ tokens }) => tokens[counter]))),
+    total: exactSum(calls.map(({ total }) => total)),
+    isInputUnsettled: calls.some(({ isInputUnsettled }) => isInputUnsettled),
+  };
 }
 
 export type DialectId = 'claude_sdk' | keyof Turn['token_fields'];
 
 interface Dialect {
   label: string;
-  read: (turn: Turn, session: Session) => Tokens;
+  read: (turn: Turn, session: Session) => Figures;
+}
+
+function inFields(label: string, id: keyof Turn['token_fields']): Dialect {
+  return { label, read: (turn) => sum([turn.token_fields[id]].flat().map(ofCall)) };
 }
 
 /** In order of trust. */
@@ -31,17 +70,28 @@ export const DIALECTS: Record<DialectId, Dialect> = {
   claude_sdk: {
     label: 'Claude’s raw SDK messages',
     read: (turn, session) =>
-      byCounter((counter) =>
-        exactSum(requestsOf(session, turn).map((request) => request[counter])),
+      sum(
+        requestsOf(session, turn).map((tokens) => ({
+          tokens,
+          total: null,
+          isInputUnsettled: false,
+        })),
       ),
   },
-  prompt_response: {
-    label: 'PromptResponse.usage',
-    read: (turn) => fromFields(turn.token_fields.prompt_response),
-  },
-  meta_quota: { label: '_meta.quota', read: (turn) => fromFields(turn.token_fields.meta_quota) },
-  usage_update: {
-    label: 'usage_update fields',
-    read: (turn) => fromFields(turn.token_fields.usage_update),
-  },
+  prompt_response: inFields('PromptResponse.usage', 'prompt_response'),
+  result_meta: inFields('_meta.usage of the response', 'result_meta'),
+  meta_quota: inFields('_meta.quota', 'meta_quota'),
+  chunk_meta: inFields('_meta.usage of message chunks', 'chunk_meta'),
+  usage_update: inFields('usage_update fields', 'usage_update'),
 };
+
+export function isEmpty({ tokens, total }: Figures): boolean {
+  return [...Object.values(tokens), total].every((count) => count === null);
+}
+
+/** An answer cannot cost nothing, so these are an agent's placeholders. */
+export function isAllZero(figures: Figures): boolean {
+  return (
+    !isEmpty(figures) && [...Object.values(figures.tokens), figures.total].every((count) => !count)
+  );
+}

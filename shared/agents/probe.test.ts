@@ -1,7 +1,8 @@
+import { exportAgents } from './export.ts';
 import { expect, test } from 'vitest';
-import { claudeTurn, endTurn, messageStart, occupancy, usage } from '#fixtures/messages.ts';
+import { claudeTurn, endTurn, messageStart, occupancy, update, usage } from '#fixtures/messages.ts';
 import { START, sessionOf } from '#fixtures/runs.ts';
-import { agentTable } from './describe.ts';
+import { agentTable, probeLines } from './describe.ts';
 import { agentReport } from './probe.ts';
 
 function probed(turns, declared = {}) {
@@ -69,4 +70,78 @@ test.for([
   const report = probed([turn], { reportsTokenUsage });
   expect(report.descriptor.reportsTokenUsage).toBe(reportsTokenUsage);
   expect(codes(report)).toEqual(['declaration_contradicted']);
+});
+
+const call = (fields) =>
+  update({
+    sessionUpdate: 'agent_message_chunk',
+    content: { type: 'text', text: '' },
+    _meta: { usage: fields },
+  });
+const CALL = { promptTokens: 900, completionTokens: 30, cachedTokens: 600, totalTokens: 930 };
+const CACHED = {
+  inputTokens: 1000,
+  outputTokens: 50,
+  cachedReadTokens: 700,
+  cachedWriteTokens: 200,
+};
+
+test.for([
+  ['two model calls', [call(CALL), call(CALL), endTurn()], usage(600, null, 1200, 60), []],
+  [
+    'the response’s _meta',
+    [endTurn({ _meta: { inputTokens: 1, usage: { ...CALL, cacheCreationTokens: 100 } } })],
+    usage(200, 100, 600, 30),
+    [],
+  ],
+  [
+    'input with the cache',
+    [endTurn({ usage: { ...CACHED, thoughtTokens: 9, totalTokens: 1050 } })],
+    usage(100, 200, 700, 50),
+    [],
+  ],
+  [
+    'input without it',
+    [endTurn({ usage: { ...CACHED, totalTokens: 1950 } })],
+    usage(1000, 200, 700, 50),
+    [],
+  ],
+  ['no total', [endTurn({ usage: CACHED })], usage(1000, 200, 700, 50), ['input_unsettled']],
+  [
+    'bad counters',
+    [endTurn({ usage: { inputTokens: -5, cachedTokens: '3', outputTokens: 2 } })],
+    usage(null, null, null, 2),
+    ['counter_invalid'],
+  ],
+])('%s: each token is counted once', ([, turn, tokens, warnings]) => {
+  const report = probed([turn]);
+  expect(report.turns[0].tokens).toEqual(tokens);
+  expect(codes(report)).toEqual(['scope_unknown', ...warnings]);
+});
+
+test('an answer with only zeros keeps them, warns, and proves nothing', () => {
+  const report = probed([[drafted(0, 0)], [drafted(0, 0)]]);
+  expect(report.turns[0].tokens).toEqual(usage(0, null, null, 0));
+  expect(report.descriptor).not.toHaveProperty('reportsTokenUsage');
+  expect(codes(report)).toEqual(['all_zeros']);
+});
+
+test('a total alone is shown as a total, and a cost as the session’s', () => {
+  const report = probed([[silent[0], endTurn({ usage: { totalTokens: 1234 } })]]);
+  expect(report.turns[0]).toMatchObject({
+    total_tokens: 1234,
+    tokens: usage(null, null, null, null),
+  });
+  expect(probeLines(report).join('\n')).toMatch(/a total of 1,234 tokens[^]*session so far: 0.02/);
+});
+
+test.for([
+  [['env', 'GEMINI_KEY=sesame', 'agent']],
+  [['--key=sesame']],
+  [['--header', 'x-api-key: sesame']],
+  [['--header=X-Team: open sesame']],
+  [['-c', 'A=sesame agent --token sesame -H "X-Team: sesame"']],
+  [['-c', 'cd x; A="open sesame" agent --token sesame -H "X-Team: sesame"']],
+])('the secret in %j is in no export', ([args]) => {
+  expect(exportAgents([probed([], { args })], 'md')).not.toContain('sesame');
 });

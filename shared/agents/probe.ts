@@ -1,12 +1,17 @@
+import { alertsOf } from '../run/alerts.ts';
+import { consentSchema } from '../run/options.ts';
+import { scrubPatterns } from '../scrub.ts';
+import { withoutSecrets } from './secrets.ts';
 import { z } from 'zod';
 import { explain, verdictOf, type Fault, type Reason, type Verdict } from '../reasons.ts';
 import { ACKNOWLEDGE } from '../run/thread.ts';
-import { faultSchema, timeSchema, type Notice } from '../schemas.ts';
-import { keysOf } from '../text.ts';
+import { adapterLocationSchema, faultSchema, timeSchema, type Notice } from '../schemas.ts';
+import { keysOf, unique } from '../text.ts';
 import { sessionSchema, type Session, type Turn } from '../usage/session.ts';
 import {
   COUNTERS,
   byCounter,
+  describeInvalid,
   total,
   type Count,
   type Counter,
@@ -15,7 +20,7 @@ import {
 } from '../usage/tokens.ts';
 import { turnFault } from '../usage/turn-fault.ts';
 import { descriptorSchema, withCapability, type Descriptor } from './descriptor.ts';
-import { DIALECTS, type DialectId } from './dialects.ts';
+import { DIALECTS, isAllZero, isEmpty, type DialectId } from './dialects.ts';
 
 /** The second answer is the shorter, so that a figure for one turn falls where a running total cannot. */
 export const PROBE_PROMPTS = [
@@ -27,9 +32,10 @@ export const PROBE_PROMPTS = [
 const OCCUPANCY_TOLERANCE = 0.1;
 
 export const agentSchema = z.object({
-  /** As declared, or as an earlier probe found. */
   descriptor: descriptorSchema,
   built_in: z.boolean(),
+  /** An earlier probe saw tokens. */
+  has_reported: z.boolean().optional(),
   /** The latest probe. */
   probe: z
     .object({
@@ -37,6 +43,8 @@ export const agentSchema = z.object({
       rehearsal: z.boolean(),
       session: sessionSchema,
       stop: faultSchema.nullable(),
+      adapter: adapterLocationSchema.optional(),
+      credits: consentSchema.shape.credits.optional(),
     })
     .nullable(),
 });
@@ -46,9 +54,15 @@ export interface TurnReport {
   completed: boolean;
   /** Null when the turn produced no report. */
   tokens: Tokens | null;
+  /** The agent's own total. Where it is all that came, the four counters are null. */
+  total_tokens: Count;
+  all_zero: boolean;
+  input_unsettled: boolean;
+  invalid_counters: string[];
   source: DialectId | null;
   by_source: Partial<Record<DialectId, Tokens>>;
   context: Turn['context'];
+  /** For the whole session so far. */
   cost: Turn['cost'];
 }
 
@@ -75,20 +89,25 @@ function turnReport(turn: Turn, session: Session): TurnReport {
   const isRaw = turn.requests_begun > 0 || turn.request_ids.length > 0;
   const reported = keysOf(DIALECTS)
     .map((id) => [id, DIALECTS[id].read(turn, session)] as const)
-    .filter(
-      ([id, tokens]) =>
-        (completed || id === 'claude_sdk') && COUNTERS.some((counter) => tokens[counter] !== null),
-    );
-  const [source = null, tokens = null] =
-    reported.find(([id]) => !isRaw || id === 'claude_sdk') ?? [];
+    .filter(([id, figures]) => (completed || id === 'claude_sdk') && !isEmpty(figures));
+  const trusted = reported.filter(([id]) => !isRaw || id === 'claude_sdk');
+  const [source = null, figures] = trusted.find(([, one]) => !isAllZero(one)) ?? trusted[0] ?? [];
   return {
     completed,
-    tokens,
+    tokens: figures?.tokens ?? null,
+    total_tokens: figures?.total ?? null,
+    all_zero: figures !== undefined && isAllZero(figures),
+    input_unsettled: figures?.isInputUnsettled ?? false,
+    invalid_counters: turn.invalid_counters,
     source,
-    by_source: Object.fromEntries(reported),
+    by_source: Object.fromEntries(reported.map(([id, { tokens }]) => [id, tokens])),
     context: turn.context,
     cost: turn.cost,
   };
+}
+
+export function isMeasured({ tokens, all_zero }: TurnReport): boolean {
+  return tokens !== null && !all_zero;
 }
 
 function scopeOf(measured: TurnReport[]): Scope {
@@ -97,11 +116,10 @@ function scopeOf(measured: TurnReport[]): Scope {
   if (!first?.tokens || !second?.tokens || first.source !== second.source) return 'unknown';
 
   const [before, after] = [first.tokens, second.tokens];
-  const pairs = COUNTERS.flatMap((counter) =>
-    before[counter] === null || after[counter] === null
-      ? []
-      : { from: before[counter], to: after[counter] },
-  );
+  const pair = (from: Count, to: Count): { from: number; to: number }[] =>
+    from === null || to === null ? [] : [{ from, to }];
+  const split = COUNTERS.flatMap((counter) => pair(before[counter], after[counter]));
+  const pairs = split.length > 0 ? split : pair(first.total_tokens, second.total_tokens);
   // A running total never falls, and an answered turn cannot leave it where it was.
   const outputStood = after.output_tokens !== null && after.output_tokens === before.output_tokens;
   if (outputStood || pairs.some(({ from, to }) => to < from)) return 'per_turn';
@@ -116,13 +134,14 @@ function scopeOf(measured: TurnReport[]): Scope {
 }
 
 function totalsOf(turns: TurnReport[], scope: Scope): AgentReport['totals'] {
-  if (scope === 'unknown' && turns.filter(({ tokens }) => tokens).length > 1) return null;
+  if (scope === 'unknown' && turns.filter(isMeasured).length > 1) return null;
   const counted = scope === 'running_total' ? turns.slice(-1) : turns;
   return byCounter((counter) => total(counted.map(({ tokens }) => tokens?.[counter] ?? null)));
 }
 
 function warningsOf(declared: boolean | undefined, turns: TurnReport[], scope: Scope): Notice[] {
-  const measured = turns.filter(({ tokens }) => tokens).length;
+  const measured = turns.filter(isMeasured).length;
+  const invalid = unique(turns.flatMap(({ invalid_counters }) => invalid_counters));
   const warnings: [boolean, string, string][] = [
     [
       declared === false && measured > 0,
@@ -144,6 +163,17 @@ function warningsOf(declared: boolean | undefined, turns: TurnReport[], scope: S
       'scope_unknown',
       'It cannot be told whether its figures are per turn or a running total, so they are not added.',
     ],
+    [
+      turns.some(({ all_zero }) => all_zero),
+      'all_zeros',
+      'A turn answered, yet gave only zeros. That does not show that the agent reports its tokens.',
+    ],
+    [
+      turns.some(({ input_unsettled }) => input_unsettled),
+      'input_unsettled',
+      'It is unknown whether its input figure includes the cached tokens: no total settles it.',
+    ],
+    [invalid.length > 0, 'counter_invalid', describeInvalid(invalid)],
   ];
   return warnings.filter(([applies]) => applies).map(([, code, message]) => ({ code, message }));
 }
@@ -153,29 +183,35 @@ function faultOf({ session, stop }: NonNullable<Agent['probe']>): Fault | null {
     turn.error || turn.stop_reason === 'cancelled' ? (turnFault(turn) ?? []) : [],
   );
   // A stored probe that never ended was cut off with its console.
-  return stop ?? session.fault ?? failure[0] ?? (session.ended ? null : { code: 'interrupted' });
+  const fault =
+    stop ?? session.fault ?? failure[0] ?? (session.ended ? null : { code: 'interrupted' });
+  if (fault?.code !== 'login_required' || session.auth_methods.length === 0) return fault;
+  return { ...fault, detail: `It offers: ${session.auth_methods.join(', ')}` };
 }
 
-export function agentReport({ descriptor, built_in, probe }: Agent): AgentReport {
+export function agentReport({ descriptor, built_in, has_reported, probe }: Agent): AgentReport {
   const turns = probe?.session.turns.map((turn) => turnReport(turn, probe.session)) ?? [];
-  const measured = turns.filter(({ tokens }) => tokens);
+  const measured = turns.filter(isMeasured);
   const scope = measured.length > 0 ? scopeOf(measured) : 'unknown';
   const fault = probe && faultOf(probe);
   return {
     // Tokens prove the capability. Silence proves nothing, and a declaration is never overwritten.
     descriptor: withCapability(
-      descriptor,
-      descriptor.reportsTokenUsage ?? (measured.length > 0 || undefined),
+      withoutSecrets(descriptor, scrubPatterns),
+      descriptor.reportsTokenUsage ?? (measured.length > 0 || has_reported || undefined),
     ),
     built_in,
     probed_at: probe?.at ?? null,
     rehearsal: probe?.rehearsal ?? false,
     agent_version: probe?.session.agent_version ?? null,
     verdict: probe && verdictOf(fault),
-    reason: fault && explain(fault),
+    reason: fault && explain(fault, probe?.adapter),
     turns,
     scope,
     totals: totalsOf(turns, scope),
-    warnings: warningsOf(descriptor.reportsTokenUsage, turns, scope),
+    warnings: [
+      ...alertsOf(probe ? [probe.session] : [], probe?.credits),
+      ...warningsOf(descriptor.reportsTokenUsage, turns, scope),
+    ],
   };
 }

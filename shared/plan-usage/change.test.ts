@@ -34,6 +34,47 @@ test.for([
   expect(found).toBe(status);
 });
 
+const untimed = (id, hours, used_percent, fields) =>
+  readingAt(hours * 60, null, { windows: [{ id, used_percent, resets_at: null }], ...fields });
+
+test.for([
+  ['five_hour', 12, 26, 20, 'reset_crossed'],
+  ['five_hour', 0, 22, 23, 'reset_crossed'],
+  ['five_hour', 12, 4, 20, 'measured'],
+  ['seven_day', 40, 9 * 24, 45, 'reset_crossed'],
+  ['seven_day', 40, 26, 45, 'measured'],
+])('%s at %i, and %i hours later at %i, is %s', ([id, before, hours, after, status]) => {
+  expect(ranges(untimed(id, 0, before), untimed(id, hours, after))[0][0]).toBe(status);
+});
+
+test('a fall between two later readings is a reset for the second of them', () => {
+  expect(ranges(readingAt(0, 12), readingAt(2, 50), readingAt(4, 20))).toEqual([
+    ['reset_crossed', null, null],
+    ['measured', 37, 39],
+  ]);
+});
+
+test.for([
+  ['another source announced it', [readingAt(-1, 9, { source: 'runtime', ...resetting('15:30') })]],
+  ['a reading outside the run fell', [untimed('five_hour', 0.5, 3)]],
+])('a reset counts when %s', ([, others]) => {
+  const own = [untimed('five_hour', 0, 12), untimed('five_hour', 1, 20)];
+  expect(changesOf(run, own, others)[0].status).toBe('reset_crossed');
+});
+
+test('a later window that began after the first reading proves a reset', () => {
+  const after = readingAt(180, 20, resetting('22:30'));
+  expect(ranges(untimed('five_hour', 0, 12), after)[0][0]).toBe('reset_crossed');
+});
+
+test('a reset that three sources show is marked once', () => {
+  const readings = ['typed', 'runtime', 'rate_limit_event'].flatMap((source, lag) => [
+    readingAt(lag, 80, { source, ...resetting(lag ? `18:5${lag}` : null) }),
+    readingAt(260 + lag * 7, 2, { source, resets_at: null }),
+  ]);
+  expect(seriesOf(readings)[0].resets).toHaveLength(1);
+});
+
 test('the operator’s readings come first, and sources never mix', () => {
   const runtime = [
     readingAt(-1, 10, { source: 'runtime' }),

@@ -4,7 +4,7 @@ import { noticeSchema, timeSchema, type Notice } from '../schemas.ts';
 import { HOUR, MINUTE, plural, unique } from '../text.ts';
 import { isOperators } from './describe.ts';
 import type { StoredReading } from './reading.ts';
-import { wasReset, type Sample } from './reset.ts';
+import { isResetBetween, samplesOf, type Sample } from './reset.ts';
 
 const LONG_GAP = 30 * MINUTE;
 
@@ -29,14 +29,16 @@ type Circumstances = Pick<Run, 'account_idle' | 'started_at' | 'ended_at'> & {
   options: Pick<Run['options'], 'mode'>;
 };
 
-function rangeOf(before: Sample | undefined, after: Sample | undefined): Range {
+function rangeOf(before: Sample | undefined, after: Sample | undefined, all: Sample[]): Range {
   const none = { min_points: null, max_points: null };
-  if (before && after && wasReset(before, after)) return { status: 'reset_crossed', ...none };
-  if (typeof before?.used_percent !== 'number' || typeof after?.used_percent !== 'number') {
+  if (before && after && isResetBetween(before, after, all)) {
+    return { status: 'reset_crossed', ...none };
+  }
+  if (typeof before?.percent !== 'number' || typeof after?.percent !== 'number') {
     return { status: 'unreported', ...none };
   }
-  const points = (offset: number): number =>
-    Math.round((Number(after.used_percent) - Number(before.used_percent) + offset) * 100) / 100;
+  const rise = after.percent - before.percent;
+  const points = (offset: number): number => Math.round((rise + offset) * 100) / 100;
   const least = Math.max(0, points(-RESOLUTION));
   return {
     status: least > 0 ? 'measured' : 'below_resolution',
@@ -73,16 +75,16 @@ function caveatsOf(run: Circumstances, before: StoredReading, after: StoredReadi
   return caveats.filter(([applies]) => applies).map(([, code, message]) => ({ code, message }));
 }
 
-function sampleOf(reading: StoredReading | undefined, id: string): Sample | undefined {
-  const window = reading?.windows.find((candidate) => candidate.id === id);
-  return reading && window && { ...window, taken_at: reading.taken_at };
-}
-
 /**
  * The change in each window, once for every "after" reading, latest first. The operator's own
  * readings, typed or pasted from the same display, come before the runtime's and never mix with them.
+ * `others` are readings from outside the run, which can only prove a reset.
  */
-export function changesOf(run: Circumstances, readings: StoredReading[]): Change[] {
+export function changesOf(
+  run: Circumstances,
+  readings: StoredReading[],
+  others: StoredReading[] = [],
+): Change[] {
   const latestFirst = readings.toSorted(
     (a, b) => b.taken_at.localeCompare(a.taken_at) || b.id - a.id,
   );
@@ -107,13 +109,13 @@ export function changesOf(run: Circumstances, readings: StoredReading[]): Change
       [before, after].flatMap((reading) => reading?.windows.map(({ id }) => id) ?? []),
     );
     return ids.map((id) => {
-      const [from, to] = [sampleOf(before, id), sampleOf(after, id)];
+      const [from, to] = [before, after].map((one) => one && samplesOf([one], id)[0]);
       return {
         window: id,
-        ...rangeOf(from, to),
+        ...rangeOf(from, to, samplesOf([...readings, ...others], id)),
         source,
-        before_percent: from?.used_percent ?? null,
-        after_percent: to?.used_percent ?? null,
+        before_percent: from?.percent ?? null,
+        after_percent: to?.percent ?? null,
         after_taken_at: after?.taken_at ?? null,
         caveats: before && after && from && to ? caveatsOf(run, before, after) : [],
       };

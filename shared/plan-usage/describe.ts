@@ -40,6 +40,7 @@ export function describePlanState({ credits, reading }: PlanState): string {
   return [
     `By the runtime’s word, which can be an hour old, Usage credits are ${credits}.`,
     ...(windows ?? ['Plan usage is unknown.']),
+    ...(reading?.problems ?? []),
   ].join(' ');
 }
 

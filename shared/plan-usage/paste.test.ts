@@ -17,6 +17,13 @@ const read = (text, zone) =>
 const SAMPLES = {
   'settings-page': ['five_hour 14 12T18:12', 'seven_day 57 14T09:00', 'seven_day:opus 9 13T11:30'],
   'usage-command': ['five_hour 28 12T18:30', 'seven_day 71 16T23:00', 'seven_day:sonnet 3 null'],
+  'this-week': [
+    'five_hour 19 12T19:40',
+    'seven_day 38 15T06:00',
+    'seven_day:fable 0 15T06:00',
+    'seven_day:design 0 null',
+  ],
+  'redrawn-terminal': ['five_hour 15 12T17:30', 'seven_day 48 15T09:00', 'seven_day:sonnet 3 null'],
 };
 
 const HABITS = [
@@ -66,6 +73,31 @@ test.for([
     ['five_hour null 12T18:00', 'seven_day:design 40 null'],
   ],
   ['Weekly limits\nNova 2\nResets Wed 1:00 PM\n7% used', ['seven_day:nova 2 7 13T13:00']],
+  [
+    'Current session\n0% used\nThis week\nResets Fri 7:00 PM\n0% used',
+    ['five_hour 0 null', 'seven_day 0 15T19:00'],
+  ],
+  ['Current session\n5%\nSonnet\n7%', ['five_hour 5 null', 'seven_day:sonnet 7 null']],
+  ['All models\n5% used\nYou’ve used 90% of your session limit · resets 6pm', ['seven_day 5 null']],
+  [
+    JSON.stringify({
+      five_hour: { utilization: 9, resets_at: '2021-01-12T18:00:00.123456+00:00' },
+      seven_day_opus: null,
+      extra_usage: { is_enabled: true, utilization: 50 },
+      limits: [
+        { kind: 'session', percent: 9 },
+        { kind: 'weekly_scoped', percent: 61, scope: { model: { display_name: 'Fable' } } },
+      ],
+    }),
+    ['five_hour 9 12T18:00', 'seven_day:fable 61 null'],
+  ],
+  [
+    JSON.stringify({
+      context_window: { used_percentage: 66 },
+      rate_limits: { seven_day: { used_percentage: 2.5, resets_at: 1_610_625_600 } },
+    }),
+    ['seven_day 2.5 14T12:00'],
+  ],
 ])('%j is %j', ([text, windows]) => {
   expect(read(text)).toEqual(windows);
 });
@@ -90,6 +122,17 @@ test.for([
   ['Current session\n140% used', 'not a percentage from 0 to 100'],
   ['Current session 4% used\nCurrent session 5% used', 'appears twice'],
   ['Current session\n4% used\n5% used', 'two percentages'],
+  [
+    'Current session\nResets in 3 hr\nDaily task limit\n40% used',
+    '“40% used” under “Daily task limit”',
+  ],
+  ['Weekly limits\nSome new thing\n40% used', 'under “Some new thing”'],
+  ['4% used\nAll models\n5% used', '“4% used” has no label'],
+  ['All models\nResets whenever\n5% used', '“whenever”, which is not a time'],
+  ['{ "five_hour": { "utilization": 5500 } }', 'Current session was given as 5500%'],
+  ['{ "five_hour": { "utilization": 1 }, "monthly": { "utilization": 3 } }', '“monthly”'],
+  ['{ "context_window": {} }', 'holds no plan usage'],
+  ['{ "five_hour":', 'not valid JSON'],
   ['All models\nResets 3/4 9:00 AM', 'more than one way'],
   ['All models\nResets 9am (Mars/Olympus)', 'not a known time zone'],
 ])('%j is refused: %s', ([text, reason]) => {

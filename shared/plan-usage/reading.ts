@@ -26,6 +26,7 @@ export const readingSchema = z.object({
   windows: z.array(windowSchema).min(1).max(LIMITS.windows),
   stale: z.boolean().describe('The figures may be older than taken_at.'),
   note: z.string().max(LIMITS.noteCharacters, `is longer than ${LIMITS.noteCharacters} characters`),
+  problems: z.array(z.string()).optional().describe('Meters that could not be placed or believed.'),
 });
 export type Reading = z.infer<typeof readingSchema>;
 

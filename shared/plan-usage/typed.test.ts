@@ -51,3 +51,13 @@ test('a duration that is typed as a time of day is not taken for a reset that ha
   const typed = [{ id: 'five_hour', used: '12', resets: '3:12' }];
   expect(() => parseTyped(typed, { now: new Date(START), zone: 'UTC' })).toThrow('is past');
 });
+
+test('a correction keeps the mark of an old display, and a past reset that was not touched', () => {
+  const window = { id: 'five_hour', used_percent: 21, resets_at: '2021-01-12T13:00:30.000Z' };
+  const clock = { now: new Date(START), zone: 'UTC' };
+  const old = { windows: [window], stale: true };
+  expect(parseTyped([{ id: 'five_hour', used: '12' }], clock, old)).toMatchObject({
+    windows: [{ ...window, used_percent: 12 }],
+    stale: true,
+  });
+});

@@ -6,10 +6,11 @@ import { parseResetTime, type Clock } from './reset-time.ts';
 
 const ROUNDING = 5 * MINUTE;
 
+/** In a correction, a field that is left out keeps its value. */
 export interface TypedWindow {
   id: string;
-  used: string;
-  resets: string;
+  used?: string;
+  resets?: string;
 }
 
 /** Reads "28", "28 %" or "28,5". A blank is unknown. */
@@ -32,11 +33,19 @@ function parseReset(text: string, id: string, clock: Clock): string | null {
   throw new InputError(`“${text}” ${problem}. Write it like “in 3 hr 12 min” or “Thu 9:00 AM”.`);
 }
 
-function parseWindow({ id, used, resets }: TypedWindow, clock: Clock): PlanWindow {
+function parseWindow(
+  { id, used, resets }: TypedWindow,
+  clock: Clock,
+  old?: PlanWindow,
+): PlanWindow {
   parseInput(windowIdSchema, id.trim(), `The window “${id}”`);
   try {
-    const resets_at = parseReset(resets.trim(), id, clock);
-    return { id: id.trim(), used_percent: parsePercent(used), resets_at };
+    return {
+      id: id.trim(),
+      used_percent: used === undefined ? (old?.used_percent ?? null) : parsePercent(used),
+      resets_at:
+        resets === undefined ? (old?.resets_at ?? null) : parseReset(resets.trim(), id, clock),
+    };
   } catch (error) {
     throw error instanceof InputError
       ? new InputError(`${windowLabel(id)}: ${error.message}`)
@@ -44,18 +53,22 @@ function parseWindow({ id, used, resets }: TypedWindow, clock: Clock): PlanWindo
   }
 }
 
-export function parseTyped(typed: TypedWindow[], clock: Clock): Reading {
+export function parseTyped(typed: TypedWindow[], clock: Clock, corrected?: Reading): Reading {
+  const oldOf = (id: string): PlanWindow | undefined =>
+    corrected?.windows.find((window) => window.id === id);
   const windows = typed
-    .filter(({ used, resets }) => (used + resets).trim())
-    .map((window) => parseWindow(window, clock));
+    .filter(({ id, used = '', resets = '' }) => (used + resets).trim() || oldOf(id))
+    .map((window) => parseWindow(window, clock, oldOf(window.id)))
+    .filter(({ used_percent, resets_at }) => used_percent !== null || resets_at !== null);
   if (windows.length === 0) throw new InputError('Enter a figure for at least one window.');
   const twice = windows.find(
     ({ id }, index) => windows.findIndex((other) => other.id === id) !== index,
   );
   if (twice) throw new InputError(`${windowLabel(twice.id)} is given twice.`);
+  const stale = corrected?.stale ?? false;
   return parseInput(
     readingSchema,
-    { source: 'typed', taken_at: clock.now.toISOString(), windows, stale: false, note: '' },
+    { source: 'typed', taken_at: clock.now.toISOString(), windows, stale, note: '' },
     'The reading',
   );
 }

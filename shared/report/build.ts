@@ -10,9 +10,8 @@ import { reuseOf, tierOf } from '../run/measures.ts';
 import { EVIDENCE } from '../run/modes.ts';
 import { isPinned } from '../run/pin.ts';
 import { sessionOf, startedSessions, type CaseRecord, type Run } from '../run/record.ts';
-import { LISTED_OPTIONS } from '../run/session-options.ts';
 import { warningsOf } from '../run/warnings.ts';
-import { allRequests, tokensOf } from '../usage/session.ts';
+import { allRequests, answerOf, tokensOf } from '../usage/session.ts';
 import { byCounter, difference, promptTotal, total } from '../usage/tokens.ts';
 import { reportSchema, type CaseReport, type Report } from './schema.ts';
 
@@ -36,12 +35,12 @@ function caseReport(run: Run, record: CaseRecord): CaseReport {
     id,
     cache_policy: CASES[id].policy,
     status,
-    reason: fault && explain(fault),
+    reason: fault && explain(fault, run.adapter),
     usage: session?.usage ?? null,
     totals: byCounter((counter) => total(requests.map((request) => request[counter]))),
     tier: tierOf(session),
     reuse: id === 'reconstructed' ? reuseOf(run, session) : null,
-    answer: run.thread.kind === 'own' ? null : (session?.turns.at(-1)?.answer ?? null),
+    answer: run.thread.kind === 'own' ? null : answerOf(session),
     prompt: promptOf(run, record),
   };
 }
@@ -83,7 +82,11 @@ function notProven({ options }: Run): string[] {
   ].flatMap((line) => line || []);
 }
 
-export function buildReport(run: Run, readings: StoredReading[]): Report {
+export function buildReport(
+  run: Run,
+  readings: StoredReading[],
+  others: StoredReading[] = [],
+): Report {
   const { status, fault } = judgeRun(run);
   const cases = run.cases.map((record) => caseReport(run, record));
   const report: Report = {
@@ -92,11 +95,10 @@ export function buildReport(run: Run, readings: StoredReading[]): Report {
     mode: run.options.mode,
     evidence: EVIDENCE[run.options.mode],
     verdict: status,
-    reason: fault && explain(fault),
+    reason: fault && explain(fault, run.adapter),
     model: run.options.model,
     runtime: { ...run.runtime, pinned: isPinned(run.runtime) },
     descriptor: CLAUDE_DESCRIPTOR,
-    session_options: LISTED_OPTIONS,
     requests: {
       planned: plannedRequests(run.options),
       begun: startedSessions(run).flatMap(allRequests).length,
@@ -110,7 +112,7 @@ export function buildReport(run: Run, readings: StoredReading[]): Report {
       skipped: !readings.some(({ source, phase }) => isOperators(source) && phase === 'before'),
       account_idle: run.account_idle,
       readings,
-      changes: changesOf(run, readings),
+      changes: changesOf(run, readings, others),
     },
     not_proven: notProven(run),
   };

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { GOOD, claudeTurn, failure, usage } from '#fixtures/messages.ts';
+import { GOOD, claudeTurn, failure, messageStart, usage } from '#fixtures/messages.ts';
 import { GOOD_TURNS, reportOf } from '#fixtures/runs.ts';
 import { compareReports } from './compare.ts';
 
@@ -17,8 +17,43 @@ test('a prompt that is a little larger is the same', () => {
   expect(compareReports(good, ofSize(8950)).result).toBe('same');
 });
 
+const stoppingAt = (...turns) => reportOf(turns.map((one) => claudeTurn(one)));
+const reusing = (lowest) => ({ ...good, reuse: { ...good.reuse, lowest } });
+const losing = (extra_written_tokens, lost_read_tokens) => ({
+  ...good,
+  continuation: { extra_written_tokens, lost_read_tokens },
+});
+
+test.for([
+  [1, 0.98, 'same'],
+  [0.95, 0.93, 'same'],
+  [1, 0.979, 'regressed'],
+])('reuse of %d and then %d is %s', ([before, after, result]) => {
+  expect(compareReports(reusing(before), reusing(after)).result).toBe(result);
+});
+
+test.for([
+  [9781, 'regressed'],
+  [9780, 'same'],
+])('a prompt of %i written tokens against 8,891 is %s', ([tokens, result]) => {
+  expect(compareReports(good, ofSize(tokens)).result).toBe(result);
+});
+
+test('two failures of one case for different reasons are not the same', () => {
+  const [answer, model] = [
+    claudeTurn(GOOD.initial, 'No'),
+    claudeTurn(GOOD.initial, 'INV-1042', 'claude-x'),
+  ];
+  expect(compareReports(reportOf([answer]), reportOf([model])).result).toBe('not_comparable');
+  expect(compareReports(reportOf([answer]), reportOf([answer])).result).toBe('same');
+});
+
 test.for([
   ['Verdict', good, withCase(1, GOOD.initial)],
+  ['Verdict', stoppingAt(GOOD.initial, usage(2, 4891, 4000)), stoppingAt(GOOD.off)],
+  ['Requests', good, reportOf([[messageStart(GOOD.initial, { id: 'b' }), ...GOOD_TURNS[0]]])],
+  ['Extra tokens written by reconstruction', losing(0, 0), losing(3752, 0)],
+  ['Cached tokens lost by reconstruction', losing(0, 0), losing(0, 3778)],
   ['Reuse', good, withCase(1, usage(2, 500, 8391))],
   ['Prompt tokens', good, ofSize(12_000)],
   ['Counters reported', good, withCase(2, usage(8893, null, null))],

@@ -1,14 +1,16 @@
 import type { ReasonCode } from '../reasons.ts';
-import { CORE_CASES } from '../run/cases.ts';
+import { CASES, CORE_CASES } from '../run/cases.ts';
 import { baseModel } from '../run/match.ts';
-import { UNREPORTED, formatCount, unique } from '../text.ts';
-import { COUNTERS, COUNTER_LABELS, exactSum, PROMPT_COUNTERS } from '../usage/tokens.ts';
+import { UNREPORTED, formatCount, keysOf, unique } from '../text.ts';
+import { COUNTERS, COUNTER_LABELS, exactSum, PROMPT_COUNTERS, share } from '../usage/tokens.ts';
 import { describeReuse, describeVersions, statusLabel, type Table } from './describe.ts';
 import { markdownDocument, markdownList, markdownTable } from './markdown.ts';
 import type { CaseReport, Report } from './schema.ts';
 
 /** Changes smaller than these come from the run's tag or the runtime's own preamble. */
 const TOLERANCE = { reuse: 0.02, promptGrowth: 0.1 };
+/** Keeps a change of exactly the tolerance within it, whatever binary fractions make of it. */
+const ROUNDING = 1e-9;
 
 /** These leave a run inconclusive, yet say something about the version that was run. */
 const TELLING: (ReasonCode | undefined)[] = [
@@ -16,6 +18,8 @@ const TELLING: (ReasonCode | undefined)[] = [
   'extra_request',
   'session_not_found',
 ];
+
+const NOT_RUN = 'not run';
 
 type Trend = 'better' | 'same' | 'regressed';
 
@@ -35,6 +39,8 @@ interface Aspect {
   /** Higher is better. Null where the run has no evidence. */
   score?: (report: Report) => number | null;
   tolerance?: number;
+  /** Whether equal scores mean the same thing. */
+  isAlike?: (a: Report, b: Report) => boolean;
 }
 
 function asked({ cases }: Report): CaseReport[] {
@@ -63,13 +69,37 @@ function reportedCounters(report: Report): string[] {
   return cases.length > 0 ? always.map((counter) => COUNTER_LABELS[counter].toLowerCase()) : [];
 }
 
+/** How far a run got. The cases stand in an order in which each needs the ones before it. */
+function progressOf({ verdict, cases }: Report): number {
+  const order = keysOf(CASES);
+  const stuck = cases.find(({ status }) => status !== 'passed');
+  return verdict === 'passed' || !stuck ? order.length : order.indexOf(stuck.id);
+}
+
+/** As a share of the prompt, so that the tolerance for reuse applies. */
+function continuationAspect(
+  name: string,
+  figure: 'extra_written_tokens' | 'lost_read_tokens',
+): Aspect {
+  return {
+    name,
+    show: ({ continuation }) => (continuation ? formatCount(continuation[figure]) : NOT_RUN),
+    score: (report) => {
+      const loss = share(report.continuation?.[figure] ?? null, promptSize(report));
+      return loss && -loss;
+    },
+    tolerance: TOLERANCE.reuse,
+  };
+}
+
 const ASPECTS: Aspect[] = [
   { name: 'Versions', show: ({ runtime }) => describeVersions(runtime) },
   {
     name: 'Verdict',
     show: ({ verdict, reason }) =>
       reason && reason.code !== verdict ? `${verdict} (${reason.code})` : verdict,
-    score: ({ verdict }) => Number(verdict === 'passed'),
+    score: progressOf,
+    isAlike: (a, b) => a.reason?.code === b.reason?.code,
   },
   {
     name: 'Reuse',
@@ -103,12 +133,16 @@ const ASPECTS: Aspect[] = [
     show: (report) => reportedCounters(report).join(', ') || 'none',
     score: (report) => (asked(report).length > 0 ? reportedCounters(report).length : null),
   },
+  continuationAspect('Extra tokens written by reconstruction', 'extra_written_tokens'),
+  continuationAspect('Cached tokens lost by reconstruction', 'lost_read_tokens'),
 ];
 
-function trendOf({ score, tolerance = 0 }: Aspect, baseline: Report, run: Report): Trend | null {
+function trendOf(aspect: Aspect, baseline: Report, run: Report): Trend | null {
+  const { score, tolerance = 0, isAlike = () => true } = aspect;
   const [before = null, after = null] = [score?.(baseline), score?.(run)];
   if (before === null || after === null) return null;
-  if (Math.abs(after - before) <= tolerance) return 'same';
+  if (Math.abs(after - before) <= tolerance + ROUNDING)
+    return isAlike(baseline, run) ? 'same' : null;
   return after > before ? 'better' : 'regressed';
 }
 
@@ -147,13 +181,15 @@ export function compareReports(baseline: Report, run: Report): Comparison {
   const result = (['regressed', 'better', 'same'] as const).find((trend) =>
     rows.some((row) => row.trend === trend),
   );
+  const isUnlike = result === 'same' && baseline.reason?.code !== run.reason?.code;
+  if (isUnlike) obstacles.push('The runs stopped at the same case, for different reasons.');
   return {
-    result: result ?? 'not_comparable',
+    result: result && !isUnlike ? result : 'not_comparable',
     baseline: baseline.id,
     run: run.id,
     evidence: unique([baseline.evidence, run.evidence]),
     obstacles,
-    rows,
+    rows: rows.filter((row) => row.baseline !== NOT_RUN || row.run !== NOT_RUN),
   };
 }
 

@@ -1,3 +1,4 @@
+import { alertLabels } from '../run/alerts.ts';
 import { stringify } from 'csv-stringify/sync';
 import { UNREPORTED } from '../text.ts';
 import { COUNTERS } from '../usage/tokens.ts';
@@ -17,10 +18,11 @@ function toCsv(report: Report, head: string[], rows: Cell[][]): string {
     claude_code: runtime.claude_code,
     pinned: String(runtime.pinned),
   };
+  const alerts = alertLabels(report.warnings).join(', ');
   const records = rows.map((row) =>
-    [...Object.values(run), ...row, evidence].map((cell) => cell ?? UNREPORTED),
+    [...Object.values(run), ...row, evidence, alerts].map((cell) => cell ?? UNREPORTED),
   );
-  return stringify([[...Object.keys(run), ...head, 'evidence'], ...records], {
+  return stringify([[...Object.keys(run), ...head, 'evidence', 'spending_alerts'], ...records], {
     escape_formulas: true,
   });
 }

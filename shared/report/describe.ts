@@ -1,4 +1,6 @@
 // A report in words. The window, the terminal and the exports all say the same things.
+import { alertLabels, isAlert } from '../run/alerts.ts';
+import { messageFor, type Front } from '../reasons.ts';
 import {
   SOURCE_LABELS,
   describeAge,
@@ -46,8 +48,8 @@ export function describeReuse({ lowest, passed, of }: Report['reuse']): string {
   return of > 1 ? `${passed} of ${of} passed, lowest ${formatShare(lowest)}` : formatShare(lowest);
 }
 
-export function headline({ verdict, mode }: Report): string {
-  return `${statusLabel(verdict)} (${mode})`;
+export function headline({ verdict, mode, warnings }: Report): string {
+  return [`${statusLabel(verdict)} (${mode})`, ...alertLabels(warnings)].join(', ');
 }
 
 export function describeProgress(report: Report): string {
@@ -63,10 +65,16 @@ export function subject(report: Report): string {
   return `${report.model} on ${describeVersions(report.runtime)}`;
 }
 
-export function outcome(report: Report): string {
+/** The verdict in a sentence or two, with whatever the service said about spending. */
+export function outcome(report: Report, front: Front = 'terminal'): string {
+  const alerts = report.warnings.filter(isAlert).map(({ message }) => message);
+  return [verdictSentence(report, front), ...alerts].join(' ');
+}
+
+function verdictSentence(report: Report, front: Front): string {
   const repeats =
     report.reuse.of > 1 ? ` Repeats: ${report.reuse.passed} of ${report.reuse.of} passed.` : '';
-  if (report.reason) return report.reason.message + repeats;
+  if (report.reason) return messageFor(report.reason, front) + repeats;
   if (report.verdict === 'running') return 'The run has not ended yet.';
   const least = report.reuse.of > 1 ? 'at least ' : '';
   return `The rebuilt conversation read ${least}${formatShare(report.reuse.lowest)} of what the first case cached.${repeats}`;
@@ -136,7 +144,7 @@ function continuationLines({ continuation, options }: Report): string[] {
     `Context that the runtime added to the native prompt alone: ${formatCount(context)} tokens.`,
     options.rebuild_context
       ? 'The reconstruction rebuilt the runtime’s own context.'
-      : 'The reconstruction held the messages only. Rebuilding the runtime’s context too (--rebuild-context) shows whether that is the difference.',
+      : 'The reconstruction held the messages only. Rebuilding the runtime’s context too shows whether that is the difference.',
   ];
 }
 
@@ -174,7 +182,8 @@ export function describeReading(reading: StoredReading): string {
     ({ id, used_percent, resets_at }) =>
       `${windowLabel(id)} ${formatPercent(used_percent)}, resets ${resets_at ? formatUtc(resets_at) : 'unknown'}`,
   );
-  const note = reading.note && ` Note: ${reading.note}`;
+  const note =
+    ['', ...(reading.problems ?? [])].join(' ') + (reading.note && ` Note: ${reading.note}`);
   return `${capitalize(reading.phase ?? 'reading')}, ${formatUtc(reading.taken_at)} (${describeAge(reading)}): ${windows.join('; ')}.${note}`;
 }
 
@@ -214,7 +223,10 @@ export function findings(report: Report): Section[] {
   return [
     { title: 'Likely causes', lines: report.causes.map(({ message }) => message) },
     { title: 'Native continuation', lines: continuationLines(report) },
-    { title: 'Warnings', lines: report.warnings.map(({ message }) => message) },
+    {
+      title: 'Warnings',
+      lines: report.warnings.flatMap((one) => (isAlert(one) ? [] : one.message)),
+    },
   ].filter(({ lines }) => lines.length > 0);
 }
 
@@ -270,4 +282,9 @@ export function details(report: Report): Section[] {
     { title: 'Note', lines: report.note ? [report.note] : [] },
     { title: 'What this does not prove', lines: report.not_proven },
   ].filter(({ lines }) => lines.length > 0);
+}
+
+/** The status whose colour a verdict takes. A pass with an alert must not look green. */
+export function toneStatus({ verdict, warnings }: Report): Report['verdict'] {
+  return verdict === 'passed' && warnings.some(isAlert) ? 'inconclusive' : verdict;
 }

@@ -1,7 +1,7 @@
 import { parse as parseCsv } from 'csv-parse/sync';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { GOOD, claudeTurn, messageStart, usage } from '#fixtures/messages.ts';
+import { GOOD, claudeTurn, messageStart, sdk, usage } from '#fixtures/messages.ts';
 import { GOOD_TURNS, readingAt, reportOf, runOf } from '#fixtures/runs.ts';
 import { EVIDENCE } from '../run/modes.ts';
 import { buildReport } from './build.ts';
@@ -110,4 +110,17 @@ test('a note or an answer is one cell of a spreadsheet, and no formula', async (
       expect([first('csv').answer, first('readings-csv').note]).toEqual([cell, cell]);
     }),
   );
+});
+
+test.for([
+  [{ isUsingOverage: true }, 'overage in use'],
+  [{ overageStatus: 'allowed' }, 'overage available'],
+  [{ status: 'rejected' }, 'plan limit reached'],
+])('%j on the last request stands beside the pass in every export', ([rate_limit_info, label]) => {
+  const last = [sdk({ type: 'rate_limit_event', rate_limit_info }), ...GOOD_TURNS[2]];
+  const report = buildReport(runOf(GOOD_TURNS.with(2, last)), [readingAt(0, 12)]);
+  expect(exportReport(report, 'md')).toContain(`## ACP Qualify: Passed (live), ${label}\n`);
+  for (const format of ['html', 'csv', 'readings-csv', 'junit'])
+    expect(exportReport(report, format)).toContain(label);
+  expect(report.warnings).toHaveLength(1);
 });

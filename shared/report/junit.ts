@@ -1,3 +1,4 @@
+import { alertLabels } from '../run/alerts.ts';
 import { caseName } from '../run/cases.ts';
 import { COUNTERS } from '../usage/tokens.ts';
 import { counterCells, subject } from './describe.ts';
@@ -41,6 +42,7 @@ export function toJunit(report: Report): string {
     subject: subject(report),
     run: report.id,
     note: report.note,
+    ...Object.fromEntries(report.warnings.map(({ code, message }) => [code, message])),
   };
   const testCase = ({ name, status, reason, output }: Test): string => {
     const tag = resultTag(status);
@@ -52,7 +54,7 @@ export function toJunit(report: Report): string {
 
   return `<?xml version="1.0" encoding="UTF-8"?>
 <testsuites>
-  <testsuite name="ACP Qualify (${report.mode})" tests="${tests.length}" failures="${count('failure')}" errors="${count('error')}" skipped="${count('skipped')}" timestamp="${report.started_at.slice(0, 19)}">
+  <testsuite name="${[`ACP Qualify (${report.mode})`, ...alertLabels(report.warnings)].join(', ')}" tests="${tests.length}" failures="${count('failure')}" errors="${count('error')}" skipped="${count('skipped')}" timestamp="${report.started_at.slice(0, 19)}">
     <properties>
 ${Object.entries(properties)
   .map(([name, value]) => `      <property name="${name}" value="${text(value)}"/>`)

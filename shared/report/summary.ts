@@ -1,3 +1,4 @@
+import { alertLabels } from '../run/alerts.ts';
 import { isOperators } from '../plan-usage/describe.ts';
 import type { Report } from './schema.ts';
 
@@ -8,6 +9,8 @@ export interface RunSummary extends Pick<
 > {
   /** The operator read the meters before the run, and not yet after it. */
   lacks_after_reading: boolean;
+  /** What the service said about spending, in a few words each. */
+  alerts?: string[];
 }
 
 export function summarize({
@@ -21,12 +24,24 @@ export function summarize({
   note,
   requests,
   plan_usage,
+  warnings,
 }: Report): RunSummary {
   const hasAfter = plan_usage.readings.some(
     ({ source, phase }) => isOperators(source) && phase === 'after',
   );
   const lacks_after_reading = !plan_usage.skipped && !hasAfter && requests.begun > 0;
-  return { id, mode, verdict, started_at, model, runtime, reuse, note, lacks_after_reading };
+  return {
+    id,
+    mode,
+    verdict,
+    started_at,
+    model,
+    runtime,
+    reuse,
+    note,
+    lacks_after_reading,
+    alerts: alertLabels(warnings),
+  };
 }
 
 /** If the store itself stopped a run, the report in hand may be the only one. */

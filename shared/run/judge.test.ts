@@ -82,3 +82,12 @@ test('repeats go on after a miss but not after a limit, which then is the verdic
   expect(mayStart(limited, 'reconstructed')).toBe(false);
   expect(buildReport(limited, []).verdict).toBe('blocked');
 });
+
+test('a counter that is negative or not a number is flagged, and not counted', () => {
+  const report = reportOf([claudeTurn(usage(-2, 8891, '0'))]);
+  expect(report.cases[0].usage.requests.msg_a).toMatchObject(usage(null, 8891, null, 7));
+  expect(report.warnings).toContainEqual({
+    code: 'counter_invalid',
+    message: expect.stringContaining('input_tokens, cache_read_input_tokens'),
+  });
+});

@@ -53,3 +53,11 @@ test.for([
   expect(overageFault({ credits: 'off' }, sessions) !== null).toBe(stops);
   expect(overageFault({ credits: 'allowed' }, sessions)).toBeNull();
 });
+
+test.for([
+  ['none', ['ANTHROPIC_AUTH_TOKEN'], undefined],
+  ['external', ['CLAUDE_CODE_USE_BEDROCK'], undefined],
+  ['external', ['ANTHROPIC_MODEL'], 'payer_changed'],
+])('a late %j with %j set aside gives %s', ([kind, setAside, code]) => {
+  expect(sessionPayerFault([account('max'), { kind }], setAside)?.code).toBe(code);
+});

@@ -13,6 +13,9 @@ export interface Login {
   subscriptionType?: string | null;
 }
 
+/** Those that make the runtime use a bare token or another provider. */
+const PAYER_VARIABLES = /^(?:ANTHROPIC_AUTH_TOKEN|CLAUDE_CODE_(?:OAUTH_TOKEN|USE_\w+))$/;
+
 /** The runtime spells a plan both as "max" and as "Claude Max". */
 function isProOrMax(plan: string | null | undefined): boolean {
   return /^(?:claude )?(?:pro|max)\b/i.test(plan ?? '');
@@ -45,12 +48,14 @@ export function planFault(plan: string | null | undefined): Fault | null {
 /**
  * Judges the statuses that the adapter announced while opening a session. It also announces the
  * result of a check of its own that sees the operator's settings, at any moment; so once the
- * subscription has been named, a key that the session is isolated from does not count.
+ * subscription has been named, a payer that the session is isolated from does not count.
  */
 export function sessionPayerFault(statuses: AuthStatus[], setAside: string[]): Fault | null {
   const namedAccount = statuses.some(({ kind }) => kind === 'account');
   const isIsolated = ({ kind, detail }: AuthStatus): boolean =>
-    kind === 'api_key' && (detail === 'apiKeyHelper' || setAside.includes(detail ?? ''));
+    kind === 'api_key'
+      ? detail === 'apiKeyHelper' || setAside.includes(detail ?? '')
+      : kind !== 'account' && setAside.some((name) => PAYER_VARIABLES.test(name));
   const last = statuses.findLast((status) => !(namedAccount && isIsolated(status)));
   if (!last || (last.kind === 'account' && isProOrMax(last.account?.plan))) return null;
   return { code: 'payer_changed', detail: `It named ${last.account?.plan ?? last.kind}` };

@@ -1,4 +1,4 @@
-import { PINNED } from '../reasons.ts';
+import { PINNED } from '../pin.ts';
 import type { Runtime } from './record.ts';
 
 export function isPinned({ adapter, claude_code }: Runtime): boolean {

@@ -1,3 +1,5 @@
+import type { Notice } from '../schemas.ts';
+import type { AdapterLocation } from '../commands.ts';
 import type { PlanState } from '../plan-usage/from-runtime.ts';
 import type { Fault } from '../reasons.ts';
 import type { Runtime } from './record.ts';
@@ -21,9 +23,12 @@ export interface Check {
 export interface Prerequisites {
   checks: Check[];
   runtime: Runtime;
+  adapter?: AdapterLocation;
   /** Masked, for the screen only. */
   account: string | null;
   set_aside: string[];
+  /** Settings that reach the runtime although it is isolated. */
+  notices: Notice[];
 }
 
 /** What the operator sees before deciding on a run. */

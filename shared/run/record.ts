@@ -1,6 +1,7 @@
 // A run's facts. Verdicts, warnings and ranges are derived from them and never stored here.
+import { FIRST_OPTIONS } from './session-options.ts';
 import { z } from 'zod';
-import { faultSchema, timeSchema } from '../schemas.ts';
+import { adapterLocationSchema, faultSchema, noticeSchema, timeSchema } from '../schemas.ts';
 import { keysOf } from '../text.ts';
 import { sessionSchema, type Session } from '../usage/session.ts';
 import { CASES, type CaseId } from './cases.ts';
@@ -74,6 +75,10 @@ export const runSchema = z.object({
   runtime: runtimeSchema,
   /** Names, never values, of settings that were kept from the runtime. */
   set_aside: z.array(z.string()),
+  notices: z.array(noticeSchema).default([]),
+  adapter: adapterLocationSchema.optional(),
+  /** As they were when it ran. Runs from before this was stored had the first release's. */
+  session_options: z.array(z.string()).default(FIRST_OPTIONS),
   credits_switch: creditsSwitchSchema,
   account_idle: z.boolean(),
   cases: z.array(caseSchema),

@@ -7,6 +7,8 @@ const OPTIONS = {
   thinking: { type: 'disabled' },
   // Newer runtimes otherwise send a second, uncounted, full-context request.
   promptSuggestions: false,
+  // The runtime's own end to a tool loop, which holds even while the console is paused.
+  maxTurns: 1,
 } as const;
 
 const ENVIRONMENT = {
@@ -26,6 +28,8 @@ export const LISTED_OPTIONS: string[] = [
   ...Object.entries(OPTIONS).map(([name, value]) => `${name}=${JSON.stringify(value)}`),
   ...Object.entries(ENVIRONMENT).map(([name, value]) => `${name}=${value}`),
 ];
+
+export const FIRST_OPTIONS = LISTED_OPTIONS.filter((option) => !option.startsWith('maxTurns'));
 
 export interface SessionSettings {
   model: string;

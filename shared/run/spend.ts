@@ -22,3 +22,6 @@ export const REHEARSAL_OFFER =
 export function describeSetAside(names: string[]): string {
   return `Set aside, so that no request gets them: ${names.join(', ')}.`;
 }
+
+export const CREDITS_UNKNOWN =
+  'The runtime could not say whether Usage credits are on, so only the operator’s word stands for that.';

@@ -1,16 +1,17 @@
 import { nearlyFullWarnings } from '../plan-usage/describe.ts';
 import type { StoredReading } from '../plan-usage/reading.ts';
-import { PINNED } from '../reasons.ts';
+import { PINNED } from '../pin.ts';
 import type { Notice } from '../schemas.ts';
 import { formatCount, plural, unique } from '../text.ts';
 import { silentRequests, tokensOf } from '../usage/session.ts';
-import { promptTotal } from '../usage/tokens.ts';
+import { describeInvalid, promptTotal } from '../usage/tokens.ts';
+import { alertsOf } from './alerts.ts';
 import { shortThreadWarning } from './cache-minimum.ts';
 import { CORE_CASES } from './cases.ts';
 import { tierOf } from './measures.ts';
 import { isUnpinned } from './pin.ts';
 import { startedSessions, type Run } from './record.ts';
-import { describeSetAside } from './spend.ts';
+import { CREDITS_UNKNOWN, describeSetAside } from './spend.ts';
 
 function warning(code: string, applies: boolean, message: string): Notice | null {
   return applies ? { code, message } : null;
@@ -33,7 +34,7 @@ export function warningsOf(run: Run, readings: StoredReading[]): Notice[] {
     .flatMap((session) => session.turns);
   const silent = turns.reduce((sum, turn) => sum + silentRequests(turn), 0);
   const refused = unique(sessions.flatMap((session) => session.refused_methods));
-  const overage = sessions.map((session) => session.overage);
+  const invalid = unique(turns.flatMap((turn) => turn.invalid_counters));
   const { mode, credits, credits_just_turned_off } = run.options;
   const before = readings.filter(({ phase }) => phase === 'before');
 
@@ -45,10 +46,11 @@ export function warningsOf(run: Run, readings: StoredReading[]): Notice[] {
     ),
     shortThreadWarning(run.thread.characters),
     warning('variables_set_aside', run.set_aside.length > 0, describeSetAside(run.set_aside)),
+    ...run.notices,
     warning(
       'credits_unknown',
       mode === 'live' && sessions.length > 0 && run.credits_switch === 'unknown',
-      'The runtime could not say whether Usage credits are on, so the run relied on the operator’s word.',
+      CREDITS_UNKNOWN,
     ),
     warning(
       'credits_overridden',
@@ -56,16 +58,12 @@ export function warningsOf(run: Run, readings: StoredReading[]): Notice[] {
       'The runtime reported Usage credits on; the operator stated that they had just been turned off.',
     ),
     ...nearlyFullWarnings(before.flatMap(({ windows }) => windows)),
-    warning(
-      'overage_in_use',
-      overage.includes('in_use'),
-      'The service said that overage was in use: paid Usage credits may have been billed.',
-    ),
-    warning(
-      'overage_possible',
-      credits === 'off' && overage.includes('possible'),
-      'The service said that overage is available, although credits were stated to be off.',
-    ),
+    ...alertsOf(sessions, credits),
+    ...unique(readings.flatMap(({ problems = [] }) => problems)).map((message) => ({
+      code: 'meter_invalid',
+      message,
+    })),
+    warning('counter_invalid', invalid.length > 0, describeInvalid(invalid)),
     warning(
       'five_minute_writes',
       sessions.some((session) => ['5m', 'mixed'].includes(tierOf(session) ?? '')),
@@ -88,4 +86,9 @@ export function warningsOf(run: Run, readings: StoredReading[]): Notice[] {
       `The adapter asked for ${refused.join(', ')}, which was refused.`,
     ),
   ].filter((notice) => notice !== null);
+}
+
+/** These are told as the run goes, since the operator may want to cancel. */
+export function isUrgent({ code }: Notice): boolean {
+  return code === 'window_nearly_full' || code === 'credits_unknown';
 }

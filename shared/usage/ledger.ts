@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { countSchema } from '../schemas.ts';
-import type { ApiMessage, SdkMessage, WireUsage } from '../wire/sdk-message.ts';
-import { COUNTERS, byCounter } from './tokens.ts';
+import { INVALID, type ApiMessage, type SdkMessage, type WireUsage } from '../wire/sdk-message.ts';
+import { COUNTERS, byCounter, type Count, type Counter } from './tokens.ts';
 
 const tokensSchema = z.object(byCounter(() => countSchema));
 
@@ -62,9 +62,14 @@ export function unreportedRequest(): ModelRequest {
   };
 }
 
+function countIn(usage: WireUsage | null | undefined, counter: Counter): Count {
+  const count = usage?.[counter] ?? null;
+  return count === INVALID ? null : count;
+}
+
 function merge(request: ModelRequest, usage: WireUsage | null | undefined): void {
   const earlierOutput = request.output_tokens;
-  for (const counter of COUNTERS) request[counter] = usage?.[counter] ?? request[counter];
+  for (const counter of COUNTERS) request[counter] = countIn(usage, counter) ?? request[counter];
   for (const tier of TIERS)
     request.cache_creation[tier] = usage?.cache_creation?.[tier] ?? request.cache_creation[tier];
   // An `assistant` message repeats the starting count, and can arrive after the final one.
@@ -97,7 +102,7 @@ function runtimeTotals(result: Extract<SdkMessage, { type: 'result' }>): Usage['
       ] as const,
   );
   return {
-    usage: usage ? byCounter((counter) => usage[counter] ?? null) : null,
+    usage: usage ? byCounter((counter) => countIn(usage, counter)) : null,
     model_usage: Object.fromEntries(perModel),
     estimated_cost_usd: total_cost_usd ?? null,
   };

@@ -1,10 +1,11 @@
 // The facts of one ACP session, whether it serves a cache case or a probe.
+import { INVALID } from '../wire/sdk-message.ts';
 import { z } from 'zod';
 import { countSchema, faultSchema, timeSchema } from '../schemas.ts';
 import { emptyUsage, unreportedRequest, usageSchema, type ModelRequest } from './ledger.ts';
 import { byCounter, exactSum, type Tokens } from './tokens.ts';
 
-const tokenFieldsSchema = z.record(z.string(), z.number());
+const tokenFieldsSchema = z.record(z.string(), z.union([z.number(), z.literal(INVALID)]));
 
 const errorSchema = z.object({
   code: z.number(),
@@ -34,7 +35,12 @@ const turnSchema = z.object({
     prompt_response: tokenFieldsSchema,
     meta_quota: tokenFieldsSchema,
     usage_update: tokenFieldsSchema,
+    result_meta: tokenFieldsSchema.default({}),
+    /** One for each model call. */
+    chunk_meta: z.array(tokenFieldsSchema).default([]),
   }),
+  /** The names of counters that came as something other than a count. */
+  invalid_counters: z.array(z.string()).default([]),
   context: contextSchema.nullable(),
   cost: costSchema.nullable(),
 });
@@ -47,7 +53,10 @@ export const sessionSchema = z.object({
   /** What the runtime made of the model's name; the name may be an alias. */
   resolved_model: z.string().nullable(),
   overage: z.enum(['possible', 'in_use']).nullable(),
+  /** The service said that a plan limit was reached, whether or not it then answered. */
+  limit_reached: z.boolean().default(false),
   refused_methods: z.array(z.string()),
+  auth_methods: z.array(z.string()).default([]),
   /** Why the console ended the session, if it did so early. */
   fault: faultSchema.nullable(),
   ended: z.boolean(),
@@ -61,7 +70,9 @@ export function newSession(): Session {
     turns: [],
     resolved_model: null,
     overage: null,
+    limit_reached: false,
     refused_methods: [],
+    auth_methods: [],
     fault: null,
     ended: false,
   };
@@ -77,7 +88,14 @@ export function newTurn(now: Date): Turn {
     result: null,
     requests_begun: 0,
     request_ids: [],
-    token_fields: { prompt_response: {}, meta_quota: {}, usage_update: {} },
+    token_fields: {
+      prompt_response: {},
+      meta_quota: {},
+      usage_update: {},
+      result_meta: {},
+      chunk_meta: [],
+    },
+    invalid_counters: [],
     context: null,
     cost: null,
   };
@@ -108,4 +126,10 @@ export function allRequests(session: Session | null | undefined): ModelRequest[]
 export function tokensOf(session: Session | null | undefined): Tokens {
   const requests = allRequests(session);
   return byCounter((counter) => exactSum(requests.map((request) => request[counter])));
+}
+
+/** The text of a failed turn is the runtime's own account of the failure, and not an answer. */
+export function answerOf(session: Session | null | undefined): string | null {
+  const turn = session?.turns.at(-1);
+  return !turn || turn.error || turn.result?.is_error ? null : turn.answer;
 }

@@ -66,3 +66,7 @@ export function formatTotal({ value, reported, of }: Total): string {
     ? formatCount(value)
     : `${formatCount(value)} (${reported} of ${of} reported)`;
 }
+
+export function describeInvalid(names: string[]): string {
+  return `Negative or not a whole number, and so left unreported: ${names.join(', ')}.`;
+}

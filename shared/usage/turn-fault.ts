@@ -10,12 +10,14 @@ import {
 
 const AUTH_REQUIRED = -32_000;
 const RESOURCE_NOT_FOUND = -32_002;
+const NEEDS_LOGIN =
+  /authenticat|not logged in|log ?in required|api[ _]key (?:is )?(?:missing|required|not)/i;
 const BILLING = /extra usage|usage credits|credit balance|billing/i;
 
 function classify({ code, kind, message }: TurnError, turn: Turn | undefined): ReasonCode {
   const status = turn?.result?.http_status ?? Number(/API Error: (\d{3})/.exec(message)?.[1]);
   if (kind === 'authentication_failed' || status === 401 || status === 403) return 'login_rejected';
-  if (code === AUTH_REQUIRED) return 'login_required';
+  if (code === AUTH_REQUIRED || (!status && NEEDS_LOGIN.test(message))) return 'login_required';
   if (code === RESOURCE_NOT_FOUND) return 'session_not_found';
   if (kind === 'rate_limit' || status === 429) return 'rate_limited';
   if (kind === 'billing_error' || status === 402 || BILLING.test(message)) return 'billing_refused';
@@ -35,6 +37,7 @@ export function turnFault(turn: Turn): Fault | null {
   if (turn.error) return errorFault(turn.error, turn);
   if (turn.stop_reason === 'refusal') return { code: 'model_refused' };
   if (turn.stop_reason === 'max_tokens') return { code: 'max_tokens' };
+  if (turn.stop_reason === 'max_turn_requests') return { code: 'tool_requested' };
   if (turn.stop_reason !== 'end_turn') {
     return {
       code: 'adapter_error',
@@ -47,11 +50,10 @@ export function turnFault(turn: Turn): Fault | null {
 
 /** Whether Claude Code has gone on by itself within a turn, or is about to. */
 export function runawayFault(session: Session, turn: Turn): Fault | null {
-  if (reportedRequests(session, turn).some((request) => request.stop_reason === 'max_tokens')) {
-    return { code: 'max_tokens' };
-  }
   const { length } = requestsOf(session, turn);
-  return length > 1
-    ? { code: 'extra_request', detail: `It began ${plural(length, 'request')} and was stopped` }
-    : null;
+  const detail = `It was seen to begin ${plural(length, 'request')}`;
+  const endings = reportedRequests(session, turn).map(({ stop_reason }) => stop_reason);
+  if (endings.includes('max_tokens')) return { code: 'max_tokens', detail };
+  if (endings.includes('tool_use')) return { code: 'tool_requested', detail };
+  return length > 1 ? { code: 'extra_request', detail } : null;
 }

@@ -1,11 +1,19 @@
 // The parts of an agent's ACP messages that the console uses. Parsing drops everything else.
 import { z } from 'zod';
-import { lenient, sdkMessageSchema, wireAmount, wireCount, wireText } from './sdk-message.ts';
+import {
+  INVALID,
+  lenient,
+  sdkMessageSchema,
+  wireAmount,
+  wireCount,
+  wireCounter,
+  wireText,
+} from './sdk-message.ts';
 
 const MOST_TOKEN_FIELDS = 20;
 
 /** Token counts under whatever names an agent gives them. */
-export type TokenFields = Record<string, number>;
+export type TokenFields = Record<string, number | typeof INVALID>;
 
 const objectSchema = z.record(z.string(), z.unknown());
 
@@ -14,10 +22,8 @@ function tokenFields(...holders: unknown[]): TokenFields {
     Object.entries(objectSchema.safeParse(holder).data ?? {}),
   );
   const counts = entries.flatMap(([name, value]) => {
-    const count = wireCount.parse(value);
-    return /^[a-z_]{0,40}tokens$/i.test(name) && typeof count === 'number'
-      ? [[name, count] as const]
-      : [];
+    const count = wireCounter.parse(value) ?? null;
+    return /^[a-z_]{0,40}tokens$/i.test(name) && count !== null ? [[name, count] as const] : [];
   });
   return Object.fromEntries(counts.slice(0, MOST_TOKEN_FIELDS));
 }
@@ -43,7 +49,12 @@ const usageUpdateSchema = z
 const chunkSchema = z.object({
   sessionUpdate: z.literal('agent_message_chunk'),
   content: z.object({ type: z.literal('text'), text: z.string() }),
-  _meta: lenient(z.object({ claudeCode: lenient(z.object({ parentToolUseId: wireText })) })),
+  _meta: lenient(
+    z.object({
+      claudeCode: lenient(z.object({ parentToolUseId: wireText })),
+      usage: tokenFieldsSchema,
+    }),
+  ),
 });
 
 const authStatusSchema = z.object({
@@ -56,10 +67,16 @@ export type AuthStatus = z.infer<typeof authStatusSchema>;
 const resultSchema = z.object({
   protocolVersion: wireCount,
   agentInfo: lenient(z.object({ name: z.string(), version: z.string() })),
+  authMethods: lenient(z.array(z.object({ name: z.string() })).max(20)),
   sessionId: wireText,
   stopReason: wireText,
   usage: tokenFieldsSchema,
-  _meta: lenient(z.object({ quota: lenient(z.object({ token_count: tokenFieldsSchema })) })),
+  _meta: lenient(
+    z.object({
+      quota: lenient(z.object({ token_count: tokenFieldsSchema })),
+      usage: tokenFieldsSchema,
+    }),
+  ),
 });
 
 const errorSchema = z.object({

@@ -13,11 +13,18 @@ export const wireCount = lenient(z.int().nonnegative());
 export const wireText = lenient(z.string());
 export const wireAmount = lenient(z.number().nonnegative());
 
+/** Stands for a figure that was sent but is negative or not a number. It is never counted. */
+export const INVALID = 'invalid';
+export const wireCounter = z
+  .union([z.int().nonnegative(), z.literal(INVALID)])
+  .nullish()
+  .catch(INVALID);
+
 const usageSchema = z.object({
-  input_tokens: wireCount,
-  cache_creation_input_tokens: wireCount,
-  cache_read_input_tokens: wireCount,
-  output_tokens: wireCount,
+  input_tokens: wireCounter,
+  cache_creation_input_tokens: wireCounter,
+  cache_read_input_tokens: wireCounter,
+  output_tokens: wireCounter,
   cache_creation: lenient(
     z.object({ ephemeral_5m_input_tokens: wireCount, ephemeral_1h_input_tokens: wireCount }),
   ),
@@ -53,7 +60,10 @@ const rateLimitSchema = z.object({
       z.string(),
       lenient(
         z.object({
-          utilization: wireAmount,
+          utilization: z
+            .union([z.number(), z.literal(INVALID)])
+            .nullish()
+            .catch(INVALID),
           resetsAt: lenient(z.number().positive().max(LAST_EPOCH_SECOND)),
         }),
       ),

@@ -15,7 +15,7 @@ interface Flags {
 }
 
 function readinessText(
-  { ready, checks, set_aside, plan_state }: Readiness,
+  { ready, checks, adapter, set_aside, notices, plan_state }: Readiness,
   isLive: boolean,
 ): string {
   const rows = checks.map(({ id, status, found }) => [
@@ -23,11 +23,12 @@ function readinessText(
     statusLabel(status),
     found,
   ]);
-  const reasons = checks.flatMap(({ fault }) => (fault ? explain(fault) : []));
+  const reasons = checks.flatMap(({ fault }) => (fault ? explain(fault, adapter) : []));
   return paragraphs(
     textTable({ head: ['Check', 'Status', 'Found'], rows, firstFigure: 3 }),
     ...reasons.map(({ message, command }) => (command ? `${message}\n  ${command}` : message)),
     set_aside.length > 0 && describeSetAside(set_aside),
+    ...notices.map(({ message }) => message),
     ready && isLive && describePlanState(plan_state),
     ...nearlyFullWarnings(plan_state.reading?.windows ?? []).map(({ message }) => message),
   );
@@ -38,9 +39,9 @@ async function checkCommand({ mode, candidate }: Flags, command: Command): Promi
   const readiness = await check(context, { mode, adapter, candidate }, cancelOnSignals());
   const fault = firstFault(readiness);
   // This output gets pasted in public too, so even the masked account stays out of it.
-  const { account: _, ...shown } = readiness;
+  const { account: _, adapter: __, ...shown } = readiness;
   finish(
-    { ...shown, reason: fault && explain(fault) },
+    { ...shown, reason: fault && explain(fault, readiness.adapter) },
     readinessText(readiness, mode === 'live'),
     readiness.ready ? EXIT.passed : EXIT.blocked,
   );

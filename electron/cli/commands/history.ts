@@ -26,20 +26,20 @@ const LISTED_RUNS = 50;
 const RUN = 'a run’s id, or "last"';
 
 function list(words: string[], flags: { limit?: number }, command: Command): void {
-  const { context, json, finish } = invocationOf(command);
+  const { context, json, self, finish } = invocationOf(command);
   const limit = flags.limit ?? (json ? undefined : LISTED_RUNS);
   const runs = context.store.runs.list({ filter: words.join(' '), limit });
   const rows = runs.map((run) => [
     run.id,
     formatUtc(run.started_at),
     run.mode,
-    statusLabel(run.verdict),
+    [statusLabel(run.verdict), ...(run.alerts ?? [])].join(', '),
     run.model,
     describeVersions(run.runtime),
     describeReuse(run.reuse),
   ]);
   const head = ['Run', 'Started', 'Mode', 'Verdict', 'Model', 'Versions', 'Reuse'];
-  const empty = words.length > 0 ? 'No run matches.' : 'No runs yet. Try: acp-qualify run';
+  const empty = words.length > 0 ? 'No run matches.' : `No runs yet. Try: ${self} run`;
   finish(
     runs,
     paragraphs(

@@ -1,7 +1,7 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { z } from 'zod';
 import { readText } from '#engine/files.ts';
-import { clockFor, saveReading } from '#engine/history.ts';
+import { clockFor, correctedBy, saveReading } from '#engine/history.ts';
 import { InputError } from '#shared/input.ts';
 import { LIMITS } from '#shared/limits.ts';
 import { parsePaste } from '#shared/plan-usage/paste.ts';
@@ -53,16 +53,23 @@ function destinationOf({ run, phase, replace }: Flags): Destination {
   return null;
 }
 
-async function readingOf(file: string | undefined, flags: Flags, clock: Clock): Promise<Reading> {
+async function readingOf(
+  file: string | undefined,
+  flags: Flags,
+  clock: Clock,
+  corrected?: Reading,
+): Promise<Reading> {
   const { used = {}, resets = {} } = flags;
-  const typed = unique([used, resets].flatMap(Object.keys)).map((id) => ({
-    id,
-    used: used[id] ?? '',
-    resets: resets[id] ?? '',
-  }));
-  if (typed.length > 0 && file) throw new InputError('Give either a paste or typed figures.');
-  if (typed.length > 0) return parseTyped(typed, clock);
-
+  const given = [used, resets].flatMap(Object.keys);
+  if (given.length > 0 && file) throw new InputError('Give either a paste or typed figures.');
+  if (given.length > 0) {
+    const ids = unique([...(corrected?.windows.map(({ id }) => id) ?? []), ...given]);
+    return parseTyped(
+      ids.map((id) => ({ id, used: used[id], resets: resets[id] })),
+      clock,
+      corrected,
+    );
+  }
   const source = file === undefined || file === '-' ? process.stdin : file;
   if (source === process.stdin && source.isTTY) {
     tell('Paste Settings > Usage or /usage, then press Enter and Ctrl-D.');
@@ -73,25 +80,23 @@ async function readingOf(file: string | undefined, flags: Flags, clock: Clock): 
 async function observe(file: string | undefined, flags: Flags, command: Command): Promise<void> {
   const { context, adapter, finish } = invocationOf(command);
   const destination = destinationOf(flags);
-  const clock = flags.at ? localClock(flags.at) : clockFor(context, destination);
-  const reading = await readingOf(file, flags, clock);
-  const saved = await saveReading(
-    context,
-    { ...reading, note: flags.note ?? '' },
-    destination,
-    adapter,
-  );
+  const corrected = correctedBy(context, destination);
+  const clock = flags.at ? localClock(flags.at) : clockFor(corrected);
+  const reading = await readingOf(file, flags, clock, corrected);
+  const note = flags.note ?? corrected?.note ?? '';
+  const { saved, warning } = await saveReading(context, { ...reading, note }, destination, adapter);
+  if (warning) tell(warning);
   const changes = saved.run ? planUsageLines(context.store.runs.report(saved.run)) : [];
   finish(saved, paragraphs(`Saved as ${saved.id}. ${describeReading(saved)}`, changes.join('\n')));
 }
 
 function listReadings(_: unknown, command: Command): void {
-  const { context, finish } = invocationOf(command);
-  const readings = context.store.readings.since('');
+  const { context, self, finish } = invocationOf(command);
+  const readings = context.store.readings.between('');
   const lines = readings.map(
     (one) => `${one.id}. ${one.run ? `Run ${one.run}: ` : ''}${describeReading(one)}`,
   );
-  finish(readings, paragraphs(lines.join('\n') || 'No readings yet. Try: acp-qualify observe'));
+  finish(readings, paragraphs(lines.join('\n') || `No readings yet. Try: ${self} observe`));
 }
 
 export function addObserve(program: Command): void {

@@ -10,7 +10,7 @@ import { PROBE_SPEND } from '#shared/run/spend.ts';
 import { ask, askConsent, consentOf, withCreditsOptions, type CreditsFlags } from '../consent.ts';
 import { EXIT, cancelOnSignals, invocationOf, type Invocation } from '../invocation.ts';
 import { candidateOption, modeOption, timeoutOption } from '../options.ts';
-import { paragraphs, textSection, textTable } from '../terminal.ts';
+import { paragraphs, tell, textSection, textTable } from '../terminal.ts';
 
 interface Flags extends CreditsFlags {
   yes?: boolean;
@@ -37,13 +37,15 @@ async function subjectOf(
   const { descriptor: file, mode, candidate } = flags;
   if (command === undefined && file === undefined) {
     const consent = mode === 'live' ? await askConsent(flags, PROBE_SPEND) : consentOf(flags);
-    return { mode, adapter, candidate, consent };
+    return { mode, adapter, candidate, consent, onWarning: tell };
   }
   if (mode === 'rehearsal') {
     throw new InputError('Only the built-in Claude descriptor can be rehearsed: give no command.');
   }
+  const read = file === undefined ? undefined : await readDescriptor(file);
+  if (read?.warning) tell(read.warning);
   const given = {
-    ...(file !== undefined && (await readDescriptor(file))),
+    ...read?.given,
     ...(command !== undefined && { command, args }),
   };
   return { descriptor: completeDescriptor(given, context.home), isDeclared: file !== undefined };
@@ -57,7 +59,8 @@ async function probeCommand(words: string[], flags: Flags, command: Command): Pr
     (flags.mode === 'rehearsal' || /^y(?:es)?$/.test(await ask(`${PROBE_SPEND} Go on? [y/N] `)));
   const order = { subject, agreed, timeoutSeconds: flags.timeout };
   const report = await probe(invocation.context, order, cancelOnSignals());
-  invocation.finish(report, agentsText([report]), EXIT[report.verdict ?? 'inconclusive']);
+  const remedy = report.reason?.command ? `\n  ${report.reason.command}\n` : '';
+  invocation.finish(report, agentsText([report]) + remedy, EXIT[report.verdict ?? 'inconclusive']);
 }
 
 function listAgents({ format }: { format?: 'md' }, command: Command): void {
@@ -73,7 +76,7 @@ export function addProbe(program: Command): void {
     .usage('[options] [-- command [arg...]]')
     .argument('[command...]', 'the agent; with none, the built-in Claude descriptor')
     .option('--yes', 'agree that the two prompts may cost something')
-    .option('--descriptor <file>', 'JSON with any of name, command, args, reportsTokenUsage')
+    .option('--descriptor <file>', 'JSON with any of name, command, args, env, reportsTokenUsage')
     .addOption(timeoutOption())
     .optionsGroup('For the built-in Claude descriptor:')
     .addOption(modeOption('a rehearsal is free', 'live', 'rehearsal'))

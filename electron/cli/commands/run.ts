@@ -1,3 +1,4 @@
+import { isUrgent } from '#shared/run/warnings.ts';
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import { assertWritable, readThread, writeText } from '#engine/files.ts';
@@ -51,7 +52,7 @@ function progressPrinter(): (report: Report) => void {
         ? []
         : `[${index + 1}/${cases.length}] ${caseName(cases, index)}: ${statusLabel(status).toLowerCase()}`,
     );
-    const urgent = warnings.filter(({ code }) => code === 'window_nearly_full');
+    const urgent = warnings.filter(isUrgent);
     for (const line of [...urgent.map(({ message }) => message), ...steps]) {
       if (!told.has(line)) tell(line);
       told.add(line);
@@ -59,15 +60,15 @@ function progressPrinter(): (report: Report) => void {
   };
 }
 
-function resultText(report: Report): string {
+function resultText(report: Report, self: string): string {
   const { mode, verdict, id } = report;
   const next = [
     mode === 'live' && verdict === 'failed' && `Run it with --mode rehearsal. ${REHEARSAL_OFFER}`,
     mode === 'live' &&
       report.requests.begun > 0 &&
-      `Add your own reading: acp-qualify observe --run ${id} --phase after`,
-    `Details and protocol log: acp-qualify show ${id} --log`,
-    `Report: acp-qualify export ${id} --format md`,
+      `Add your own reading: ${self} observe --run ${id} --phase after`,
+    `Details and protocol log: ${self} show ${id} --log`,
+    `Report: ${self} export ${id} --format md`,
   ];
   return reportText(report, [
     { title: 'Prompts', lines: arePromptsWorthALook(report) ? promptLines(report) : [] },
@@ -89,7 +90,7 @@ function refuseConflicts({ mode, record, recording, thread }: Flags): void {
 }
 
 async function runCommand(flags: Flags, command: Command): Promise<void> {
-  const { context, adapter, finish } = invocationOf(command);
+  const { context, adapter, self, finish } = invocationOf(command);
   const { mode, model, repeat, continuation, candidate, record, accountIdle } = flags;
   refuseConflicts(flags);
   if (record !== undefined) await assertWritable(record, 'The recording');
@@ -113,7 +114,7 @@ async function runCommand(flags: Flags, command: Command): Promise<void> {
     { request, adapter, thread, recording, accountIdle },
     { signal: cancelOnSignals(), onProgress: progressPrinter() },
   );
-  finish(outcome.report, resultText(outcome.report), EXIT[outcome.report.verdict]);
+  finish(outcome.report, resultText(outcome.report, self), EXIT[outcome.report.verdict]);
 
   if (record === undefined) return;
   if (!outcome.recording) return tell('No recording was written, as no case started.');

@@ -8,17 +8,18 @@ import type { AgentMessage } from '#shared/wire/agent-message.ts';
 export class Answer {
   #text = '';
 
-  /** Whether the message was a chunk. Replayed history and a subagent's words are dropped. */
-  take(message: AgentMessage, isInTurn: boolean): boolean {
-    if (!('params' in message) || message.method !== 'session/update') return false;
+  /** Takes a chunk's text, and gives what is left to pass on. Replayed history is dropped. */
+  take(message: AgentMessage, isInTurn: boolean): AgentMessage | null {
+    if (!('params' in message) || message.method !== 'session/update') return message;
     const { update } = message.params;
-    if (update.sessionUpdate !== 'agent_message_chunk') return false;
+    if (update.sessionUpdate !== 'agent_message_chunk') return message;
     if (isInTurn && !update._meta?.claudeCode?.parentToolUseId) this.#text += update.content.text;
     if (this.#text.length > LIMITS.answerCharacters) {
       const limit = formatCount(LIMITS.answerCharacters);
       throw new Stop('output_too_large', `The answer was over ${limit} characters`);
     }
-    return true;
+    if (!isInTurn || !update._meta?.usage) return null;
+    return { ...message, params: { update: { ...update, content: { type: 'text', text: '' } } } };
   }
 
   /** What was collected, as one chunk. */

@@ -46,8 +46,8 @@ export interface Conversation {
   timeoutSeconds: number;
   signal: AbortSignal;
   onMessage: (message: AgentMessage, log: () => CaseLog) => void;
-  /** Called once a turn is in `session` and before its prompt is sent; may throw to prevent that. */
-  onPrompt: () => void;
+  /** Called once a turn is in `session` and before its prompt is sent; may reject to prevent that. */
+  onPrompt: () => Promise<void>;
 }
 
 export interface Ending {
@@ -56,11 +56,19 @@ export interface Ending {
 }
 
 async function open(agent: ClientContext, script: Script): Promise<string> {
-  await agent.request('initialize', {
+  const { protocolVersion } = await agent.request('initialize', {
     protocolVersion: PROTOCOL_VERSION,
     clientCapabilities: { fs: { readTextFile: false, writeTextFile: false }, terminal: false },
     clientInfo: { name: packageJson.name, version: packageJson.version },
   });
+  if (protocolVersion !== PROTOCOL_VERSION) {
+    const spoken =
+      typeof protocolVersion === 'number' ? `version ${protocolVersion}` : 'no version';
+    throw new Stop(
+      'protocol_unsupported',
+      `It names ${spoken}, and the console ${PROTOCOL_VERSION}`,
+    );
+  }
   const { method, sessionId, cwd, meta } = script;
   const params = { sessionId, cwd, mcpServers: [], _meta: meta };
   const opened = await agent.request<{ sessionId?: unknown } | null>(method as string, params);
@@ -79,6 +87,7 @@ export async function converse(conversation: Conversation): Promise<Ending> {
   const { promise: ending, resolve: end } = Promise.withResolvers<Fault | null>();
   const fail = (error: unknown): void => end(faultOf(error, intake.scrubber));
   let isOver = false;
+  let isUnsent = false;
 
   const link: Link = new Link(peer, intake, (message) => {
     observe(session, message);
@@ -96,7 +105,8 @@ export async function converse(conversation: Conversation): Promise<Ending> {
   const { agent } = link.client;
 
   const late = new Stop('timeout', `The limit is ${timeoutSeconds} s`);
-  const clock = setTimeout(fail, timeoutSeconds * 1000, late);
+  const startClock = (): NodeJS.Timeout => setTimeout(fail, timeoutSeconds * 1000, late);
+  let clock = startClock();
   const onAbort = (): void => fail(stopOf(signal));
   signal.addEventListener('abort', onAbort);
   if (signal.aborted) onAbort();
@@ -108,13 +118,13 @@ export async function converse(conversation: Conversation): Promise<Ending> {
       link.releaseAnswer();
       throwIfFault(guard.beforePrompt());
       session.turns.push(newTurn(new Date()));
-      try {
-        conversation.onPrompt();
-      } catch (error) {
-        session.turns.pop();
-        throw error;
-      }
-      clock.refresh();
+      isUnsent = true;
+      clearTimeout(clock);
+      await conversation.onPrompt();
+      // The work may have ended while the store was waited for.
+      if (isOver) return;
+      isUnsent = false;
+      clock = startClock();
       await agent.request('session/prompt', { sessionId, prompt: [{ type: 'text', text }] });
       await script.afterTurn?.(sessionId);
     }
@@ -132,6 +142,7 @@ export async function converse(conversation: Conversation): Promise<Ending> {
 
   session.fault = await ending;
   isOver = true;
+  if (isUnsent) session.turns.pop();
   clearTimeout(clock);
   signal.removeEventListener('abort', onAbort);
   if (session.fault && sessionId && session.turns.length > 0) {

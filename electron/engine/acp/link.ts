@@ -74,12 +74,13 @@ export class Link {
   }
 
   #receive(raw: unknown): void {
-    const message = this.#intake.admit(raw);
+    const admitted = this.#intake.admit(raw);
+    const message = admitted && this.#answer.take(admitted, this.#hasPrompted);
     const title = this.#intake.title(raw);
     const isResponse = title === 'response';
     const isAwaited = isResponse && (raw as { id?: unknown }).id === (this.#awaited ?? NaN);
     if (isAwaited && !message) throw new Stop('adapter_protocol', 'A response was malformed');
-    if (!message || isResponse !== isAwaited || this.#answer.take(message, this.#hasPrompted)) {
+    if (!message || isResponse !== isAwaited) {
       const isHistory = !this.#hasPrompted && title.endsWith('_message_chunk');
       return this.#log.add('received', isHistory ? 'session/update replayed history' : title);
     }

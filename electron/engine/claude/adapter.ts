@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
 import { delimiter, dirname, join, resolve } from 'node:path';
 import which from 'which';
+import { isScript } from '#shared/commands.ts';
+import { ADAPTER_NAME } from '#shared/pin.ts';
 import type { Runtime } from '#shared/run/record.ts';
 import type { Context } from '../context.ts';
 import type { Environment, Program } from '../process/child.ts';
-
-const NAME = 'claude-agent-acp';
 
 export interface Adapter {
   path: string;
@@ -37,11 +37,11 @@ export function findAdapter({ env, packageRoot }: Context, chosen?: string): Ada
   }
   const bins = checkoutBins(resolve(packageRoot));
   const own = lookUp(
-    NAME,
+    ADAPTER_NAME,
     folders.filter((folder) => !bins.includes(resolve(folder))),
   );
   if (own) return { path: own, source: 'path' };
-  const checkouts = lookUp(NAME, bins);
+  const checkouts = lookUp(ADAPTER_NAME, bins);
   return checkouts ? { path: checkouts, source: 'checkout' } : null;
 }
 
@@ -52,9 +52,7 @@ export function adapterProgram({ path }: Adapter, env: Environment, cwd: string)
     ...env,
     [variable]: [env[variable] ?? [], dirname(path)].flat().join(delimiter),
   };
-  const launch = /\.[cm]?[jt]s$/.test(path)
-    ? { command: 'node', args: [path] }
-    : { command: path, args: [] };
+  const launch = isScript(path) ? { command: 'node', args: [path] } : { command: path, args: [] };
   return { ...launch, env: withNode, cwd };
 }
 

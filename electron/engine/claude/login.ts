@@ -7,7 +7,7 @@ import { capture, type Output } from '../process/capture.ts';
 import type { Program } from '../process/child.ts';
 import { withArguments } from './adapter.ts';
 
-export const CHECK_TIMEOUT_MS = 20_000;
+export const CHECK_TIMEOUT_MS = 60_000;
 
 const statusSchema = z.object({
   loggedIn: z.boolean(),

@@ -1,13 +1,17 @@
-import { PINNED, type Fault, type ReasonCode } from '#shared/reasons.ts';
+import { PINNED } from '#shared/pin.ts';
+import type { Fault, ReasonCode } from '#shared/reasons.ts';
 import { ADAPTER_SOURCES } from '#shared/report/describe.ts';
 import { loginFault, planFault } from '#shared/run/payer.ts';
 import { CHECK_LABELS, type Check, type Prerequisites } from '#shared/run/prerequisites.ts';
 import { UNKNOWN_RUNTIME } from '#shared/run/record.ts';
 import { maskEmail, type Scrubber } from '#shared/scrub.ts';
 import { keysOf, truncate } from '#shared/text.ts';
+import type { Context } from '../context.ts';
+import { abbreviateHome } from '../home.ts';
 import { capture, type Output } from '../process/capture.ts';
 import type { Program } from '../process/child.ts';
 import { withArguments, type Adapter } from './adapter.ts';
+import type { Isolation } from './environment.ts';
 import { CHECK_TIMEOUT_MS, askLogin, type LoginStatus } from './login.ts';
 
 type Finding = Pick<Check, 'found' | 'fault'>;
@@ -29,6 +33,7 @@ export function withoutAdapter(chosen: string | undefined, scrubber: Scrubber): 
     runtime: UNKNOWN_RUNTIME,
     account: null,
     set_aside: [],
+    notices: [],
   };
 }
 
@@ -72,13 +77,13 @@ interface Subject {
   adapter: Adapter;
   program: Program;
   candidate: boolean;
-  setAside: string[];
+  isolation: Isolation;
 }
 
 /** None of the checks changes anything or depends on another, so they run together. */
 export async function checkPrerequisites(
-  { adapter, program, candidate, setAside }: Subject,
-  scrubber: Scrubber,
+  { home, scrubber }: Context,
+  { adapter, program, candidate, isolation }: Subject,
   signal: AbortSignal,
 ): Promise<{ prerequisites: Prerequisites; login: LoginStatus | null }> {
   const options = { timeoutMs: CHECK_TIMEOUT_MS, signal };
@@ -117,7 +122,16 @@ export async function checkPrerequisites(
       plan: /^\w{1,20}$/.exec(status?.subscriptionType ?? '')?.[0] ?? null,
     },
     account: status?.email ? maskEmail(status.email) : null,
-    set_aside: setAside,
+    adapter: {
+      path: scrubber.knownOnly(abbreviateHome(adapter.path, home)),
+      on_path: adapter.source === 'path',
+      version,
+    },
+    set_aside: isolation.setAside.map(scrubber.scrub),
+    notices: isolation.notices.map(({ code, message }) => ({
+      code,
+      message: scrubber.scrub(message),
+    })),
   };
   return { prerequisites, login: status };
 }

@@ -5,14 +5,14 @@ import { LIMITS } from '#shared/limits.ts';
 import {
   UNKNOWN_PLAN_STATE,
   planStateOf,
-  rateLimitsSchema,
   type PlanState,
 } from '#shared/plan-usage/from-runtime.ts';
 import { blanked } from '#shared/run/session-options.ts';
 import { Child, GRACE_MS, type Program } from '../process/child.ts';
 import { withArguments } from './adapter.ts';
 
-const TIMEOUT_MS = 12_000;
+/** It takes seconds, but far longer on a busy machine, and spending waits for its answer. */
+const TIMEOUT_MS = 90_000;
 
 export const USAGE_ARGUMENTS = [
   ...'--cli -p --input-format stream-json --output-format stream-json --verbose'.split(' '),
@@ -22,12 +22,13 @@ export const USAGE_ARGUMENTS = [
 export const USAGE_REQUEST = {
   type: 'control_request',
   request_id: 'u1',
-  request: { subtype: 'get_usage' },
+  // Where the runtime knows this field, it spares a scan of all the operator's transcripts.
+  request: { subtype: 'get_usage', skip_behaviors: true },
 };
 const REPLY = /^.*"control_response".*\n/m;
 
 const replySchema = z.object({
-  response: z.object({ response: z.object({ rate_limits: rateLimitsSchema }) }),
+  response: z.object({ response: z.object({ rate_limits: z.unknown() }) }),
 });
 
 /** Empty if the program ends, or floods its output, before it replies. */

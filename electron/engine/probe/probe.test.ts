@@ -1,16 +1,17 @@
 import { expect } from 'vitest';
 import { TOKEN } from '#fixtures/identity.ts';
-import { endTurn, failure, occupancy, usage } from '#fixtures/messages.ts';
+import { chunk, endTurn, failure, occupancy, update, usage } from '#fixtures/messages.ts';
 import { test } from '#fixtures/test.ts';
+import { agentReport } from '#shared/agents/probe.ts';
 import { probe } from './probe.ts';
 
 const reporting = [endTurn({ usage: { inputTokens: 9, outputTokens: 0 } })];
 const agreed = { agreed: true, timeoutSeconds: 120 };
 const never = new AbortController().signal;
 
-function probeScript(operator, behaviour, { args = [], signal = never, ...order } = {}) {
-  const descriptor = { name: 'agent', command: operator.script(behaviour), args };
-  const subject = { descriptor, isDeclared: false };
+function probeScript(operator, behaviour, { args = [], signal = never, given, ...order } = {}) {
+  const descriptor = { name: 'agent', command: operator.script(behaviour), args, ...given };
+  const subject = { descriptor, isDeclared: given !== undefined };
   return probe(operator.context, { subject, ...agreed, ...order }, signal);
 }
 
@@ -52,6 +53,7 @@ test.for([
     'login_required',
     { on: { 'session/new': [failure('Authentication required', undefined, -32_000)] } },
   ],
+  ['protocol_unsupported', { on: { initialize: [{ result: { protocolVersion: 2 } }] } }],
   ['timeout', { turns: [[{ linger: true }]] }],
   ['adapter_exited', { turns: [[{ exit: 1 }]] }],
 ])('%s leaves the capability unknown, and no process', async ([code, behaviour], { operator }) => {
@@ -102,4 +104,56 @@ test('on a plan, Claude is probed behind the credits question and the spend guar
   expect((await probeClaude(operator, 'live', 'off')).reason.code).toBe('overage_possible');
   expect(operator.standIn.requests).toHaveLength(1);
   expect(await operator.leftovers()).toEqual([]);
+});
+
+test('a descriptor’s variables reach the agent, and only their names are kept', async ({
+  operator,
+}) => {
+  const given = { env: { AGENT_KEY: 'opensesame' } };
+  const report = await probeScript(
+    operator,
+    { turns: [[failure('Bad key opensesame')]] },
+    { given },
+  );
+  expect(operator.agentLog()[0].env).toMatchObject(given.env);
+  expect(report.descriptor.env).toEqual(['AGENT_KEY']);
+  expect(JSON.stringify([report, operator.context.store.agents.list()])).not.toContain('sesame');
+});
+
+test('a failed probe keeps the earlier findings, and a declaration can be taken back', async ({
+  operator,
+}) => {
+  await probeScript(
+    operator,
+    { turns: [[endTurn()], [endTurn()]] },
+    { given: { reportsTokenUsage: false } },
+  );
+  await probeScript(operator, { turns: [[failure('No')]] }, { given: {} });
+  const [, stored] = operator.context.store.agents.list().map(agentReport);
+  expect(stored).toMatchObject({
+    verdict: 'passed',
+    turns: [{ completed: true }, { completed: true }],
+  });
+  expect(stored.descriptor).not.toHaveProperty('reportsTokenUsage');
+});
+
+test('an agent that needs a login says which it offers', async ({ operator }) => {
+  const on = {
+    initialize: [
+      { result: { protocolVersion: 1, authMethods: [{ id: 'web', name: 'Web login' }] } },
+    ],
+    'session/new': [failure('Not logged in')],
+  };
+  expect((await probeScript(operator, { on })).reason).toMatchObject({
+    code: 'login_required',
+    detail: 'It offers: Web login',
+  });
+});
+
+test('figures in a message chunk pass the intake', async ({ operator }) => {
+  const figures = update({ ...chunk('').params.update, _meta: { usage: { promptTokens: 9 } } });
+  const { turns } = await probeScript(operator, {
+    turns: [[chunk('ok'), figures, endTurn()], [endTurn()]],
+  });
+  expect(turns[0]).toMatchObject({ source: 'chunk_meta', tokens: { input_tokens: 9 } });
 });

@@ -1,7 +1,8 @@
 // Finds out what an agent reports about its token usage, by asking it two small things.
+import { CREDITS_UNKNOWN } from '#shared/run/spend.ts';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Descriptor } from '#shared/agents/descriptor.ts';
+import type { GivenAgent } from '#shared/agents/descriptor.ts';
 import { PROBE_PROMPTS, agentReport, type Agent, type AgentReport } from '#shared/agents/probe.ts';
 import { Stop, throwIfFault } from '#shared/reasons.ts';
 import { DEFAULT_PLAN } from '#shared/run/modes.ts';
@@ -10,7 +11,7 @@ import { creditsFault } from '#shared/run/payer.ts';
 import { firstFault } from '#shared/run/prerequisites.ts';
 import { PROBE_META, sessionMeta } from '#shared/run/session-options.ts';
 import { ACKNOWLEDGE } from '#shared/run/thread.ts';
-import { newSession, type Session } from '#shared/usage/session.ts';
+import { newSession } from '#shared/usage/session.ts';
 import { converse, type Guard, type Script } from '../acp/conversation.ts';
 import { Intake } from '../acp/intake.ts';
 import { processPeer, type Peer } from '../acp/peer.ts';
@@ -32,7 +33,7 @@ const COUNT = 'One two three four five six seven eight nine ten eleven twelve';
 
 /** Any agent, as the operator described it. */
 interface OwnAgent {
-  descriptor: Descriptor;
+  descriptor: GivenAgent;
   /** Whether the descriptor's capability, even an absent one, replaces the stored one. */
   isDeclared: boolean;
 }
@@ -40,6 +41,8 @@ interface OwnAgent {
 /** The built-in descriptor, which is probed as a run is made. */
 interface Claude extends Omit<StageOrder, 'answer'> {
   consent: Consent;
+  /** Is told before the first prompt. */
+  onWarning?: (message: string) => void;
 }
 
 export interface ProbeOrder {
@@ -58,7 +61,11 @@ function openOwnAgent(context: Context, work: Work, { descriptor }: OwnAgent): O
   const { cwd, env } = makeScratch(context, work);
   // If it is Claude Code underneath, this is where it leaves a transcript.
   work.track(join(configFolder(context), 'projects'));
-  const peer = processPeer({ ...descriptor, env: { ...context.env, ...env }, cwd });
+  const peer = processPeer({
+    ...descriptor,
+    env: { ...context.env, ...env, ...descriptor.env },
+    cwd,
+  });
   return {
     peer,
     cwd,
@@ -71,7 +78,7 @@ async function openClaude(
   context: Context,
   work: Work,
   order: Claude,
-  session: Session,
+  result: NonNullable<Agent['probe']>,
   signal: AbortSignal,
 ): Promise<Opened> {
   const { consent, mode } = order;
@@ -80,6 +87,8 @@ async function openClaude(
   const answer = (_: string, question: string): string => (question === ACKNOWLEDGE ? 'OK' : COUNT);
   const stage = await openAdapterStage(context, work, { ...order, answer }, signal);
   const { prerequisites, plan, cwd, overridden } = stage;
+  Object.assign(result, { adapter: prerequisites.adapter, credits: consent.credits });
+  if (plan?.before.credits === 'unknown') order.onWarning?.(CREDITS_UNKNOWN);
   throwIfFault(
     firstFault(prerequisites) ?? creditsFault(consent, plan?.before.credits ?? 'unknown'),
   );
@@ -91,7 +100,7 @@ async function openClaude(
     systemPrompt,
     overridden,
   });
-  const guard = spendGuard(session, consent, prerequisites.set_aside);
+  const guard = spendGuard(result.session, consent, prerequisites.set_aside);
   return { peer: stage.connect(), cwd, meta, guard };
 }
 
@@ -114,10 +123,13 @@ export async function probe(
     ...(isOwn ? storableAgent(context, subject.descriptor, subject.isDeclared) : BUILT_IN),
     probe: result,
   };
-  // A probe that never got to a prompt must not replace the findings of one that did.
-  const autosave = new Autosave(signal, () => {
-    const earlier = store.agents.find(agentKey(agent))?.probe;
-    if (session.turns.length > 0 || !earlier?.session.turns.length) store.agents.save(agent);
+  // A probe that got less far than an earlier one must not replace its findings.
+  const earlier = store.agents.find(agentKey(agent));
+  const answered = (one: Agent): number =>
+    agentReport(one).turns.filter(({ completed }) => completed).length;
+  const autosave = new Autosave(store.database, signal, () => {
+    const isWorse = earlier && answered(agent) < answered(earlier);
+    store.agents.save(isWorse ? { ...agent, probe: earlier.probe } : agent);
   });
 
   try {
@@ -125,21 +137,23 @@ export async function probe(
     await store.work.during(randomId(), async (work) => {
       const { peer, guard, cwd, meta } = isOwn
         ? openOwnAgent(context, work, subject)
-        : await openClaude(context, work, subject, session, autosave.signal);
+        : await openClaude(context, work, subject, result, autosave.signal);
       const afterTurn = (): Promise<void> => sleep(LATE_REPORT_MS);
-      await converse({
-        peer,
-        script: { method: 'session/new', cwd, meta, prompts: PROBE_PROMPTS, afterTurn },
-        guard,
-        session,
-        intake: new Intake(scrubber),
-        timeoutSeconds,
-        signal: autosave.signal,
-        onPrompt: autosave.now,
-        onMessage: autosave.soon,
-      });
+      await autosave.whileGuarding(() =>
+        converse({
+          peer,
+          script: { method: 'session/new', cwd, meta, prompts: PROBE_PROMPTS, afterTurn },
+          guard,
+          session,
+          intake: new Intake(scrubber),
+          timeoutSeconds,
+          signal: autosave.signal,
+          onPrompt: autosave.flush,
+          onMessage: autosave.soon,
+        }),
+      );
       session.ended = true;
-      autosave.now();
+      await autosave.flush();
     });
   } catch (error) {
     result.stop = faultOf(error, scrubber);

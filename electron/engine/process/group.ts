@@ -2,8 +2,31 @@
 import { spawn } from 'node:child_process';
 import { readFileSync, readdirSync } from 'node:fs';
 
+const leaders = new Set<number>();
+
+function signalGroups(signal: 'SIGSTOP' | 'SIGCONT'): void {
+  for (const leader of leaders) {
+    try {
+      process.kill(-leader, signal);
+    } catch {
+      // The group has just ended.
+    }
+  }
+}
+
+/** Ctrl-Z reaches only this process's own group, and would leave the others sending unwatched. */
+function suspendTogether(): void {
+  signalGroups('SIGSTOP');
+  process.kill(process.pid, 'SIGSTOP');
+}
+
+function resumeTogether(): void {
+  signalGroups('SIGCONT');
+}
+
 /**
- * Kills a group if this process dies first, even by SIGKILL: the shell's input then closes.
+ * Suspends a group with this process, and kills it if this process dies first, even by SIGKILL:
+ * the shell's input then closes.
  * Windows does the same by itself, through the job object that Node.js puts children in.
  * Returns the way to call it off.
  */
@@ -14,7 +37,13 @@ export function guardGroup(leader: number | undefined): () => void {
     env: {},
     stdio: ['pipe', 'ignore', 'ignore'],
   });
-  return () => watchdog.kill('SIGKILL');
+  if (leaders.size === 0) process.on('SIGTSTP', suspendTogether).on('SIGCONT', resumeTogether);
+  leaders.add(leader);
+  return () => {
+    watchdog.kill('SIGKILL');
+    leaders.delete(leader);
+    if (leaders.size === 0) process.off('SIGTSTP', suspendTogether).off('SIGCONT', resumeTogether);
+  };
 }
 
 function runsInGroup(pid: string, leader: number | undefined): boolean {

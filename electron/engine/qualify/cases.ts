@@ -46,21 +46,22 @@ export async function* runCases(
     const peer = stage.connect();
     record.session = session;
     journal.soon();
-    const { steps, log } = await converse({
-      peer,
-      script,
-      guard: spendGuard(session, options, run.set_aside),
-      session,
-      intake,
-      timeoutSeconds: options.timeout_seconds,
-      signal,
-      onPrompt: journal.now,
-      onMessage(message, logSoFar) {
-        if (stage.plan) keepWindows(message, journal);
-        journal.trackLog(position, logSoFar);
-      },
-    });
-
+    const { steps, log } = await journal.whileGuarding(() =>
+      converse({
+        peer,
+        script,
+        guard: spendGuard(session, options, run.set_aside),
+        session,
+        intake,
+        timeoutSeconds: options.timeout_seconds,
+        signal,
+        onPrompt: journal.flush,
+        onMessage(message, logSoFar) {
+          if (stage.plan) keepWindows(message, journal);
+          journal.trackLog(position, logSoFar);
+        },
+      }),
+    );
     const seen = stage.simulator?.inspect(script.prompts);
     record.inspection = seen?.inspection ?? null;
     session.ended = true;
@@ -68,7 +69,7 @@ export async function* runCases(
       ...log,
       block_texts: seen?.texts.map(scrubber.scrub) ?? [],
     }));
-    journal.attempt(journal.now);
+    journal.soon();
     yield { steps, fault: session.fault };
   }
 }

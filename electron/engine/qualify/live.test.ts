@@ -3,7 +3,9 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { ACCOUNT, TOKEN } from '#fixtures/identity.ts';
+import { ADAPTER } from '#fixtures/operator.ts';
 import { test } from '#fixtures/test.ts';
+import { shellWord } from '#shared/commands.ts';
 import { exportReport } from '#shared/report/export.ts';
 import { FORMATS } from '#shared/report/formats.ts';
 import { check } from '../check.ts';
@@ -115,7 +117,7 @@ test('a logged-out runtime blocks the run and gives the login command', async ({
   operator.write('.claude/.credentials.json', {});
   expect((await operator.run()).reason).toMatchObject({
     code: 'not_logged_in',
-    command: 'claude-agent-acp --cli auth login --claudeai',
+    command: `${shellWord(ADAPTER)} --cli auth login --claudeai`,
   });
 });
 
@@ -200,3 +202,18 @@ test('a continuation sends as many requests as the operator was told', async ({ 
   expect(operator.standIn.requests).toHaveLength(7);
   expect(await operator.leftovers()).toEqual([]);
 });
+
+test.for([{ ANTHROPIC_AUTH_TOKEN: TOKEN }, { CLAUDE_CODE_USE_BEDROCK: '1' }])(
+  '%j in settings.json is no change of payer, and a proxy there is used',
+  async (variables, { operator }) => {
+    const { HTTPS_PROXY, NODE_EXTRA_CA_CERTS } = operator.env;
+    // Without it, the stand-in's certificate would be refused.
+    delete operator.env.NODE_EXTRA_CA_CERTS;
+    operator.write('.claude/settings.json', {
+      env: { ...variables, HTTPS_PROXY, NODE_EXTRA_CA_CERTS },
+    });
+    const report = await operator.run({ continuation: true });
+    expect(report.reason).toBeNull();
+    expect(codes(report.warnings)).toEqual(['variables_set_aside', 'network_settings']);
+  },
+);

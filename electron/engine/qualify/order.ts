@@ -1,3 +1,4 @@
+import { LISTED_OPTIONS } from '#shared/run/session-options.ts';
 import { parseInput } from '#shared/input.ts';
 import { plannedCases } from '#shared/run/cases.ts';
 import { INVOICE_THREAD } from '#shared/run/invoice-thread.ts';
@@ -13,6 +14,8 @@ import { refuseMismatch, shippedRecording, type Recording } from '../replay/reco
 /** What a front asks for. */
 export interface RunOrder {
   request: RunRequest;
+  /** For a front that has to know the run's id before it starts. */
+  id?: string;
   /** The path of an adapter that the operator chose. */
   adapter?: string;
   /** The operator's own; the invoice thread if absent. */
@@ -50,9 +53,15 @@ export async function settle(order: RunOrder): Promise<Job> {
   return { ...order, options, thread, recording, tag: recording?.tag ?? randomId() + randomId() };
 }
 
-export function newRun({ options, thread, recording, accountIdle = false }: Job): Run {
+export function newRun({
+  id = randomId(),
+  options,
+  thread,
+  recording,
+  accountIdle = false,
+}: Job): Run {
   return {
-    id: randomId(),
+    id,
     console_version: packageJson.version,
     started_at: new Date().toISOString(),
     ended_at: null,
@@ -66,9 +75,11 @@ export function newRun({ options, thread, recording, accountIdle = false }: Job)
     recorded_from: recording?.recorded_from ?? null,
     runtime: UNKNOWN_RUNTIME,
     set_aside: [],
+    notices: [],
+    session_options: recording?.session_options ?? LISTED_OPTIONS,
     credits_switch: 'unknown',
     account_idle: accountIdle,
-    cases: plannedCases(options).map((id) => ({ id, session: null, inspection: null })),
+    cases: plannedCases(options).map((one) => ({ id: one, session: null, inspection: null })),
     stop: null,
     note: '',
   };

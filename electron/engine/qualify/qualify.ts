@@ -48,7 +48,12 @@ async function perform(
 ): Promise<void> {
   const { run, signal } = journal;
   const { mode, candidate } = run.options;
-  journal.now();
+  if (job.readingId) {
+    // A reading that a blocked run has already taken is copied, so that both reports have it.
+    const { id, ...reading } = context.store.readings.get(job.readingId);
+    journal.addReading({ ...reading, ...(reading.run === null && { id }) }, 'before');
+  }
+  await journal.flush();
   if (mode === 'live') clearToSpend(run, work);
 
   const order = { adapter: job.adapter, candidate, answer: answererFor(run.thread) };
@@ -62,12 +67,12 @@ async function perform(
       );
   run.runtime = stage.prerequisites.runtime;
   run.set_aside = stage.prerequisites.set_aside;
+  run.notices = stage.prerequisites.notices;
+  run.adapter = stage.prerequisites.adapter;
   throwIfFault(firstFault(stage.prerequisites));
 
   run.credits_switch = stage.plan?.before.credits ?? 'unknown';
   throwIfFault(creditsFault(run.options, run.credits_switch));
-  // Not before now: a run that was blocked leaves the operator's reading free for the next.
-  if (job.readingId) journal.addReading(context.store.readings.get(job.readingId), 'before');
   journal.addReading(stage.plan?.before.reading ?? null, 'before');
 
   try {
@@ -92,6 +97,7 @@ function recordingOf(run: Run, { tag }: Job, connections: RecordedConnection[]):
     credits,
     thread_digest: run.thread.digest,
     runtime: run.runtime,
+    session_options: run.session_options,
     connections,
     stop: run.stop,
   };
@@ -116,7 +122,7 @@ export async function qualify(
     await store.work.during(run.id, async (work) => {
       await perform(context, job, journal, work, connections).catch(stop);
       run.ended_at = new Date().toISOString();
-      journal.now();
+      await journal.flush();
     });
   } catch (error) {
     stop(error);

@@ -1,4 +1,5 @@
 // What the service can do to a live run, staged on the stand-in for the real runtime.
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect } from 'vitest';
 import { ACCOUNT } from '#fixtures/identity.ts';
 import { test } from '#fixtures/test.ts';
@@ -42,6 +43,7 @@ test.for([
   expect(report).toMatchObject({ verdict, reason: { code } });
   expect(report.cases.map(({ status }) => status)).toEqual([verdict, 'not_run', 'not_run']);
   expect(report.cases[0].usage.requests).toEqual({});
+  expect(report.cases[0].answer).toBeNull();
   expect(report.cases[0].totals.input_tokens.value).toBeNull();
   expect(operator.standIn.requests.length).toBeLessThanOrEqual(most);
   expect(operator.leaks(JSON.stringify(report))).toEqual([]);
@@ -134,3 +136,32 @@ test('an off case without cache counters is inconclusive, though the runtime tot
   });
   expect(runtime.usage.cache_read_input_tokens).toBe(0);
 });
+
+const askingForTool = (events) => {
+  events[1].content_block = { type: 'tool_use', id: 'toolu_1', name: 'Read', input: {} };
+  events[2].delta = { type: 'input_json_delta', partial_json: '{}' };
+  events[4].delta.stop_reason = 'tool_use';
+  return events;
+};
+
+test.for([
+  // The console cannot see this signal, so the runtime's own limit has to hold.
+  ['SIGSTOP', askingForTool, 'tool_requested', 1],
+  ['SIGTSTP', (events) => ((events[4].delta.stop_reason = 'max_tokens'), events), 'max_tokens', 2],
+])(
+  'a console paused by %s lets the runtime go no further',
+  async ([signal, change, code, most], { operator }) => {
+    const running = operator.cli(['run', '--mode=live', '--credits=off', '--json']);
+    operator.standIn.reply = (events, index) => {
+      if (index === 0) process.kill(running.pid, signal);
+      return { events: change(events), delayMs: 500 };
+    };
+    await expect.poll(() => operator.standIn.requests.length).toBeGreaterThan(0);
+    // Left alone for this long, the runtime sends several more.
+    await sleep(4_000);
+    expect(operator.standIn.requests).toHaveLength(1);
+    process.kill(running.pid, 'SIGCONT');
+    expect(JSON.parse((await running).stdout).reason.code).toBe(code);
+    expect(operator.standIn.requests.length).toBeLessThanOrEqual(most);
+  },
+);

@@ -1,8 +1,17 @@
 import { setImmediate as nextTask } from 'node:timers/promises';
-import { isDeepStrictEqual } from 'node:util';
 import { Stop } from '#shared/reasons.ts';
 import type { Peer } from '../acp/peer.ts';
 import type { RecordedConnection } from './recording.ts';
+
+/** What decides the prompt. Other session options change between releases of the console. */
+const ESSENTIAL =
+  'id method params sessionId prompt text _meta systemPrompt claudeCode options model env DISABLE_PROMPT_CACHING'.split(
+    ' ',
+  );
+
+function essenceOf(request: unknown): string {
+  return JSON.stringify(request, ESSENTIAL);
+}
 
 /** Plays an agent's part, for as long as the console's requests are the recorded ones. */
 export function replayPeer({ steps, fault }: RecordedConnection): Peer {
@@ -17,7 +26,7 @@ export function replayPeer({ steps, fault }: RecordedConnection): Peer {
         continue;
       }
       const { value: request } = await requests.read();
-      if (!isDeepStrictEqual(request?.canonical, step.sent)) {
+      if (essenceOf(request?.canonical) !== essenceOf(step.sent)) {
         throw new Stop('recording_mismatch', `Its ${request?.method ?? 'last'} request differs`);
       }
     }

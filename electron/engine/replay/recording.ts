@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { InputError, parseInput, parseJsonInput } from '#shared/input.ts';
 import { LIMITS } from '#shared/limits.ts';
 import { consentSchema, planSchema } from '#shared/run/options.ts';
-import { runtimeSchema } from '#shared/run/record.ts';
+import { runSchema, runtimeSchema } from '#shared/run/record.ts';
 import { faultSchema } from '#shared/schemas.ts';
 import { readText } from '../files.ts';
 
@@ -28,6 +28,7 @@ const recordingSchema = z.object({
   credits: consentSchema.shape.credits,
   thread_digest: z.string(),
   runtime: runtimeSchema,
+  session_options: runSchema.shape.session_options,
   connections: z.array(connectionSchema).min(1),
   /** Why the run ended between sessions, if it did. */
   stop: faultSchema.nullable(),
@@ -47,6 +48,6 @@ export async function shippedRecording(): Promise<Recording> {
 export function refuseMismatch(what: string, recorded: unknown, asked: unknown): void {
   if (asked === undefined || asked === recorded) return;
   throw new InputError(
-    `The recording does not match: its ${what} is ${JSON.stringify(recorded)}, not ${JSON.stringify(asked)}. Give another (--recording), or rehearse (--mode rehearsal).`,
+    `The recording does not match: its ${what} is ${JSON.stringify(recorded)}, not ${JSON.stringify(asked)}. Choose another recording, or rehearse instead.`,
   );
 }

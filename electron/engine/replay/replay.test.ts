@@ -22,12 +22,23 @@ test('the verdict is worked out again from the recorded counters', async ({ oper
 });
 
 test.for([
-  ['another option', edited('"promptSuggestions":false', '"promptSuggestions":true')],
+  ['another cache policy', edited('"DISABLE_PROMPT_CACHING":"1"', '"OTHER":"1"')],
   ['another tag', { ...shipped, tag: 'another' }],
   ['a missing session', { ...shipped, connections: shipped.connections.slice(0, 2) }],
   ['a session that ends early', { ...shipped, connections: [{ steps: [], fault: null }] }],
 ])('%s is a mismatch', async ([, recording], { operator }) => {
   expect((await operator.run({ mode }, { recording })).reason.code).toBe('recording_mismatch');
+});
+
+test('a recording with other session options replays, and the report lists those', async ({
+  operator,
+}) => {
+  const recording = edited('"promptSuggestions":false', '"promptSuggestions":true');
+  const report = await operator.run(
+    { mode },
+    { recording: { ...recording, session_options: ['old'] } },
+  );
+  expect(report).toMatchObject({ verdict: 'passed', session_options: ['old'] });
 });
 
 test('another model, plan or thread than the recorded one is refused', async ({ operator }) => {

@@ -11,6 +11,7 @@ import {
   type Isolation,
 } from '../claude/environment.ts';
 import { checkPrerequisites, withoutAdapter } from '../claude/prerequisites.ts';
+import { managedNotices } from '../claude/settings.ts';
 import { Transcripts } from '../claude/transcripts.ts';
 import { UsageQuery } from '../claude/usage-query.ts';
 import { stopOf, type Context } from '../context.ts';
@@ -31,7 +32,11 @@ export interface StageOrder {
   answer?: Answerer;
 }
 
-function isolateRehearsal({ env }: Context, { root }: Scratch, simulator: string): Isolation {
+async function isolateRehearsal(
+  { env }: Context,
+  { root }: Scratch,
+  simulator: string,
+): Promise<Isolation> {
   const home = join(root, 'home');
   const config = join(home, '.claude');
   storing(() => writeMadeUpLogin(config, REHEARSAL_ACCOUNT));
@@ -45,7 +50,12 @@ function isolateRehearsal({ env }: Context, { root }: Scratch, simulator: string
     HTTP_PROXY: simulator,
     NO_PROXY: '127.0.0.1',
   };
-  return { env: { ...basicEnvironment(env), ...rehearsal }, overridden: [], setAside: [] };
+  return {
+    env: { ...basicEnvironment(env), ...rehearsal },
+    overridden: [],
+    setAside: [],
+    notices: await managedNotices(config),
+  };
 }
 
 /** Checks the prerequisites. A stage that fails them is returned too, to show what was found. */
@@ -70,9 +80,10 @@ export async function openAdapterStage(
   const simulator =
     order.mode === 'rehearsal' ? new Simulator(order.answer ?? (() => 'OK')) : undefined;
   work.defer(() => simulator?.close());
-  const { env, overridden, setAside } = simulator
-    ? isolateRehearsal(context, scratch, await simulator.listen())
+  const isolation = simulator
+    ? await isolateRehearsal(context, scratch, await simulator.listen())
     : await isolateOperator(context);
+  const { env, overridden } = isolation;
   // The adapter starts seven times, and need not compile its modules each time.
   const NODE_COMPILE_CACHE = join(scratch.root, 'compiled');
   const program = adapterProgram(adapter, { ...env, ...scratch.env, NODE_COMPILE_CACHE }, cwd);
@@ -80,8 +91,8 @@ export async function openAdapterStage(
   const usage = new UsageQuery(program, overridden);
   work.defer(() => usage.close());
   const asking = simulator ? undefined : usage.ask(signal);
-  const subject = { adapter, program, candidate: order.candidate, setAside };
-  const { prerequisites, login } = await checkPrerequisites(subject, context.scrubber, signal);
+  const subject = { adapter, program, candidate: order.candidate, isolation };
+  const { prerequisites, login } = await checkPrerequisites(context, subject, signal);
   const isReady = !firstFault(prerequisites);
   const before = isReady ? await asking : undefined;
   if (signal.aborted) throw stopOf(signal);

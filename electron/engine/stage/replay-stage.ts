@@ -6,7 +6,7 @@ import type { Stage } from './stage.ts';
 export function replayStage({ runtime, connections, stop }: Recording): Stage {
   const remaining = connections.values();
   return {
-    prerequisites: { checks: [], runtime, account: null, set_aside: [] },
+    prerequisites: { checks: [], runtime, account: null, set_aside: [], notices: [] },
     cwd: '/',
     overridden: [],
     connect() {

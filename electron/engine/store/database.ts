@@ -1,4 +1,4 @@
-import { mkdirSync } from 'node:fs';
+import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { DatabaseSync, SQLInputValue, SQLOutputValue } from 'node:sqlite';
 import type { z } from 'zod';
@@ -7,9 +7,12 @@ import { Stop } from '#shared/reasons.ts';
 
 export const FORMAT = 1;
 const APPLICATION_ID = 0x41_43_50_51;
-const BUSY_TIMEOUT_MS = 5_000;
-
-const SQLITE = { error: 1, corrupt: 11, notADatabase: 26 };
+/** How long another program may keep the store locked. */
+export const PATIENCE_MS = 60_000;
+/** Waiting for a lock blocks the thread, on which the spend guards run too. */
+const HURRIED_MS = 20;
+export const SQLITE_BUSY = 5;
+const SQLITE_DAMAGE = { error: 1, corrupt: 11, notADatabase: 26 };
 
 const SCHEMA = `
   CREATE TABLE IF NOT EXISTS runs (
@@ -52,16 +55,17 @@ export function storing<T>(work: () => T): T {
     return work();
   } catch (error) {
     if (error instanceof Stop) throw error;
-    const isDamage = Object.values(SQLITE).includes(sqliteCode(error));
+    if (sqliteCode(error) === SQLITE_BUSY) throw new Stop('store_busy');
+    const isDamage = Object.values(SQLITE_DAMAGE).includes(sqliteCode(error));
     throw new Stop(isDamage ? 'store_damaged' : 'store_unwritable', messageOf(error));
   }
 }
 
-function connect(folder: string): DatabaseSync {
+function connect(folder: string, waitMs: number): DatabaseSync {
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   const sqlite = openSqlite(join(folder, 'store.sqlite'));
   try {
-    sqlite.exec(`PRAGMA busy_timeout = ${BUSY_TIMEOUT_MS}; PRAGMA secure_delete = ON`);
+    sqlite.exec(`PRAGMA busy_timeout = ${waitMs}; PRAGMA secure_delete = ON`);
     const header = sqlite
       .prepare(
         `SELECT user_version AS format, application_id AS owner,
@@ -87,13 +91,16 @@ export class Database {
   readonly folder: string;
   #sqlite: DatabaseSync | undefined;
   #isChecked = false;
+  #hurried = 0;
 
   constructor(folder: string) {
     this.folder = folder;
   }
 
   rows(sql: string, ...values: SQLInputValue[]): Row[] {
-    return storing(() => (this.#sqlite ??= connect(this.folder)).prepare(sql).all(...values));
+    return storing(() =>
+      (this.#sqlite ??= connect(this.folder, this.#waitMs())).prepare(sql).all(...values),
+    );
   }
 
   /** For a query whose one column holds JSON. */
@@ -114,7 +121,8 @@ export class Database {
   }
 
   transaction<T>(writes: () => T): T {
-    this.write('BEGIN IMMEDIATE');
+    // Exclusive, so that a reader in the way shows now and not after the writes.
+    this.write('BEGIN EXCLUSIVE');
     try {
       const result = writes();
       this.rows('COMMIT');
@@ -124,6 +132,29 @@ export class Database {
       this.close();
       throw error;
     }
+  }
+
+  /** From now on, a locked store fails at once. Returns the way to go back to waiting. */
+  hurry(): () => void {
+    const change = (step: number): void => {
+      this.#hurried += step;
+      this.#sqlite?.exec(`PRAGMA busy_timeout = ${this.#waitMs()}`);
+    };
+    change(1);
+    return () => change(-1);
+  }
+
+  /** Frees the space that was kept for saving a run on a full disk. */
+  releaseReserve(): void {
+    rmSync(this.reservePath, { force: true });
+  }
+
+  get reservePath(): string {
+    return join(this.folder, 'locks', 'space');
+  }
+
+  #waitMs(): number {
+    return this.#hurried > 0 ? HURRIED_MS : PATIENCE_MS;
   }
 
   close(): void {

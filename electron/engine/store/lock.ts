@@ -1,8 +1,6 @@
 import { mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { openSqlite, sqliteCode, storing } from './database.ts';
-
-const SQLITE_BUSY = 5;
+import { SQLITE_BUSY, openSqlite, sqliteCode, storing } from './database.ts';
 
 /**
  * Takes a lock that the operating system drops when its process dies, so that none is ever stale.

@@ -51,24 +51,29 @@ export class Readings {
   }
 
   /** Readings that belong to a rehearsal or a replay are practice, and are left out. */
-  since(time: string): StoredReading[] {
-    return this.#select(
-      `reading ->> 'taken_at' >= ? AND
+  between(from: string, to = '9999'): StoredReading[] {
+    const readings = this.#select(
+      `reading ->> 'taken_at' BETWEEN ? AND ? AND
        (run IS NULL OR (SELECT summary ->> 'mode' FROM runs WHERE runs.id = run) = 'live')`,
-      time,
+      from,
+      to,
     );
+    // A run that is tried again has a copy of the blocked one's reading.
+    const key = ({ source, taken_at, windows }: Reading): string =>
+      JSON.stringify([source, taken_at, windows]);
+    return [...new Map(readings.map((reading) => [key(reading), reading])).values()];
   }
 
   delete(id: number): void {
     this.#database.write('DELETE FROM readings WHERE id = ?', id);
   }
 
-  #select(condition: string, value: string | number): StoredReading[] {
+  #select(condition: string, ...values: (string | number)[]): StoredReading[] {
     return this.#database.documents(
       storedReadingSchema,
       `SELECT json_set(reading, '$.id', id) FROM readings WHERE ${condition}
        ORDER BY reading ->> 'taken_at', id`,
-      value,
+      ...values,
     );
   }
 }

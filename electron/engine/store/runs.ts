@@ -53,13 +53,19 @@ export class Runs {
   get(id: string): Run {
     const run = this.find(id.trim().toLowerCase());
     if (!run && id === 'last') throw new InputError('There are no runs yet.');
-    if (!run) throw new InputError(`There is no run “${id}”. The list command shows their ids.`);
+    if (!run) throw new InputError(`There is no run “${id}”.`);
     return run;
   }
 
   report(id: string): Report {
     const run = this.get(id);
-    return buildReport(run, this.#readings.ofRun(run.id));
+    const own = this.#readings.ofRun(run.id);
+    const during = own[0] ? this.#readings.between(own[0].taken_at, own.at(-1)?.taken_at) : [];
+    return buildReport(
+      run,
+      own,
+      during.filter((reading) => reading.run !== run.id),
+    );
   }
 
   /** Newest first. */

@@ -1,11 +1,13 @@
 import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
+import { ACCOUNT } from '#fixtures/identity.ts';
 import { readingAt, runOf } from '#fixtures/runs.ts';
 import { test } from '#fixtures/test.ts';
 import { parseDescriptorFile } from '#shared/agents/descriptor.ts';
 import { exportAgents } from '#shared/agents/export.ts';
 import { agentReport } from '#shared/agents/probe.ts';
+import { createContext } from '../context.ts';
 import { annotate, deleteRun, saveReading } from '../history.ts';
 import { FORMAT, openSqlite } from './database.ts';
 
@@ -72,6 +74,46 @@ test('a store that fails during a run stops it, and the report keeps the counter
   expect(await operator.leftovers()).toEqual([]);
 });
 
+test('a program that reads the store holds up no guard, and the run goes on after it', async ({
+  operator,
+}) => {
+  let reader;
+  operator.standIn.reply = (events) => {
+    reader ??= openSqlite(fileOf(operator));
+    if (!reader.isTransaction) reader.exec('BEGIN; SELECT * FROM runs');
+    events[4].delta.stop_reason = 'max_tokens';
+    return { events };
+  };
+  const running = operator.run();
+  await expect.poll(() => reader).toBeDefined();
+  // Only the idle usage query is left once the guard has ended the adapter.
+  await expect
+    .poll(async () =>
+      (await operator.leftovers()).filter((line) => /claude-agent-acp [A-Z]/.test(line)),
+    )
+    .toEqual([]);
+  reader.close();
+  const report = await running;
+  expect(report.reason.code).toBe('max_tokens');
+  expect(operator.standIn.requests.length).toBeLessThanOrEqual(2);
+  expect(operator.context.store.runs.report(report.id)).toEqual(report);
+});
+
+test('a note is scrubbed by the run’s own adapter, or says that it could not be', async ({
+  operator,
+}) => {
+  const { context } = operator;
+  const adapter = operator.script({ auth: { loggedIn: false, orgName: 'Quince Labs' } });
+  const { id } = await operator.run({}, { adapter });
+  const annotated = (note) =>
+    annotate(createContext({ ...context, dataDir: operator.dataDir }), id, note);
+  const said = await annotated(`Quince Labs, ${ACCOUNT.organisation}`);
+  expect([said.saved.note, said.warning]).toEqual(['[organisation], [organisation]', null]);
+  operator.script({ auth: { loggedIn: false } });
+  operator.write('.claude/.claude.json', {});
+  expect((await annotated('Quince Labs')).warning).toContain('that name was kept');
+});
+
 test('a filter is words, not a pattern or a query', ({ operator }) => {
   const { runs } = operator.context.store;
   runs.save({ ...runOf(), note: 'Über 100% "sure"' });
@@ -84,8 +126,10 @@ test('a deleted run takes its readings with it, out of the file too', async ({ o
   const { context } = operator;
   const { id } = context.store.runs.save(runOf());
   await saveReading(context, { ...readingAt(0, 12), id: undefined }, { run: id, phase: 'before' });
+  expect(context.store.readings.between('')).toHaveLength(1);
+  expect(readFileSync(fileOf(operator), 'latin1')).toContain(id);
   deleteRun(context, id);
-  expect(context.store.readings.since('')).toEqual([]);
+  expect(context.store.readings.between('')).toEqual([]);
   expect(readFileSync(fileOf(operator), 'latin1')).not.toContain(id);
 });
 
@@ -102,7 +146,7 @@ test.for([{ reportsTokenUsage: true }, { reportsTokenUsage: false }, {}])(
     const written = { name: 'agent', command: 'agent', args: [], ...capability };
     const { agents } = operator.context.store;
     agents.save({
-      descriptor: parseDescriptorFile(JSON.stringify(written)),
+      descriptor: parseDescriptorFile(JSON.stringify(written)).given,
       built_in: false,
       probe: null,
     });

@@ -1,9 +1,10 @@
 // What a run, probe or check leaves on disk is written down first, so that it is removed even if
 // the console is killed: by whichever console starts next.
 import { existsSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
-import { join, sep } from 'node:path';
+import { join } from 'node:path';
 import { z } from 'zod';
 import { Stop } from '#shared/reasons.ts';
+import { abbreviateHome, expandHome } from '../home.ts';
 import { storing, type Database } from './database.ts';
 import { tryLock } from './lock.ts';
 
@@ -51,9 +52,7 @@ export class WorkLog {
       return await action({
         label: labelOf(id),
         track: (folder) => {
-          // The home folder's path holds the user's name.
-          const isInHome = (folder + sep).startsWith(this.#home + sep);
-          folders.push(isInHome ? `~${folder.slice(this.#home.length)}` : folder);
+          folders.push(abbreviateHome(folder, this.#home));
           note();
         },
         defer: (later) => void deferred.push(later),
@@ -76,23 +75,25 @@ export class WorkLog {
   }
 
   #claimSpending(): () => void {
-    const trial = join(this.#database.folder, 'locks', 'space');
-    const release = tryLock(this.#lockPath('live'));
-    if (!release) throw new Stop('run_in_progress');
+    const unlock = tryLock(this.#lockPath('live'));
+    if (!unlock) throw new Stop('run_in_progress');
+    const release = (): void => {
+      this.#database.releaseReserve();
+      unlock();
+    };
     try {
-      storing(() => writeFileSync(trial, Buffer.alloc(SPACE_NEEDED, 1), { flush: true }));
+      const reserve = Buffer.alloc(SPACE_NEEDED, 1);
+      storing(() => writeFileSync(this.#database.reservePath, reserve, { flush: true }));
     } catch (error) {
       release();
       throw error;
-    } finally {
-      rmSync(trial, { force: true });
     }
     return release;
   }
 
   #clear(id: string, folders: string[], release: (() => void) | null): void {
     try {
-      for (const folder of folders.map((path) => path.replace(/^~/, () => this.#home))) {
+      for (const folder of folders.map((path) => expandHome(path, this.#home))) {
         const names = existsSync(folder) ? readdirSync(folder) : [];
         for (const name of names.filter((one) => one.includes(labelOf(id)))) {
           rmSync(join(folder, name), { recursive: true, force: true, maxRetries: 3 });

@@ -4,7 +4,7 @@ import { probe, type ProbeOrder } from '#engine/probe/probe.ts';
 import { agentKey } from '#engine/store/agents.ts';
 import { formatCommandLine, parseCommandLine } from '#shared/agents/command-line.ts';
 import { agentTable, probeLines } from '#shared/agents/describe.ts';
-import type { Descriptor } from '#shared/agents/descriptor.ts';
+import type { GivenAgent } from '#shared/agents/descriptor.ts';
 import { agentReport, type AgentReport } from '#shared/agents/probe.ts';
 import type { AgentForm, Handlers } from '#shared/ipc.ts';
 import { askPathToOpen, confirmCommand } from '../dialogs.ts';
@@ -14,7 +14,7 @@ import type { Workshop } from '../workshop.ts';
 type Names =
   'listAgents' | 'openDescriptor' | 'probeAgent' | 'probeClaude' | 'declareAgent' | 'deleteAgent';
 
-function formOf(descriptor: Partial<Descriptor>): AgentForm {
+function formOf(descriptor: Partial<GivenAgent>): AgentForm {
   const { name = '', reportsTokenUsage } = descriptor;
   return { name, commandLine: formatCommandLine(descriptor), reportsTokenUsage };
 }
@@ -40,10 +40,14 @@ export function agentHandlers(workshop: Workshop): Pick<Handlers, Names> {
     listAgents() {
       const agents = context.store.agents.list().map((agent) => {
         const report = agentReport(agent);
+        const env = Object.fromEntries(
+          report.descriptor.env?.map((name) => [name, '[token]']) ?? [],
+        );
+        const { reportsTokenUsage } = agent.descriptor;
         return {
           key: agentKey(agent),
           report,
-          form: formOf(agent.descriptor),
+          form: formOf({ ...report.descriptor, env, reportsTokenUsage }),
           lines: probeLines(report),
         };
       });
@@ -51,7 +55,9 @@ export function agentHandlers(workshop: Workshop): Pick<Handlers, Names> {
     },
     async openDescriptor() {
       const path = await askPathToOpen(window, 'Choose the descriptor');
-      return path ? formOf(await readDescriptor(path)) : null;
+      if (!path) return null;
+      const { given, warning } = await readDescriptor(path);
+      return { form: formOf(given), warning };
     },
     async probeAgent({ form: { name, commandLine, reportsTokenUsage }, ...order }) {
       const given = {
@@ -60,18 +66,22 @@ export function agentHandlers(workshop: Workshop): Pick<Handlers, Names> {
         reportsTokenUsage,
       };
       const descriptor = completeDescriptor(given, context.home);
-      const line = JSON.stringify([descriptor.command, descriptor.args]);
+      const line = JSON.stringify([descriptor.command, descriptor.args, descriptor.env]);
       if (!confirmed.has(line) && !(await confirmCommand(window, descriptor))) return null;
       confirmed.add(line);
       return runProbe({
         ...order,
-        subject: { descriptor, isDeclared: reportsTokenUsage !== undefined },
+        subject: { descriptor, isDeclared: true },
       });
     },
     // Here the answer to the credits question is the agreement, and the engine insists on it.
     probeClaude: ({ timeoutSeconds, ...subject }) =>
       runProbe({
-        subject: { ...subject, adapter: workshop.adapter },
+        subject: {
+          ...subject,
+          adapter: workshop.adapter,
+          onWarning: (message) => notify(window, { type: 'warning', message }),
+        },
         agreed: true,
         timeoutSeconds,
       }),

@@ -16,9 +16,8 @@ export function historyHandlers(workshop: Workshop): Pick<Handlers, Names> {
     },
     openRun: (id) => workshop.reportOf(id),
     inspectRun: (id) => inspectRun(workshop.context, id),
-    async annotateRun({ id, note }) {
-      await workshop.perform((context) => annotate(context, id, note, workshop.adapter));
-    },
+    annotateRun: ({ id, note }) =>
+      workshop.perform((context) => annotate(context, id, note, workshop.adapter)),
     deleteRun: (id) => deleteRun(workshop.context, id),
     compareRuns({ baseline, run }) {
       const comparison = compareReports(workshop.reportOf(baseline), workshop.reportOf(run));

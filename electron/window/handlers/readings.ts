@@ -1,4 +1,4 @@
-import { clockFor, deleteReading, saveReading } from '#engine/history.ts';
+import { clockFor, correctedBy, deleteReading, saveReading } from '#engine/history.ts';
 import type { Handlers } from '#shared/ipc.ts';
 import { parsePaste } from '#shared/plan-usage/paste.ts';
 import type { Reading } from '#shared/plan-usage/reading.ts';
@@ -13,8 +13,11 @@ export function readingHandlers(workshop: Workshop): Pick<Handlers, Names> {
   const { store } = workshop.context;
 
   function parseReading({ entry, destination }: Parameters<Handlers['parseReading']>[0]): Reading {
-    const clock = clockFor(workshop.context, destination);
-    return 'paste' in entry ? parsePaste(entry.paste, clock) : parseTyped(entry.typed, clock);
+    const corrected = correctedBy(workshop.context, destination);
+    const clock = clockFor(corrected);
+    return 'paste' in entry
+      ? parsePaste(entry.paste, clock)
+      : parseTyped(entry.typed, clock, corrected);
   }
 
   return {
@@ -29,7 +32,7 @@ export function readingHandlers(workshop: Workshop): Pick<Handlers, Names> {
     planUsage({ days }) {
       const now = Date.now();
       const since = new Date(now - days * DAY).toISOString();
-      const readings = store.readings.since(since);
+      const readings = store.readings.between(since);
       const runs = store.runs
         .list({ filter: 'live' })
         .filter((run) => run.mode === 'live' && run.started_at >= since);

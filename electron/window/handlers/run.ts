@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { check } from '#engine/check.ts';
+import { digest, randomId } from '#engine/digest.ts';
 import { readThread } from '#engine/files.ts';
 import type { RunOrder } from '#engine/qualify/order.ts';
 import { qualify } from '#engine/qualify/qualify.ts';
@@ -22,36 +23,62 @@ type Names =
   | 'check'
   | 'agreeToRun'
   | 'startRun'
-  | 'leaveRun'
+  | 'rereadFiles'
   | 'cancel';
 
+const CHANGED_ON_DISK = 'A file that you chose has changed on disk.';
+
 export function runHandlers(workshop: Workshop): Pick<Handlers, Names> {
-  const choices: Choices = {};
-  const files: Pick<RunOrder, 'thread' | 'recording'> = {};
+  const paths: Partial<Record<FileKind, string>> = {};
+  /** The files as the page last heard of them. */
+  let files: Pick<RunOrder, 'thread' | 'recording'> = {};
   /** It holds for one start of this very order, files and all. */
-  let agreed: { order: RunOrder; consent: Consent } | undefined;
+  let agreed: { id: string; order: RunOrder; consent: Consent } | undefined;
+  let running: string | null = null;
+
   const orderFor = (request: RunRequest): RunOrder => ({
     request,
     adapter: workshop.adapter,
     ...files,
   });
 
-  const take: Record<FileKind, (path: string, name: string) => Promise<void> | void> = {
-    adapter(path, name) {
-      workshop.adapter = path;
-      choices.adapter = { name };
-    },
-    async thread(path, name) {
-      files.thread = await readThread(path);
-      choices.thread = { name, characters: threadCharacters(files.thread) };
-    },
-    async recording(path, name) {
-      files.recording = await readRecording(path);
-      choices.recording = { name, plan: files.recording.plan };
-    },
-  };
+  async function read({ thread, recording }: typeof paths): Promise<typeof files> {
+    return {
+      thread: thread === undefined ? undefined : await readThread(thread),
+      recording: recording === undefined ? undefined : await readRecording(recording),
+    };
+  }
 
-  function onProgress(report: Report): void {
+  function choices(): Choices {
+    const { thread, recording } = files;
+    const name = (kind: FileKind): string => basename(paths[kind] ?? '');
+    return {
+      ...(paths.adapter && { adapter: { name: name('adapter') } }),
+      ...(thread && {
+        thread: {
+          name: name('thread'),
+          characters: threadCharacters(thread),
+          digest: digest(thread),
+        },
+      }),
+      ...(recording && { recording: { name: name('recording'), plan: recording.plan } }),
+    };
+  }
+
+  /** A file that cannot be read changes nothing. */
+  async function choose(kind: FileKind, path: string | undefined): Promise<Choices> {
+    if (kind === 'adapter') workshop.adapter = path;
+    else files = { ...files, [kind]: (await read({ [kind]: path }))[kind] };
+    paths[kind] = path;
+    return choices();
+  }
+
+  async function hasChangedOnDisk(): Promise<boolean> {
+    const { thread, recording } = await read(paths);
+    return !isDeepStrictEqual([thread, recording], [files.thread, files.recording]);
+  }
+
+  function announce(report: Report): void {
     workshop.report = report;
     notify(workshop.window, { type: 'progress', report });
   }
@@ -59,19 +86,16 @@ export function runHandlers(workshop: Workshop): Pick<Handlers, Names> {
   return {
     rejoin() {
       agreed = undefined;
-      const { report, isProbing } = workshop;
-      return { choices, report: report && workshop.reportOf(report.id), isProbing };
+      return { choices: choices(), running, isProbing: workshop.isProbing };
     },
     async chooseFile(kind) {
       const path = await askPathToOpen(workshop.window, `Choose the ${kind}`);
-      if (path) await take[kind](path, basename(path));
-      return choices;
+      return path ? choose(kind, path) : choices();
     },
-    forgetFile(kind) {
-      if (kind === 'adapter') workshop.adapter = undefined;
-      else delete files[kind];
-      delete choices[kind];
-      return choices;
+    forgetFile: (kind) => choose(kind, undefined),
+    async rereadFiles() {
+      files = await read(paths);
+      return choices();
     },
     check(order) {
       workshop.forgetShell();
@@ -79,9 +103,12 @@ export function runHandlers(workshop: Workshop): Pick<Handlers, Names> {
         check(context, { ...order, adapter: workshop.adapter }, signal),
       );
     },
-    agreeToRun({ shown, consent }) {
+    async agreeToRun({ shown, consent }) {
       if (shown.mode === 'live' && consent.credits === null) throw new Stop('credits_unconfirmed');
-      agreed = { order: orderFor(shown), consent };
+      if (await hasChangedOnDisk())
+        throw new InputError(`${CHANGED_ON_DISK} This page now describes the new one.`);
+      agreed = { id: randomId(), order: orderFor(shown), consent };
+      return agreed.id;
     },
     async startRun({ shown, ...before }) {
       const given = agreed;
@@ -89,15 +116,23 @@ export function runHandlers(workshop: Workshop): Pick<Handlers, Names> {
       if (!given || !isDeepStrictEqual(given.order, orderFor(shown))) {
         throw new InputError('Each run needs its own agreement. Go back to Usage credits.');
       }
-      const order = { ...given.order, ...before, request: { ...shown, ...given.consent } };
-      const { report } = await workshop.performAlone((context, signal) =>
-        qualify(context, order, { signal, onProgress }),
-      );
-      onProgress(report);
-    },
-    leaveRun() {
-      agreed = undefined;
-      workshop.report = null;
+      if (await hasChangedOnDisk())
+        throw new InputError(`${CHANGED_ON_DISK} Go back to Usage credits.`);
+      const order = {
+        ...given.order,
+        ...before,
+        id: given.id,
+        request: { ...shown, ...given.consent },
+      };
+      // The verdict waits until all is cleared away, so that the next run can start at once.
+      const onProgress = (report: Report): void => {
+        if (report.verdict === 'running') announce(report);
+      };
+      const { report } = await workshop.performAlone((context, signal) => {
+        running = given.id;
+        return qualify(context, order, { signal, onProgress }).finally(() => (running = null));
+      });
+      announce(report);
     },
     cancel: () => workshop.cancel(),
   };

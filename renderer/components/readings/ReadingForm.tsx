@@ -1,9 +1,9 @@
-import type { JSX } from 'react';
+import { useState, type JSX } from 'react';
 import { formatPercent, windowLabel } from '#shared/plan-usage/describe.ts';
 import type { Destination, Reading, StoredReading } from '#shared/plan-usage/reading.ts';
-import { ask, useAction, useQuery } from '../../state/api.ts';
-import { useDrafts, type Draft } from '../../state/drafts.ts';
-import { update } from '../../state/flow.ts';
+import { ask, useAction, useReply } from '../../state/api.ts';
+import type { Draft } from '../../state/drafts.ts';
+import { setDraft, update, useFlow, whileSaving } from '../../state/flow.ts';
 import { Button } from '../Button.tsx';
 import { Dialog } from '../Dialog.tsx';
 import { Notice, Problem, Waiting } from '../Notice.tsx';
@@ -11,7 +11,7 @@ import { Lines } from '../content.tsx';
 import { Choice, TextArea, TextField } from '../fields.tsx';
 import { formatLocal } from '../time.ts';
 import { TypedWindows } from './TypedWindows.tsx';
-import { draftOf } from './draft.ts';
+import { draftOf, editsOf } from './draft.ts';
 
 const WAYS = { type: { label: 'Type' }, paste: { label: 'Paste' } };
 
@@ -30,22 +30,20 @@ interface Props {
   onSaved?: (reading: StoredReading) => void;
 }
 
-export function ReadingForm({ id, destination, corrects, onSaved }: Props): JSX.Element {
-  const draft = useDrafts((drafts) => drafts[id]) ?? draftOf(corrects);
-  const edit = (changed: Partial<Draft>): void =>
-    useDrafts.setState({ [id]: { ...draft, ...changed } });
+type FieldsProps = Props & { draft: Draft; onEdit: (draft: Draft | undefined) => void };
+
+function Fields({ id, destination, corrects, onSaved, draft, onEdit }: FieldsProps): JSX.Element {
+  const edit = (changed: Partial<Draft>): void => onEdit({ ...draft, ...changed });
   const { way, typed, paste, note } = draft;
-  const entry = way === 'paste' ? { paste } : { typed };
-  const parsed = useQuery('parseReading', { entry, destination });
+  const entry = way === 'paste' ? { paste } : { typed: editsOf(typed, corrects) };
+  const parsed = useReply('parseReading', { entry, destination }, true);
   const saving = useAction();
 
   async function save(): Promise<void> {
-    update({ isSaving: true });
-    const saved = await ask('saveReading', { entry, destination, note }).finally(() =>
-      update({ isSaving: false }),
-    );
-    useDrafts.setState({ [id]: undefined });
+    const { saved, warning } = await whileSaving(ask('saveReading', { entry, destination, note }));
+    onEdit(undefined);
     onSaved?.(saved);
+    update({ warning });
   }
 
   // A half-typed time is not wrong yet, but a paste is whole.
@@ -94,28 +92,45 @@ export function ReadingForm({ id, destination, corrects, onSaved }: Props): JSX.
   );
 }
 
+/** On a screen, what was typed outlives a look at another one. */
+export function ReadingForm(props: Props): JSX.Element {
+  const draft = useFlow(({ drafts }) => drafts[props.id]) ?? draftOf();
+  return <Fields {...props} draft={draft} onEdit={(edited) => setDraft(props.id, edited)} />;
+}
+
+/** In a dialog, it goes when the dialog closes. */
+function DialogForm({ close, onSaved, ...form }: Props & { close: () => void }): JSX.Element {
+  const [draft, onEdit] = useState<Draft>();
+  const isSaving = useFlow((flow) => flow.isSaving);
+  return (
+    <>
+      <Fields
+        {...form}
+        draft={draft ?? draftOf(form.corrects)}
+        onEdit={onEdit}
+        onSaved={(reading) => {
+          close();
+          onSaved?.(reading);
+        }}
+      />
+      <div className="row end">
+        <Button disabled={isSaving} onClick={close}>
+          Cancel
+        </Button>
+        <Button look="primary" type="submit" form={form.id}>
+          Save reading
+        </Button>
+      </div>
+    </>
+  );
+}
+
 type DialogProps = Props & Pick<Parameters<typeof Dialog>[0], 'title' | 'opener'>;
 
-export function ReadingDialog({ title, opener, onSaved, ...form }: DialogProps): JSX.Element {
+export function ReadingDialog({ title, opener, ...form }: DialogProps): JSX.Element {
   return (
     <Dialog title={title} opener={opener}>
-      {(close) => (
-        <>
-          <ReadingForm
-            {...form}
-            onSaved={(reading) => {
-              close();
-              onSaved?.(reading);
-            }}
-          />
-          <div className="row end">
-            <Button onClick={close}>Cancel</Button>
-            <Button look="primary" type="submit" form={form.id}>
-              Save reading
-            </Button>
-          </div>
-        </>
-      )}
+      {(close) => <DialogForm {...form} close={close} />}
     </Dialog>
   );
 }

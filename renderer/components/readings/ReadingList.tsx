@@ -51,6 +51,9 @@ export function ReadingList({ readings }: { readings: StoredReading[] }): JSX.El
             {windowLines(reading).map((line) => (
               <p key={line}>{line}</p>
             ))}
+            {reading.problems?.map((line) => (
+              <p key={line}>{line}</p>
+            ))}
             {reading.note && <p className="note">{reading.note}</p>}
           </div>
           {isOperators(reading.source) && <Corrections reading={reading} />}

@@ -8,8 +8,8 @@ import { FIXED_WINDOWS } from './draft.ts';
 const MODEL_WEEK = 'seven_day:';
 
 interface Props {
-  typed: TypedWindow[];
-  onChange: (typed: TypedWindow[]) => void;
+  typed: Required<TypedWindow>[];
+  onChange: (typed: Required<TypedWindow>[]) => void;
 }
 
 export function TypedWindows({ typed, onChange }: Props): JSX.Element {

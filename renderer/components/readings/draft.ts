@@ -1,4 +1,5 @@
 import type { StoredReading } from '#shared/plan-usage/reading.ts';
+import type { TypedWindow } from '#shared/plan-usage/typed.ts';
 import type { Draft } from '../../state/drafts.ts';
 import { formatLocal } from '../time.ts';
 
@@ -17,4 +18,13 @@ export function draftOf(reading?: StoredReading): Draft {
     };
   });
   return { way: 'type', typed, paste: '', note: reading?.note ?? '' };
+}
+
+/** Leaves out a reset time that a correction did not touch, which may be past or rounded. */
+export function editsOf(typed: Draft['typed'], corrects?: StoredReading): TypedWindow[] {
+  const shown = draftOf(corrects).typed;
+  return typed.map(({ id, used, resets }) => {
+    const isTouched = shown.find((window) => window.id === id)?.resets !== resets;
+    return { id, used, ...(isTouched && { resets }) };
+  });
 }

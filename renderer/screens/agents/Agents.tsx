@@ -1,6 +1,9 @@
 import { useState, type JSX } from 'react';
 import type { AgentReport } from '#shared/agents/probe.ts';
 import type { AgentView } from '#shared/ipc.ts';
+import { messageFor } from '#shared/reasons.ts';
+import { statusLabel } from '#shared/report/describe.ts';
+import { isAlert } from '#shared/run/alerts.ts';
 import { Button } from '../../components/Button.tsx';
 import { DeleteButton, Dialog } from '../../components/Dialog.tsx';
 import { Export } from '../../components/Export.tsx';
@@ -10,8 +13,9 @@ import { toneOf } from '../../components/Status.tsx';
 import { DataTable, Fold, Lines } from '../../components/content.tsx';
 import { Choice } from '../../components/fields.tsx';
 import { formatLocal } from '../../components/time.ts';
-import { ask, useAction, useQuery } from '../../state/api.ts';
-import { cancelWork, useFlow } from '../../state/flow.ts';
+import { ask, useAction, useReply } from '../../state/api.ts';
+import { isRunning, useFlow } from '../../state/flow.ts';
+import { cancelWork } from '../../state/steps.ts';
 import { Capability } from './Capability.tsx';
 import { ProbeAgent, ProbeClaude } from './ProbeDialogs.tsx';
 
@@ -78,16 +82,38 @@ function ExportAgents(): JSX.Element {
   );
 }
 
+function Outcome({ latest, agents }: { latest: AgentReport; agents: AgentView[] }): JSX.Element {
+  const { verdict, reason, descriptor, probed_at, warnings } = latest;
+  const isStored = agents.some(({ report }) => report.probed_at === probed_at);
+  const alerts = warnings.filter(isAlert);
+  return (
+    <Notice tone={toneOf(alerts.length > 0 ? 'inconclusive' : (verdict ?? ''))}>
+      {reason && <h2>{`${statusLabel(verdict ?? '')}: the probe of ${descriptor.name}`}</h2>}
+      <Remedy
+        message={
+          reason ? messageFor(reason, 'window') : `${descriptor.name} answered both prompts.`
+        }
+        command={reason?.command}
+      />
+      {alerts.map(({ message }) => (
+        <p key={message}>{message}</p>
+      ))}
+      {reason && !isStored && <p>Whatever an earlier probe found is kept below.</p>}
+    </Notice>
+  );
+}
+
 export function Agents(): JSX.Element {
-  const { data, error } = useQuery('listAgents', undefined);
-  const { isRunning, isProbing } = useFlow();
+  const { data, error } = useReply('listAgents', undefined);
+  const isProbing = useFlow((flow) => flow.isProbing);
+  const mustWait = useFlow(isRunning);
   const [latest, setLatest] = useState<AgentReport>();
 
   return (
     <Page
       title="Agents"
       lead="Standard ACP has no field for tokens, so an unmeasured turn looks like a free one. A probe finds out what an agent reports."
-      hint={isProbing ? 'Probing…' : isRunning && 'A probe has to wait for the run to end.'}
+      hint={isProbing ? 'Probing…' : mustWait && 'A probe has to wait for the run to end.'}
       actions={
         <>
           {isProbing && <Button onClick={cancelWork}>Cancel the probe</Button>}
@@ -99,15 +125,7 @@ export function Agents(): JSX.Element {
     >
       <Pending {...{ data, error }}>Opening the agents…</Pending>
       <div aria-live="polite">
-        {latest && (
-          <Notice tone={toneOf(latest.verdict ?? '')}>
-            <Remedy
-              {...(latest.reason ?? {
-                message: `${latest.descriptor.name} answered both prompts.`,
-              })}
-            />
-          </Notice>
-        )}
+        {latest && !isProbing && <Outcome latest={latest} agents={data?.agents ?? []} />}
       </div>
       {data && <DataTable label="What agents report" table={data.table} />}
       <div>

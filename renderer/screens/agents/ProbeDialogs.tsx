@@ -6,10 +6,11 @@ import { PROBE_SPEND } from '#shared/run/spend.ts';
 import { Button } from '../../components/Button.tsx';
 import { CreditsQuestion, NO_CONSENT, consentObstacle } from '../../components/CreditsQuestion.tsx';
 import { Dialog } from '../../components/Dialog.tsx';
-import { Problem } from '../../components/Notice.tsx';
+import { Notice, Problem } from '../../components/Notice.tsx';
 import { Choice, TextField, Tick } from '../../components/fields.tsx';
 import { ask, useAction } from '../../state/api.ts';
-import { cancelWork, current, useFlow } from '../../state/flow.ts';
+import { current, isRunning, useFlow } from '../../state/flow.ts';
+import { cancelWork } from '../../state/steps.ts';
 import { Capability } from './Capability.tsx';
 
 const BLANK: AgentForm = { name: '', commandLine: '' };
@@ -31,9 +32,11 @@ interface LaunchProps {
 
 function Launch({ obstacle, probe, close }: LaunchProps): JSX.Element {
   const { perform, error, isBusy } = useAction();
+  const warning = useFlow((flow) => flow.warning);
   return (
     <>
       <Problem error={error} />
+      {isBusy && warning && <Notice tone="warning">{warning}</Notice>}
       <div className="row end">
         <output className="muted">{isBusy ? 'Probing…' : obstacle}</output>
         <Button onClick={isBusy ? cancelWork : close}>Cancel</Button>
@@ -56,11 +59,14 @@ function AgentFields({
 }: Props & { known?: AgentForm; close: () => void }): JSX.Element {
   const [form, setForm] = useState(known);
   const [agreed, setAgreed] = useState(false);
+  const [unused, setUnused] = useState<string | null>(null);
   const opening = useAction();
 
   async function openDescriptor(): Promise<void> {
     const opened = await ask('openDescriptor', undefined);
-    if (opened) setForm({ ...opened, commandLine: opened.commandLine || form.commandLine });
+    if (!opened) return;
+    setForm({ ...opened.form, commandLine: opened.form.commandLine || form.commandLine });
+    setUnused(opened.warning);
   }
 
   async function probe(): Promise<boolean> {
@@ -77,7 +83,7 @@ function AgentFields({
     <>
       <TextField
         label="Command"
-        hint="It starts in a scratch folder with your environment, and is granted nothing. Quote words that hold spaces."
+        hint="It starts in a scratch folder with your environment, and is granted nothing. Quote words that hold spaces, and put variables first, as NAME=value."
         placeholder="e.g. opencode acp"
         value={form.commandLine}
         onChange={(commandLine) => setForm({ ...form, commandLine })}
@@ -98,6 +104,7 @@ function AgentFields({
         </Button>
       </p>
       <Problem error={opening.error} />
+      {unused && <Notice tone="warning">{unused}</Notice>}
       <Tick label="I agree to the cost" hint={PROBE_SPEND} checked={agreed} onChange={setAgreed} />
       <Launch
         obstacle={
@@ -142,7 +149,7 @@ function ClaudeFields({ onProbed, close }: Props & { close: () => void }): JSX.E
 }
 
 export function ProbeAgent(props: Props & { known?: AgentForm }): JSX.Element {
-  const disabled = useFlow((flow) => flow.isRunning);
+  const disabled = useFlow(isRunning);
   const opener = props.known
     ? { children: 'Probe again…' }
     : ({ look: 'primary', children: 'Probe an agent…' } as const);
@@ -154,7 +161,7 @@ export function ProbeAgent(props: Props & { known?: AgentForm }): JSX.Element {
 }
 
 export function ProbeClaude(props: Props): JSX.Element {
-  const disabled = useFlow((flow) => flow.isRunning);
+  const disabled = useFlow(isRunning);
   return (
     <Dialog title="Probe claude-agent-acp" opener={{ children: 'Probe Claude…', disabled }}>
       {(close) => <ClaudeFields {...props} close={close} />}

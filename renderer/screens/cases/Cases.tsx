@@ -2,12 +2,14 @@ import type { JSX } from 'react';
 import { describeProgress, findings, runtimeTotalLines } from '#shared/report/describe.ts';
 import type { Report } from '#shared/report/schema.ts';
 import { REHEARSAL_OFFER } from '#shared/run/spend.ts';
+import { isUrgent } from '#shared/run/warnings.ts';
 import { Button } from '../../components/Button.tsx';
 import { Notice } from '../../components/Notice.tsx';
 import { Page } from '../../components/Page.tsx';
 import { Verdict } from '../../components/Verdict.tsx';
 import { Fold, Lines, Sections } from '../../components/content.tsx';
-import { cancelWork, goTo, newRun, runAgain, useFlow, type Options } from '../../state/flow.ts';
+import { isRunning, useFlow, type Options } from '../../state/flow.ts';
+import { cancelWork, goTo, newRun, runAgain } from '../../state/steps.ts';
 import { CaseChart } from './CaseChart.tsx';
 import { Internals } from './Internals.tsx';
 
@@ -31,13 +33,14 @@ function offerFor({ mode, verdict, continuation, options }: Report): Offer | nul
 }
 
 function Actions({ report }: { report: Report }): JSX.Element {
-  const isRunning = useFlow((flow) => flow.isRunning);
-  if (isRunning) return <Button onClick={cancelWork}>Cancel the run</Button>;
+  if (useFlow(isRunning)) return <Button onClick={cancelWork}>Cancel the run</Button>;
   if (report.verdict === 'running')
     return <Button onClick={newRun}>Leave it to the command line</Button>;
   return (
     <>
-      {report.verdict !== 'passed' && <Button onClick={() => runAgain(report)}>Try again</Button>}
+      {report.verdict !== 'passed' && (
+        <Button onClick={() => void runAgain(report)}>Try again</Button>
+      )}
       <Button look="primary" onClick={() => goTo(report.requests.begun > 0 ? 'after' : 'report')}>
         Continue
       </Button>
@@ -57,12 +60,18 @@ export function Cases({ report }: { report: Report }): JSX.Element {
       ) : (
         <Notice tone="busy">{describeProgress(report)}</Notice>
       )}
+      {!hasEnded &&
+        report.warnings.filter(isUrgent).map(({ message }) => (
+          <Notice key={message} tone="warning">
+            {message}
+          </Notice>
+        ))}
       <CaseChart cases={report.cases} />
       {hasEnded && <Sections sections={findings(report)} />}
       {offer && (
         <p>
           {offer.text}{' '}
-          <Button look="link" onClick={() => runAgain(report, offer.changed)}>
+          <Button look="link" onClick={() => void runAgain(report, offer.changed)}>
             {offer.label}
           </Button>
         </p>

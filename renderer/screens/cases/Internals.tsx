@@ -5,7 +5,7 @@ import { caseName } from '#shared/run/cases.ts';
 import { Legend } from '../../components/Legend.tsx';
 import { Problem } from '../../components/Notice.tsx';
 import { Fold } from '../../components/content.tsx';
-import { useQuery } from '../../state/api.ts';
+import { useReply } from '../../state/api.ts';
 import { PromptStrip } from './PromptStrip.tsx';
 import { ProtocolLog } from './ProtocolLog.tsx';
 
@@ -19,7 +19,7 @@ const STRIP_LEGEND = {
 
 /** What the store keeps of a run and no export holds. */
 export function Internals({ report }: { report: Report }): JSX.Element {
-  const { data, error } = useQuery('inspectRun', report.id);
+  const { data, error } = useReply('inspectRun', report.id);
   const cases = report.cases.map((one, index) => ({
     ...one,
     ...data?.[index],

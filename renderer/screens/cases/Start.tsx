@@ -3,18 +3,17 @@ import { CASES, caseName, plannedCases, plannedRequests } from '#shared/run/case
 import { describeSpend } from '#shared/run/spend.ts';
 import { plural } from '#shared/text.ts';
 import { Button } from '../../components/Button.tsx';
-import { Notice, Problem } from '../../components/Notice.tsx';
+import { Notice } from '../../components/Notice.tsx';
 import { Page } from '../../components/Page.tsx';
 import { DataTable } from '../../components/content.tsx';
-import { useAction } from '../../state/api.ts';
-import { goTo, startRun, useFlow } from '../../state/flow.ts';
+import { useFlow } from '../../state/flow.ts';
+import { goTo, startRun } from '../../state/steps.ts';
 import { usePlan, useThreadCharacters } from '../../state/plan.ts';
 
 export function Start(): JSX.Element {
-  const { options, isRunning } = useFlow();
+  const options = useFlow((flow) => flow.options);
   const plan = usePlan();
   const spend = describeSpend(plan, useThreadCharacters());
-  const { perform, error } = useAction();
   const isLive = options.mode === 'live';
   const cases = plannedCases(plan).map((id) => ({ id }));
   const rows = cases.map(({ id }, index) => {
@@ -26,14 +25,9 @@ export function Start(): JSX.Element {
     <Page
       title="Cache cases"
       lead="Each case gets a new process and a new session. The run stops at the first that does not pass."
-      back={isRunning ? undefined : () => goTo('before')}
-      hint={isRunning && 'Starting…'}
+      back={() => goTo('before')}
       actions={
-        <Button
-          look={isLive ? 'spend' : 'primary'}
-          disabled={isRunning}
-          onClick={() => perform(startRun)}
-        >
+        <Button look={isLive ? 'spend' : 'primary'} onClick={() => void startRun()}>
           {isLive
             ? `Send ${plural(plannedRequests(plan), 'request')}`
             : `Start the ${options.mode}`}
@@ -45,7 +39,6 @@ export function Start(): JSX.Element {
         table={{ head: ['Case', 'What it does', 'Cache policy', 'Requests'], rows, firstFigure: 3 }}
       />
       {isLive && <Notice tone="warning">{spend}</Notice>}
-      <Problem error={error} />
     </Page>
   );
 }

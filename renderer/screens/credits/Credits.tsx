@@ -1,7 +1,7 @@
 import { useState, type JSX } from 'react';
 import { describePlanState, nearlyFullWarnings } from '#shared/plan-usage/describe.ts';
 import { shortThreadWarning } from '#shared/run/cache-minimum.ts';
-import { CREDITS_WARNING, describeSpend } from '#shared/run/spend.ts';
+import { CREDITS_UNKNOWN, CREDITS_WARNING, describeSpend } from '#shared/run/spend.ts';
 import { Button } from '../../components/Button.tsx';
 import {
   CreditsQuestion,
@@ -12,11 +12,12 @@ import {
 import { Notice, Problem, Waiting } from '../../components/Notice.tsx';
 import { Page } from '../../components/Page.tsx';
 import { useAction } from '../../state/api.ts';
-import { agree, checkPrerequisites, goTo, useFlow } from '../../state/flow.ts';
+import { readinessIn, useFlow } from '../../state/flow.ts';
+import { agree, checkPrerequisites, goTo } from '../../state/steps.ts';
 import { usePlan, useThreadCharacters } from '../../state/plan.ts';
 
 function RuntimesWord(): JSX.Element {
-  const { data, error } = useFlow(({ readiness }) => readiness);
+  const { data, error } = useFlow(readinessIn) ?? {};
   if (!data && !error) return <Waiting>Asking the runtime…</Waiting>;
   return (
     <>
@@ -28,6 +29,7 @@ function RuntimesWord(): JSX.Element {
           Check again
         </Button>
       </p>
+      {data?.plan_state.credits === 'unknown' && <Notice tone="warning">{CREDITS_UNKNOWN}</Notice>}
       {nearlyFullWarnings(data?.plan_state.reading?.windows ?? []).map(({ message }) => (
         <Notice key={message} tone="warning">
           {message}
@@ -38,7 +40,8 @@ function RuntimesWord(): JSX.Element {
 }
 
 export function Credits(): JSX.Element {
-  const { options, readiness } = useFlow();
+  const options = useFlow((flow) => flow.options);
+  const readiness = useFlow(readinessIn) ?? {};
   const characters = useThreadCharacters();
   const spend = describeSpend(usePlan(), characters);
   const short = shortThreadWarning(characters);

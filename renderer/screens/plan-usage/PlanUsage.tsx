@@ -7,7 +7,7 @@ import { Page } from '../../components/Page.tsx';
 import { Choice } from '../../components/fields.tsx';
 import { ReadingDialog } from '../../components/readings/ReadingForm.tsx';
 import { ReadingList } from '../../components/readings/ReadingList.tsx';
-import { useQuery } from '../../state/api.ts';
+import { useReply } from '../../state/api.ts';
 import { Plot } from './Plot.tsx';
 
 const PAGE = 20;
@@ -27,7 +27,7 @@ const PLOT_LEGEND = {
 export function PlanUsage(): JSX.Element {
   const [period, setPeriod] = useState<keyof typeof PERIODS>('7');
   const [shown, setShown] = useState(PAGE);
-  const { data, error } = useQuery('planUsage', { days: Number(period) });
+  const { data, error } = useReply('planUsage', { days: Number(period) }, true);
   const readings = data?.readings.toReversed() ?? [];
 
   return (

@@ -1,5 +1,5 @@
 import type { JSX } from 'react';
-import { explain } from '#shared/reasons.ts';
+import { explain, messageFor, type ReasonCode } from '#shared/reasons.ts';
 import { CHECK_LABELS, type Readiness } from '#shared/run/prerequisites.ts';
 import { describeSetAside } from '#shared/run/spend.ts';
 import { keysOf } from '#shared/text.ts';
@@ -8,7 +8,8 @@ import { FileChoice } from '../../components/FileChoice.tsx';
 import { Notice, Problem, Remedy } from '../../components/Notice.tsx';
 import { Page } from '../../components/Page.tsx';
 import { Status } from '../../components/Status.tsx';
-import { checkPrerequisites, goTo, setOptions, useFlow } from '../../state/flow.ts';
+import { readinessIn, useFlow } from '../../state/flow.ts';
+import { checkPrerequisites, goTo, setOptions } from '../../state/steps.ts';
 
 const LEADS = {
   live: 'These checks spend nothing. The console never logs in for you, and never reads your credentials.',
@@ -16,6 +17,8 @@ const LEADS = {
     'A rehearsal brings a throwaway login, so only Node.js and the adapter have to be yours.',
   replay: 'A replay needs no adapter, Claude Code or login, so there is nothing to check.',
 };
+
+const UNPINNED: (ReasonCode | undefined)[] = ['adapter_unpinned', 'runtime_unpinned'];
 
 const checkAgain = (): void => void checkPrerequisites();
 
@@ -40,8 +43,13 @@ function Checks({ readiness, isLive }: { readiness?: Readiness; isLive: boolean 
                 {check?.found}
                 {id === 'login' && check?.status === 'passed' && account && ` (${account})`}
               </span>
-              {check?.fault && <Remedy {...explain(check.fault)} />}
-              {check?.fault?.code.endsWith('_unpinned') && (
+              {check?.fault && (
+                <Remedy
+                  message={messageFor(check.fault, 'window')}
+                  command={explain(check.fault, readiness?.adapter).command}
+                />
+              )}
+              {UNPINNED.includes(check?.fault?.code) && (
                 <p>
                   <Button onClick={qualifyAsCandidate}>Qualify it as a candidate</Button>
                 </p>
@@ -55,11 +63,11 @@ function Checks({ readiness, isLive }: { readiness?: Readiness; isLive: boolean 
 }
 
 export function Prerequisites(): JSX.Element {
-  const { options, readiness } = useFlow();
-  const { data, error } = readiness;
+  const options = useFlow((flow) => flow.options);
+  const { data, error } = useFlow(readinessIn) ?? {};
   const hasChecks = options.mode !== 'replay';
   const isChecking = hasChecks && !data && !error;
-  const isReady = !hasChecks || data?.ready === true;
+  const isReady = hasChecks ? data?.ready === true : !error;
 
   return (
     <Page
@@ -81,6 +89,9 @@ export function Prerequisites(): JSX.Element {
       <Problem error={error} />
       {hasChecks && !error && <Checks readiness={data} isLive={options.mode === 'live'} />}
       {data && data.set_aside.length > 0 && <Notice>{describeSetAside(data.set_aside)}</Notice>}
+      {data?.notices.map(({ code, message }) => (
+        <Notice key={code}>{message}</Notice>
+      ))}
       {hasChecks && (
         <FileChoice
           kind="adapter"

@@ -15,7 +15,7 @@ import { Fold } from '../../components/content.tsx';
 import { ReadingDialog, ReadingForm } from '../../components/readings/ReadingForm.tsx';
 import { ReadingList } from '../../components/readings/ReadingList.tsx';
 import { formatLocal } from '../../components/time.ts';
-import { goTo } from '../../state/flow.ts';
+import { goTo } from '../../state/steps.ts';
 
 function ChangeCard({ change }: { change: Change }): JSX.Element {
   const { window, before_percent, after_percent, source, after_taken_at, caveats } = change;

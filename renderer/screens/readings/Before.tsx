@@ -5,7 +5,8 @@ import { Page } from '../../components/Page.tsx';
 import { Tick } from '../../components/fields.tsx';
 import { ReadingForm } from '../../components/readings/ReadingForm.tsx';
 import { ReadingList } from '../../components/readings/ReadingList.tsx';
-import { goTo, update, useFlow } from '../../state/flow.ts';
+import { update, useFlow } from '../../state/flow.ts';
+import { goTo } from '../../state/steps.ts';
 
 export function Before(): JSX.Element {
   const { options, before, accountIdle } = useFlow();
@@ -52,7 +53,10 @@ export function Before(): JSX.Element {
         <ReadingForm
           id="before"
           destination={null}
-          onSaved={(saved) => update({ before: saved, step: 'cases' })}
+          onSaved={(saved) => {
+            update({ before: saved });
+            next();
+          }}
         />
       )}
     </Page>

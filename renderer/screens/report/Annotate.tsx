@@ -5,41 +5,48 @@ import { Dialog } from '../../components/Dialog.tsx';
 import { Problem, Waiting } from '../../components/Notice.tsx';
 import { TextArea } from '../../components/fields.tsx';
 import { ask, useAction } from '../../state/api.ts';
+import { update, whileSaving } from '../../state/flow.ts';
 
-export function Annotate({ report: { id, note: stored } }: { report: Report }): JSX.Element {
-  const [draft, setDraft] = useState<string>();
+function NoteForm({ report, close }: { report: Report; close: () => void }): JSX.Element {
+  const [note, setNote] = useState(report.note);
   const { perform, error, isBusy } = useAction();
-  const note = draft ?? stored;
 
   async function save(): Promise<void> {
-    await ask('annotateRun', { id, note });
-    setDraft(undefined);
+    const { warning } = await whileSaving(ask('annotateRun', { id: report.id, note }));
+    update({ warning });
+    close();
   }
 
   return (
+    <>
+      <TextArea
+        label="Note"
+        hint="It goes into the report. Identifiers are removed first."
+        rows={4}
+        value={note}
+        onChange={setNote}
+      />
+      {isBusy && <Waiting>Saving…</Waiting>}
+      <Problem error={error} />
+      <div className="row end">
+        <Button disabled={isBusy} onClick={close}>
+          Cancel
+        </Button>
+        <Button look="primary" onClick={() => perform(save)}>
+          Save note
+        </Button>
+      </div>
+    </>
+  );
+}
+
+export function Annotate({ report }: { report: Report }): JSX.Element {
+  return (
     <Dialog
-      title={`Note on run ${id}`}
-      opener={{ children: stored ? 'Edit the note…' : 'Add a note…' }}
+      title={`Note on run ${report.id}`}
+      opener={{ children: report.note ? 'Edit the note…' : 'Add a note…' }}
     >
-      {(close) => (
-        <>
-          <TextArea
-            label="Note"
-            hint="It goes into the report. Identifiers are removed first."
-            rows={4}
-            value={note}
-            onChange={setDraft}
-          />
-          {isBusy && <Waiting>Saving…</Waiting>}
-          <Problem error={error} />
-          <div className="row end">
-            <Button onClick={close}>Cancel</Button>
-            <Button look="primary" onClick={() => perform(() => save().then(close))}>
-              Save note
-            </Button>
-          </div>
-        </>
-      )}
+      {(close) => <NoteForm report={report} close={close} />}
     </Dialog>
   );
 }

@@ -9,12 +9,12 @@ import { toneOf } from '../../components/Status.tsx';
 import { DataTable } from '../../components/content.tsx';
 import { Field } from '../../components/fields.tsx';
 import { formatLocal } from '../../components/time.ts';
-import { useQuery } from '../../state/api.ts';
+import { useReply } from '../../state/api.ts';
 
 const OFFERED_RUNS = 200;
 
 function Result(pair: { baseline: string; run: string }): JSX.Element {
-  const { data, error } = useQuery('compareRuns', pair);
+  const { data, error } = useReply('compareRuns', pair);
   if (!data) return <Problem error={error} />;
   return (
     <>
@@ -31,7 +31,7 @@ function Result(pair: { baseline: string; run: string }): JSX.Element {
 }
 
 function Picker({ report }: { report: Report }): JSX.Element {
-  const { data, error } = useQuery('listRuns', { filter: '', limit: OFFERED_RUNS });
+  const { data, error } = useReply('listRuns', { filter: '', limit: OFFERED_RUNS });
   const [chosen, setChosen] = useState<string>();
   if (!data) return <Pending error={error}>Opening the history…</Pending>;
 

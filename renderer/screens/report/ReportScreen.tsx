@@ -8,7 +8,7 @@ import { Page } from '../../components/Page.tsx';
 import { Verdict } from '../../components/Verdict.tsx';
 import { DataTable, Fold, Lines, Sections } from '../../components/content.tsx';
 import { Choice } from '../../components/fields.tsx';
-import { goTo, newRun } from '../../state/flow.ts';
+import { goTo, newRun } from '../../state/steps.ts';
 import { Annotate } from './Annotate.tsx';
 import { Compare } from './Compare.tsx';
 

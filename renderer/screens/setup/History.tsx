@@ -6,12 +6,13 @@ import { DeleteButton } from '../../components/Dialog.tsx';
 import { Pending } from '../../components/Notice.tsx';
 import { Status } from '../../components/Status.tsx';
 import { formatLocal } from '../../components/time.ts';
-import { ask, useAction, useQuery } from '../../state/api.ts';
-import { openRun, type Step } from '../../state/flow.ts';
+import { ask, useAction, useReply } from '../../state/api.ts';
+import { type ResultStep } from '../../state/flow.ts';
+import { openRun } from '../../state/steps.ts';
 
 const PAGE = 30;
 
-function Entry({ run, open }: { run: RunSummary; open: (step: Step) => void }): JSX.Element {
+function Entry({ run, open }: { run: RunSummary; open: (step: ResultStep) => void }): JSX.Element {
   const { id, verdict, mode, model, runtime, reuse, note } = run;
   return (
     <li>
@@ -19,6 +20,11 @@ function Entry({ run, open }: { run: RunSummary; open: (step: Step) => void }): 
         <span className="row">
           <Status status={verdict} />
           <span className={`tag ${mode}`}>{mode}</span>
+          {run.alerts?.map((alert) => (
+            <span key={alert} className="tag live">
+              {alert}
+            </span>
+          ))}
           <time className="muted">{formatLocal(run.started_at)}</time>
         </span>
         <small>
@@ -46,7 +52,7 @@ function Entry({ run, open }: { run: RunSummary; open: (step: Step) => void }): 
 export function History(): JSX.Element {
   const [filter, setFilter] = useState('');
   const [limit, setLimit] = useState(PAGE);
-  const { data: runs, error } = useQuery('listRuns', { filter, limit });
+  const { data: runs, error } = useReply('listRuns', { filter, limit }, true);
   const opening = useAction();
 
   return (

@@ -8,7 +8,8 @@ import { FileChoice } from '../../components/FileChoice.tsx';
 import { Notice } from '../../components/Notice.tsx';
 import { Fold } from '../../components/content.tsx';
 import { TextField, Tick } from '../../components/fields.tsx';
-import { setOptions, useFlow } from '../../state/flow.ts';
+import { useFlow } from '../../state/flow.ts';
+import { setOptions } from '../../state/steps.ts';
 import { usePlan, useThreadCharacters } from '../../state/plan.ts';
 
 interface NumberProps {

@@ -1,0 +1,98 @@
+// Off the straight path: clicking early, reloading, changing one's mind.
+import { expect } from '@playwright/test';
+import { ownThread } from '#fixtures/threads.ts';
+import { test } from './desktop.ts';
+
+test('a new run shows nothing of the one before, even if a late event of that one comes', async ({
+  desktop,
+  operator,
+}) => {
+  await desktop.unfold('More options');
+  await desktop.tick('Qualify a candidate');
+  await desktop.start('Replay');
+  await desktop.toReport();
+  await desktop.save('Markdown');
+  await desktop.choose('JSON');
+  await expect(desktop.page.getByText('Saved as')).toBeHidden();
+
+  await desktop.menu('new-run');
+  await desktop.inMain(
+    ({ webContents }, report) =>
+      webContents.getAllWebContents()[0].send('event', { type: 'progress', report }),
+    operator.context.store.runs.report('last'),
+  );
+  await desktop.choose('Rehearsal');
+  await desktop.unfold('More options');
+  await expect(desktop.page.getByRole('checkbox', { name: 'candidate' })).not.toBeChecked();
+  await desktop.toChecks('Replay');
+  await desktop.toStart();
+  await expect(desktop.button('Start the replay')).toBeVisible();
+});
+
+test('the mode and the reading before outlive a reload and a blocked run', async ({
+  desktop,
+  operator,
+}) => {
+  await desktop.toChecks('Live');
+  await desktop.toBefore('Credits are off');
+  await desktop.fill('Current session: percent used', '12');
+  await desktop.click('Save and continue');
+  await desktop.isOn('Cache cases');
+  await desktop.page.reload();
+
+  for (const credits of [true, false]) {
+    await desktop.toBefore('Credits are off');
+    await desktop.sees('Current session: 12% used');
+    await desktop.click('Continue');
+    operator.standIn.credits = credits;
+    await desktop.click('Send 3 requests');
+    await desktop.isOn(credits ? 'Blocked (live)' : 'Passed (live)');
+    expect(operator.context.store.runs.report('last').plan_usage.skipped).toBe(false);
+    if (!credits) break;
+    await desktop.sees('say that with “I have just turned them off”');
+    operator.standIn.credits = false;
+    await desktop.click('Try again');
+  }
+});
+
+test('a thread that is edited on disk runs in its new form, and Try again takes no other', async ({
+  desktop,
+  operator,
+}) => {
+  await operator.run({ credits: null });
+  await desktop.unfold('More options');
+  await desktop.pickFile('Choose thread…', operator.write('own.json', ownThread(24)));
+  await desktop.toChecks('Rehearsal');
+  await desktop.toStart();
+  operator.write('own.json', ownThread(30));
+  await desktop.click('Start the rehearsal');
+  await desktop.sees('has changed on disk');
+  await desktop.sees(/each of about 2[78],\d{3} characters/);
+
+  await desktop.click('1 Mode and model');
+  await desktop.click(/^Blocked live/);
+  await desktop.click('5 Cache cases');
+  await desktop.click('Try again');
+  await desktop.click('Continue');
+  await desktop.sees('each of about 20,571 characters');
+});
+
+test('Cancel discards a dialog, and a correction keeps what it did not touch', async ({
+  desktop,
+  operator,
+}) => {
+  await operator.cli(
+    ['observe'],
+    'Current session 21% used\nResets 9:00 AM\nShowing last-known usage',
+  );
+  await desktop.menu('plan-usage');
+  await desktop.click('Correct reading 1');
+  await desktop.fill('Current session: percent used', '99');
+  await desktop.click('Cancel');
+  await desktop.click('Correct reading 1');
+  await expect(desktop.page.getByLabel('Current session: percent used')).toHaveValue('21');
+  await desktop.fill('Current session: percent used', '12');
+  await desktop.click('Save reading');
+  await desktop.sees('(typed, an old display)');
+  await desktop.sees(/Current session: 12% used, resets \w+ \d/);
+});

@@ -1,0 +1,37 @@
+// Commands for the operator to paste. They name the adapter in use, wherever it is.
+import { ADAPTER_NAME, ADAPTER_PACKAGE, PINNED } from './pin.ts';
+
+export interface AdapterLocation {
+  /** With "~" for the home folder. */
+  path: string;
+  /** Whether its bare name finds it. */
+  on_path: boolean;
+  version: string | null;
+}
+
+/** One word for a POSIX shell, or for Windows if it is a path of that system's. */
+export function shellWord(word: string): string {
+  if (/^(?:~\/)?[\w@%+=:,./-]+$/.test(word)) return word;
+  if (/^(?:~|[a-z]:)\\/i.test(word)) return `"${word.replace(/^~/, '%USERPROFILE%')}"`;
+  const [, home = '', rest = ''] = /^(~\/)?(.*)$/s.exec(word) ?? [];
+  return `${home}'${rest.replaceAll("'", String.raw`'\''`)}'`;
+}
+
+export function isScript(path: string): boolean {
+  return /\.[cm]?[jt]s$/.test(path);
+}
+
+export function adapterCommand(adapter: AdapterLocation | undefined, args: string): string {
+  if (!adapter || adapter.on_path) return `${ADAPTER_NAME} ${args}`;
+  return `${isScript(adapter.path) ? 'node ' : ''}${shellWord(adapter.path)} ${args}`;
+}
+
+/** An adapter in a project's node_modules is mended there: a global one would not replace it. */
+export function installCommand(
+  adapter: AdapterLocation | undefined,
+  version: string = PINNED.adapter,
+): string {
+  const project = /^(.+?)(?<![\\/]lib)[\\/]node_modules[\\/]/.exec(adapter?.path ?? '')?.[1];
+  const place = project ? `--prefix ${project === '~' ? '~' : shellWord(project)}` : '--global';
+  return `npm install ${place} --include=optional ${ADAPTER_PACKAGE}@${version}`;
+}
