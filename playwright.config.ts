@@ -1,5 +1,5 @@
 import { defineConfig } from '@playwright/test';
-import { noonZone } from './fixtures/noon.ts';
+import { noonZone } from '#fixtures/noon.ts';
 
 process.env.TZ = noonZone();
 

@@ -2,10 +2,11 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { z } from 'zod';
+import { PINNED } from '#shared/pin.ts';
+import { parseThread } from '#shared/procedure/thread-file.ts';
 import { REASONS, VERDICTS } from '#shared/reasons.ts';
 import { markdownDocument, markdownTable } from '#shared/report/markdown.ts';
 import { reportSchema } from '#shared/report/schema.ts';
-import { parseThread } from '#shared/run/thread-file.ts';
 import { toJson } from '#shared/text.ts';
 
 test('the published JSON Schema is the report’s', async () => {
@@ -20,7 +21,7 @@ test('every reason code is listed with its fix', async () => {
       .filter(([, { verdict }]) => verdict === wanted)
       .map(([code, { summary, fix, command }]) => {
         const remedy = [fix.terminal ?? fix, command && `\`${command()}\``].join(' ').trim();
-        return `| \`${code}\` | ${wanted} | ${summary} | ${remedy} |`;
+        return `| \`${code}\` | ${wanted} | ${summary.call?.(null, PINNED) ?? summary} | ${remedy} |`;
       }),
   );
   const head = markdownTable({

@@ -3,8 +3,8 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import {
   _electron,
-  test as base,
   expect,
+  test as base,
   type ElectronApplication,
   type Page,
 } from '@playwright/test';
@@ -52,10 +52,14 @@ export class Desktop extends Steps {
     );
   }
 
-  async pickFile(button: string, path: string): Promise<void> {
-    await this.inMain(({ dialog }, chosen) => {
+  answerOpenDialogs(path: string): Promise<void> {
+    return this.inMain(({ dialog }, chosen) => {
       dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [chosen] });
     }, path);
+  }
+
+  async pickFile(button: string, path: string): Promise<void> {
+    await this.answerOpenDialogs(path);
     await this.click(button);
   }
 

@@ -1,6 +1,8 @@
 // Off the straight path: clicking early, reloading, changing one's mind.
 import { expect } from '@playwright/test';
 import { ownThread } from '#fixtures/threads.ts';
+import { threadCharacters } from '#shared/procedure/thread.ts';
+import { formatCount } from '#shared/text.ts';
 import { test } from './desktop.ts';
 
 test('a new run shows nothing of the one before, even if a late event of that one comes', async ({
@@ -67,7 +69,7 @@ test('a thread that is edited on disk runs in its new form, and Try again takes 
   operator.write('own.json', ownThread(30));
   await desktop.click('Start the rehearsal');
   await desktop.sees('has changed on disk');
-  await desktop.sees(/each of about 2[78],\d{3} characters/);
+  await desktop.sees(`each of about ${formatCount(threadCharacters(ownThread(30)))} characters`);
 
   await desktop.click('1 Mode and model');
   await desktop.click(/^Blocked live/);

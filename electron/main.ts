@@ -1,6 +1,6 @@
 // The desktop front. Only what the first frame needs is loaded here; the engine comes on demand.
 import { Menu, app, ipcMain } from 'electron';
-import type { Desk } from './window/desk.ts';
+import type { IpcServer } from './window/ipc-server.ts';
 import { installMenu } from './window/menu.ts';
 import { isOwnPage, prepareSecurity } from './window/security.ts';
 import { openWindow } from './window/window.ts';
@@ -8,18 +8,24 @@ import { openWindow } from './window/window.ts';
 function start(): void {
   const window = openWindow();
   installMenu(window);
-  let desk: Promise<Desk> | undefined;
+  let server: Promise<IpcServer> | undefined;
 
+  const load = (): Promise<IpcServer> =>
+    (server ??= import('./window/ipc-server.ts').then(({ createIpcServer }) =>
+      createIpcServer(window),
+    ));
   ipcMain.handle('request', async (event, name: unknown, argument: unknown) => {
     if (!isOwnPage(event, window)) return { error: 'Only the console’s own page may ask.' };
-    desk ??= import('./window/desk.ts').then(({ openDesk }) => openDesk(window));
-    return (await desk).answer(name, argument);
+    return (await load()).answer(name, argument);
+  });
+  ipcMain.handle('drop', async (event, paths: unknown) => {
+    if (isOwnPage(event, window)) (await load()).drop(paths);
   });
 
   // However the console ends, its work is cancelled and cleared away first.
   app.once('will-quit', (event) => {
     event.preventDefault();
-    void Promise.resolve(desk)
+    void Promise.resolve(server)
       .then((opened) => opened?.close())
       .finally(() => app.exit());
   });

@@ -1,4 +1,4 @@
-import { contextBridge, ipcRenderer } from 'electron';
+import { contextBridge, ipcRenderer, webUtils } from 'electron';
 import type { Bridge, WindowEvent } from '#shared/ipc.ts';
 
 const bridge: Bridge = {
@@ -7,3 +7,17 @@ const bridge: Bridge = {
 };
 
 contextBridge.exposeInMainWorld('bridge', bridge);
+
+// Here and not in the page, which must not be able to name a path.
+addEventListener(
+  'dragover',
+  (event) => event.dataTransfer?.types.includes('Files') && event.preventDefault(),
+);
+addEventListener('drop', (event) => {
+  const paths = [...(event.dataTransfer?.files ?? [])].flatMap(
+    (file) => webUtils.getPathForFile(file) || [],
+  );
+  if (paths.length === 0) return;
+  event.preventDefault();
+  void ipcRenderer.invoke('drop', paths);
+});

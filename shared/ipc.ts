@@ -2,18 +2,19 @@
 // that holds a command is confirmed in a native dialog.
 import { z } from 'zod';
 import type { AgentReport } from './agents/probe.ts';
+import type { BlockDiff } from './cache/block-diff.ts';
 import { LIMITS } from './limits.ts';
 import { destinationSchema, type Reading, type StoredReading } from './plan-usage/reading.ts';
 import type { Series } from './plan-usage/series.ts';
 import type { Comparison } from './report/compare.ts';
-import type { Table } from './report/describe.ts';
 import { FORMATS } from './report/formats.ts';
 import type { Report } from './report/schema.ts';
 import type { RunSummary } from './report/summary.ts';
-import type { CaseInternals } from './run/block-diff.ts';
-import { consentSchema, runRequestSchema, timeoutSchema, type Plan } from './run/options.ts';
-import type { Readiness } from './run/prerequisites.ts';
+import { consentSchema, runRequestSchema, timeoutSchema, type Procedure } from './run/options.ts';
+import type { Readiness } from './spending/prerequisites.ts';
+import type { Table } from './table.ts';
 import { keysOf } from './text.ts';
+import type { ProtocolLog } from './trace/protocol-log.ts';
 
 const nothing = z.undefined();
 const id = z.string().max(100);
@@ -28,7 +29,9 @@ const stage = { mode: z.enum(['live', 'rehearsal']), candidate: z.boolean() };
 const pair = { baseline: id, run: id };
 
 /** The run as the page describes it to the operator. */
-const shownPlan = runRequestSchema.omit({ credits: true, credits_just_turned_off: true }).strict();
+const shownOptions = runRequestSchema
+  .omit({ credits: true, credits_just_turned_off: true })
+  .strict();
 
 const entry = z.union([
   z.strictObject({ paste: text }),
@@ -59,9 +62,9 @@ export const REQUESTS = {
   forgetFile: fileKind,
   rereadFiles: nothing,
   check: z.strictObject(stage),
-  agreeToRun: z.strictObject({ shown: shownPlan, consent: consentSchema }),
+  agreeToRun: z.strictObject({ shown: shownOptions, consent: consentSchema }),
   startRun: z.strictObject({
-    shown: shownPlan,
+    shown: shownOptions,
     accountIdle: z.boolean(),
     readingId: z.int().optional(),
   }),
@@ -70,6 +73,8 @@ export const REQUESTS = {
   listRuns: z.strictObject({ filter: line, limit: z.int().positive() }),
   openRun: id,
   inspectRun: id,
+  inspectRequest: z.strictObject({ id, index: z.int() }),
+  importFiles: nothing,
   annotateRun: z.strictObject({ id, note: text }),
   deleteRun: id,
   compareRuns: z.strictObject(pair),
@@ -100,7 +105,16 @@ export const REQUESTS = {
 export interface Choices {
   adapter?: { name: string };
   thread?: { name: string; characters: number; digest: string };
-  recording?: { name: string; plan: Plan };
+  recording?: { name: string; plan: Procedure };
+}
+
+/** Of a case or a connection: stored, and never exported. */
+export interface Internals {
+  name: string;
+  answer: string | null;
+  log: ProtocolLog | null;
+  /** Where a case's prompt first differs from its baseline's. */
+  diff: BlockDiff | null;
 }
 
 export interface AgentView {
@@ -128,8 +142,11 @@ interface Replies {
   forgetFile: Choices;
   check: Readiness;
   listRuns: RunSummary[];
+  /** The id of the new run. */
+  importFiles: string | null;
   openRun: Report;
-  inspectRun: CaseInternals[];
+  inspectRun: Internals[];
+  inspectRequest: BlockDiff | null;
   compareRuns: Comparison & { table: Table };
   parseReading: Reading;
   saveReading: { saved: StoredReading; warning: string | null };
@@ -162,7 +179,7 @@ export type WindowEvent =
   | { type: 'progress'; report: Report }
   | { type: 'probing'; isProbing: boolean }
   | { type: 'warning'; message: string }
-  | { type: 'menu'; command: Screen | 'new-run' | 'cancel' };
+  | { type: 'menu'; command: Screen | 'new-run' | 'import' | 'cancel' };
 
 /** What the preload gives the page. */
 export interface Bridge {

@@ -12,6 +12,12 @@ export const LIMITS = {
   descriptorBytes: 64 * 1024,
   threadBytes: 2 * MIB,
   recordingBytes: 16 * MIB,
+  importBytes: 1024 * MIB,
+  importLineBytes: 32 * MIB,
+  /** Of a rebuilt history, this much of the end is used to find what it continues. */
+  historyMessages: 40,
+  comparedCharacters: 100_000,
+  blockCharacters: MIB,
   repeat: 20,
   timeoutSeconds: 3_600,
   windows: 20,

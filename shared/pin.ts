@@ -3,3 +3,23 @@ export const PINNED = { adapter: '0.76.0', claudeCode: '2.1.257', node: 22 } as 
 
 export const ADAPTER_NAME = 'claude-agent-acp';
 export const ADAPTER_PACKAGE = `@agentclientprotocol/${ADAPTER_NAME}`;
+
+export interface Pin {
+  adapter: string;
+  claudeCode: string;
+}
+
+interface Versions {
+  adapter: string | null;
+  claude_code: string | null;
+}
+
+export function isPinned({ adapter, claude_code }: Versions, pin: Pin = PINNED): boolean {
+  return adapter === pin.adapter && claude_code === pin.claudeCode;
+}
+
+/** Unknown versions are not pinned, but no more are they known to be another pair. */
+export function isUnpinned(runtime: Versions & { pinned?: boolean }): boolean {
+  const { adapter, claude_code, pinned = isPinned(runtime) } = runtime;
+  return adapter !== null && claude_code !== null && !pinned;
+}

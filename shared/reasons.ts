@@ -1,5 +1,5 @@
 import { adapterCommand, installCommand, type AdapterLocation } from './commands.ts';
-import { PINNED } from './pin.ts';
+import { PINNED, type Pin } from './pin.ts';
 
 type Command = (adapter?: AdapterLocation) => string;
 const INSTALL: Command = (adapter) => installCommand(adapter);
@@ -7,6 +7,7 @@ const LOGIN: Command = (adapter) => adapterCommand(adapter, '--cli auth login --
 
 /** The terminal names its flags, and the window its controls. */
 export type Front = 'terminal' | 'window';
+type Summary = string | ((pin: Pin) => string);
 type Fix = string | Record<Front, string>;
 
 function naming(flag: string, control: string, sentence: (name: string) => string): Fix {
@@ -32,14 +33,14 @@ export type Verdict = (typeof VERDICTS)[number];
 
 export interface ReasonEntry {
   verdict: Exclude<Verdict, 'passed'>;
-  summary: string;
+  summary: Summary;
   fix: Fix;
   command?: Command;
 }
 
 function reasonsOf(
   verdict: ReasonEntry['verdict'],
-): (summary: string, fix: Fix, command?: Command) => ReasonEntry {
+): (summary: Summary, fix: Fix, command?: Command) => ReasonEntry {
   return (summary, fix, command) => ({ verdict, summary, fix, command });
 }
 
@@ -48,7 +49,7 @@ const failed = reasonsOf('failed');
 const inconclusive = reasonsOf('inconclusive');
 
 const LOOK_AT_LOG = 'Read the protocol log, then try a rehearsal with the same adapter.';
-const REHEARSE = 'A rehearsal of the same plan shows the first block that differs.';
+const REHEARSE = 'A rehearsal of the same run shows the first block that differs.';
 const PIN_OR_CANDIDATE = {
   terminal: 'Qualify it as a candidate (--candidate), or install the pinned version.',
   window: 'Qualify it as a candidate, or install the pinned version.',
@@ -68,7 +69,7 @@ export const REASONS = {
   ),
   agent_missing: blocked('The agent could not be started.', 'Check its command.'),
   adapter_unpinned: blocked(
-    `The adapter is not version ${PINNED.adapter}.`,
+    (pin) => `The adapter is not version ${pin.adapter}.`,
     PIN_OR_CANDIDATE,
     INSTALL,
   ),
@@ -78,7 +79,7 @@ export const REASONS = {
     (adapter) => installCommand(adapter, adapter?.version ?? undefined),
   ),
   runtime_unpinned: blocked(
-    `Claude Code is not version ${PINNED.claudeCode}.`,
+    (pin) => `Claude Code is not version ${pin.claudeCode}.`,
     PIN_OR_CANDIDATE,
     INSTALL,
   ),
@@ -135,6 +136,14 @@ export const REASONS = {
   overage_possible: blocked(
     'You said that Usage credits are off, but the service signalled overage.',
     'No further prompt was sent. Turn credits off in Settings > Usage, or allow overage.',
+  ),
+  request_limit: blocked(
+    'A prompt was refused, as it would have passed the number of requests that you agreed to.',
+    naming(
+      '--max-requests',
+      '“Requests at most”',
+      (name) => `Allow more with ${name}, or ask less.`,
+    ),
   ),
   thread_too_short: blocked(
     'The thread is too short for any model to cache.',
@@ -207,6 +216,14 @@ export const REASONS = {
   ),
   model_refused: failed('The model refused to answer.', 'Try another model or thread.'),
 
+  requests_missed: failed(
+    'The conversation lost its cache.',
+    'Each miss is listed with its cause and a remedy.',
+  ),
+  nothing_judged: inconclusive(
+    'No request could be judged.',
+    'That takes two requests of one conversation, with their cache counters.',
+  ),
   counters_unreported: inconclusive(
     'A counter that the check needs was not reported.',
     'Unreported is not zero. The protocol log shows what arrived.',
@@ -297,18 +314,24 @@ export interface Reason extends Fault {
   command?: string;
 }
 
-export function messageFor({ code, detail }: Fault, front: Front): string {
+export function messageFor({ code, detail }: Fault, front: Front, pin: Pin = PINNED): string {
   const { summary, fix } = REASONS[code];
   const seen = detail && (/[.!?…]$/.test(detail) ? detail : `${detail}.`);
-  return [summary, seen, typeof fix === 'string' ? fix : fix[front]].filter(Boolean).join(' ');
+  return [
+    typeof summary === 'string' ? summary : summary(pin),
+    seen,
+    typeof fix === 'string' ? fix : fix[front],
+  ]
+    .filter(Boolean)
+    .join(' ');
 }
 
-export function explain(fault: Fault, adapter?: AdapterLocation): Reason {
+export function explain(fault: Fault, adapter?: AdapterLocation, pin?: Pin): Reason {
   const { code, detail } = fault;
   const command = REASONS[code].command?.(adapter);
   return {
     code,
-    message: messageFor(fault, 'terminal'),
+    message: messageFor(fault, 'terminal', pin),
     ...(detail && { detail }),
     ...(command && { command }),
   };
@@ -330,4 +353,9 @@ export class Stop extends Error {
 
 export function throwIfFault(fault: Fault | null): void {
   if (fault) throw new Stop(fault.code, fault.detail);
+}
+
+export interface Judgement<Status> {
+  status: Status;
+  fault: Fault | null;
 }

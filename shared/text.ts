@@ -44,3 +44,7 @@ export function unique<T>(values: Iterable<T>): T[] {
 export function keysOf<T extends object>(table: T): (keyof T)[] {
   return Object.keys(table) as (keyof T)[];
 }
+
+export function statusLabel(status: string): string {
+  return capitalize(status.replaceAll('_', ' '));
+}

@@ -5,14 +5,14 @@ import { once } from 'node:events';
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
-import { Transcripts } from '#engine/claude/transcripts.ts';
-import { USAGE_ARGUMENTS, USAGE_REQUEST } from '#engine/claude/usage-query.ts';
-import { shieldFromSettings } from '#engine/stage/scratch.ts';
+import { shieldFromSettings } from '#engine/runtime/scratch.ts';
+import { Transcripts } from '#engine/runtime/transcripts.ts';
+import { USAGE_ARGUMENTS, USAGE_REQUEST } from '#engine/runtime/usage-query.ts';
 import { ADAPTER, type Operator } from '#fixtures/operator.ts';
-import { INVOICE_THREAD } from '#shared/run/invoice-thread.ts';
-import { DEFAULT_PLAN } from '#shared/run/modes.ts';
-import { sessionMeta } from '#shared/run/session-options.ts';
-import { taggedSystemPrompt } from '#shared/run/thread.ts';
+import { DEFAULT_PROCEDURE } from '#shared/defaults.ts';
+import { INVOICE_THREAD } from '#shared/procedure/invoice-thread.ts';
+import { sessionMeta } from '#shared/procedure/session-options.ts';
+import { taggedSystemPrompt } from '#shared/procedure/thread.ts';
 
 const ANSWER = /^\{"jsonrpc":"2.0","id":\d+,"result"|"control_response"/;
 
@@ -38,7 +38,7 @@ export async function bareRun({ env, temporary, config }: Operator): Promise<voi
   await call(['--cli', '--setting-sources=', 'auth', 'status', '--json']);
   await call(USAGE_ARGUMENTS, USAGE_REQUEST);
 
-  const { model } = DEFAULT_PLAN;
+  const { model } = DEFAULT_PROCEDURE;
   const systemPrompt = taggedSystemPrompt(INVOICE_THREAD, randomUUID());
   const transcripts = new Transcripts(join(config, 'projects'), cwd);
   for (const policy of ['runtime', 'runtime', 'off'] as const) {

@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ROOT, type Operator } from '#fixtures/operator.ts';
-import { runOf } from '#fixtures/runs.ts';
+import { storeRun } from '#fixtures/runs.ts';
 import { whileRunning, type Launched } from '../../e2e/launch.ts';
 import { Steps } from '../../e2e/steps.ts';
 import { inTurn, type Ratio, type Sample } from './measure.ts';
@@ -90,7 +90,8 @@ function withRuns(count: number): Sample {
   return (operator) => {
     const { runs, database } = operator.context.store;
     database.transaction(() => {
-      for (let stored = runs.list({}).length; stored < count; stored += 1) runs.save(runOf());
+      for (let stored = runs.list({}).length; stored < count; stored += 1)
+        storeRun(operator.context.store);
     });
     return inConsole(untilListed)(operator);
   };

@@ -33,7 +33,7 @@ export interface Invocation extends GlobalOptions {
   /** How to start this program again, on the same store, from the operator's shell. */
   self: string;
   /** Prints the command's result, as JSON or in words. */
-  finish: (value: unknown, text: string, exitCode?: number) => void;
+  finish: (value: unknown, text: string | (() => string), exitCode?: number) => void;
 }
 
 function selfCommand({ env, home }: Context, dataDir: string | undefined): string {
@@ -66,7 +66,7 @@ export function invocationOf(command: Command): Invocation {
     context,
     self: selfCommand(context, options.dataDir),
     finish(value, text, exitCode = EXIT.passed) {
-      print(options.json ? toJson(value) : text);
+      print(options.json ? toJson(value) : typeof text === 'string' ? text : text());
       process.exitCode = exitCode;
     },
   };

@@ -5,6 +5,7 @@ import { toJson } from '#shared/text.ts';
 import packageJson from '../../package.json' with { type: 'json' };
 import { addCheck } from './commands/check.ts';
 import { addHistory } from './commands/history.ts';
+import { addImport } from './commands/import.ts';
 import { addObserve } from './commands/observe.ts';
 import { addProbe } from './commands/probe.ts';
 import { addRun } from './commands/run.ts';
@@ -33,7 +34,7 @@ const program = new Command(packageJson.name)
   .addHelpText('after', EPILOGUE)
   .exitOverride();
 
-for (const add of [addCheck, addRun, addHistory, addObserve, addProbe]) add(program);
+for (const add of [addCheck, addRun, addImport, addHistory, addObserve, addProbe]) add(program);
 
 function fail(error: unknown): number {
   if (error instanceof CommanderError && error.exitCode === 0) return EXIT.passed;

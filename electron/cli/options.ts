@@ -1,7 +1,8 @@
 // Options that more than one command takes. Each gets its own, as a command changes them.
 import { InvalidArgumentError, Option } from 'commander';
+import { DEFAULTS } from '#shared/defaults.ts';
 import { LIMITS } from '#shared/limits.ts';
-import { DEFAULTS, type Mode } from '#shared/run/modes.ts';
+import type { Mode } from '#shared/run/modes.ts';
 
 export function numberFrom(least: number, most: number, whole = false): (text: string) => number {
   return (text) => {
@@ -26,4 +27,10 @@ export function timeoutOption(): Option {
   return new Option('--timeout <seconds>', 'time limit for a request')
     .argParser(numberFrom(0.1, LIMITS.timeoutSeconds))
     .default(DEFAULTS.timeout_seconds);
+}
+
+export function minReuseOption(): Option {
+  return new Option('--min-reuse <fraction>', 'the share of the cache that must be read again')
+    .argParser(numberFrom(0, 1))
+    .default(DEFAULTS.min_reuse);
 }

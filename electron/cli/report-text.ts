@@ -1,22 +1,72 @@
-import {
-  caseTable,
-  findings,
-  headline,
-  outcome,
-  subject,
-  toneStatus,
-  type Section,
-} from '#shared/report/describe.ts';
+import type { Context } from '#engine/context.ts';
+import { inspectRequests } from '#engine/inspect.ts';
+import type { BlockDiff } from '#shared/cache/block-diff.ts';
+import { caseTable } from '#shared/report/describe-cases.ts';
+import { headline, highlights, outcome, subject, toneStatus } from '#shared/report/describe.ts';
+import { TEXT_LEGEND, requestRows, requestTable } from '#shared/report/requests.ts';
 import type { Report } from '#shared/report/schema.ts';
+import { wasStored } from '#shared/report/summary.ts';
+import type { Section } from '#shared/table.ts';
+import { plural } from '#shared/text.ts';
 import { paragraphs, styled, styledStatus, textSection, textTable } from './terminal.ts';
 
-export function reportText(report: Report, more: Section[]): string {
+/** Of more than this, a summary lists only the misses. */
+const LISTED_REQUESTS = 60;
+
+function requestsText(report: Report, isWhole: boolean): string | false {
+  const all = requestRows(report);
+  const isCut = !isWhole && all.length > LISTED_REQUESTS;
+  const rows = isCut ? all.filter(({ request }) => request.cause).slice(0, LISTED_REQUESTS) : all;
+  const note =
+    isCut &&
+    `These are ${rows.length} of ${plural(all.length, 'request')}, all of them misses. The show command lists every one.`;
+  return (
+    rows.length > 0 && [textTable(requestTable(rows)), TEXT_LEGEND, note].filter(Boolean).join('\n')
+  );
+}
+
+export function reportText(report: Report, more: Section[], isWhole = false): string {
   const title = styled('bold', styledStatus(toneStatus(report), headline(report)));
+  const hasCases = report.cases.length > 0;
   return paragraphs(
     `${title}  ${subject(report)}\n${report.evidence}`,
-    textTable(caseTable(report)),
+    hasCases && textTable(caseTable(report)),
     outcome(report),
     report.reason?.command && `  ${report.reason.command}`,
-    ...[...findings(report), ...more].map(textSection),
+    (isWhole || !hasCases) && requestsText(report, isWhole),
+    ...[...highlights(report), ...more].map(textSection),
   );
+}
+
+export function nextSteps(report: Report, self: string, first: (string | false)[] = []): Section {
+  const { id, mode, requests } = report;
+  const lines = [
+    ...first,
+    mode === 'live' &&
+      requests.begun > 0 &&
+      `Add your own reading: ${self} observe --run ${id} --phase after`,
+    `Details and protocol log: ${self} show ${id} --log`,
+    `Report: ${self} export ${id} --format md`,
+  ];
+  return { title: 'Next', lines: wasStored(report) ? lines.flatMap((line) => line || []) : [] };
+}
+
+export function diffLines(diff: BlockDiff | null | undefined): string[] {
+  if (!diff) return [];
+  const marks = { same: ['', ''], removed: ['[-', '-]'], added: ['{+', '+}'] };
+  const text = diff.parts.map((part) => marks[part.change].join(part.text)).join('');
+  return [`Block ${diff.position}: ${text.replace(/\s+/g, ' ')}`];
+}
+
+/** For the first miss of each cause. Prompt text goes to the terminal only, and to no export. */
+export function missDiffs(context: Context, report: Report): Section[] {
+  const misses = [...report.model_requests.entries()].filter(([, one]) => one.outcome === 'miss');
+  const indexes = [...Map.groupBy(misses, ([, { cause }]) => cause?.message).values()].flatMap(
+    ([first]) => first?.[0] ?? [],
+  );
+  if (report.kind !== 'watch' || indexes.length === 0 || !wasStored(report)) return [];
+  return inspectRequests(context, report.id, indexes).map((diff, at) => ({
+    title: `First difference in request ${Number(indexes[at]) + 1}, as [-before-]{+now+}`,
+    lines: diffLines(diff),
+  }));
 }

@@ -1,16 +1,18 @@
 import { styleText } from 'node:util';
-import type { Section, Table } from '#shared/report/describe.ts';
+import { alignedLines, type Section, type Table } from '#shared/table.ts';
 
 type Style = Parameters<typeof styleText>[0];
 
-const STATUS_STYLES: Record<string, Style> = {
-  passed: 'green',
-  better: 'green',
-  failed: 'red',
-  regressed: 'red',
-  blocked: 'red',
-  inconclusive: 'yellow',
-};
+const STATUS_STYLES = new Map<string, Style>(
+  Object.entries({
+    passed: 'green',
+    better: 'green',
+    failed: 'red',
+    regressed: 'red',
+    blocked: 'red',
+    inconclusive: 'yellow',
+  } as const),
+);
 
 /** Plain where standard output is no terminal, or NO_COLOR is set. */
 export function styled(style: Style, text: string): string {
@@ -18,7 +20,7 @@ export function styled(style: Style, text: string): string {
 }
 
 export function styledStatus(status: string, text: string): string {
-  const style = STATUS_STYLES[status.toLowerCase()];
+  const style = STATUS_STYLES.get(status.toLowerCase());
   return style ? styled(style, text) : text;
 }
 
@@ -26,15 +28,9 @@ export function tell(line: string): void {
   process.stderr.write(`${line}\n`);
 }
 
-export function textTable({ head, rows, firstFigure }: Table): string {
-  const lines = [head, ...rows].map((cells) => cells.map((cell) => cell.replace(/\s+/g, ' ')));
-  const widths = head.map((_, column) =>
-    lines.reduce((width, cells) => Math.max(width, cells[column]?.length ?? 0), 0),
-  );
-  const pad = (cell: string, column: number): string =>
-    cell[column < firstFigure ? 'padEnd' : 'padStart'](widths[column] ?? 0);
-  return lines
-    .map((cells) => cells.map((cell, column) => styledStatus(cell, pad(cell, column))))
+export function textTable(table: Table): string {
+  return alignedLines(table)
+    .map((cells) => cells.map((cell) => styledStatus(cell.trim(), cell)))
     .map((cells) => cells.join('  ').trimEnd())
     .map((line, index) => (index === 0 ? styled('bold', line) : line))
     .join('\n');

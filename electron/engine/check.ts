@@ -1,18 +1,18 @@
 import { UNKNOWN_PLAN_STATE } from '#shared/plan-usage/from-runtime.ts';
-import { firstFault, type Readiness } from '#shared/run/prerequisites.ts';
+import type { Readiness } from '#shared/spending/prerequisites.ts';
 import type { Context } from './context.ts';
 import { randomId } from './digest.ts';
-import { openAdapterStage, type StageOrder } from './stage/adapter-stage.ts';
+import { openBackend, type AdapterChoice } from './runtime/backend.ts';
 
 /** Does what a run does before its first case, and stops there. It spends nothing. */
 export function check(
   context: Context,
-  order: StageOrder,
+  choice: AdapterChoice,
   signal: AbortSignal,
 ): Promise<Readiness> {
-  return context.store.work.during(randomId(), async (work) => {
-    const { prerequisites, plan } = await openAdapterStage(context, work, order, signal);
-    const plan_state = plan?.before ?? UNKNOWN_PLAN_STATE;
-    return { ready: !firstFault(prerequisites), ...prerequisites, plan_state };
+  return context.store.resources.during(randomId(), async (resources) => {
+    const backend = await openBackend(context, resources, choice, signal);
+    const plan_state = backend.mode === 'live' ? backend.planBefore : UNKNOWN_PLAN_STATE;
+    return { ready: backend.mode !== 'blocked', ...backend.prerequisites, plan_state };
   });
 }

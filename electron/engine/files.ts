@@ -7,8 +7,8 @@ import { buffer } from 'node:stream/consumers';
 import { parseDescriptorFile, type DescriptorFile } from '#shared/agents/descriptor.ts';
 import { InputError, messageOf } from '#shared/input.ts';
 import { LIMITS } from '#shared/limits.ts';
-import { parseThread } from '#shared/run/thread-file.ts';
-import type { Thread } from '#shared/run/thread.ts';
+import { parseThread } from '#shared/procedure/thread-file.ts';
+import type { Thread } from '#shared/procedure/thread.ts';
 import { formatCount } from '#shared/text.ts';
 
 const SQLITE_MAGIC = 'SQLite format 3';

@@ -10,14 +10,14 @@ import {
 } from '#shared/plan-usage/reading.ts';
 import { localClock, type Clock } from '#shared/plan-usage/reset-time.ts';
 import type { Report } from '#shared/report/schema.ts';
-import type { Run } from '#shared/run/record.ts';
+import type { RunRecord } from '#shared/run/record.ts';
 import { MINUTE, formatUtc } from '#shared/text.ts';
-import { adapterProgram, findAdapter } from './claude/adapter.ts';
-import { globalSettingsPath, isolateOperator } from './claude/environment.ts';
-import { askLogin } from './claude/login.ts';
-import { readSettings } from './claude/settings.ts';
 import type { Context } from './context.ts';
 import { expandHome } from './home.ts';
+import { adapterProgram, findAdapter } from './runtime/adapter.ts';
+import { globalSettingsPath, isolateOperator } from './runtime/environment.ts';
+import { askLogin } from './runtime/login.ts';
+import { readSettings } from './runtime/settings.ts';
 import { STANDALONE, placeIn, type Placement } from './store/readings.ts';
 
 const NAME_UNKNOWN =
@@ -56,7 +56,7 @@ async function scrubNote(
   };
 }
 
-function finishedRun({ store }: Context, id: string): Run {
+function finishedRun({ store }: Context, id: string): RunRecord {
   const run = store.runs.get(id);
   if (run.ended_at === null) throw new InputError(`Run ${run.id} is still in progress.`);
   return run;
@@ -73,7 +73,7 @@ function ownReading({ store }: Context, id: number): StoredReading {
 function changeReading<T>(context: Context, runId: string | null, change: () => T): T {
   return context.store.database.transaction(() => {
     const result = change();
-    if (runId) context.store.runs.save(context.store.runs.get(runId));
+    if (runId) context.store.runs.update(context.store.runs.get(runId));
     return result;
   });
 }
@@ -128,7 +128,7 @@ export async function annotate(
   adapter?: string,
 ): Promise<Saved<Report>> {
   const { saved: note, warning } = await scrubNote(context, text, id, adapter);
-  return { saved: context.store.runs.save({ ...finishedRun(context, id), note }), warning };
+  return { saved: context.store.runs.update({ ...finishedRun(context, id), note }), warning };
 }
 
 export function deleteRun(context: Context, id: string): void {

@@ -1,18 +1,19 @@
-// Paths and programs reach the engine through these dialogs, and in no other way.
+// Paths and programs reach the engine through these dialogs or a drop, and in no other way.
 import { dialog, type BrowserWindow } from 'electron';
 import type { GivenAgent } from '#shared/agents/descriptor.ts';
-import { PROBE_SPEND } from '#shared/run/spend.ts';
+import { PROBE_SPEND } from '#shared/spending/notices.ts';
 
-export async function askPathToOpen(
+export async function askPathsToOpen(
   window: BrowserWindow,
   title: string,
-): Promise<string | undefined> {
+  ...more: 'multiSelections'[]
+): Promise<string[]> {
   const { filePaths } = await dialog.showOpenDialog(window, {
     title,
     // An adapter is often a link in a hidden folder, with the Node.js that it needs beside it.
-    properties: ['openFile', 'showHiddenFiles', 'noResolveAliases'],
+    properties: ['openFile', 'showHiddenFiles', 'noResolveAliases', ...more],
   });
-  return filePaths[0];
+  return filePaths;
 }
 
 export async function askPathToSave(

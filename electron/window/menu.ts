@@ -1,6 +1,6 @@
 import { Menu, shell, type BrowserWindow, type MenuItemConstructorOptions as Item } from 'electron';
 import type { WindowEvent } from '#shared/ipc.ts';
-import { USAGE_SETTINGS_URL } from '#shared/run/spend.ts';
+import { USAGE_SETTINGS_URL } from '#shared/spending/notices.ts';
 import { notify } from './window.ts';
 
 type Command = Extract<WindowEvent, { type: 'menu' }>['command'];
@@ -26,6 +26,7 @@ export function installMenu(window: BrowserWindow): void {
       label: '&File',
       submenu: [
         item('New Run', 'N', 'new-run'),
+        item('Import…', 'O', 'import'),
         item('Cancel Run or Probe', '.', 'cancel'),
         separator,
         { role: isMac ? 'close' : 'quit' },

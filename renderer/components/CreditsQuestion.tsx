@@ -1,8 +1,8 @@
 import type { JSX, ReactNode } from 'react';
 import type { Consent } from '#shared/run/options.ts';
-import { creditsFault } from '#shared/run/payer.ts';
 import type { CreditsSwitch } from '#shared/run/record.ts';
-import { CREDITS_WARNING } from '#shared/run/spend.ts';
+import { CREDITS_WARNING } from '#shared/spending/notices.ts';
+import { creditsFault } from '#shared/spending/payer.ts';
 import { ask } from '../state/api.ts';
 import { Button } from './Button.tsx';
 import { Notice } from './Notice.tsx';

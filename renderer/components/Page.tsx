@@ -1,7 +1,7 @@
 import { useEffect, useRef, type JSX, type ReactNode } from 'react';
 import { useFlow } from '../state/flow.ts';
 import { Button } from './Button.tsx';
-import { Notice } from './Notice.tsx';
+import { Notice, Waiting } from './Notice.tsx';
 
 interface Props {
   title: string;
@@ -16,6 +16,7 @@ interface Props {
 
 export function Page({ title, lead, back, actions, hint, children }: Props): JSX.Element {
   const warning = useFlow((flow) => flow.warning);
+  const isImporting = useFlow((flow) => flow.isImporting);
   const heading = useRef<HTMLHeadingElement>(null);
   // A screen reader starts at the top of each screen, and a held Enter key goes no further.
   useEffect(() => heading.current?.focus(), []);
@@ -35,6 +36,7 @@ export function Page({ title, lead, back, actions, hint, children }: Props): JSX
               <Notice tone="warning">{warning}</Notice>
             </div>
           )}
+          {isImporting && <Waiting>Importing…</Waiting>}
           {children}
         </div>
       </div>

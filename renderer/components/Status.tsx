@@ -1,5 +1,5 @@
 import type { JSX } from 'react';
-import { statusLabel } from '#shared/report/describe.ts';
+import { statusLabel } from '#shared/text.ts';
 
 export type Tone = 'good' | 'bad' | 'warning' | 'busy' | 'neutral';
 

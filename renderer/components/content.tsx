@@ -1,19 +1,21 @@
-import { Fragment, type JSX, type ReactNode } from 'react';
-import type { Section, Table } from '#shared/report/describe.ts';
+import { Fragment, type JSX, type ReactNode, type Ref } from 'react';
+import type { Section, Table } from '#shared/table.ts';
 
 /** Content that may be larger than its box. It takes the focus, so that keys can scroll it. */
 export function Scroller({
   label,
   className = '',
+  ref,
   children,
 }: {
   label: string;
   className?: string;
+  ref?: Ref<HTMLElement>;
   children: ReactNode;
 }): JSX.Element {
   return (
     // oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex
-    <section className={`scroller ${className}`} aria-label={label} tabIndex={0}>
+    <section ref={ref} className={`scroller ${className}`} aria-label={label} tabIndex={0}>
       {children}
     </section>
   );

@@ -1,21 +1,21 @@
 import type { JSX } from 'react';
-import { isUnpinned } from '#shared/run/pin.ts';
-import { EVIDENCE } from '#shared/run/modes.ts';
+import { isUnpinned } from '#shared/pin.ts';
+import { CLAIMS } from '#shared/run/modes.ts';
 import { readinessIn, reportIn, useFlow } from '../state/flow.ts';
 
-const BEFORE_LIVE = 'Live run: it spends your plan’s allowance, once you have agreed to it.';
+const BEFORE_LIVE = 'it spends your plan’s allowance, once you have agreed to it.';
 
 export function ModeBanner(): JSX.Element {
   const flow = useFlow();
   const report = reportIn(flow);
   const { mode } = report ?? flow.options;
-  const [name, claim] = (mode === 'live' && !report ? BEFORE_LIVE : EVIDENCE[mode]).split(': ');
+  const { name, claim } = CLAIMS[mode];
   const runtime =
     report?.runtime ?? (flow.run.step !== 'setup' && readinessIn(flow)?.data?.runtime);
   return (
     <header className={`mode ${mode}`}>
       <p>
-        <strong>{name}:</strong> {claim}
+        <strong>{name}:</strong> {mode === 'live' && !report ? BEFORE_LIVE : claim}
       </p>
       {runtime && isUnpinned(runtime) && <span className="tag">Unpinned</span>}
     </header>

@@ -11,6 +11,7 @@ const OTHER_SCREENS = { 'plan-usage': 'Plan usage', agents: 'Agents' };
 function isReachable(target: Step, run: RunState): boolean {
   if (run.phase === 'running') return target === 'cases';
   if (run.phase === 'preparing') return ORDER.indexOf(target) <= ORDER.indexOf(run.step);
+  if (run.report?.kind === 'import') return target === 'setup' || target === 'report';
   const results: Step[] =
     run.report?.verdict === 'running' ? ['cases'] : ['cases', 'after', 'report'];
   return target === 'setup' || results.includes(target);
@@ -19,6 +20,7 @@ function isReachable(target: Step, run: RunState): boolean {
 export function Rail(): JSX.Element {
   const { screen, run, isProbing } = useFlow();
   const { step, phase } = run;
+  const isImport = run.phase === 'shown' && run.report?.kind === 'import';
   return (
     <nav className="rail" aria-label="Console">
       <p className="brand">ACP Qualify</p>
@@ -30,7 +32,7 @@ export function Rail(): JSX.Element {
               disabled={!isReachable(target, run)}
               onClick={() => (target === 'setup' && phase === 'shown' ? newRun() : goTo(target))}
             >
-              <span className={index < ORDER.indexOf(step) ? 'number done' : 'number'}>
+              <span className={index < ORDER.indexOf(step) && !isImport ? 'number done' : 'number'}>
                 {index + 1}
               </span>
               <span className="name">

@@ -63,14 +63,15 @@ export interface Action {
 /** Work that the operator starts: it keeps its error, and refreshes the page when it ends. */
 export function useAction(): Action {
   const { mutate, isPending, error } = useMutation({
-    mutationFn: (work: () => Promise<unknown>) => work(),
+    mutationFn: (begun: Promise<unknown>) => begun,
     onSettled: storeChanged,
   });
   return {
     isBusy: isPending,
     error: error?.message,
     perform(work) {
-      if (!isPending) mutate(work);
+      // It begins at once, so that a second click already finds it in progress.
+      if (!isPending) mutate(work());
     },
   };
 }

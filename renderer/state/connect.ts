@@ -2,7 +2,7 @@
 import type { WindowEvent } from '#shared/ipc.ts';
 import { ask, bridge, storeChanged } from './api.ts';
 import { AT_SETUP, current, update } from './flow.ts';
-import { beginChecks, cancelWork, follow, newRun } from './steps.ts';
+import { beginChecks, cancelWork, follow, importConversations, newRun } from './steps.ts';
 
 function onEvent(event: WindowEvent): void {
   switch (event.type) {
@@ -15,6 +15,7 @@ function onEvent(event: WindowEvent): void {
       return storeChanged();
     case 'menu':
       if (event.command === 'cancel') return cancelWork();
+      if (event.command === 'import') return void importConversations();
       if (event.command === 'new-run') return newRun();
       update({ screen: event.command, warning: null });
   }

@@ -1,12 +1,12 @@
 // Where the operator is, and what they have said so far. Facts about runs live in the main process.
 import { create } from 'zustand';
 import { createJSONStorage, persist } from 'zustand/middleware';
+import { DEFAULTS, DEFAULT_PROCEDURE } from '#shared/defaults.ts';
 import type { Choices, Screen } from '#shared/ipc.ts';
 import type { StoredReading } from '#shared/plan-usage/reading.ts';
 import type { Report } from '#shared/report/schema.ts';
-import { DEFAULTS, DEFAULT_PLAN } from '#shared/run/modes.ts';
 import type { Consent, RunOptions } from '#shared/run/options.ts';
-import type { Readiness } from '#shared/run/prerequisites.ts';
+import type { Readiness } from '#shared/spending/prerequisites.ts';
 import type { Query } from './api.ts';
 import type { Draft } from './drafts.ts';
 
@@ -49,6 +49,7 @@ export interface Flow {
   /** By form. A reading that is half typed outlives a look at another screen. */
   drafts: Record<string, Draft | undefined>;
   isProbing: boolean;
+  isImporting: boolean;
   /** The flow stays where it is until a reading has been saved. */
   isSaving: boolean;
   /** Something to know about what the operator has just done. */
@@ -59,7 +60,7 @@ export const DEFAULT_OPTIONS: Options = {
   mode: 'rehearsal',
   candidate: false,
   ...DEFAULTS,
-  ...DEFAULT_PLAN,
+  ...DEFAULT_PROCEDURE,
 };
 export const AT_SETUP: RunState = { phase: 'preparing', step: 'setup', readiness: {} };
 
@@ -74,6 +75,7 @@ export const useFlow = create<Flow>()(
       before: null,
       drafts: {},
       isProbing: false,
+      isImporting: false,
       isSaving: false,
       warning: null,
     }),

@@ -1,8 +1,9 @@
 // The moves from one step of the flow to another.
+import { DEFAULTS } from '#shared/defaults.ts';
 import { messageOf } from '#shared/input.ts';
 import type { Argument } from '#shared/ipc.ts';
 import type { Report } from '#shared/report/schema.ts';
-import type { Consent } from '#shared/run/options.ts';
+import { procedureOf, type Consent } from '#shared/run/options.ts';
 import { ask, storeChanged } from './api.ts';
 import {
   AT_SETUP,
@@ -63,7 +64,7 @@ export function beginChecks(): void {
   void checkPrerequisites();
 }
 
-function shownPlan(): Argument<'startRun'>['shown'] {
+function shownOptions(): Argument<'startRun'>['shown'] {
   const { options } = current();
   const { mode, min_reuse } = options;
   // A recording brings its own plan.
@@ -71,7 +72,7 @@ function shownPlan(): Argument<'startRun'>['shown'] {
 }
 
 export async function agree(consent: Consent): Promise<void> {
-  const agreedId = await ask('agreeToRun', { shown: shownPlan(), consent }).finally(rereadFiles);
+  const agreedId = await ask('agreeToRun', { shown: shownOptions(), consent }).finally(rereadFiles);
   const { run } = current();
   if (run.phase === 'preparing' && run.step === 'credits')
     show({ ...run, step: 'before', agreedId });
@@ -82,7 +83,7 @@ export async function startRun(): Promise<void> {
   if (run.phase !== 'preparing' || !run.agreedId) return goTo('credits');
   show({ phase: 'running', step: 'cases', id: run.agreedId });
   try {
-    await ask('startRun', { shown: shownPlan(), accountIdle, readingId: before?.id });
+    await ask('startRun', { shown: shownOptions(), accountIdle, readingId: before?.id });
   } catch (error) {
     await rereadFiles().catch(() => {});
     show({ ...run, step: 'credits', agreedId: undefined });
@@ -124,7 +125,9 @@ export async function runAgain(
   { mode, model, options, thread }: Report,
   changed: Partial<Options> = {},
 ): Promise<void> {
-  const { credits: _, credits_just_turned_off: __, ...kept } = options;
+  if (mode === 'imported' || !thread) return;
+  const { candidate, min_reuse, timeout_seconds = DEFAULTS.timeout_seconds } = options;
+  const kept = { candidate, min_reuse, timeout_seconds, ...procedureOf(options) };
   const isAtHand = current().choices.thread?.digest === thread.digest;
   if (!isAtHand) await forget('thread');
   setOptions({ ...kept, mode, model, ...changed });
@@ -140,4 +143,16 @@ export async function openRun(id: string, step: ResultStep): Promise<void> {
   const report = await ask('openRun', id);
   if (current().run.phase === 'running') return;
   show({ phase: 'shown', id, report, step: report.verdict === 'running' ? 'cases' : step });
+}
+
+export async function importConversations(): Promise<void> {
+  update({ isImporting: true, warning: null });
+  try {
+    const id = await ask('importFiles', undefined);
+    if (id) await openRun(id, 'report');
+  } catch (error) {
+    update({ warning: messageOf(error) });
+  }
+  update({ isImporting: false });
+  storeChanged();
 }

@@ -1,16 +1,17 @@
-import { describeTokens, type Table } from '../report/describe.ts';
+import type { Table } from '../table.ts';
 import { UNREPORTED, formatCount, formatShare, keysOf } from '../text.ts';
+import { DIALECTS } from '../trace/dialects.ts';
 import {
   COUNTERS,
   COUNTER_LABELS,
   PROMPT_COUNTERS,
+  describeTokens,
   exactSum,
   formatTotal,
   share,
   type Count,
   type Counter,
-} from '../usage/tokens.ts';
-import { DIALECTS } from './dialects.ts';
+} from '../trace/tokens.ts';
 import { isMeasured, type AgentReport, type TurnReport } from './probe.ts';
 
 const NOT_ADDED = 'not added';

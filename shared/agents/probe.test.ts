@@ -1,15 +1,15 @@
-import { exportAgents } from './export.ts';
 import { expect, test } from 'vitest';
 import { claudeTurn, endTurn, messageStart, occupancy, update, usage } from '#fixtures/messages.ts';
-import { START, sessionOf } from '#fixtures/runs.ts';
+import { START, traceOf } from '#fixtures/runs.ts';
 import { agentTable, probeLines } from './describe.ts';
+import { exportAgents } from './export.ts';
 import { agentReport } from './probe.ts';
 
 function probed(turns, declared = {}) {
   return agentReport({
     descriptor: { name: 'agent', command: 'agent', args: [], ...declared },
     built_in: false,
-    probe: { at: START, rehearsal: false, session: sessionOf(...turns), stop: null },
+    probe: { at: START, rehearsal: false, trace: traceOf(turns), stop: null },
   });
 }
 

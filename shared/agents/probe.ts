@@ -1,13 +1,21 @@
-import { alertsOf } from '../run/alerts.ts';
-import { consentSchema } from '../run/options.ts';
-import { scrubPatterns } from '../scrub.ts';
-import { withoutSecrets } from './secrets.ts';
 import { z } from 'zod';
+import { ACKNOWLEDGE } from '../procedure/thread.ts';
 import { explain, verdictOf, type Fault, type Reason, type Verdict } from '../reasons.ts';
-import { ACKNOWLEDGE } from '../run/thread.ts';
+import { consentSchema } from '../run/options.ts';
 import { adapterLocationSchema, faultSchema, timeSchema, type Notice } from '../schemas.ts';
-import { keysOf, unique } from '../text.ts';
-import { sessionSchema, type Session, type Turn } from '../usage/session.ts';
+import { scrubPatterns } from '../scrub.ts';
+import { alertsOf } from '../spending/alerts.ts';
+import { unique } from '../text.ts';
+import {
+  isAllZero,
+  isCompleted,
+  reportedFigures,
+  trustedFigures,
+  type DialectId,
+} from '../trace/dialects.ts';
+import type { TraceEvent } from '../trace/events.ts';
+import { Ledger } from '../trace/ledger.ts';
+import { newConnection, type Connection, type Session, type Turn } from '../trace/session.ts';
 import {
   COUNTERS,
   byCounter,
@@ -17,10 +25,10 @@ import {
   type Counter,
   type Tokens,
   type Total,
-} from '../usage/tokens.ts';
-import { turnFault } from '../usage/turn-fault.ts';
+} from '../trace/tokens.ts';
+import { turnFault } from '../trace/turn-fault.ts';
 import { descriptorSchema, withCapability, type Descriptor } from './descriptor.ts';
-import { DIALECTS, isAllZero, isEmpty, type DialectId } from './dialects.ts';
+import { withoutSecrets } from './secrets.ts';
 
 /** The second answer is the shorter, so that a figure for one turn falls where a running total cannot. */
 export const PROBE_PROMPTS = [
@@ -41,7 +49,7 @@ export const agentSchema = z.object({
     .object({
       at: timeSchema,
       rehearsal: z.boolean(),
-      session: sessionSchema,
+      trace: z.custom<TraceEvent[]>(Array.isArray),
       stop: faultSchema.nullable(),
       adapter: adapterLocationSchema.optional(),
       credits: consentSchema.shape.credits.optional(),
@@ -84,23 +92,18 @@ export interface AgentReport {
 }
 
 function turnReport(turn: Turn, session: Session): TurnReport {
-  const completed = turn.stop_reason !== null && turn.stop_reason !== 'cancelled';
-  // The adapter turns missing counters into zeros, as it does all of them after a cancel.
-  const isRaw = turn.requests_begun > 0 || turn.request_ids.length > 0;
-  const reported = keysOf(DIALECTS)
-    .map((id) => [id, DIALECTS[id].read(turn, session)] as const)
-    .filter(([id, figures]) => (completed || id === 'claude_sdk') && !isEmpty(figures));
-  const trusted = reported.filter(([id]) => !isRaw || id === 'claude_sdk');
-  const [source = null, figures] = trusted.find(([, one]) => !isAllZero(one)) ?? trusted[0] ?? [];
+  const { source = null, figures } = trustedFigures(turn, session) ?? {};
   return {
-    completed,
+    completed: isCompleted(turn),
     tokens: figures?.tokens ?? null,
     total_tokens: figures?.total ?? null,
     all_zero: figures !== undefined && isAllZero(figures),
     input_unsettled: figures?.isInputUnsettled ?? false,
     invalid_counters: turn.invalid_counters,
     source,
-    by_source: Object.fromEntries(reported.map(([id, { tokens }]) => [id, tokens])),
+    by_source: Object.fromEntries(
+      reportedFigures(turn, session).map((one) => [one.source, one.figures.tokens]),
+    ),
     context: turn.context,
     cost: turn.cost,
   };
@@ -178,22 +181,27 @@ function warningsOf(declared: boolean | undefined, turns: TurnReport[], scope: S
   return warnings.filter(([applies]) => applies).map(([, code, message]) => ({ code, message }));
 }
 
-function faultOf({ session, stop }: NonNullable<Agent['probe']>): Fault | null {
-  const failure = session.turns.flatMap((turn) =>
-    turn.error || turn.stop_reason === 'cancelled' ? (turnFault(turn) ?? []) : [],
-  );
+function probeFault(connection: Connection, stop: Fault | null): Fault | null {
+  const failure = connection.sessions
+    .flatMap(({ turns }) => turns)
+    .flatMap((turn) =>
+      turn.error || turn.stop_reason === 'cancelled' ? (turnFault(turn) ?? []) : [],
+    );
   // A stored probe that never ended was cut off with its console.
   const fault =
-    stop ?? session.fault ?? failure[0] ?? (session.ended ? null : { code: 'interrupted' });
-  if (fault?.code !== 'login_required' || session.auth_methods.length === 0) return fault;
-  return { ...fault, detail: `It offers: ${session.auth_methods.join(', ')}` };
+    stop ?? connection.fault ?? failure[0] ?? (connection.ended ? null : { code: 'interrupted' });
+  if (fault?.code !== 'login_required' || connection.auth_methods.length === 0) return fault;
+  return { ...fault, detail: `It offers: ${connection.auth_methods.join(', ')}` };
 }
 
 export function agentReport({ descriptor, built_in, has_reported, probe }: Agent): AgentReport {
-  const turns = probe?.session.turns.map((turn) => turnReport(turn, probe.session)) ?? [];
+  const [connection = newConnection()] = Ledger.of(probe?.trace ?? []).connections;
+  const turns = connection.sessions.flatMap((session) =>
+    session.turns.map((turn) => turnReport(turn, session)),
+  );
   const measured = turns.filter(isMeasured);
   const scope = measured.length > 0 ? scopeOf(measured) : 'unknown';
-  const fault = probe && faultOf(probe);
+  const fault = probe && probeFault(connection, probe.stop);
   return {
     // Tokens prove the capability. Silence proves nothing, and a declaration is never overwritten.
     descriptor: withCapability(
@@ -203,14 +211,14 @@ export function agentReport({ descriptor, built_in, has_reported, probe }: Agent
     built_in,
     probed_at: probe?.at ?? null,
     rehearsal: probe?.rehearsal ?? false,
-    agent_version: probe?.session.agent_version ?? null,
+    agent_version: connection.agent_version,
     verdict: probe && verdictOf(fault),
     reason: fault && explain(fault, probe?.adapter),
     turns,
     scope,
     totals: totalsOf(turns, scope),
     warnings: [
-      ...alertsOf(probe ? [probe.session] : [], probe?.credits),
+      ...alertsOf(connection.sessions, probe?.credits),
       ...warningsOf(descriptor.reportsTokenUsage, turns, scope),
     ],
   };

@@ -3,7 +3,7 @@ import { readingAt, runOf } from '#fixtures/runs.ts';
 import { changesOf } from './change.ts';
 import { seriesOf } from './series.ts';
 
-const run = runOf();
+const run = runOf().record;
 const ranges = (...readings) =>
   changesOf(run, readings).map(({ status, min_points, max_points }) => [
     status,

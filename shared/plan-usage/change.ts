@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Run } from '../run/record.ts';
+import type { RunRecord } from '../run/record.ts';
 import { noticeSchema, timeSchema, type Notice } from '../schemas.ts';
 import { HOUR, MINUTE, plural, unique } from '../text.ts';
 import { isOperators } from './describe.ts';
@@ -25,9 +25,6 @@ export const changeSchema = z.object({
 export type Change = z.infer<typeof changeSchema>;
 
 type Range = Pick<Change, 'status' | 'min_points' | 'max_points'>;
-type Circumstances = Pick<Run, 'account_idle' | 'started_at' | 'ended_at'> & {
-  options: Pick<Run['options'], 'mode'>;
-};
 
 function rangeOf(before: Sample | undefined, after: Sample | undefined, all: Sample[]): Range {
   const none = { min_points: null, max_points: null };
@@ -47,7 +44,7 @@ function rangeOf(before: Sample | undefined, after: Sample | undefined, all: Sam
   };
 }
 
-function caveatsOf(run: Circumstances, before: StoredReading, after: StoredReading): Notice[] {
+function caveatsOf(run: RunRecord, before: StoredReading, after: StoredReading): Notice[] {
   const gap = Date.parse(after.taken_at) - Date.parse(before.taken_at);
   const span =
     gap < 2 * HOUR
@@ -61,7 +58,7 @@ function caveatsOf(run: Circumstances, before: StoredReading, after: StoredReadi
     [
       run.options.mode !== 'live',
       'not_live',
-      `A ${run.options.mode} spends nothing, so it caused no change.`,
+      `${run.kind === 'import' ? 'An import' : `A ${run.options.mode}`} spends nothing, so it caused no change.`,
     ],
     [before.stale || after.stale, 'stale_reading', 'A reading may be older than its time says.'],
     [gap > LONG_GAP, 'long_gap', `The readings are ${span} apart.`],
@@ -81,7 +78,7 @@ function caveatsOf(run: Circumstances, before: StoredReading, after: StoredReadi
  * `others` are readings from outside the run, which can only prove a reset.
  */
 export function changesOf(
-  run: Circumstances,
+  run: RunRecord,
   readings: StoredReading[],
   others: StoredReading[] = [],
 ): Change[] {

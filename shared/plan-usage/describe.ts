@@ -44,16 +44,20 @@ export function describePlanState({ credits, reading }: PlanState): string {
   ].join(' ');
 }
 
-export function describeChange({ status, min_points, max_points }: Change): string {
+/** The figure, and why there is none. */
+export function describeChange({ status, min_points, max_points }: Change): {
+  range: string;
+  why?: string;
+} {
   switch (status) {
     case 'measured':
-      return `between ${min_points} and ${max_points} points`;
+      return { range: `between ${min_points} and ${max_points} points` };
     case 'below_resolution':
-      return `too small to tell from nothing (${min_points} to ${max_points} points)`;
+      return { range: `too small to tell from nothing (${min_points} to ${max_points} points)` };
     case 'reset_crossed':
-      return 'unknown: the window was reset between the readings';
+      return { range: 'unknown', why: 'the window was reset between the readings' };
     case 'unreported':
-      return 'unreported: it needs a before and an after from one source';
+      return { range: 'unreported', why: 'it needs a before and an after from one source' };
   }
 }
 

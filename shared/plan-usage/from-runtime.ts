@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { LIMITS } from '../limits.ts';
 import type { CreditsSwitch } from '../run/record.ts';
-import type { RateLimit } from '../wire/sdk-message.ts';
+import type { RateLimit } from '../trace/kept-sdk.ts';
 import { metersOf, type Meters } from './meters.ts';
 import type { Reading, Source } from './reading.ts';
 

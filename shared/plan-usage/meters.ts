@@ -3,7 +3,7 @@
 import { z } from 'zod';
 import { scrubPatterns } from '../scrub.ts';
 import { truncate } from '../text.ts';
-import { lenient, wireText } from '../wire/sdk-message.ts';
+import { lenient, wireText } from '../trace/keep.ts';
 import { windowLabel } from './describe.ts';
 import { windowIdSchema, type PlanWindow } from './reading.ts';
 

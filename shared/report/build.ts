@@ -1,120 +1,83 @@
 import { CLAUDE_DESCRIPTOR } from '../agents/descriptor.ts';
+import type { JudgedRequest } from '../cache/reuse.ts';
+import { isPinned } from '../pin.ts';
 import { changesOf } from '../plan-usage/change.ts';
 import { isOperators } from '../plan-usage/describe.ts';
 import type { StoredReading } from '../plan-usage/reading.ts';
+import { procedureFindings } from '../procedure/findings.ts';
 import { explain } from '../reasons.ts';
-import { CASES, plannedRequests } from '../run/cases.ts';
-import { causesOf, firstDifference } from '../run/diagnosis.ts';
-import { judgeCase, judgeRun } from '../run/judge.ts';
-import { reuseOf, tierOf } from '../run/measures.ts';
-import { EVIDENCE } from '../run/modes.ts';
-import { isPinned } from '../run/pin.ts';
-import { sessionOf, startedSessions, type CaseRecord, type Run } from '../run/record.ts';
+import { conversationFindings } from '../run/conversation.ts';
+import { evidenceOf } from '../run/modes.ts';
+import type { RunRecord } from '../run/record.ts';
 import { warningsOf } from '../run/warnings.ts';
-import { allRequests, answerOf, tokensOf } from '../usage/session.ts';
-import { byCounter, difference, promptTotal, total } from '../usage/tokens.ts';
-import { reportSchema, type CaseReport, type Report } from './schema.ts';
+import { Ledger } from '../trace/ledger.ts';
+import { isTurnTotal, type TracedRequest } from '../trace/requests.ts';
+import type { Findings } from './findings.ts';
+import { reportSchema, type Report, type RequestReport } from './schema.ts';
 
-function promptOf(run: Run, { id, inspection }: CaseRecord): CaseReport['prompt'] {
-  if (!inspection) return null;
-  const baseline = run.cases.find((other) => other.id === CASES[id].baseline);
-  return {
-    ...inspection,
-    baseline: baseline?.id ?? null,
-    first_difference: baseline?.inspection
-      ? firstDifference(baseline.inspection.blocks, inspection.blocks)
-      : null,
-  };
+export function findingsOf(record: RunRecord, ledger: Ledger): Findings {
+  return record.kind === 'procedure'
+    ? procedureFindings(record, ledger)
+    : conversationFindings(record, ledger);
 }
 
-function caseReport(run: Run, record: CaseRecord): CaseReport {
-  const { id, session } = record;
-  const { status, fault } = judgeCase(run, record);
-  const requests = allRequests(session);
-  return {
-    id,
-    cache_policy: CASES[id].policy,
-    status,
-    reason: fault && explain(fault, run.adapter),
-    usage: session?.usage ?? null,
-    totals: byCounter((counter) => total(requests.map((request) => request[counter]))),
-    tier: tierOf(session),
-    reuse: id === 'reconstructed' ? reuseOf(run, session) : null,
-    answer: run.thread.kind === 'own' ? null : answerOf(session),
-    prompt: promptOf(run, record),
-  };
+function requestReports(judged: JudgedRequest[]): RequestReport[] {
+  const indexes = new Map<TracedRequest | undefined, number>(
+    judged.map(({ request }, index) => [request, index]),
+  );
+  return judged.map(({ request, previous, reusable, lost, outcome, cause }) => {
+    const { session, purpose, usage } = request;
+    return {
+      session,
+      purpose,
+      model: usage.model,
+      input_tokens: usage.input_tokens,
+      cache_creation_input_tokens: usage.cache_creation_input_tokens,
+      cache_read_input_tokens: usage.cache_read_input_tokens,
+      output_tokens: usage.output_tokens,
+      is_turn_total: isTurnTotal(request),
+      continues: indexes.get(previous) ?? null,
+      reusable_tokens: reusable,
+      lost_tokens: lost,
+      outcome,
+      cause,
+    };
+  });
 }
 
-function reuseSummary(cases: CaseReport[]): Report['reuse'] {
-  const repeats = cases.filter(({ id }) => id === 'reconstructed');
-  const shares = repeats.flatMap(({ reuse }) => reuse ?? []);
-  return {
-    lowest: shares.length > 0 ? Math.min(...shares) : null,
-    passed: repeats.filter(({ status }) => status === 'passed').length,
-    of: repeats.length,
-  };
-}
-
-function continuationOf(run: Run, cases: CaseReport[]): Report['continuation'] {
-  if (!run.options.continuation) return null;
-  // Arms that did not pass were not held equal, so their difference would measure nothing.
-  const measured = cases.at(-1)?.status === 'passed';
-  const native = tokensOf(measured ? sessionOf(run, 'native_continuation') : null);
-  const rebuilt = tokensOf(sessionOf(run, 'reconstructed_continuation'));
-  return {
-    extra_written_tokens: difference(
-      rebuilt.cache_creation_input_tokens,
-      native.cache_creation_input_tokens,
-    ),
-    lost_read_tokens: difference(native.cache_read_input_tokens, rebuilt.cache_read_input_tokens),
-    runtime_context_tokens: difference(promptTotal(native), promptTotal(rebuilt)),
-  };
-}
-
-function notProven({ options }: Run): string[] {
-  return [
-    options.mode !== 'live' &&
-      'That the real service has this model, or caches these requests: only a live run shows that.',
-    !options.continuation && 'That reconstruction is as cheap as continuing a native session.',
-    'Anything about tool inventories or the size of tool results.',
-    'That your own client hits the cache: its reconstruction and options may differ from those listed here.',
-    'What a token costs in plan allowance. Cache hits also still fill the context window.',
-  ].flatMap((line) => line || []);
-}
-
+/** `others` are readings from outside the run, which can prove a reset during it. */
 export function buildReport(
-  run: Run,
+  record: RunRecord,
+  ledger: Ledger,
   readings: StoredReading[],
   others: StoredReading[] = [],
 ): Report {
-  const { status, fault } = judgeRun(run);
-  const cases = run.cases.map((record) => caseReport(run, record));
+  const { status, fault, judged, warnings, fields } = findingsOf(record, ledger);
+  const client = ledger.connections.find((connection) => connection.client)?.client;
   const report: Report = {
-    ...run,
+    ...record,
+    ...fields,
     format: 1,
-    mode: run.options.mode,
-    evidence: EVIDENCE[run.options.mode],
+    mode: record.options.mode,
+    evidence: evidenceOf(record.options.mode),
     verdict: status,
-    reason: fault && explain(fault, run.adapter),
-    model: run.options.model,
-    runtime: { ...run.runtime, pinned: isPinned(run.runtime) },
+    reason: fault && explain(fault, record.adapter, record.pin),
+    runtime: { ...record.runtime, pinned: isPinned(record.runtime, record.pin) },
     descriptor: CLAUDE_DESCRIPTOR,
-    requests: {
-      planned: plannedRequests(run.options),
-      begun: startedSessions(run).flatMap(allRequests).length,
+    client: {
+      name: client?.name ?? null,
+      version: client?.version ?? null,
+      exit_code: 'exit_code' in record ? record.exit_code : null,
     },
-    cases,
-    reuse: reuseSummary(cases),
-    continuation: continuationOf(run, cases),
-    causes: causesOf(run),
-    warnings: warningsOf(run, readings),
+    model_requests: [],
+    warnings: [...warningsOf(record, ledger, readings), ...warnings],
     plan_usage: {
       skipped: !readings.some(({ source, phase }) => isOperators(source) && phase === 'before'),
-      account_idle: run.account_idle,
+      account_idle: record.account_idle,
       readings,
-      changes: changesOf(run, readings, others),
+      changes: changesOf(record, readings, others),
     },
-    not_proven: notProven(run),
   };
-  return reportSchema.parse(report);
+  // The requests are made field by field above, and can be too many to copy once more.
+  return { ...reportSchema.parse(report), model_requests: requestReports(judged) };
 }

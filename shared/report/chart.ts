@@ -1,5 +1,5 @@
-import { caseName } from '../run/cases.ts';
-import { COUNTER_LABELS, PROMPT_COUNTERS } from '../usage/tokens.ts';
+import { caseName } from '../procedure/cases.ts';
+import { PROMPT_COUNTERS, byCounter, total, type Tokens } from '../trace/tokens.ts';
 import type { CaseReport } from './schema.ts';
 
 /** A fixed width: an unreported counter has no size, and must not look like 0. */
@@ -7,36 +7,47 @@ const UNREPORTED_WIDTH = 18;
 
 export type SegmentKind = 'uncached' | 'written' | 'read' | 'unreported';
 
+export interface Segment {
+  kind: SegmentKind;
+  /** A percentage of one scale that all bars share. */
+  width: number;
+}
+
 export interface Bar {
   name: string;
-  /** Widths are percentages of one scale that all bars share. */
-  segments: { kind: SegmentKind; width: number }[];
+  segments: Segment[];
 }
 
 export const LEGEND: SegmentKind[] = ['uncached', 'written', 'read', 'unreported'];
 
-export function barsOf(cases: CaseReport[]): Bar[] {
-  const stacks = cases.map(({ totals, status }) => {
-    const parts = PROMPT_COUNTERS.map((counter) => ({
-      ...totals[counter],
-      kind: COUNTER_LABELS[counter].toLowerCase() as SegmentKind,
-    }));
-    return {
-      drawn: parts.flatMap(({ kind, value }) => (value ? { kind, value } : [])),
-      hasGap: status !== 'running' && parts.some(({ reported, of }) => reported < of),
-    };
-  });
-  const longest = Math.max(
+const KINDS = {
+  input_tokens: 'uncached',
+  cache_creation_input_tokens: 'written',
+  cache_read_input_tokens: 'read',
+} as const;
+
+export function stackedBars(stacks: { tokens: Tokens; hasGap: boolean }[]): Segment[][] {
+  const longest = stacks.reduce(
+    (most, { tokens }) =>
+      Math.max(most, total(PROMPT_COUNTERS.map((counter) => tokens[counter])).value ?? most),
     1,
-    ...stacks.map(({ drawn }) => drawn.reduce((sum, { value }) => sum + value, 0)),
   );
   const scale = (stacks.some(({ hasGap }) => hasGap) ? 100 - UNREPORTED_WIDTH : 100) / longest;
+  return stacks.map(({ tokens, hasGap }) => [
+    ...PROMPT_COUNTERS.flatMap((counter) => {
+      const count = tokens[counter];
+      return count ? { kind: KINDS[counter], width: count * scale } : [];
+    }),
+    ...(hasGap ? [{ kind: 'unreported' as const, width: UNREPORTED_WIDTH }] : []),
+  ]);
+}
 
-  return stacks.map(({ drawn, hasGap }, index) => ({
-    name: caseName(cases, index),
-    segments: [
-      ...drawn.map(({ kind, value }) => ({ kind, width: value * scale })),
-      ...(hasGap ? [{ kind: 'unreported' as const, width: UNREPORTED_WIDTH }] : []),
-    ],
+export function barsOf(cases: CaseReport[]): Bar[] {
+  const stacks = cases.map(({ totals, status }) => ({
+    tokens: byCounter((counter) => totals[counter].value),
+    hasGap:
+      status !== 'running' &&
+      PROMPT_COUNTERS.some((counter) => totals[counter].reported < totals[counter].of),
   }));
+  return stackedBars(stacks).map((segments, index) => ({ name: caseName(cases, index), segments }));
 }

@@ -1,14 +1,11 @@
+import { baseModel } from '../procedure/match.ts';
 import type { ReasonCode } from '../reasons.ts';
-import { CASES, CORE_CASES } from '../run/cases.ts';
-import { baseModel } from '../run/match.ts';
-import { UNREPORTED, formatCount, keysOf, unique } from '../text.ts';
-import { COUNTERS, COUNTER_LABELS, exactSum, PROMPT_COUNTERS, share } from '../usage/tokens.ts';
-import { describeReuse, describeVersions, statusLabel, type Table } from './describe.ts';
+import type { Table } from '../table.ts';
+import { statusLabel, unique } from '../text.ts';
+import { NOT_RUN, aspectsOf, type Aspect } from './compare-aspects.ts';
 import { markdownDocument, markdownList, markdownTable } from './markdown.ts';
-import type { CaseReport, Report } from './schema.ts';
+import type { Report } from './schema.ts';
 
-/** Changes smaller than these come from the run's tag or the runtime's own preamble. */
-const TOLERANCE = { reuse: 0.02, promptGrowth: 0.1 };
 /** Keeps a change of exactly the tolerance within it, whatever binary fractions make of it. */
 const ROUNDING = 1e-9;
 
@@ -18,8 +15,6 @@ const TELLING: (ReasonCode | undefined)[] = [
   'extra_request',
   'session_not_found',
 ];
-
-const NOT_RUN = 'not run';
 
 type Trend = 'better' | 'same' | 'regressed';
 
@@ -32,110 +27,6 @@ export interface Comparison {
   obstacles: string[];
   rows: { aspect: string; baseline: string; run: string; trend: Trend | null }[];
 }
-
-interface Aspect {
-  name: string;
-  show: (report: Report) => string;
-  /** Higher is better. Null where the run has no evidence. */
-  score?: (report: Report) => number | null;
-  tolerance?: number;
-  /** Whether equal scores mean the same thing. */
-  isAlike?: (a: Report, b: Report) => boolean;
-}
-
-function asked({ cases }: Report): CaseReport[] {
-  return cases.filter(({ id, totals }) => CORE_CASES.includes(id) && totals.input_tokens.of > 0);
-}
-
-function promptSize({ cases: [initial] }: Report): number | null {
-  return initial?.totals.input_tokens.of === 1
-    ? exactSum(PROMPT_COUNTERS.map((counter) => initial.totals[counter].value))
-    : null;
-}
-
-function requestCounts(report: Report): number[] {
-  return asked(report).map(({ totals, prompt }) => {
-    const seenBySimulator =
-      1 + (prompt?.extra_requests.filter(({ kind }) => kind === 'model').length ?? 0);
-    return Math.max(totals.input_tokens.of, seenBySimulator);
-  });
-}
-
-function reportedCounters(report: Report): string[] {
-  const cases = asked(report);
-  const always = COUNTERS.filter((counter) =>
-    cases.every(({ totals }) => totals[counter].reported === totals[counter].of),
-  );
-  return cases.length > 0 ? always.map((counter) => COUNTER_LABELS[counter].toLowerCase()) : [];
-}
-
-/** How far a run got. The cases stand in an order in which each needs the ones before it. */
-function progressOf({ verdict, cases }: Report): number {
-  const order = keysOf(CASES);
-  const stuck = cases.find(({ status }) => status !== 'passed');
-  return verdict === 'passed' || !stuck ? order.length : order.indexOf(stuck.id);
-}
-
-/** As a share of the prompt, so that the tolerance for reuse applies. */
-function continuationAspect(
-  name: string,
-  figure: 'extra_written_tokens' | 'lost_read_tokens',
-): Aspect {
-  return {
-    name,
-    show: ({ continuation }) => (continuation ? formatCount(continuation[figure]) : NOT_RUN),
-    score: (report) => {
-      const loss = share(report.continuation?.[figure] ?? null, promptSize(report));
-      return loss && -loss;
-    },
-    tolerance: TOLERANCE.reuse,
-  };
-}
-
-const ASPECTS: Aspect[] = [
-  { name: 'Versions', show: ({ runtime }) => describeVersions(runtime) },
-  {
-    name: 'Verdict',
-    show: ({ verdict, reason }) =>
-      reason && reason.code !== verdict ? `${verdict} (${reason.code})` : verdict,
-    score: progressOf,
-    isAlike: (a, b) => a.reason?.code === b.reason?.code,
-  },
-  {
-    name: 'Reuse',
-    show: ({ reuse }) => describeReuse(reuse),
-    score: ({ reuse }) => reuse.lowest,
-    tolerance: TOLERANCE.reuse,
-  },
-  {
-    name: 'Prompt tokens',
-    show: (report) => formatCount(promptSize(report)),
-    score(report) {
-      const size = promptSize(report);
-      return size ? -Math.log(size) : null;
-    },
-    tolerance: Math.log(1 + TOLERANCE.promptGrowth),
-  },
-  {
-    name: 'Requests',
-    show: (report) =>
-      `${requestCounts(report).reduce((a, b) => a + b, 0)} for ${asked(report).length} prompts`,
-    score: (report) => (asked(report).length > 0 ? -Math.max(...requestCounts(report)) : null),
-  },
-  {
-    name: 'Cache lifetime',
-    show: ({ cases: [initial] }) => initial?.tier ?? UNREPORTED,
-    score: ({ cases: [initial] }) =>
-      initial?.tier ? ['5m', 'mixed', '1h'].indexOf(initial.tier) : null,
-  },
-  {
-    name: 'Counters reported',
-    show: (report) => reportedCounters(report).join(', ') || 'none',
-    score: (report) => (asked(report).length > 0 ? reportedCounters(report).length : null),
-  },
-  continuationAspect('Extra tokens written by reconstruction', 'extra_written_tokens'),
-  continuationAspect('Cached tokens lost by reconstruction', 'lost_read_tokens'),
-];
 
 function trendOf(aspect: Aspect, baseline: Report, run: Report): Trend | null {
   const { score, tolerance = 0, isAlike = () => true } = aspect;
@@ -163,7 +54,11 @@ function obstaclesTo(baseline: Report, run: Report): string[] {
     baseline.mode !== run.mode && `The modes differ: ${baseline.mode} and ${run.mode}.`,
     modelOf(baseline) !== modelOf(run) &&
       `The models differ: ${modelOf(baseline)} and ${modelOf(run)}.`,
-    baseline.thread.digest !== run.thread.digest && 'The threads differ.',
+    baseline.kind !== run.kind && `The kinds differ: ${baseline.kind} and ${run.kind}.`,
+    baseline.kind === run.kind &&
+      baseline.thread?.digest !== run.thread?.digest &&
+      'The threads differ.',
+    run.kind !== 'procedure' && baseline.client.name !== run.client.name && 'The clients differ.',
     ...unfinished.map(
       ({ id, verdict }) => `Run ${id} is ${verdict}, which says nothing about its version.`,
     ),
@@ -172,7 +67,7 @@ function obstaclesTo(baseline: Report, run: Report): string[] {
 
 export function compareReports(baseline: Report, run: Report): Comparison {
   const obstacles = unique(obstaclesTo(baseline, run));
-  const rows = ASPECTS.map((aspect) => ({
+  const rows = aspectsOf(run).map((aspect) => ({
     aspect: aspect.name,
     baseline: aspect.show(baseline),
     run: aspect.show(run),

@@ -1,7 +1,7 @@
-import { alertLabels } from '../run/alerts.ts';
 import { stringify } from 'csv-stringify/sync';
+import { alertLabels } from '../spending/alerts.ts';
 import { UNREPORTED } from '../text.ts';
-import { COUNTERS } from '../usage/tokens.ts';
+import { COUNTERS } from '../trace/tokens.ts';
 import type { Report } from './schema.ts';
 
 type Cell = string | number | null;
@@ -27,7 +27,29 @@ function toCsv(report: Report, head: string[], rows: Cell[][]): string {
   });
 }
 
+export function requestsToCsv(report: Report): string {
+  const rows = report.model_requests.map((request, index) => {
+    const { session, purpose, is_turn_total, reusable_tokens, lost_tokens, outcome, cause } =
+      request;
+    return [
+      index + 1,
+      session,
+      purpose,
+      request.model,
+      String(is_turn_total),
+      ...COUNTERS.map((counter) => request[counter]),
+      ...(reusable_tokens === null ? ['none', 'none'] : [reusable_tokens, lost_tokens]),
+      outcome,
+      cause?.code ?? '',
+    ];
+  });
+  const head = ['request', 'session', 'purpose', 'answered_by', 'is_turn_total', ...COUNTERS];
+  return toCsv(report, [...head, 'reusable_tokens', 'lost_tokens', 'outcome', 'cause'], rows);
+}
+
+/** A run with no cases has its requests in their place. */
 export function casesToCsv(report: Report): string {
+  if (report.kind !== 'procedure') return requestsToCsv(report);
   const rows = report.cases.map(
     ({ id, cache_policy, status, reason, totals, tier, reuse, answer }) => [
       id,

@@ -2,9 +2,8 @@ import { parse as parseCsv } from 'csv-parse/sync';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { GOOD, claudeTurn, messageStart, sdk, usage } from '#fixtures/messages.ts';
-import { GOOD_TURNS, readingAt, reportOf, runOf } from '#fixtures/runs.ts';
-import { EVIDENCE } from '../run/modes.ts';
-import { buildReport } from './build.ts';
+import { GOOD_TURNS, readingAt, reportOf, reportOn, runOf } from '#fixtures/runs.ts';
+import { evidenceOf } from '../run/modes.ts';
 import { barsOf } from './chart.ts';
 import { exportReport } from './export.ts';
 import { FORMATS } from './formats.ts';
@@ -12,17 +11,20 @@ import { FORMATS } from './formats.ts';
 const partial = reportOf(GOOD_TURNS.with(2, claudeTurn(usage(8893, 0, null))));
 
 function withText(text) {
-  const run = { ...runOf([claudeTurn(GOOD.initial, text)]), note: text };
-  return buildReport(run, [readingAt(0, 12, { note: text })]);
+  const report = reportOn(runOf([claudeTurn(GOOD.initial)], {}, { note: text }), [
+    readingAt(0, 12, { note: text }),
+  ]);
+  report.cases[0].answer = text;
+  return report;
 }
 
 test.for(Object.keys(FORMATS))(
   '%s says what a rehearsal may claim, and marks a candidate',
   (format) => {
     const run = runOf(GOOD_TURNS, { mode: 'rehearsal' });
-    run.runtime.adapter = '0.80.0';
-    const text = exportReport(buildReport(run, [readingAt(0, 12)]), format);
-    expect(text).toContain(EVIDENCE.rehearsal);
+    run.record.runtime.adapter = '0.80.0';
+    const text = exportReport(reportOn(run, [readingAt(0, 12)]), format);
+    expect(text).toContain(evidenceOf('rehearsal'));
     expect(text).toMatch(/unpinned|2\.1\.257,false/);
   },
 );
@@ -31,6 +33,8 @@ test.for([
   ['md', '| 8,893 | 0 | unreported | 7 |'],
   ['html', '<td class="figure">0</td><td class="figure">unreported</td>'],
   ['csv', ',8893,0,unreported,7,'],
+  ['requests-csv', ',8893,0,unreported,7,8891,unreported,unjudged,'],
+  ['md', '???? | 8,893 | 0 | unreported | 7 | 8,891 | unreported |'],
   ['junit', 'cache_creation_input_tokens=0 cache_read_input_tokens=unreported'],
   ['json', '"cache_read_input_tokens": null'],
 ])('%s keeps unreported apart from 0', ([format, text]) => {
@@ -52,22 +56,21 @@ test('an output count from an unfinished stream is not passed off as final', () 
 
 test('a field that the report does not list is dropped', () => {
   const run = runOf();
-  for (const part of [run, run.runtime, run.options, run.cases[0].session.usage]) part.email = 'x';
-  expect(exportReport(buildReport(run, []), 'json')).not.toContain('email');
+  for (const part of [run.record, run.record.runtime, run.record.options, run.record.thread])
+    part.email = 'x';
+  expect(exportReport(reportOn(run), 'json')).not.toContain('email');
 });
 
 test('Markdown has its verdict first, one table, and the rest folded', () => {
   const markdown = exportReport(reportOf(), 'md');
   expect(markdown).toMatch(/^## ACP Qualify: Passed \(live\)\n/);
-  expect(markdown.match(/^\| --- /gm)).toHaveLength(1);
+  expect(markdown.split('<details>')[0].match(/^\| --- /gm)).toHaveLength(1);
   expect(markdown).toMatch(/\|\n\n<details>[^]*does not prove[^]*<\/details>\n$/);
 });
 
 test('JUnit is not green for a run that was stopped between cases', () => {
-  const run = { ...runOf(GOOD_TURNS.slice(0, 1)), stop: { code: 'overage_possible' } };
-  expect(exportReport(buildReport(run, []), 'junit')).toContain(
-    'failures="0" errors="1" skipped="2"',
-  );
+  const run = runOf(GOOD_TURNS.slice(0, 1), {}, { stop: { code: 'overage_possible' } });
+  expect(exportReport(reportOn(run), 'junit')).toContain('failures="0" errors="1" skipped="2"');
 });
 
 const pieces = [
@@ -118,7 +121,7 @@ test.for([
   [{ status: 'rejected' }, 'plan limit reached'],
 ])('%j on the last request stands beside the pass in every export', ([rate_limit_info, label]) => {
   const last = [sdk({ type: 'rate_limit_event', rate_limit_info }), ...GOOD_TURNS[2]];
-  const report = buildReport(runOf(GOOD_TURNS.with(2, last)), [readingAt(0, 12)]);
+  const report = reportOn(runOf(GOOD_TURNS.with(2, last)), [readingAt(0, 12)]);
   expect(exportReport(report, 'md')).toContain(`## ACP Qualify: Passed (live), ${label}\n`);
   for (const format of ['html', 'csv', 'readings-csv', 'junit'])
     expect(exportReport(report, format)).toContain(label);

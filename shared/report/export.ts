@@ -1,5 +1,5 @@
 import { toJson } from '../text.ts';
-import { casesToCsv, readingsToCsv } from './csv.ts';
+import { casesToCsv, readingsToCsv, requestsToCsv } from './csv.ts';
 import type { Format } from './formats.ts';
 import { toHtml } from './html.ts';
 import { toJunit } from './junit.ts';
@@ -11,6 +11,7 @@ const WRITERS: Record<Format, (report: Report) => string> = {
   json: toJson,
   html: toHtml,
   csv: casesToCsv,
+  'requests-csv': requestsToCsv,
   'readings-csv': readingsToCsv,
   junit: toJunit,
 };

@@ -3,6 +3,7 @@ export const FORMATS = {
   json: { label: 'JSON', extension: 'json' },
   html: { label: 'HTML', extension: 'html' },
   csv: { label: 'Cases CSV', extension: 'csv' },
+  'requests-csv': { label: 'Requests CSV', extension: 'requests.csv' },
   'readings-csv': { label: 'Readings CSV', extension: 'readings.csv' },
   junit: { label: 'JUnit', extension: 'xml' },
 } as const;

@@ -1,16 +1,10 @@
+import type { Section, Table } from '../table.ts';
 import { capitalize } from '../text.ts';
-import { LEGEND, barsOf } from './chart.ts';
-import {
-  caseTable,
-  details,
-  findings,
-  headline,
-  outcome,
-  subject,
-  type Section,
-  type Table,
-} from './describe.ts';
+import { LEGEND, barsOf, type Segment } from './chart.ts';
+import { caseTable } from './describe-cases.ts';
+import { details, headline, highlights, outcome, subject } from './describe.ts';
 import { escapeMarkup as text } from './escape.ts';
+import { requestRows, requestTable } from './requests.ts';
 import type { Report } from './schema.ts';
 
 const STYLE = `
@@ -27,9 +21,11 @@ table { border-collapse: collapse; width: 100%; font-variant-numeric: tabular-nu
 th, td { text-align: left; padding: .35rem .5rem; border-bottom: 1px solid #d5dae0; }
 .figure { text-align: right; }
 figure { display: grid; grid-template-columns: max-content 1fr; gap: .4rem .75rem; align-items: center; margin: 1.25rem .5rem; }
-figcaption { grid-column: 2; color: #59636e; font-size: .85rem; }
-figcaption i { display: inline-block; width: .75rem; height: .75rem; margin: 0 .3rem -.1rem .75rem; }
+figcaption, .legend { grid-column: 2; color: #59636e; font-size: .85rem; }
+figcaption i, .legend i { display: inline-block; width: .75rem; height: .75rem; margin: 0 .3rem -.1rem .75rem; }
 .bar { display: flex; height: 1.25rem; }
+.requests { font-size: .8rem; }
+.requests .bar { width: 8rem; height: .8rem; }
 .bar i { min-width: 2px; }
 .uncached { background: #7d8794; }
 .written { background: #d9822b; }
@@ -38,21 +34,45 @@ figcaption i { display: inline-block; width: .75rem; height: .75rem; margin: 0 .
 @media print { html, body { margin: 0; max-width: none; font-size: 11px; } }
 `;
 
-function table({ head, rows, firstFigure }: Table): string {
-  const row = (tag: string, cells: string[]): string =>
-    `<tr>${cells.map((cell, column) => `<${tag}${column < firstFigure ? '' : ' class="figure"'}>${text(cell)}</${tag}>`).join('')}</tr>`;
-  return `<table>\n<thead>${row('th', head)}</thead>\n<tbody>\n${rows.map((cells) => row('td', cells)).join('\n')}\n</tbody>\n</table>`;
+function bar(segments: Segment[]): string {
+  const drawn = segments.map(
+    ({ kind, width }) => `<i class="${kind}" style="width:${width.toFixed(2)}%"></i>`,
+  );
+  return `<div class="bar">${drawn.join('') || '–'}</div>`;
 }
 
-function chart({ cases }: Report): string {
-  const bars = barsOf(cases).map(({ name, segments }) => {
-    const drawn = segments.map(
-      ({ kind, width }) => `<i class="${kind}" style="width:${width.toFixed(2)}%"></i>`,
-    );
-    return `<span>${text(name)}</span><div class="bar">${drawn.join('') || '–'}</div>`;
-  });
-  const legend = LEGEND.map((kind) => `<i class="${kind}"></i>${capitalize(kind)}`);
-  return `<figure>\n${bars.join('\n')}\n<figcaption>Prompt tokens, on one scale:${legend.join('')}</figcaption>\n</figure>`;
+/** `drawn` gives the markup of a cell that is not text. */
+function table(
+  { head, rows, firstFigure }: Table,
+  drawn?: (row: number, column: number) => string | false,
+): string {
+  const line = (tag: string, cells: string[], row?: number): string => {
+    const cell = (content: string, column: number): string =>
+      `<${tag}${column < firstFigure ? '' : ' class="figure"'}>${(row !== undefined && drawn?.(row, column)) || text(content)}</${tag}>`;
+    return `<tr>${cells.map(cell).join('')}</tr>`;
+  };
+  return `<table>\n<thead>${line('th', head)}</thead>\n<tbody>\n${rows.map((cells, row) => line('td', cells, row)).join('\n')}\n</tbody>\n</table>`;
+}
+
+const SCALE = `Prompt tokens, on one scale:${LEGEND.map((kind) => `<i class="${kind}"></i>${capitalize(kind)}`).join('')}`;
+
+function cases(report: Report): string {
+  if (report.cases.length === 0) return '';
+  const bars = barsOf(report.cases).map(
+    ({ name, segments }) => `<span>${text(name)}</span>${bar(segments)}`,
+  );
+  return `<figure>\n${bars.join('\n')}\n<figcaption>${SCALE}</figcaption>\n</figure>\n${table(caseTable(report))}`;
+}
+
+function requests(report: Report): string {
+  const rows = requestRows(report);
+  if (rows.length === 0) return '';
+  const cells = requestTable(rows);
+  const drawn = table(
+    cells,
+    (row, column) => column === cells.firstFigure - 1 && bar(rows[row]?.segments ?? []),
+  );
+  return `<section class="requests">\n<h2>Each request</h2>\n${drawn}\n<p class="legend">${SCALE}</p>\n</section>`;
 }
 
 function section({ title, lines }: Section): string {
@@ -76,9 +96,7 @@ export function toHtml(report: Report): string {
 <h1>${title}</h1>
 <p class="evidence ${report.mode}">${text(report.evidence)}</p>
 <p><strong>${text(subject(report))}.</strong> ${text(outcome(report))}${command}</p>
-${chart(report)}
-${table(caseTable(report))}
-${[...findings(report), ...details(report)].map(section).join('\n')}
+${[cases(report), ...highlights(report).map(section), requests(report), ...details(report).map(section)].join('\n')}
 </main>
 </body>
 </html>

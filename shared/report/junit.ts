@@ -1,11 +1,22 @@
-import { alertLabels } from '../run/alerts.ts';
-import { caseName } from '../run/cases.ts';
-import { COUNTERS } from '../usage/tokens.ts';
-import { counterCells, subject } from './describe.ts';
+import { caseName } from '../procedure/cases.ts';
+import type { Notice } from '../schemas.ts';
+import { alertLabels } from '../spending/alerts.ts';
+import { alignedLines } from '../table.ts';
+import { COUNTERS } from '../trace/tokens.ts';
+import { counterCells } from './describe-cases.ts';
+import { subject } from './describe.ts';
 import { escapeMarkup as text } from './escape.ts';
+import {
+  REQUEST_FIGURES,
+  describePurpose,
+  requestFigures,
+  requestRows,
+  requestTable,
+} from './requests.ts';
 import type { CaseReport, Report } from './schema.ts';
 
-interface Test extends Pick<CaseReport, 'status' | 'reason'> {
+interface Test extends Pick<CaseReport, 'status'> {
+  reason: Notice | null;
   name: string;
   output: string;
 }
@@ -16,14 +27,34 @@ function resultTag(status: Test['status']): 'failure' | 'error' | 'skipped' | nu
   return status === 'failed' ? 'failure' : 'error';
 }
 
+const STATUSES = { hit: 'passed', miss: 'failed', excused: 'not_run' } as const;
+
+function requestTests({ model_requests }: Report): Test[] {
+  return model_requests.flatMap((request, index) => {
+    const { outcome, cause, session } = request;
+    if (outcome === 'unjudged') return [];
+    return {
+      name: `request ${index + 1} (${session}, ${describePurpose(request)})`,
+      status: STATUSES[outcome],
+      reason: cause && { code: cause.code, message: `${cause.message} ${cause.remedy}` },
+      output: requestFigures(request)
+        .map((cell, column) => `${REQUEST_FIGURES[column]?.toLowerCase()}=${cell}`)
+        .join(' '),
+    };
+  });
+}
+
 function testsOf(report: Report): Test[] {
-  const tests = report.cases.map((one, index) => ({
-    ...one,
-    name: caseName(report.cases, index),
-    output: counterCells(one)
-      .map((cell, column) => `${COUNTERS[column]}=${cell}`)
-      .join(' '),
-  }));
+  const tests: Test[] =
+    report.kind !== 'procedure'
+      ? requestTests(report)
+      : report.cases.map((one, index) => ({
+          ...one,
+          name: caseName(report.cases, index),
+          output: counterCells(one)
+            .map((cell, column) => `${COUNTERS[column]}=${cell}`)
+            .join(' '),
+        }));
   // A run that was stopped between cases must not read as green.
   const hidden =
     report.verdict !== 'passed' && !tests.some(({ status }) => status === report.verdict);
@@ -49,7 +80,7 @@ export function toJunit(report: Report): string {
     const result = tag
       ? `<${tag} type="${reason?.code ?? status}" message="${text(reason?.message ?? status)}"/>`
       : '';
-    return `    <testcase classname="acp-qualify.${report.mode}" name="${name}">${result}<system-out>${text(output)}</system-out></testcase>`;
+    return `    <testcase classname="acp-qualify.${report.mode}" name="${text(name)}">${result}<system-out>${text(output)}</system-out></testcase>`;
   };
 
   return `<?xml version="1.0" encoding="UTF-8"?>
@@ -61,6 +92,11 @@ ${Object.entries(properties)
   .join('\n')}
     </properties>
 ${tests.map(testCase).join('\n')}
+    <system-out>${text(
+      alignedLines(requestTable(requestRows(report)))
+        .map((cells) => cells.join('  ').trimEnd())
+        .join('\n'),
+    )}</system-out>
   </testsuite>
 </testsuites>
 `;

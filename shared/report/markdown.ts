@@ -1,13 +1,8 @@
-import {
-  caseTable,
-  details,
-  findings,
-  headline,
-  outcome,
-  subject,
-  type Table,
-} from './describe.ts';
+import type { Table } from '../table.ts';
+import { caseTable } from './describe-cases.ts';
+import { details, headline, highlights, outcome, subject } from './describe.ts';
 import { escapeMarkdown } from './escape.ts';
+import { TEXT_LEGEND, requestRows, requestTable } from './requests.ts';
 import type { Report } from './schema.ts';
 
 export function markdownTable({ head, rows, firstFigure }: Table): string {
@@ -24,17 +19,29 @@ export function markdownDocument(blocks: (string | undefined)[]): string {
   return `${blocks.filter(Boolean).join('\n\n')}\n`;
 }
 
+/** A longer table is folded away. */
+const UNFOLDED_REQUESTS = 30;
+
+function folded(title: string, body: string): string {
+  return `<details><summary>${title}</summary>\n\n${body}\n\n</details>`;
+}
+
 export function toMarkdown(report: Report): string {
+  const rows = requestRows(report);
+  const requests =
+    rows.length > 0 ? `${markdownTable(requestTable(rows))}\n\n${TEXT_LEGEND}` : undefined;
+  const hasCases = report.cases.length > 0;
+  const isFolded = hasCases || rows.length > UNFOLDED_REQUESTS;
   return markdownDocument([
     `## ACP Qualify: ${headline(report)}`,
     `> ${report.evidence}`,
     `**${escapeMarkdown(subject(report))}.** ${escapeMarkdown(outcome(report))}`,
-    report.reason?.command && `\`${report.reason.command}\``,
-    markdownTable(caseTable(report)),
-    ...findings(report).map(({ title, lines }) => `**${title}**\n\n${markdownList(lines)}`),
-    ...details(report).map(
-      ({ title, lines }) =>
-        `<details><summary>${title}</summary>\n\n${markdownList(lines)}\n\n</details>`,
-    ),
+    // Indented, so that nothing in a path can end the code.
+    report.reason?.command?.replace(/^/gm, '    '),
+    hasCases ? markdownTable(caseTable(report)) : undefined,
+    isFolded ? undefined : requests,
+    ...highlights(report).map(({ title, lines }) => `**${title}**\n\n${markdownList(lines)}`),
+    isFolded ? requests && folded('Each request', requests) : undefined,
+    ...details(report).map(({ title, lines }) => folded(title, markdownList(lines))),
   ]);
 }

@@ -1,22 +1,24 @@
 // The report is the allowlist: every export is made from it, and parsing drops any other field.
 import { z } from 'zod';
+import { CAUSE_CODES } from '../cache/causes.ts';
+import { OUTCOMES } from '../cache/reuse.ts';
 import { changeSchema } from '../plan-usage/change.ts';
 import { storedReadingSchema } from '../plan-usage/reading.ts';
+import { CACHE_POLICIES } from '../procedure/cases.ts';
+import { blockSchema } from '../procedure/run.ts';
 import { VERDICTS } from '../reasons.ts';
-import { CACHE_POLICIES } from '../run/cases.ts';
-import { MODES } from '../run/modes.ts';
-import { runOptionsSchema } from '../run/options.ts';
+import { REPORT_MODES } from '../run/modes.ts';
+import { conversationOptionsSchema, runOptionsSchema } from '../run/options.ts';
 import {
-  blockSchema,
   caseIdSchema,
   creditsSwitchSchema,
-  extraRequestSchema,
   runtimeSchema,
   threadFactsSchema,
 } from '../run/record.ts';
 import { countSchema, noticeSchema, reasonSchema, timeSchema } from '../schemas.ts';
-import { usageSchema } from '../usage/ledger.ts';
-import { byCounter } from '../usage/tokens.ts';
+import { PURPOSES } from '../trace/events.ts';
+import { byCounter } from '../trace/tokens.ts';
+import { usageSchema } from '../trace/usage.ts';
 
 const totalSchema = z.object({
   value: countSchema.describe('The sum of what was reported; null if nothing was.'),
@@ -31,7 +33,9 @@ const promptSchema = z.object({
     .int()
     .nullable()
     .describe('The index of the first block that differs from the baseline’s.'),
-  extra_requests: z.array(extraRequestSchema),
+  extra_requests: z.array(
+    z.object({ kind: z.enum(['model', 'other', 'refused']), target: z.string() }),
+  ),
 });
 
 const caseSchema = z.object({
@@ -66,11 +70,37 @@ const continuationSchema = z.object({
     .describe('How much larger the native prompt was: context that the runtime added.'),
 });
 
+const requestReportSchema = z.object({
+  session: z.string().nullable(),
+  purpose: z.enum(PURPOSES),
+  model: z.string().nullable(),
+  ...byCounter(() => countSchema),
+  is_turn_total: z
+    .boolean()
+    .describe('The counters sum all the requests of a turn, as no raw message came.'),
+  continues: z.int().nullable().describe('The index of the request that it continues.'),
+  reusable_tokens: countSchema.describe('What that one left cached; null if none or unknown.'),
+  lost_tokens: countSchema.describe('Reusable less read, at least 0; null if either is.'),
+  outcome: z.enum(OUTCOMES).describe('"excused" is a miss that fails nothing.'),
+  cause: z
+    .object({ code: z.enum(CAUSE_CODES), message: z.string(), remedy: z.string() })
+    .nullable()
+    .describe('Null unless it missed.'),
+});
+export type RequestReport = z.infer<typeof requestReportSchema>;
+
+const optionsSchema = runOptionsSchema
+  .omit({ mode: true, model: true })
+  .partial()
+  .extend(conversationOptionsSchema.omit({ mode: true }).shape)
+  .extend({ timeout_seconds: z.number().optional() });
+
 export const reportSchema = z
   .object({
     format: z.literal(1),
     id: z.string(),
-    mode: z.enum(MODES),
+    kind: z.enum(['procedure', 'watch', 'import']),
+    mode: z.enum(REPORT_MODES),
     evidence: z.string().describe('What a run in this mode may claim.'),
     verdict: z.enum([...VERDICTS, 'running']),
     reason: reasonSchema.nullable(),
@@ -83,14 +113,23 @@ export const reportSchema = z
       .describe('For a replay: the mode of the recorded run.'),
     model: z.string(),
     runtime: runtimeSchema.extend({ pinned: z.boolean() }),
+    pin: z
+      .object({ adapter: z.string(), claudeCode: z.string() })
+      .describe('The pinned pair when it ran.'),
     descriptor: z.object({ name: z.string(), reportsTokenUsage: z.boolean().optional() }),
-    options: runOptionsSchema.omit({ mode: true, model: true }),
+    options: optionsSchema,
     session_options: z.array(z.string()),
-    thread: threadFactsSchema,
+    thread: threadFactsSchema.nullable().describe('Null outside the procedure.'),
+    client: z.object({
+      name: z.string().nullable(),
+      version: z.string().nullable(),
+      exit_code: z.int().nullable(),
+    }),
     credits_switch: creditsSwitchSchema.describe(
       'What the runtime said about Usage credits before the run.',
     ),
-    requests: z.object({ planned: z.int(), begun: z.int() }),
+    requests: z.object({ planned: z.int().nullable(), begun: z.int() }),
+    model_requests: z.array(requestReportSchema).describe('Every one that was seen, in order.'),
     cases: z.array(caseSchema),
     reuse: z.object({ lowest: z.number().nullable(), passed: z.int(), of: z.int() }),
     continuation: continuationSchema.nullable(),

@@ -1,11 +1,11 @@
-import { alertLabels } from '../run/alerts.ts';
 import { isOperators } from '../plan-usage/describe.ts';
+import { alertLabels } from '../spending/alerts.ts';
 import type { Report } from './schema.ts';
 
 /** One line of the history. */
 export interface RunSummary extends Pick<
   Report,
-  'id' | 'mode' | 'verdict' | 'started_at' | 'model' | 'runtime' | 'reuse' | 'note'
+  'id' | 'kind' | 'mode' | 'verdict' | 'started_at' | 'model' | 'runtime' | 'reuse' | 'note'
 > {
   /** The operator read the meters before the run, and not yet after it. */
   lacks_after_reading: boolean;
@@ -15,6 +15,7 @@ export interface RunSummary extends Pick<
 
 export function summarize({
   id,
+  kind,
   mode,
   verdict,
   started_at,
@@ -32,6 +33,7 @@ export function summarize({
   const lacks_after_reading = !plan_usage.skipped && !hasAfter && requests.begun > 0;
   return {
     id,
+    kind,
     mode,
     verdict,
     started_at,

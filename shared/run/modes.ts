@@ -1,20 +1,33 @@
+/** The modes that the operator can choose. */
 export const MODES = ['live', 'rehearsal', 'replay'] as const;
+export const REPORT_MODES = [...MODES, 'imported'] as const;
 export type Mode = (typeof MODES)[number];
+export type ReportMode = (typeof REPORT_MODES)[number];
 
 /** What a run in each mode may claim. It heads every screen and every export. */
-export const EVIDENCE: Record<Mode, string> = {
-  live: 'Live run: any counters here are what the service reported, through the operator’s own adapter and login.',
-  rehearsal:
-    'Rehearsal: a real adapter against a local simulator. It shows what the runtime sends and is no evidence about the service.',
-  replay:
-    'Replay: a recorded conversation. It shows that the console works and is no evidence about the service or your adapter.',
+export const CLAIMS: Record<ReportMode, { name: string; claim: string }> = {
+  live: {
+    name: 'Live run',
+    claim:
+      'any counters here are what the service reported, through the operator’s own adapter and login.',
+  },
+  rehearsal: {
+    name: 'Rehearsal',
+    claim:
+      'a real adapter against a local simulator. It shows what the runtime sends and is no evidence about the service.',
+  },
+  replay: {
+    name: 'Replay',
+    claim:
+      'a recorded conversation. It shows that the console works and is no evidence about the service or your adapter.',
+  },
+  imported: {
+    name: 'Imported',
+    claim:
+      'the counters are what the files say. The console cannot know whether they came from the service.',
+  },
 };
 
-export const DEFAULTS = { timeout_seconds: 120, min_reuse: 0.9 };
-
-export const DEFAULT_PLAN = {
-  model: 'claude-opus-5',
-  repeat: 1,
-  continuation: false,
-  rebuild_context: false,
-};
+export function evidenceOf(mode: ReportMode): string {
+  return `${CLAIMS[mode].name}: ${CLAIMS[mode].claim}`;
+}

@@ -1,19 +1,26 @@
 import { z } from 'zod';
+import { DEFAULTS, DEFAULT_PROCEDURE } from '../defaults.ts';
 import { LIMITS } from '../limits.ts';
-import { MODEL_NAME } from './match.ts';
-import { DEFAULTS, DEFAULT_PLAN, MODES } from './modes.ts';
+import { MODEL_NAME } from '../procedure/match.ts';
+import { MODES, REPORT_MODES } from './modes.ts';
 
 /** The options that shape the conversation. A recording fixes them. */
-export const planSchema = z.object({
-  model: z.string().trim().regex(MODEL_NAME, `must be a model name, such as ${DEFAULT_PLAN.model}`),
+export const procedureSchema = z.object({
+  model: z
+    .string()
+    .trim()
+    .regex(MODEL_NAME, `must be a model name, such as ${DEFAULT_PROCEDURE.model}`),
   repeat: z.int().min(1).max(LIMITS.repeat),
   continuation: z.boolean(),
   rebuild_context: z.boolean(),
 });
-export type Plan = z.infer<typeof planSchema>;
+export type Procedure = z.infer<typeof procedureSchema>;
 
 /** Fills the gaps in what was asked for. */
-export function planOf(asked: Partial<Plan>, base: Plan = DEFAULT_PLAN): Plan {
+export function procedureOf(
+  asked: Partial<Procedure>,
+  base: Procedure = DEFAULT_PROCEDURE,
+): Procedure {
   const rebuild_context = asked.rebuild_context ?? base.rebuild_context;
   return {
     model: asked.model ?? base.model,
@@ -36,16 +43,30 @@ export const timeoutSchema = z
   .max(LIMITS.timeoutSeconds)
   .default(DEFAULTS.timeout_seconds);
 
-const settingsSchema = consentSchema.extend({
-  mode: z.enum(MODES),
+/** What every kind of run has. */
+export const commonOptionsSchema = consentSchema.extend({
   candidate: z.boolean().default(false),
-  timeout_seconds: timeoutSchema,
   min_reuse: z.number().min(0).max(1).default(DEFAULTS.min_reuse),
 });
 
-export const runOptionsSchema = settingsSchema.extend(planSchema.shape);
+const settingsSchema = commonOptionsSchema.extend({
+  mode: z.enum(MODES),
+  timeout_seconds: timeoutSchema,
+});
+
+export const runOptionsSchema = settingsSchema.extend(procedureSchema.shape);
 export type RunOptions = z.infer<typeof runOptionsSchema>;
 
-/** What a front asks for. The plan's gaps are filled from the recording or the defaults. */
-export const runRequestSchema = settingsSchema.extend(planSchema.partial().shape);
+/** What a front asks for. The procedure's gaps are filled from the recording or the defaults. */
+export const runRequestSchema = settingsSchema.extend(procedureSchema.partial().shape);
 export type RunRequest = z.input<typeof runRequestSchema>;
+
+/** Those of a watch or an import. */
+export const conversationOptionsSchema = commonOptionsSchema.extend({
+  mode: z.enum(REPORT_MODES),
+  max_requests: z.int().optional().describe('What the operator agreed to, in a live watch.'),
+  runtime_env: z
+    .array(z.string())
+    .optional()
+    .describe('Variables that the watch gave to the runtime.'),
+});

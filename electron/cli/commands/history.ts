@@ -3,23 +3,16 @@ import { Option, type Command } from 'commander';
 import { writeText } from '#engine/files.ts';
 import { inspectRun } from '#engine/inspect.ts';
 import { compareReports, comparisonTable, comparisonToMarkdown } from '#shared/report/compare.ts';
-import {
-  describeReuse,
-  describeVersions,
-  details,
-  statusLabel,
-  type Section,
-} from '#shared/report/describe.ts';
+import { describeKind, describeReuse, describeVersions, details } from '#shared/report/describe.ts';
 import { exportReport } from '#shared/report/export.ts';
 import { FORMATS, type Format } from '#shared/report/formats.ts';
 import type { Report } from '#shared/report/schema.ts';
-import type { BlockDiff } from '#shared/run/block-diff.ts';
-import { caseName } from '#shared/run/cases.ts';
-import type { CaseLog } from '#shared/run/record.ts';
-import { formatUtc, keysOf } from '#shared/text.ts';
+import type { Section } from '#shared/table.ts';
+import { formatUtc, keysOf, statusLabel } from '#shared/text.ts';
+import type { ProtocolLog } from '#shared/trace/protocol-log.ts';
 import { EXIT, invocationOf } from '../invocation.ts';
 import { numberFrom } from '../options.ts';
-import { reportText } from '../report-text.ts';
+import { diffLines, missDiffs, reportText } from '../report-text.ts';
 import { paragraphs, styledStatus, textTable } from '../terminal.ts';
 
 const LISTED_RUNS = 50;
@@ -32,7 +25,7 @@ function list(words: string[], flags: { limit?: number }, command: Command): voi
   const rows = runs.map((run) => [
     run.id,
     formatUtc(run.started_at),
-    run.mode,
+    describeKind(run),
     [statusLabel(run.verdict), ...(run.alerts ?? [])].join(', '),
     run.model,
     describeVersions(run.runtime),
@@ -49,7 +42,7 @@ function list(words: string[], flags: { limit?: number }, command: Command): voi
   );
 }
 
-function logLines(log: CaseLog | null | undefined): string[] {
+function logLines(log: ProtocolLog | null | undefined): string[] {
   if (!log) return [];
   return [
     ...(log.dropped > 0 ? [`${log.dropped} earlier messages were dropped`] : []),
@@ -60,33 +53,23 @@ function logLines(log: CaseLog | null | undefined): string[] {
   ];
 }
 
-function diffLines(diff: BlockDiff | null | undefined): string[] {
-  if (!diff) return [];
-  const marks = { same: ['', ''], removed: ['[-', '-]'], added: ['{+', '+}'] };
-  const text = diff.parts.map((part) => marks[part.change].join(part.text)).join('');
-  return [`Block ${diff.position}: ${text.replace(/\s+/g, ' ')}`];
-}
-
 function show(id: string, flags: { log?: boolean }, command: Command): void {
   const { context, finish } = invocationOf(command);
   const report = context.store.runs.report(id);
   const internals = inspectRun(context, id);
   const logs = internals.map(({ log }) => log);
   const diffs = internals.map(({ diff }) => diff);
-  const perCase = report.cases.flatMap(({ usage }, index): Section[] => {
-    const name = caseName(report.cases, index);
+  const parts = internals.flatMap(({ name, log, diff }, index): Section[] => {
+    const usage = report.cases[index]?.usage;
     const snapshot = usage ? [`Usage at the end: ${JSON.stringify(usage)}`] : [];
     return [
-      { title: `First difference in ${name}`, lines: diffLines(diffs[index]) },
-      {
-        title: `Protocol log of ${name}`,
-        lines: flags.log ? [...logLines(logs[index]), ...snapshot] : [],
-      },
+      { title: `First difference in ${name}`, lines: diffLines(diff) },
+      { title: `Protocol log of ${name}`, lines: flags.log ? [...logLines(log), ...snapshot] : [] },
     ];
   });
   finish(
     { report, diffs, ...(flags.log && { logs }) },
-    reportText(report, [...details(report), ...perCase]),
+    reportText(report, [...missDiffs(context, report), ...details(report), ...parts], true),
   );
 }
 

@@ -8,7 +8,7 @@ import { parsePaste } from '#shared/plan-usage/paste.ts';
 import type { Destination, Reading } from '#shared/plan-usage/reading.ts';
 import { localClock, type Clock } from '#shared/plan-usage/reset-time.ts';
 import { parseTyped } from '#shared/plan-usage/typed.ts';
-import { describeReading, planUsageLines } from '#shared/report/describe.ts';
+import { describeReading, planUsageLines } from '#shared/report/describe-readings.ts';
 import { unique } from '#shared/text.ts';
 import { invocationOf } from '../invocation.ts';
 import { numberFrom } from '../options.ts';

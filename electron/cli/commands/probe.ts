@@ -1,12 +1,12 @@
 import { Option, type Command } from 'commander';
 import { readDescriptor } from '#engine/files.ts';
-import { completeDescriptor } from '#engine/probe/descriptors.ts';
-import { probe, type ProbeOrder } from '#engine/probe/probe.ts';
+import { completeDescriptor } from '#engine/sources/probe/descriptors.ts';
+import { probe, type ProbeInput } from '#engine/sources/probe/probe.ts';
 import { agentTable, probeLines } from '#shared/agents/describe.ts';
 import { exportAgents } from '#shared/agents/export.ts';
 import { agentReport, type AgentReport } from '#shared/agents/probe.ts';
 import { InputError } from '#shared/input.ts';
-import { PROBE_SPEND } from '#shared/run/spend.ts';
+import { PROBE_SPEND } from '#shared/spending/notices.ts';
 import { ask, askConsent, consentOf, withCreditsOptions, type CreditsFlags } from '../consent.ts';
 import { EXIT, cancelOnSignals, invocationOf, type Invocation } from '../invocation.ts';
 import { candidateOption, modeOption, timeoutOption } from '../options.ts';
@@ -33,7 +33,7 @@ async function subjectOf(
   [command, ...args]: string[],
   flags: Flags,
   { context, adapter }: Invocation,
-): Promise<ProbeOrder['subject']> {
+): Promise<ProbeInput['subject']> {
   const { descriptor: file, mode, candidate } = flags;
   if (command === undefined && file === undefined) {
     const consent = mode === 'live' ? await askConsent(flags, PROBE_SPEND) : consentOf(flags);

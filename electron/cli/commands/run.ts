@@ -1,31 +1,33 @@
-import { isUrgent } from '#shared/run/warnings.ts';
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import { assertWritable, readThread, writeText } from '#engine/files.ts';
-import { qualify } from '#engine/qualify/qualify.ts';
-import { readRecording } from '#engine/replay/recording.ts';
+import { qualify } from '#engine/sources/procedure/qualify.ts';
+import { readRecording } from '#engine/sources/replay/recording.ts';
+import { shortThreadWarning } from '#shared/cache/minimum.ts';
+import { DEFAULT_PROCEDURE } from '#shared/defaults.ts';
 import { InputError } from '#shared/input.ts';
 import { LIMITS } from '#shared/limits.ts';
-import {
-  arePromptsWorthALook,
-  planUsageLines,
-  promptLines,
-  statusLabel,
-} from '#shared/report/describe.ts';
+import { caseName } from '#shared/procedure/cases.ts';
+import { INVOICE_THREAD } from '#shared/procedure/invoice-thread.ts';
+import { threadCharacters } from '#shared/procedure/thread.ts';
+import { arePromptsWorthALook, promptLines } from '#shared/report/describe-cases.ts';
+import { planUsageLines } from '#shared/report/describe-readings.ts';
 import type { Report } from '#shared/report/schema.ts';
-import { wasStored } from '#shared/report/summary.ts';
-import { shortThreadWarning } from '#shared/run/cache-minimum.ts';
-import { caseName } from '#shared/run/cases.ts';
-import { INVOICE_THREAD } from '#shared/run/invoice-thread.ts';
-import { DEFAULTS, DEFAULT_PLAN, type Mode } from '#shared/run/modes.ts';
-import { planOf } from '#shared/run/options.ts';
-import { REHEARSAL_OFFER, describeSpend } from '#shared/run/spend.ts';
-import { threadCharacters } from '#shared/run/thread.ts';
-import { toJson } from '#shared/text.ts';
+import type { Mode } from '#shared/run/modes.ts';
+import { procedureOf } from '#shared/run/options.ts';
+import { isUrgent } from '#shared/run/warnings.ts';
+import { REHEARSAL_OFFER, describeSpend } from '#shared/spending/notices.ts';
+import { statusLabel, toJson } from '#shared/text.ts';
 import { askConsent, consentOf, withCreditsOptions, type CreditsFlags } from '../consent.ts';
 import { EXIT, cancelOnSignals, invocationOf } from '../invocation.ts';
-import { candidateOption, modeOption, numberFrom, timeoutOption } from '../options.ts';
-import { reportText } from '../report-text.ts';
+import {
+  candidateOption,
+  minReuseOption,
+  modeOption,
+  numberFrom,
+  timeoutOption,
+} from '../options.ts';
+import { nextSteps, reportText } from '../report-text.ts';
 import { tell } from '../terminal.ts';
 
 interface Flags extends CreditsFlags {
@@ -61,19 +63,13 @@ function progressPrinter(): (report: Report) => void {
 }
 
 function resultText(report: Report, self: string): string {
-  const { mode, verdict, id } = report;
-  const next = [
-    mode === 'live' && verdict === 'failed' && `Run it with --mode rehearsal. ${REHEARSAL_OFFER}`,
-    mode === 'live' &&
-      report.requests.begun > 0 &&
-      `Add your own reading: ${self} observe --run ${id} --phase after`,
-    `Details and protocol log: ${self} show ${id} --log`,
-    `Report: ${self} export ${id} --format md`,
-  ];
+  const { mode, verdict } = report;
+  const offer =
+    mode === 'live' && verdict === 'failed' && `Run it with --mode rehearsal. ${REHEARSAL_OFFER}`;
   return reportText(report, [
     { title: 'Prompts', lines: arePromptsWorthALook(report) ? promptLines(report) : [] },
     { title: 'Plan usage', lines: mode === 'live' ? planUsageLines(report) : [] },
-    { title: 'Next', lines: wasStored(report) ? next.flatMap((line) => line || []) : [] },
+    nextSteps(report, self, [offer]),
   ]);
 }
 
@@ -98,17 +94,17 @@ async function runCommand(flags: Flags, command: Command): Promise<void> {
   const recording =
     flags.recording === undefined ? undefined : await readRecording(flags.recording);
 
-  const plan = { model, repeat, continuation, rebuild_context: flags.rebuildContext };
+  const procedure = { model, repeat, continuation, rebuild_context: flags.rebuildContext };
   const characters = threadCharacters(thread ?? INVOICE_THREAD);
   const short = shortThreadWarning(characters);
   if (short) tell(short.message);
   const consent =
     mode === 'live'
-      ? await askConsent(flags, describeSpend(planOf(plan), characters))
+      ? await askConsent(flags, describeSpend(procedureOf(procedure), characters))
       : consentOf(flags);
 
   const limits = { timeout_seconds: flags.timeout, min_reuse: flags.minReuse };
-  const request = { mode, candidate, ...limits, ...plan, ...consent };
+  const request = { mode, candidate, ...limits, ...procedure, ...consent };
   const outcome = await qualify(
     context,
     { request, adapter, thread, recording, accountIdle },
@@ -132,14 +128,9 @@ export function addRun(program: Command): void {
     .addOption(modeOption('only live spends anything', 'replay', 'rehearsal', 'live'));
   withCreditsOptions(command)
     .option('--account-idle', 'state that other use of the account is paused')
-    .option('--model <id>', `the model to ask (default: ${DEFAULT_PLAN.model})`)
+    .option('--model <id>', `the model to ask (default: ${DEFAULT_PROCEDURE.model})`)
     .addOption(timeoutOption())
-    .option(
-      '--min-reuse <fraction>',
-      'the share of the cache that must be read again',
-      numberFrom(0, 1),
-      DEFAULTS.min_reuse,
-    )
+    .addOption(minReuseOption())
     .option('--recording <file>', 'the recording to replay (default: the shipped one)')
     .option('--record <file>', 'write a recording of this run')
     .addOption(candidateOption())

@@ -1,19 +1,16 @@
 // The published rules of prompt caching. It sees request bodies and a clock, and nothing else.
-import { CACHE_MINIMUM, estimateTokens } from '#shared/run/cache-minimum.ts';
-import type { Inspection } from '#shared/run/record.ts';
-import { HOUR, MINUTE } from '#shared/text.ts';
+import { cacheMinimumOf } from '#shared/cache/minimum.ts';
+import { LOOKBACK_BLOCKS, type CacheOutcome } from '#shared/cache/prompt.ts';
+import { LIFETIMES } from '#shared/cache/reuse.ts';
 import { digest } from '../digest.ts';
-import type { Block } from './prompt.ts';
+import { settingsOf, type MessagesRequest, type PromptBlock } from './prompt.ts';
 
-export const MOST_MARKS = 4;
-const LOOKBACK_BLOCKS = 20;
-const LIFETIMES = { '5m': 5 * MINUTE, '1h': HOUR };
-
+const MOST_MARKS = 4;
 /** The framing that follows the last block, which no mark can cover. */
 const TAIL_TOKENS = 2;
 
 export interface Served {
-  blocks: Inspection['blocks'];
+  outcome: CacheOutcome;
   usage: {
     input_tokens: number;
     cache_creation_input_tokens: number;
@@ -22,41 +19,52 @@ export interface Served {
   };
 }
 
-interface Prefix {
-  block: Block;
-  own: { digest: string; tokens: number };
-  key: string;
-  tokens: number;
+/** Why the service would reject these marks. */
+export function markProblem(blocks: PromptBlock[]): string | null {
+  const marks = blocks.flatMap(({ mark }) => mark ?? []);
+  if (marks.length > MOST_MARKS) return `At most ${MOST_MARKS} blocks may have cache_control.`;
+  const isMisordered = marks.includes('5m') && marks.lastIndexOf('1h') > marks.indexOf('5m');
+  return isMisordered ? 'A cache_control of 1h must not come after one of 5m.' : null;
 }
 
-function prefixesOf(blocks: Block[]): Prefix[] {
-  let key = '';
+export function tokensIn(blocks: PromptBlock[]): number {
+  return blocks.reduce((sum, { tokens }) => sum + tokens, TAIL_TOKENS);
+}
+
+/** For each block, the key and the size of the prompt up to and including it. */
+function prefixesOf(
+  request: MessagesRequest,
+  blocks: PromptBlock[],
+): { key: string; tokens: number }[] {
+  const { tool, instructions, messages } = settingsOf(request);
+  const matched = new Map([
+    ['tool', digest(tool)],
+    ['instructions', digest([tool, instructions])],
+  ]);
+  const everything = digest([tool, instructions, messages]);
+  let chain = '';
   let tokens = 0;
   return blocks.map((block) => {
-    const own = {
-      digest: digest([block.role, block.text]),
-      tokens: block.role === 'settings' ? 0 : estimateTokens(block.text.length),
-    };
-    key = digest([key, own.digest]);
-    tokens += own.tokens;
-    return { block, own, key, tokens };
+    if (block.role !== 'settings') chain = digest(chain + block.digest);
+    tokens += block.tokens;
+    return { key: chain + (matched.get(block.role) ?? everything), tokens };
   });
 }
 
 export class PromptCache {
   readonly #entries = new Map<string, { lifetime: number; usedAt: number }>();
 
-  serve(model: string, blocks: Block[], now: number): Served {
-    const minimum = model.includes('opus-5') ? CACHE_MINIMUM.smallest : CACHE_MINIMUM.largest;
-    const prefixes = prefixesOf(blocks);
-    const marks = prefixes.flatMap(({ block: { mark }, key, tokens }, index) =>
-      mark && tokens >= minimum ? { mark, key, index } : [],
-    );
+  serve(request: MessagesRequest, blocks: PromptBlock[], now: number): Served {
+    const prefixes = prefixesOf(request, blocks);
     const upTo = (index: number): number => prefixes[index]?.tokens ?? 0;
+    const asked = blocks.flatMap(({ mark }, index) => (mark ? { mark, index } : []));
+    const marks = asked.filter(({ index }) => upTo(index) >= cacheMinimumOf(request.model));
 
     const hit = prefixes.findLastIndex(({ key }, index) => {
       const entry = this.#entries.get(key);
-      const isInReach = marks.some((m) => index <= m.index && index > m.index - LOOKBACK_BLOCKS);
+      const isInReach = marks.some(
+        (one) => index <= one.index && index > one.index - LOOKBACK_BLOCKS,
+      );
       return isInReach && entry && now - entry.usedAt <= entry.lifetime;
     });
     const renewed = this.#entries.get(prefixes[hit]?.key ?? '');
@@ -64,23 +72,22 @@ export class PromptCache {
 
     const written = { '5m': 0, '1h': 0 };
     let cached = hit;
-    for (const { mark, key, index } of marks) {
-      if (index !== hit) this.#entries.set(key, { lifetime: LIFETIMES[mark], usedAt: now });
+    for (const { mark, index } of marks) {
+      if (index !== hit)
+        this.#entries.set(prefixes[index]?.key ?? '', { lifetime: LIFETIMES[mark], usedAt: now });
       if (index <= cached) continue;
       written[mark] += upTo(index) - upTo(cached);
       cached = index;
     }
 
     return {
-      blocks: prefixes.map(({ block, own }, index) => ({
-        role: block.role,
-        characters: block.text.length,
-        ...own,
-        marked: block.mark !== null,
-        fate: index <= hit ? 'read' : index <= cached ? 'written' : 'uncached',
-      })),
+      outcome: {
+        marks: asked.map(({ index }) => index),
+        read_through: hit,
+        cached_through: cached,
+      },
       usage: {
-        input_tokens: upTo(blocks.length - 1) - upTo(cached) + TAIL_TOKENS,
+        input_tokens: tokensIn(blocks) - upTo(cached),
         cache_creation_input_tokens: written['5m'] + written['1h'],
         cache_read_input_tokens: upTo(hit),
         cache_creation: {

@@ -1,48 +1,97 @@
 // A Messages API request as the cache sees it: one sequence of blocks.
 import { z } from 'zod';
+import { estimateTokens } from '#shared/cache/minimum.ts';
+import type { Block } from '#shared/cache/prompt.ts';
+import { lenient } from '#shared/trace/keep.ts';
+import { digest } from '../digest.ts';
 
-const partSchema = z.looseObject({
-  cache_control: z.object({ ttl: z.string().optional() }).nullish(),
-});
+/** About what the service charges for a large picture, whatever the size of its file. */
+const MEDIA_TOKENS = 1_500;
 
+const markSchema = z.object({ ttl: z.string().optional() }).nullish();
+const partSchema = z.looseObject({ cache_control: markSchema });
+type Part = z.infer<typeof partSchema>;
 const contentSchema = z.union([
-  z.string().transform((text): z.infer<typeof partSchema>[] => [{ type: 'text', text }]),
+  z.string().transform((text): Part[] => [{ type: 'text', text }]),
   z.array(partSchema),
 ]);
 
 export const requestSchema = z.object({
   model: z.string(),
-  thinking: z.unknown().optional(),
+  stream: z.boolean().optional(),
+  metadata: lenient(z.object({ user_id: z.string() })),
+  thinking: lenient(z.object({ type: z.string(), budget_tokens: z.number().optional() })),
+  output_config: lenient(
+    z.object({ effort: z.unknown().optional(), format: z.unknown().optional() }),
+  ),
+  speed: z.unknown().optional(),
+  tool_choice: z.unknown().optional(),
+  cache_control: markSchema,
   tools: z.array(partSchema).default([]),
   system: contentSchema.default([]),
   messages: z.array(z.object({ role: z.string(), content: contentSchema })),
 });
 export type MessagesRequest = z.infer<typeof requestSchema>;
 
-export interface Block {
-  role: string;
-  text: string;
+export interface PromptBlock extends Pick<Block, 'role' | 'kind' | 'text' | 'tokens' | 'digest'> {
   /** The lifetime that its cache mark asks for. */
   mark: '5m' | '1h' | null;
 }
 
-function toBlock(role: string, { cache_control, ...part }: z.infer<typeof partSchema>): Block {
+function lifetimeOf(mark: z.infer<typeof markSchema>): PromptBlock['mark'] {
+  return mark ? (mark.ttl === '1h' ? '1h' : '5m') : null;
+}
+
+function toBlock(role: string, { cache_control, ...part }: Part): PromptBlock {
+  let media = 0;
+  const shorten = (_: string, value: unknown): unknown => {
+    if ((value as { type?: unknown } | null)?.type !== 'base64') return value;
+    media += 1;
+    return `[data ${digest(value)}]`;
+  };
+  // The order of a block's own fields means nothing to the service; that of a tool's input does.
+  const fields = (): object =>
+    Object.fromEntries(Object.entries(part).toSorted(([a], [b]) => a.localeCompare(b)));
+  const text = typeof part.text === 'string' ? part.text : JSON.stringify(fields(), shorten);
   return {
     role,
-    text: typeof part.text === 'string' ? part.text : JSON.stringify(part),
-    mark: cache_control ? (cache_control.ttl === '1h' ? '1h' : '5m') : null,
+    kind: typeof part.type === 'string' ? part.type : role,
+    text,
+    tokens: estimateTokens(text.length) + media * MEDIA_TOKENS,
+    digest: digest([role, text]),
+    mark: lifetimeOf(cache_control),
   };
 }
 
-export function blocksOf({ model, thinking, tools, system, messages }: MessagesRequest): Block[] {
-  return [
-    // The model and the thinking settings are part of every match.
-    { role: 'settings', text: JSON.stringify({ model, thinking }), mark: null },
-    ...tools.map((tool) => toBlock('tool', tool)),
+/** What is matched beside the blocks, by the first section of the prompt that it invalidates. */
+export function settingsOf({
+  model,
+  speed,
+  thinking,
+  output_config,
+  tool_choice,
+}: MessagesRequest): Record<'tool' | 'instructions' | 'messages', object> {
+  return {
+    tool: { model },
+    instructions: { speed },
+    messages: { thinking, effort: output_config?.effort, tool_choice },
+  };
+}
+
+export function blocksOf(request: MessagesRequest): PromptBlock[] {
+  const { tools, system, messages, cache_control } = request;
+  const settings = JSON.stringify(Object.assign({}, ...Object.values(settingsOf(request))));
+  const blocks = [
+    { ...toBlock('settings', { text: settings }), tokens: 0 },
+    // A deferred tool only enters the prompt once the model has searched for it.
+    ...tools.filter((tool) => !tool.defer_loading).map((tool) => toBlock('tool', tool)),
     ...system
       .map((part) => toBlock('instructions', part))
       // This varies between requests that the real service still serves from its cache.
       .filter(({ text }) => !text.startsWith('x-anthropic-billing-header')),
     ...messages.flatMap(({ role, content }) => content.map((part) => toBlock(role, part))),
   ];
+  const last = blocks.at(-1);
+  if (last) last.mark ??= lifetimeOf(cache_control);
+  return blocks;
 }

@@ -2,26 +2,48 @@ import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
+import { InputError, parseJsonInput } from '#shared/input.ts';
 import { LIMITS } from '#shared/limits.ts';
-import type { Inspection } from '#shared/run/record.ts';
-import { scrubPatterns } from '#shared/scrub.ts';
-import { truncate } from '#shared/text.ts';
-import { MessagesApi, toServerSentEvents, type Answerer, type Exchange } from './messages.ts';
+import type { OtherRequest } from '#shared/trace/events.ts';
+import { tokensIn } from './cache.ts';
+import {
+  MessagesApi,
+  eventsOf,
+  toServerSentEvents,
+  type Exchange,
+  type Responder,
+} from './messages.ts';
+import { blocksOf, requestSchema } from './prompt.ts';
 
-type ExtraRequest = Inspection['extra_requests'][number];
+export interface SimulatorListener {
+  onServed: (exchange: Exchange) => void;
+  onUnserved: (request: OtherRequest) => void;
+}
 
-interface Seen extends ExtraRequest {
-  exchange?: Exchange | null;
+export interface Simulation extends Partial<SimulatorListener> {
+  respond: Responder;
+}
+
+const MESSAGES = 'POST /v1/messages';
+
+function sendJson(response: ServerResponse, status: number, body: object): void {
+  response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(body));
+}
+
+function sendError(response: ServerResponse, status: number, message: string): void {
+  sendJson(response, status, { type: 'error', error: { type: 'invalid_request_error', message } });
 }
 
 /** The service of a rehearsal, on loopback. It is also its proxy, and refuses every other host. */
 export class Simulator {
   readonly #api: MessagesApi;
+  readonly #listener: Partial<SimulatorListener>;
   readonly #server = createServer();
-  #seen: Seen[] = [];
+  #unserved = 0;
 
-  constructor(answer: Answerer) {
-    this.#api = new MessagesApi(answer);
+  constructor(simulation: Simulation = { respond: () => ({ text: 'OK' }) }) {
+    this.#api = new MessagesApi(simulation.respond);
+    this.#listener = simulation;
     this.#server.on('request', (request, response) => {
       this.#handle(request, response).catch(() => response.destroy());
     });
@@ -41,48 +63,32 @@ export class Simulator {
     this.#server.close().closeAllConnections();
   }
 
-  /** Sorts what arrived since the last call into the requests for these prompts, and the rest. */
-  inspect(prompts: string[]): { inspection: Inspection; texts: string[] } {
-    const seen = this.#seen;
-    this.#seen = [];
-    const asked = prompts.flatMap((prompt) => {
-      const isFor = ({ exchange }: Seen): boolean =>
-        exchange?.question.includes(prompt.trim()) ?? false;
-      return seen.find(isFor) ?? [];
-    });
-    const { blocks = [], texts = [] } = asked.at(-1)?.exchange ?? {};
-    const extra_requests = seen
-      .filter((request) => !asked.includes(request))
-      .map(({ kind, target }) => ({ kind, target }));
-    return { inspection: { blocks, extra_requests }, texts };
+  #note(kind: OtherRequest['kind'], target: string): void {
+    this.#unserved += 1;
+    if (this.#unserved <= LIMITS.requestsPerSession) this.#listener.onUnserved?.({ kind, target });
   }
 
-  #note(kind: Seen['kind'], target: string, exchange?: Exchange | null): void {
-    if (this.#seen.length >= LIMITS.requestsPerSession) return;
-    this.#seen.push({ kind, target: truncate(scrubPatterns(target), 200), exchange });
-  }
-
-  async #handle(request: IncomingMessage, response: ServerResponse): Promise<void> {
-    const [path = ''] = request.url?.split('?') ?? [];
-    const target = `${request.method} ${path}`;
-    const isModelRequest = target === 'POST /v1/messages';
-    const exchange = isModelRequest ? this.#api.respond(await text(request)) : null;
-    this.#note(
-      isModelRequest ? 'model' : path.startsWith('/') ? 'other' : 'refused',
-      target,
-      exchange,
-    );
-
-    if (exchange) {
+  async #handle(incoming: IncomingMessage, response: ServerResponse): Promise<void> {
+    const [path = ''] = incoming.url?.split('?') ?? [];
+    const target = `${incoming.method} ${path}`;
+    if (target !== MESSAGES) this.#note(path.startsWith('/') ? 'other' : 'refused', target);
+    if (target !== MESSAGES && target !== `${MESSAGES}/count_tokens`) {
+      return sendError(response, 404, 'The simulator does not serve this.');
+    }
+    const body = await text(incoming);
+    try {
+      const request = parseJsonInput(requestSchema, body, 'The request');
+      if (target !== MESSAGES)
+        return sendJson(response, 200, { input_tokens: tokensIn(blocksOf(request)) });
+      const exchange = this.#api.answer(request, 'x-claude-code-agent-id' in incoming.headers);
+      this.#listener.onServed?.(exchange);
+      if (!request.stream) return sendJson(response, 200, exchange.message);
       response.writeHead(200, { 'content-type': 'text/event-stream' });
-      response.end(toServerSentEvents(exchange.events));
-    } else {
-      const error = {
-        type: 'invalid_request_error',
-        message: 'The simulator does not serve this.',
-      };
-      response.writeHead(isModelRequest ? 400 : 404, { 'content-type': 'application/json' });
-      response.end(JSON.stringify({ type: 'error', error }));
+      response.end(toServerSentEvents(eventsOf(exchange.message)));
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      if (target === MESSAGES) this.#note('model', target);
+      sendError(response, 400, error.message);
     }
   }
 }

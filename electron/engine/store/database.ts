@@ -4,8 +4,9 @@ import type { DatabaseSync, SQLInputValue, SQLOutputValue } from 'node:sqlite';
 import type { z } from 'zod';
 import { messageOf, tryJson } from '#shared/input.ts';
 import { Stop } from '#shared/reasons.ts';
+import { migrateFromFormat1 } from './migrate.ts';
 
-export const FORMAT = 1;
+export const FORMAT = 2;
 const APPLICATION_ID = 0x41_43_50_51;
 /** How long another program may keep the store locked. */
 export const PATIENCE_MS = 60_000;
@@ -22,12 +23,12 @@ const SCHEMA = `
     summary TEXT NOT NULL,
     record TEXT NOT NULL
   );
-  CREATE TABLE IF NOT EXISTS case_logs (
+  CREATE TABLE IF NOT EXISTS traces (
+    position INTEGER PRIMARY KEY,
     run TEXT NOT NULL REFERENCES runs (id) ON DELETE CASCADE,
-    position INTEGER NOT NULL,
-    log TEXT NOT NULL,
-    PRIMARY KEY (run, position)
+    events TEXT NOT NULL
   );
+  CREATE INDEX IF NOT EXISTS traces_by_run ON traces (run);
   CREATE TABLE IF NOT EXISTS readings (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     run TEXT REFERENCES runs (id) ON DELETE CASCADE,
@@ -77,6 +78,7 @@ function connect(folder: string, waitMs: number): DatabaseSync {
     if (Number(format) > FORMAT) throw new Stop('store_too_new', `Its format is ${Number(format)}`);
     if (tables === 0) sqlite.exec(`BEGIN IMMEDIATE; ${SCHEMA} COMMIT`);
     else if (owner !== APPLICATION_ID) throw new Stop('store_damaged', 'It is another program’s');
+    else if (format === 1) migrateFromFormat1(sqlite, folder, SCHEMA);
     return sqlite;
   } catch (error) {
     sqlite.close();

@@ -5,8 +5,8 @@ import {
   type Reading,
   type StoredReading,
 } from '#shared/plan-usage/reading.ts';
-import { CASES } from '#shared/run/cases.ts';
-import type { Run } from '#shared/run/record.ts';
+import { CASES } from '#shared/procedure/cases.ts';
+import type { RunRecord } from '#shared/run/record.ts';
 import { unique } from '#shared/text.ts';
 import type { Database } from './database.ts';
 
@@ -18,9 +18,10 @@ export type Placement = Omit<StoredReading, keyof Reading | 'id'> & {
 
 export const STANDALONE: Placement = { run: null, phase: null, model: null, cache_policies: [] };
 
-export function placeIn({ id, options, cases }: Run, phase: Phase): Placement {
-  const cache_policies = unique(cases.map((one) => CASES[one.id].policy));
-  return { run: id, phase, model: options.model, cache_policies };
+export function placeIn(run: RunRecord, phase: Phase): Placement {
+  if (run.kind !== 'procedure') return { ...STANDALONE, run: run.id, phase };
+  const cache_policies = unique(run.cases.map((id) => CASES[id].policy));
+  return { run: run.id, phase, model: run.options.model, cache_policies };
 }
 
 export class Readings {

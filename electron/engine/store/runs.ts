@@ -4,7 +4,9 @@ import { buildReport } from '#shared/report/build.ts';
 import { describeVersions } from '#shared/report/describe.ts';
 import type { Report } from '#shared/report/schema.ts';
 import { summarize, type RunSummary } from '#shared/report/summary.ts';
-import { caseLogSchema, runSchema, type CaseLog, type Run } from '#shared/run/record.ts';
+import { runRecordSchema, type RunRecord } from '#shared/run/record.ts';
+import type { TraceEvent } from '#shared/trace/events.ts';
+import { Ledger } from '#shared/trace/ledger.ts';
 import type { Database } from './database.ts';
 import type { Readings } from './readings.ts';
 
@@ -14,8 +16,17 @@ export interface RunQuery {
   limit?: number;
 }
 
-function searchText({ id, verdict, mode, model, runtime, started_at, note }: RunSummary): string {
-  const fields = [id, verdict, mode, model, describeVersions(runtime), started_at, note];
+function searchText({
+  id,
+  kind,
+  verdict,
+  mode,
+  model,
+  runtime,
+  started_at,
+  note,
+}: RunSummary): string {
+  const fields = [id, kind, verdict, mode, model, describeVersions(runtime), started_at, note];
   return fields.join(' ').toLowerCase();
 }
 
@@ -29,8 +40,7 @@ export class Runs {
     this.#readings = readings;
   }
 
-  save(run: Run): Report {
-    const report = buildReport(run, this.#readings.ofRun(run.id));
+  save(run: RunRecord, report: Report): void {
     const summary = summarize(report);
     this.#database.write(
       `INSERT INTO runs (id, search, summary, record) VALUES (?, ?, ?, ?)
@@ -41,16 +51,32 @@ export class Runs {
       JSON.stringify(summary),
       JSON.stringify(run),
     );
+  }
+
+  /** Saves a changed record, and works out its summary anew. */
+  update(run: RunRecord): Report {
+    const report = this.#reportOf(run);
+    this.save(run, report);
     return report;
   }
 
-  find(id: string): Run | undefined {
-    const which = id === 'last' ? 'ORDER BY position DESC LIMIT ?' : 'WHERE id = ?';
-    const sql = `SELECT record FROM runs ${which}`;
-    return this.#database.documents(runSchema, sql, id === 'last' ? 1 : id)[0];
+  /** `events` is a JSON array. What is already stored is never written again. */
+  append(id: string, events: string): void {
+    this.#database.write('INSERT INTO traces (run, events) VALUES (?, ?)', id, events);
   }
 
-  get(id: string): Run {
+  trace(id: string): TraceEvent[] {
+    const sql = 'SELECT events FROM traces WHERE run = ? ORDER BY position';
+    return this.#database.documents(z.custom<TraceEvent[]>(Array.isArray), sql, id).flat();
+  }
+
+  find(id: string): RunRecord | undefined {
+    const which = id === 'last' ? 'ORDER BY position DESC LIMIT ?' : 'WHERE id = ?';
+    const sql = `SELECT record FROM runs ${which}`;
+    return this.#database.documents(runRecordSchema, sql, id === 'last' ? 1 : id)[0];
+  }
+
+  get(id: string): RunRecord {
     const run = this.find(id.trim().toLowerCase());
     if (!run && id === 'last') throw new InputError('There are no runs yet.');
     if (!run) throw new InputError(`There is no run “${id}”.`);
@@ -58,11 +84,15 @@ export class Runs {
   }
 
   report(id: string): Report {
-    const run = this.get(id);
+    return this.#reportOf(this.get(id));
+  }
+
+  #reportOf(run: RunRecord): Report {
     const own = this.#readings.ofRun(run.id);
     const during = own[0] ? this.#readings.between(own[0].taken_at, own.at(-1)?.taken_at) : [];
     return buildReport(
       run,
+      Ledger.of(this.trace(run.id)),
       own,
       during.filter((reading) => reading.run !== run.id),
     );
@@ -82,18 +112,5 @@ export class Runs {
 
   delete(id: string): void {
     this.#database.write('DELETE FROM runs WHERE id = ?', id);
-  }
-
-  saveLog(id: string, position: number, log: CaseLog): void {
-    const sql = 'INSERT OR REPLACE INTO case_logs VALUES (?, ?, ?)';
-    this.#database.write(sql, id, position, JSON.stringify(log));
-  }
-
-  /** One for each case; null where the case has none. */
-  logs({ id, cases }: Run): (CaseLog | null)[] {
-    const sql = 'SELECT log FROM case_logs WHERE run = ? AND position = ?';
-    return cases.map(
-      (_, index) => this.#database.documents(caseLogSchema, sql, id, index)[0] ?? null,
-    );
   }
 }

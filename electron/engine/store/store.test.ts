@@ -2,7 +2,7 @@ import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { ACCOUNT } from '#fixtures/identity.ts';
-import { readingAt, runOf } from '#fixtures/runs.ts';
+import { readingAt, runOf, storeRun } from '#fixtures/runs.ts';
 import { test } from '#fixtures/test.ts';
 import { parseDescriptorFile } from '#shared/agents/descriptor.ts';
 import { exportAgents } from '#shared/agents/export.ts';
@@ -30,7 +30,7 @@ test.for([
   ['store_damaged', (operator) => overwrite(operator, 4096)],
 ])('%s (%#) blocks a run, and the file stays as it is', async ([code, spoil], { operator }) => {
   const { store } = operator.context;
-  store.runs.save(runOf());
+  storeRun(store);
   store.database.close();
   spoil(operator);
   const before = readFileSync(fileOf(operator));
@@ -66,7 +66,7 @@ test.for([
 test('a store that fails during a run stops it, and the report keeps the counters', async ({
   operator,
 }) => {
-  operator.standIn.reply = () => execute(operator, 'DROP TABLE case_logs');
+  operator.standIn.reply = () => execute(operator, 'DROP TABLE traces');
   const report = await operator.run();
   expect(report).toMatchObject({ verdict: 'blocked', reason: { code: 'store_damaged' } });
   expect(report.cases[0].totals.cache_creation_input_tokens.value).toBeGreaterThan(4096);
@@ -116,15 +116,15 @@ test('a note is scrubbed by the run’s own adapter, or says that it could not b
 
 test('a filter is words, not a pattern or a query', ({ operator }) => {
   const { runs } = operator.context.store;
-  runs.save({ ...runOf(), note: 'Über 100% "sure"' });
-  runs.save(runOf());
+  storeRun(operator.context.store, runOf(undefined, {}, { note: 'Über 100% "sure"' }));
+  storeRun(operator.context.store);
   const filters = ['', 'ÜBER passed', '%', '"sure"', "' OR 1 --", 'failed'];
   expect(filters.map((filter) => runs.list({ filter }).length)).toEqual([2, 1, 1, 1, 0, 0]);
 });
 
 test('a deleted run takes its readings with it, out of the file too', async ({ operator }) => {
   const { context } = operator;
-  const { id } = context.store.runs.save(runOf());
+  const id = storeRun(context.store);
   await saveReading(context, { ...readingAt(0, 12), id: undefined }, { run: id, phase: 'before' });
   expect(context.store.readings.between('')).toHaveLength(1);
   expect(readFileSync(fileOf(operator), 'latin1')).toContain(id);
@@ -135,7 +135,7 @@ test('a deleted run takes its readings with it, out of the file too', async ({ o
 
 test('a note past the limit is refused, and the earlier one stays', async ({ operator }) => {
   const { context } = operator;
-  const { id } = context.store.runs.save({ ...runOf(), note: 'Earlier' });
+  const id = storeRun(context.store, runOf(undefined, {}, { note: 'Earlier' }));
   await expect(annotate(context, id, 'a'.repeat(4001))).rejects.toThrow('longer than 4000');
   expect(context.store.runs.get(id).note).toBe('Earlier');
 });
@@ -154,3 +154,13 @@ test.for([{ reportsTokenUsage: true }, { reportsTokenUsage: false }, {}])(
     expect(exported.descriptor).toStrictEqual(written);
   },
 );
+
+test('saving appends to a trace, and never writes any of it again', async ({ operator }) => {
+  await operator.run({ mode: 'replay' });
+  const refusal = (action) =>
+    `CREATE TRIGGER no_${action} BEFORE ${action} ON traces BEGIN SELECT raise(ABORT, 'rewritten'); END;`;
+  execute(operator, refusal('UPDATE') + refusal('DELETE'));
+  const { id, verdict } = await operator.run({ mode: 'replay' });
+  const opened = operator.context.store.runs.trace(id).filter(({ type }) => type === 'opened');
+  expect([verdict, opened.length]).toEqual(['passed', 3]);
+});

@@ -2,8 +2,8 @@ import { resolve } from 'node:path';
 import { Agents } from './agents.ts';
 import { Database } from './database.ts';
 import { Readings } from './readings.ts';
+import { ResourceLog } from './resources.ts';
 import { Runs } from './runs.ts';
-import { WorkLog } from './work.ts';
 
 /** Everything that the console keeps. The window and the command line can share it at any time. */
 export class Store {
@@ -11,20 +11,20 @@ export class Store {
   readonly readings: Readings;
   readonly runs: Runs;
   readonly agents: Agents;
-  readonly work: WorkLog;
+  readonly resources: ResourceLog;
 
   constructor(folder: string, home: string) {
     this.database = new Database(resolve(folder));
     this.readings = new Readings(this.database);
     this.runs = new Runs(this.database, this.readings);
     this.agents = new Agents(this.database);
-    this.work = new WorkLog(this.database, home);
+    this.resources = new ResourceLog(this.database, home);
   }
 
   /** Closes the runs of consoles that died, and removes what those left on disk. */
   recover(): void {
     try {
-      this.work.recover((id) => this.#interrupt(id));
+      this.resources.recover((id) => this.#interrupt(id));
     } catch {
       // A store that cannot be used says so to whoever needs it next.
     }
@@ -33,9 +33,8 @@ export class Store {
   #interrupt(id: string): void {
     const run = this.runs.find(id);
     if (run?.ended_at !== null) return;
-    // When it died is not known; the last prompt is the latest time that it is known to have lived.
-    const turns = run.cases.flatMap(({ session }) => session?.turns ?? []);
-    const ended_at = turns.at(-1)?.sent_at ?? run.started_at;
-    this.runs.save({ ...run, ended_at, stop: { code: 'interrupted' } });
+    // When it died is not known; its last event is the latest time that it is known to have lived.
+    const ended_at = new Date(this.runs.trace(id).at(-1)?.at ?? run.started_at).toISOString();
+    this.runs.update({ ...run, ended_at, stop: { code: 'interrupted' } });
   }
 }

@@ -1,15 +1,15 @@
 import { readDescriptor } from '#engine/files.ts';
-import { completeDescriptor, declare } from '#engine/probe/descriptors.ts';
-import { probe, type ProbeOrder } from '#engine/probe/probe.ts';
+import { completeDescriptor, declare } from '#engine/sources/probe/descriptors.ts';
+import { probe, type ProbeInput } from '#engine/sources/probe/probe.ts';
 import { agentKey } from '#engine/store/agents.ts';
 import { formatCommandLine, parseCommandLine } from '#shared/agents/command-line.ts';
 import { agentTable, probeLines } from '#shared/agents/describe.ts';
 import type { GivenAgent } from '#shared/agents/descriptor.ts';
 import { agentReport, type AgentReport } from '#shared/agents/probe.ts';
 import type { AgentForm, Handlers } from '#shared/ipc.ts';
-import { askPathToOpen, confirmCommand } from '../dialogs.ts';
+import { askPathsToOpen, confirmCommand } from '../dialogs.ts';
+import type { WindowEngine } from '../window-engine.ts';
 import { notify } from '../window.ts';
-import type { Workshop } from '../workshop.ts';
 
 type Names =
   'listAgents' | 'openDescriptor' | 'probeAgent' | 'probeClaude' | 'declareAgent' | 'deleteAgent';
@@ -19,18 +19,18 @@ function formOf(descriptor: Partial<GivenAgent>): AgentForm {
   return { name, commandLine: formatCommandLine(descriptor), reportsTokenUsage };
 }
 
-export function agentHandlers(workshop: Workshop): Pick<Handlers, Names> {
-  const { window, context } = workshop;
+export function agentHandlers(engine: WindowEngine): Pick<Handlers, Names> {
+  const { window, context } = engine;
   /** In memory only: a stored command is scrubbed, and any program can write to the store. */
   const confirmed = new Set<string>();
 
   function setProbing(isProbing: boolean): void {
-    workshop.isProbing = isProbing;
+    engine.isProbing = isProbing;
     notify(window, { type: 'probing', isProbing });
   }
 
-  function runProbe(order: ProbeOrder): Promise<AgentReport> {
-    return workshop.performAlone((ready, signal) => {
+  function runProbe(order: ProbeInput): Promise<AgentReport> {
+    return engine.performAlone((ready, signal) => {
       setProbing(true);
       return probe(ready, order, signal).finally(() => setProbing(false));
     });
@@ -54,7 +54,7 @@ export function agentHandlers(workshop: Workshop): Pick<Handlers, Names> {
       return { agents, table: agentTable(agents.map(({ report }) => report)) };
     },
     async openDescriptor() {
-      const path = await askPathToOpen(window, 'Choose the descriptor');
+      const [path] = await askPathsToOpen(window, 'Choose the descriptor');
       if (!path) return null;
       const { given, warning } = await readDescriptor(path);
       return { form: formOf(given), warning };
@@ -79,7 +79,7 @@ export function agentHandlers(workshop: Workshop): Pick<Handlers, Names> {
       runProbe({
         subject: {
           ...subject,
-          adapter: workshop.adapter,
+          adapter: engine.adapter,
           onWarning: (message) => notify(window, { type: 'warning', message }),
         },
         agreed: true,

@@ -9,22 +9,22 @@ import { exportReport } from '#shared/report/export.ts';
 import { FORMATS } from '#shared/report/formats.ts';
 import { askPathToSave } from '../dialogs.ts';
 import { openUsageSettings } from '../menu.ts';
-import type { Workshop } from '../workshop.ts';
+import type { WindowEngine } from '../window-engine.ts';
 
 type Names = 'preview' | 'save' | 'copy' | 'openUsageSettings';
 
 /** The ways in which anything leaves the console. */
-export function exportHandlers(workshop: Workshop): Pick<Handlers, Names> {
+export function exportHandlers(engine: WindowEngine): Pick<Handlers, Names> {
   function preview(document: Exportable): string {
     switch (document.of) {
       case 'run':
-        return exportReport(workshop.reportOf(document.id), document.format);
+        return exportReport(engine.reportOf(document.id), document.format);
       case 'comparison':
         return comparisonToMarkdown(
-          compareReports(workshop.reportOf(document.baseline), workshop.reportOf(document.run)),
+          compareReports(engine.reportOf(document.baseline), engine.reportOf(document.run)),
         );
       case 'agents':
-        return exportAgents(workshop.context.store.agents.list().map(agentReport), document.format);
+        return exportAgents(engine.context.store.agents.list().map(agentReport), document.format);
     }
   }
 
@@ -32,9 +32,9 @@ export function exportHandlers(workshop: Workshop): Pick<Handlers, Names> {
     preview,
     async save(document) {
       const text = preview(document);
-      const stem = document.of === 'run' ? workshop.reportOf(document.id).id : document.of;
+      const stem = document.of === 'run' ? engine.reportOf(document.id).id : document.of;
       const path = await askPathToSave(
-        workshop.window,
+        engine.window,
         `acp-qualify-${stem}.${FORMATS[document.format].extension}`,
       );
       if (!path) return null;

@@ -1,26 +1,48 @@
 import { annotate, deleteRun } from '#engine/history.ts';
-import { inspectRun } from '#engine/inspect.ts';
+import { inspectRequests, inspectRun } from '#engine/inspect.ts';
+import { importFiles } from '#engine/sources/import/import.ts';
 import type { Handlers } from '#shared/ipc.ts';
 import { compareReports, comparisonTable } from '#shared/report/compare.ts';
-import type { Workshop } from '../workshop.ts';
+import { askPathsToOpen } from '../dialogs.ts';
+import type { WindowEngine } from '../window-engine.ts';
 
-type Names = 'listRuns' | 'openRun' | 'inspectRun' | 'annotateRun' | 'deleteRun' | 'compareRuns';
+type Names =
+  | 'listRuns'
+  | 'openRun'
+  | 'inspectRun'
+  | 'inspectRequest'
+  | 'importFiles'
+  | 'annotateRun'
+  | 'deleteRun'
+  | 'compareRuns';
 
-export function historyHandlers(workshop: Workshop): Pick<Handlers, Names> {
-  const { store } = workshop.context;
+export function historyHandlers(engine: WindowEngine): Pick<Handlers, Names> {
+  const { store } = engine.context;
   return {
     listRuns(query) {
       // A command line that shares the store can have been killed at any time.
       store.recover();
       return store.runs.list(query);
     },
-    openRun: (id) => workshop.reportOf(id),
-    inspectRun: (id) => inspectRun(workshop.context, id),
+    openRun: (id) => engine.reportOf(id),
+    inspectRun: (id) => inspectRun(engine.context, id),
+    inspectRequest: ({ id, index }) => inspectRequests(engine.context, id, [index])[0] ?? null,
+    async importFiles() {
+      const dropped = engine.dropped.splice(0);
+      const paths =
+        dropped.length > 0
+          ? dropped
+          : await askPathsToOpen(engine.window, 'Choose the files to import', 'multiSelections');
+      if (paths.length === 0) return null;
+      return (
+        await engine.performAlone((context, signal) => importFiles(context, { paths }, signal))
+      ).id;
+    },
     annotateRun: ({ id, note }) =>
-      workshop.perform((context) => annotate(context, id, note, workshop.adapter)),
-    deleteRun: (id) => deleteRun(workshop.context, id),
+      engine.perform((context) => annotate(context, id, note, engine.adapter)),
+    deleteRun: (id) => deleteRun(engine.context, id),
     compareRuns({ baseline, run }) {
-      const comparison = compareReports(workshop.reportOf(baseline), workshop.reportOf(run));
+      const comparison = compareReports(engine.reportOf(baseline), engine.reportOf(run));
       return { ...comparison, table: comparisonTable(comparison) };
     },
   };

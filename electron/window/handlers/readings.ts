@@ -5,15 +5,15 @@ import type { Reading } from '#shared/plan-usage/reading.ts';
 import { seriesOf } from '#shared/plan-usage/series.ts';
 import { parseTyped } from '#shared/plan-usage/typed.ts';
 import { DAY } from '#shared/text.ts';
-import type { Workshop } from '../workshop.ts';
+import type { WindowEngine } from '../window-engine.ts';
 
 type Names = 'parseReading' | 'saveReading' | 'deleteReading' | 'planUsage';
 
-export function readingHandlers(workshop: Workshop): Pick<Handlers, Names> {
-  const { store } = workshop.context;
+export function readingHandlers(engine: WindowEngine): Pick<Handlers, Names> {
+  const { store } = engine.context;
 
   function parseReading({ entry, destination }: Parameters<Handlers['parseReading']>[0]): Reading {
-    const corrected = correctedBy(workshop.context, destination);
+    const corrected = correctedBy(engine.context, destination);
     const clock = clockFor(corrected);
     return 'paste' in entry
       ? parsePaste(entry.paste, clock)
@@ -24,11 +24,11 @@ export function readingHandlers(workshop: Workshop): Pick<Handlers, Names> {
     parseReading,
     saveReading(request) {
       const reading = { ...parseReading(request), note: request.note };
-      return workshop.perform((context) =>
-        saveReading(context, reading, request.destination, workshop.adapter),
+      return engine.perform((context) =>
+        saveReading(context, reading, request.destination, engine.adapter),
       );
     },
-    deleteReading: (id) => deleteReading(workshop.context, id),
+    deleteReading: (id) => deleteReading(engine.context, id),
     planUsage({ days }) {
       const now = Date.now();
       const since = new Date(now - days * DAY).toISOString();

@@ -3,18 +3,18 @@ import { isDeepStrictEqual } from 'node:util';
 import { check } from '#engine/check.ts';
 import { digest, randomId } from '#engine/digest.ts';
 import { readThread } from '#engine/files.ts';
-import type { RunOrder } from '#engine/qualify/order.ts';
-import { qualify } from '#engine/qualify/qualify.ts';
-import { readRecording } from '#engine/replay/recording.ts';
+import type { RunInput } from '#engine/sources/procedure/input.ts';
+import { qualify } from '#engine/sources/procedure/qualify.ts';
+import { readRecording } from '#engine/sources/replay/recording.ts';
 import { InputError } from '#shared/input.ts';
 import type { Choices, FileKind, Handlers } from '#shared/ipc.ts';
+import { threadCharacters } from '#shared/procedure/thread.ts';
 import { Stop } from '#shared/reasons.ts';
 import type { Report } from '#shared/report/schema.ts';
 import type { Consent, RunRequest } from '#shared/run/options.ts';
-import { threadCharacters } from '#shared/run/thread.ts';
-import { askPathToOpen } from '../dialogs.ts';
+import { askPathsToOpen } from '../dialogs.ts';
+import type { WindowEngine } from '../window-engine.ts';
 import { notify } from '../window.ts';
-import type { Workshop } from '../workshop.ts';
 
 type Names =
   | 'rejoin'
@@ -28,17 +28,17 @@ type Names =
 
 const CHANGED_ON_DISK = 'A file that you chose has changed on disk.';
 
-export function runHandlers(workshop: Workshop): Pick<Handlers, Names> {
+export function runHandlers(engine: WindowEngine): Pick<Handlers, Names> {
   const paths: Partial<Record<FileKind, string>> = {};
   /** The files as the page last heard of them. */
-  let files: Pick<RunOrder, 'thread' | 'recording'> = {};
+  let files: Pick<RunInput, 'thread' | 'recording'> = {};
   /** It holds for one start of this very order, files and all. */
-  let agreed: { id: string; order: RunOrder; consent: Consent } | undefined;
+  let agreed: { id: string; order: RunInput; consent: Consent } | undefined;
   let running: string | null = null;
 
-  const orderFor = (request: RunRequest): RunOrder => ({
+  const orderFor = (request: RunRequest): RunInput => ({
     request,
-    adapter: workshop.adapter,
+    adapter: engine.adapter,
     ...files,
   });
 
@@ -67,7 +67,7 @@ export function runHandlers(workshop: Workshop): Pick<Handlers, Names> {
 
   /** A file that cannot be read changes nothing. */
   async function choose(kind: FileKind, path: string | undefined): Promise<Choices> {
-    if (kind === 'adapter') workshop.adapter = path;
+    if (kind === 'adapter') engine.adapter = path;
     else files = { ...files, [kind]: (await read({ [kind]: path }))[kind] };
     paths[kind] = path;
     return choices();
@@ -79,17 +79,17 @@ export function runHandlers(workshop: Workshop): Pick<Handlers, Names> {
   }
 
   function announce(report: Report): void {
-    workshop.report = report;
-    notify(workshop.window, { type: 'progress', report });
+    engine.report = report;
+    notify(engine.window, { type: 'progress', report });
   }
 
   return {
     rejoin() {
       agreed = undefined;
-      return { choices: choices(), running, isProbing: workshop.isProbing };
+      return { choices: choices(), running, isProbing: engine.isProbing };
     },
     async chooseFile(kind) {
-      const path = await askPathToOpen(workshop.window, `Choose the ${kind}`);
+      const [path] = await askPathsToOpen(engine.window, `Choose the ${kind}`);
       return path ? choose(kind, path) : choices();
     },
     forgetFile: (kind) => choose(kind, undefined),
@@ -98,9 +98,9 @@ export function runHandlers(workshop: Workshop): Pick<Handlers, Names> {
       return choices();
     },
     check(order) {
-      workshop.forgetShell();
-      return workshop.perform((context, signal) =>
-        check(context, { ...order, adapter: workshop.adapter }, signal),
+      engine.forgetShell();
+      return engine.perform((context, signal) =>
+        check(context, { ...order, adapter: engine.adapter }, signal),
       );
     },
     async agreeToRun({ shown, consent }) {
@@ -128,12 +128,12 @@ export function runHandlers(workshop: Workshop): Pick<Handlers, Names> {
       const onProgress = (report: Report): void => {
         if (report.verdict === 'running') announce(report);
       };
-      const { report } = await workshop.performAlone((context, signal) => {
+      const { report } = await engine.performAlone((context, signal) => {
         running = given.id;
         return qualify(context, order, { signal, onProgress }).finally(() => (running = null));
       });
       announce(report);
     },
-    cancel: () => workshop.cancel(),
+    cancel: () => engine.cancel(),
   };
 }

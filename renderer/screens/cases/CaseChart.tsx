@@ -1,13 +1,13 @@
 import type { JSX } from 'react';
-import { LEGEND, barsOf, type Bar } from '#shared/report/chart.ts';
-import { counterCells, describeLifetimes } from '#shared/report/describe.ts';
+import { CASES } from '#shared/procedure/cases.ts';
+import { barsOf, type Bar } from '#shared/report/chart.ts';
+import { counterCells, describeLifetimes } from '#shared/report/describe-cases.ts';
 import type { CaseReport } from '#shared/report/schema.ts';
-import { CASES } from '#shared/run/cases.ts';
 import { UNREPORTED, truncate } from '#shared/text.ts';
-import { COUNTER_LABELS } from '#shared/usage/tokens.ts';
+import { COUNTER_LABELS } from '#shared/trace/tokens.ts';
+import { BarLegend, StackedBar } from '../../components/StackedBar.tsx';
 import { Status } from '../../components/Status.tsx';
 import { RowName, Scroller } from '../../components/content.tsx';
-import { Legend } from '../../components/Legend.tsx';
 
 const SHOWN_ANSWER = 60;
 
@@ -32,11 +32,7 @@ function Row({ bar, one }: { bar?: Bar; one: CaseReport }): JSX.Element {
         <Status status={one.status} />
       </th>
       <td>
-        <div className="bar">
-          {bar?.segments.map(({ kind, width }) => (
-            <i key={kind} className={kind} style={{ width: `${width}%` }} />
-          ))}
-        </div>
+        <StackedBar segments={bar?.segments} />
         <small>{caption(one)}</small>
       </td>
       {counterCells(one).map((cell, column) => (
@@ -77,7 +73,7 @@ export function CaseChart({ cases }: { cases: CaseReport[] }): JSX.Element {
           </tbody>
         </table>
       </Scroller>
-      <Legend entries={Object.fromEntries(LEGEND.map((kind) => [kind, kind]))} />
+      <BarLegend />
     </div>
   );
 }

@@ -1,11 +1,13 @@
 import type { JSX } from 'react';
-import { describeProgress, findings, runtimeTotalLines } from '#shared/report/describe.ts';
+import { runtimeTotalLines } from '#shared/report/describe-cases.ts';
+import { describeProgress, highlights } from '#shared/report/describe.ts';
 import type { Report } from '#shared/report/schema.ts';
-import { REHEARSAL_OFFER } from '#shared/run/spend.ts';
 import { isUrgent } from '#shared/run/warnings.ts';
+import { REHEARSAL_OFFER } from '#shared/spending/notices.ts';
 import { Button } from '../../components/Button.tsx';
 import { Notice } from '../../components/Notice.tsx';
 import { Page } from '../../components/Page.tsx';
+import { Requests } from '../../components/Requests.tsx';
 import { Verdict } from '../../components/Verdict.tsx';
 import { Fold, Lines, Sections } from '../../components/content.tsx';
 import { isRunning, useFlow, type Options } from '../../state/flow.ts';
@@ -67,7 +69,7 @@ export function Cases({ report }: { report: Report }): JSX.Element {
           </Notice>
         ))}
       <CaseChart cases={report.cases} />
-      {hasEnded && <Sections sections={findings(report)} />}
+      {hasEnded && <Sections sections={highlights(report)} />}
       {offer && (
         <p>
           {offer.text}{' '}
@@ -77,6 +79,9 @@ export function Cases({ report }: { report: Report }): JSX.Element {
         </p>
       )}
       <div>
+        <Fold title="Each request">
+          <Requests report={report} />
+        </Fold>
         {hasEnded && <Internals report={report} />}
         {totals.length > 0 && (
           <Fold title="The runtime’s own totals and list-price estimate">

@@ -1,13 +1,12 @@
 import type { JSX } from 'react';
-import { arePromptsWorthALook } from '#shared/report/describe.ts';
+import { arePromptsWorthALook } from '#shared/report/describe-cases.ts';
 import type { Report } from '#shared/report/schema.ts';
-import { caseName } from '#shared/run/cases.ts';
 import { Legend } from '../../components/Legend.tsx';
 import { Problem } from '../../components/Notice.tsx';
 import { Fold } from '../../components/content.tsx';
 import { useReply } from '../../state/api.ts';
+import { Messages } from './Messages.tsx';
 import { PromptStrip } from './PromptStrip.tsx';
-import { ProtocolLog } from './ProtocolLog.tsx';
 
 const STRIP_LEGEND = {
   uncached: 'uncached',
@@ -20,11 +19,7 @@ const STRIP_LEGEND = {
 /** What the store keeps of a run and no export holds. */
 export function Internals({ report }: { report: Report }): JSX.Element {
   const { data, error } = useReply('inspectRun', report.id);
-  const cases = report.cases.map((one, index) => ({
-    ...one,
-    ...data?.[index],
-    name: caseName(report.cases, index),
-  }));
+  const cases = (data ?? []).map((internals, index) => ({ ...report.cases[index], ...internals }));
   const strips = cases.flatMap(({ name, prompt, diff }) =>
     prompt ? <PromptStrip key={name} {...{ name, prompt, diff }} /> : [],
   );
@@ -42,7 +37,7 @@ export function Internals({ report }: { report: Report }): JSX.Element {
         ({ name, log, usage, answer }) =>
           log && (
             <Fold key={name} title={`Protocol log: ${name}`}>
-              <ProtocolLog {...{ name, log, usage, answer }} />
+              <Messages {...{ name, log, usage, answer }} />
             </Fold>
           ),
       )}

@@ -1,10 +1,9 @@
 import type { JSX } from 'react';
-import { describeExtraRequests, describePrompt } from '#shared/report/describe.ts';
+import type { BlockDiff } from '#shared/cache/block-diff.ts';
+import { describeExtraRequests, describePrompt } from '#shared/report/describe-cases.ts';
 import type { CaseReport } from '#shared/report/schema.ts';
-import type { BlockDiff } from '#shared/run/block-diff.ts';
 import { plural } from '#shared/text.ts';
-
-const TAGS = { same: 'span', removed: 'del', added: 'ins' } as const;
+import { Diff } from '../../components/Diff.tsx';
 
 interface Props {
   name: string;
@@ -32,19 +31,7 @@ export function PromptStrip({ name, prompt, diff }: Props): JSX.Element {
       <small>
         {describePrompt(prompt)}. Extra requests: {describeExtraRequests(prompt)}.
       </small>
-      {diff && (
-        <figure className="diff">
-          <figcaption>
-            Block {diff.position}: <del>only in {prompt.baseline}</del> <ins>only in {name}</ins>
-          </figcaption>
-          <pre>
-            {diff.parts.map(({ change, text }, index) => {
-              const Tag = TAGS[change];
-              return <Tag key={index}>{text}</Tag>;
-            })}
-          </pre>
-        </figure>
-      )}
+      {diff && <Diff diff={diff} from={prompt.baseline ?? ''} to={name} />}
     </div>
   );
 }

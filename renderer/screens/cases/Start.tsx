@@ -1,18 +1,18 @@
 import type { JSX } from 'react';
-import { CASES, caseName, plannedCases, plannedRequests } from '#shared/run/cases.ts';
-import { describeSpend } from '#shared/run/spend.ts';
+import { CASES, caseName, plannedCases, plannedRequests } from '#shared/procedure/cases.ts';
+import { describeSpend } from '#shared/spending/notices.ts';
 import { plural } from '#shared/text.ts';
 import { Button } from '../../components/Button.tsx';
 import { Notice } from '../../components/Notice.tsx';
 import { Page } from '../../components/Page.tsx';
 import { DataTable } from '../../components/content.tsx';
 import { useFlow } from '../../state/flow.ts';
+import { useProcedure, useThreadCharacters } from '../../state/procedure.ts';
 import { goTo, startRun } from '../../state/steps.ts';
-import { usePlan, useThreadCharacters } from '../../state/plan.ts';
 
 export function Start(): JSX.Element {
   const options = useFlow((flow) => flow.options);
-  const plan = usePlan();
+  const plan = useProcedure();
   const spend = describeSpend(plan, useThreadCharacters());
   const isLive = options.mode === 'live';
   const cases = plannedCases(plan).map((id) => ({ id }));

@@ -1,7 +1,7 @@
 import { useState, type JSX } from 'react';
+import { shortThreadWarning } from '#shared/cache/minimum.ts';
 import { describePlanState, nearlyFullWarnings } from '#shared/plan-usage/describe.ts';
-import { shortThreadWarning } from '#shared/run/cache-minimum.ts';
-import { CREDITS_UNKNOWN, CREDITS_WARNING, describeSpend } from '#shared/run/spend.ts';
+import { CREDITS_UNKNOWN, CREDITS_WARNING, describeSpend } from '#shared/spending/notices.ts';
 import { Button } from '../../components/Button.tsx';
 import {
   CreditsQuestion,
@@ -13,8 +13,8 @@ import { Notice, Problem, Waiting } from '../../components/Notice.tsx';
 import { Page } from '../../components/Page.tsx';
 import { useAction } from '../../state/api.ts';
 import { readinessIn, useFlow } from '../../state/flow.ts';
+import { useProcedure, useThreadCharacters } from '../../state/procedure.ts';
 import { agree, checkPrerequisites, goTo } from '../../state/steps.ts';
-import { usePlan, useThreadCharacters } from '../../state/plan.ts';
 
 function RuntimesWord(): JSX.Element {
   const { data, error } = useFlow(readinessIn) ?? {};
@@ -43,7 +43,7 @@ export function Credits(): JSX.Element {
   const options = useFlow((flow) => flow.options);
   const readiness = useFlow(readinessIn) ?? {};
   const characters = useThreadCharacters();
-  const spend = describeSpend(usePlan(), characters);
+  const spend = describeSpend(useProcedure(), characters);
   const short = shortThreadWarning(characters);
   // Kept nowhere else, so that each visit asks anew.
   const [consent, setConsent] = useState(NO_CONSENT);

@@ -1,7 +1,7 @@
 import type { JSX } from 'react';
 import { explain, messageFor, type ReasonCode } from '#shared/reasons.ts';
-import { CHECK_LABELS, type Readiness } from '#shared/run/prerequisites.ts';
-import { describeSetAside } from '#shared/run/spend.ts';
+import { describeSetAside } from '#shared/spending/notices.ts';
+import { CHECK_LABELS, type Readiness } from '#shared/spending/prerequisites.ts';
 import { keysOf } from '#shared/text.ts';
 import { Button } from '../../components/Button.tsx';
 import { FileChoice } from '../../components/FileChoice.tsx';

@@ -19,7 +19,7 @@ import { goTo } from '../../state/steps.ts';
 
 function ChangeCard({ change }: { change: Change }): JSX.Element {
   const { window, before_percent, after_percent, source, after_taken_at, caveats } = change;
-  const [range = '', why] = describeChange(change).split(': ');
+  const { range, why } = describeChange(change);
   return (
     <li>
       <small>

@@ -1,6 +1,7 @@
 import { useState, type JSX } from 'react';
-import { describeVersions, statusLabel } from '#shared/report/describe.ts';
+import { describeVersions } from '#shared/report/describe.ts';
 import type { Report } from '#shared/report/schema.ts';
+import { statusLabel } from '#shared/text.ts';
 import { Button } from '../../components/Button.tsx';
 import { Dialog } from '../../components/Dialog.tsx';
 import { Export } from '../../components/Export.tsx';

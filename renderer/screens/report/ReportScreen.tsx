@@ -1,22 +1,28 @@
 import { useState, type JSX } from 'react';
-import { caseTable, describeReading, findings, planUsageLines } from '#shared/report/describe.ts';
+import { caseTable } from '#shared/report/describe-cases.ts';
+import { describeReading, planUsageLines } from '#shared/report/describe-readings.ts';
+import { highlights } from '#shared/report/describe.ts';
 import { FORMATS, type Format } from '#shared/report/formats.ts';
 import type { Report } from '#shared/report/schema.ts';
 import { Button } from '../../components/Button.tsx';
 import { Export } from '../../components/Export.tsx';
 import { Page } from '../../components/Page.tsx';
+import { Requests } from '../../components/Requests.tsx';
 import { Verdict } from '../../components/Verdict.tsx';
 import { DataTable, Fold, Lines, Sections } from '../../components/content.tsx';
 import { Choice } from '../../components/fields.tsx';
 import { goTo, newRun } from '../../state/steps.ts';
+import { Internals } from '../cases/Internals.tsx';
 import { Annotate } from './Annotate.tsx';
 import { Compare } from './Compare.tsx';
+
+const { csv: _, ...WITHOUT_CASES } = FORMATS;
 
 export function ReportScreen({ report }: { report: Report }): JSX.Element {
   const [format, setFormat] = useState<Format>('md');
   const { readings } = report.plan_usage;
   const sections = [
-    ...findings(report),
+    ...highlights(report),
     { title: 'Plan usage', lines: planUsageLines(report) },
     { title: 'Note', lines: report.note ? [report.note] : [] },
     { title: 'What this does not prove', lines: report.not_proven },
@@ -25,7 +31,7 @@ export function ReportScreen({ report }: { report: Report }): JSX.Element {
   return (
     <Page
       title={`Report of run ${report.id}`}
-      back={() => goTo('after')}
+      back={report.kind === 'import' ? undefined : () => goTo('after')}
       actions={
         <>
           <Annotate report={report} />
@@ -35,14 +41,18 @@ export function ReportScreen({ report }: { report: Report }): JSX.Element {
       }
     >
       <Verdict report={report} />
-      <DataTable label="Counters" table={caseTable(report)} />
+      {report.kind === 'procedure' ? (
+        <DataTable label="Counters" table={caseTable(report)} />
+      ) : (
+        <Requests report={report} />
+      )}
       <div className="columns">
         <section className="stack tight">
           <h2>Export, with no account identifiers</h2>
           <Choice
             legend="Format"
             look="switch"
-            options={FORMATS}
+            options={report.kind === 'procedure' ? FORMATS : (WITHOUT_CASES as typeof FORMATS)}
             value={format}
             onChange={setFormat}
           />
@@ -50,6 +60,7 @@ export function ReportScreen({ report }: { report: Report }): JSX.Element {
         </section>
         <div className="stack">
           <Sections sections={sections} />
+          {report.kind === 'import' && <Internals report={report} />}
           {readings.length > 0 && (
             <Fold title="Readings">
               <Lines lines={readings.map(describeReading)} />

@@ -1,5 +1,5 @@
 import { useState, type JSX } from 'react';
-import { describeReuse, describeVersions } from '#shared/report/describe.ts';
+import { describeKind, describeReuse, describeVersions } from '#shared/report/describe.ts';
 import type { RunSummary } from '#shared/report/summary.ts';
 import { Button } from '../../components/Button.tsx';
 import { DeleteButton } from '../../components/Dialog.tsx';
@@ -7,8 +7,8 @@ import { Pending } from '../../components/Notice.tsx';
 import { Status } from '../../components/Status.tsx';
 import { formatLocal } from '../../components/time.ts';
 import { ask, useAction, useReply } from '../../state/api.ts';
-import { type ResultStep } from '../../state/flow.ts';
-import { openRun } from '../../state/steps.ts';
+import type { ResultStep } from '../../state/flow.ts';
+import { importConversations, openRun } from '../../state/steps.ts';
 
 const PAGE = 30;
 
@@ -19,7 +19,7 @@ function Entry({ run, open }: { run: RunSummary; open: (step: ResultStep) => voi
       <button className="entry" onClick={() => open('report')}>
         <span className="row">
           <Status status={verdict} />
-          <span className={`tag ${mode}`}>{mode}</span>
+          <span className={`tag ${mode}`}>{describeKind(run)}</span>
           {run.alerts?.map((alert) => (
             <span key={alert} className="tag live">
               {alert}
@@ -57,7 +57,12 @@ export function History(): JSX.Element {
 
   return (
     <section className="history stack tight" aria-labelledby="history">
-      <h2 id="history">Past runs</h2>
+      <div className="row apart">
+        <h2 id="history">Past runs</h2>
+        <Button look="link" onClick={() => void importConversations()}>
+          Import recorded conversations…
+        </Button>
+      </div>
       <input
         type="search"
         aria-label="Filter past runs"

@@ -1,16 +1,16 @@
 import { useState, type JSX } from 'react';
+import { shortThreadWarning } from '#shared/cache/minimum.ts';
+import { DEFAULT_PROCEDURE } from '#shared/defaults.ts';
 import { LIMITS } from '#shared/limits.ts';
-import { shortThreadWarning } from '#shared/run/cache-minimum.ts';
-import { plannedRequests } from '#shared/run/cases.ts';
-import { DEFAULT_PLAN } from '#shared/run/modes.ts';
+import { plannedRequests } from '#shared/procedure/cases.ts';
 import { plural } from '#shared/text.ts';
 import { FileChoice } from '../../components/FileChoice.tsx';
 import { Notice } from '../../components/Notice.tsx';
 import { Fold } from '../../components/content.tsx';
 import { TextField, Tick } from '../../components/fields.tsx';
 import { useFlow } from '../../state/flow.ts';
+import { useProcedure, useThreadCharacters } from '../../state/procedure.ts';
 import { setOptions } from '../../state/steps.ts';
-import { usePlan, useThreadCharacters } from '../../state/plan.ts';
 
 interface NumberProps {
   label: string;
@@ -38,7 +38,7 @@ function WholeNumber({ value, onChange, ...rest }: NumberProps): JSX.Element {
   );
 }
 
-function PlanOptions(): JSX.Element {
+function ProcedureOptions(): JSX.Element {
   const options = useFlow((flow) => flow.options);
   return (
     <>
@@ -91,11 +91,11 @@ function PlanOptions(): JSX.Element {
 
 export function MoreOptions(): JSX.Element {
   const { options, choices } = useFlow();
-  const requests = plannedRequests(usePlan());
+  const requests = plannedRequests(useProcedure());
   const short = shortThreadWarning(useThreadCharacters());
   // Options that an earlier run left on must not hide.
   const [isUnusual] = useState(
-    requests > plannedRequests(DEFAULT_PLAN) || options.candidate || 'thread' in choices,
+    requests > plannedRequests(DEFAULT_PROCEDURE) || options.candidate || 'thread' in choices,
   );
 
   return (
@@ -103,7 +103,7 @@ export function MoreOptions(): JSX.Element {
       {options.mode === 'replay' ? (
         <FileChoice kind="recording" otherwise="The shipped one, from a rehearsal" />
       ) : (
-        <PlanOptions />
+        <ProcedureOptions />
       )}
       <FileChoice kind="thread" otherwise="The built-in invoice thread" />
       {short && <Notice tone="warning">{short.message}</Notice>}

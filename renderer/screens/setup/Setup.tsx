@@ -1,11 +1,11 @@
 import type { JSX } from 'react';
-import { MODEL_NAME } from '#shared/run/match.ts';
+import { MODEL_NAME } from '#shared/procedure/match.ts';
 import { Button } from '../../components/Button.tsx';
 import { Page } from '../../components/Page.tsx';
 import { Choice, TextField } from '../../components/fields.tsx';
 import { useFlow } from '../../state/flow.ts';
+import { useProcedure } from '../../state/procedure.ts';
 import { beginChecks, setOptions } from '../../state/steps.ts';
-import { usePlan } from '../../state/plan.ts';
 import { History } from './History.tsx';
 import { MoreOptions } from './MoreOptions.tsx';
 
@@ -20,7 +20,7 @@ const MODES = {
 
 export function Setup(): JSX.Element {
   const mode = useFlow(({ options }) => options.mode);
-  const { model } = usePlan();
+  const { model } = useProcedure();
   const isModel = MODEL_NAME.test(model);
 
   return (

@@ -1,0 +1,42 @@
+import { expect } from '@playwright/test';
+import { SessionFile, jpRecording, toLines } from '#fixtures/logs.ts';
+import { test } from './desktop.ts';
+
+test('the File menu imports 2,000 requests, of which only those in sight are drawn', async ({
+  desktop,
+  operator,
+}) => {
+  const { page } = desktop;
+  await desktop.answerOpenDialogs(
+    operator.write('long.jsonl', toLines(new SessionFile().grow(2000).lines)),
+  );
+  await desktop.menu('import');
+  await desktop.isOn('Failed (imported)');
+  await desktop.sees('20 of 1,999 judged requests missed the cache');
+
+  const requests = page.getByRole('region', { name: 'Requests' });
+  await requests.press('End');
+  await desktop.click('Request 2000, miss: unknown');
+  await desktop.isOn('Request 2000 lost 199,900 cached tokens');
+  await desktop.click('Close');
+  expect(await requests.getByRole('row').count()).toBeLessThan(50);
+  await desktop.tick('Only misses');
+  await expect(requests.getByRole('table')).toHaveAttribute('aria-rowcount', '22');
+});
+
+test('a dropped file is imported, and a bad one says where it is bad', async ({
+  desktop,
+  operator,
+}) => {
+  const session = await desktop.page.context().newCDPSession(desktop.page);
+  async function drop(path) {
+    const data = { items: [], files: [path], dragOperationsMask: 1 };
+    for (const type of ['dragEnter', 'dragOver', 'drop'])
+      await session.send('Input.dispatchDragEvent', { type, x: 500, y: 60, data });
+  }
+  await drop(operator.write('bad.jsonl', 'Dear diary'));
+  await desktop.sees('bad.jsonl, line 1');
+  await drop(operator.write('jp.log', toLines(jpRecording())));
+  await desktop.isOn('Passed (imported)');
+  await expect(desktop.page.getByRole('banner')).toContainText('cannot know whether');
+});

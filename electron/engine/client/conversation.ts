@@ -1,0 +1,180 @@
+// Our own client: one session from start to end. Every case, in every mode, and every probe is a
+// script for it.
+import { addAbortListener } from 'node:events';
+import {
+  PROTOCOL_VERSION,
+  RequestError,
+  type AnyMessage,
+  type ClientContext,
+} from '@agentclientprotocol/sdk';
+import { LIMITS } from '#shared/limits.ts';
+import { Stop, throwIfFault, type Fault } from '#shared/reasons.ts';
+import { breachOf, refusalOf, type SpendRules } from '#shared/spending/gate.ts';
+import { formatCount } from '#shared/text.ts';
+import { Ledger } from '#shared/trace/ledger.ts';
+import { newConnection, type Turn } from '#shared/trace/session.ts';
+import { errorFault } from '#shared/trace/turn-fault.ts';
+import packageJson from '../../../package.json' with { type: 'json' };
+import { faultOf, stopOf } from '../context.ts';
+import { GRACE_MS } from '../process/child.ts';
+import { Autosave } from '../store/autosave.ts';
+import { Redactor } from '../trace/redactor.ts';
+import { Tap, type TraceSink } from '../trace/tap.ts';
+import { connectClient, type Client } from './client.ts';
+import type { Peer } from './peer.ts';
+
+/** Long enough for a cancelled request's last usage to arrive. */
+const CANCEL_GRACE_MS = 1_000;
+
+export interface Script {
+  method: 'session/new' | 'session/load' | 'session/resume';
+  /** Absent for a new session, which the agent names. */
+  sessionId?: string;
+  cwd: string;
+  meta: Record<string, unknown>;
+  prompts: string[];
+  /** Awaited after each turn, while the agent still runs. */
+  afterTurn?: (sessionId: string, turns: Turn[]) => Promise<unknown>;
+}
+
+export interface Conversation {
+  peer: Peer;
+  script: Script;
+  /** Null for an agent that is not Claude Code, of whose spending nothing is known. */
+  rules: SpendRules | null;
+  recorder: Autosave & TraceSink & { ledger: Ledger };
+  redactor: Redactor;
+  timeoutSeconds: number;
+}
+
+async function open(agent: ClientContext, script: Script): Promise<string> {
+  const greeting: { protocolVersion?: unknown } | null = await agent.request('initialize', {
+    protocolVersion: PROTOCOL_VERSION,
+    clientCapabilities: { fs: { readTextFile: false, writeTextFile: false }, terminal: false },
+    clientInfo: { name: packageJson.name, version: packageJson.version },
+  });
+  const version = greeting?.protocolVersion ?? PROTOCOL_VERSION;
+  if (version !== PROTOCOL_VERSION) {
+    throw new Stop(
+      'protocol_unsupported',
+      `It names ${JSON.stringify(version)}, and the console ${PROTOCOL_VERSION}`,
+    );
+  }
+  const { method, sessionId, cwd, meta } = script;
+  const params = { sessionId, cwd, mcpServers: [], _meta: meta };
+  const opened = await agent.request<{ sessionId?: unknown } | null>(method as string, params);
+  const id = sessionId ?? opened?.sessionId;
+  if (typeof id !== 'string') throw new Stop('adapter_protocol', 'The new session had no id');
+  return id;
+}
+
+/** Joins an ACP client to the peer, through the tap. `onMessage` follows each of the peer's. */
+function connect(
+  { peer, recorder }: Conversation,
+  tap: Tap,
+  onMessage: () => void,
+): Client & { listen: () => Promise<void> } {
+  let awaited: unknown;
+  const client = connectClient((message) => {
+    const kept = tap.sent(message);
+    if ('method' in message && 'id' in message) awaited = message.id;
+    // Should the console die now, the store already says that a prompt may have left.
+    if (kept?.method === 'session/prompt') recorder.flush().catch(() => {});
+    peer.send(message, kept);
+  });
+
+  async function listen(): Promise<void> {
+    let count = 0;
+    for await (const raw of peer.messages) {
+      count += 1;
+      if (count > LIMITS.messages)
+        throw new Stop('output_too_large', `It sent over ${formatCount(LIMITS.messages)} messages`);
+      const { id, method } = (raw ?? {}) as { id?: unknown; method?: unknown };
+      const isResponse = typeof method !== 'string';
+      if (isResponse && (awaited === undefined || id !== awaited)) {
+        tap.omit('received', 'response to nothing');
+        continue;
+      }
+      const kept = tap.received(raw);
+      if (isResponse && !kept) throw new Stop('adapter_protocol', 'A response was malformed');
+      if (isResponse) awaited = undefined;
+      onMessage();
+      // The client gets the original, as it has to answer with the agent's own ids.
+      if (kept && 'id' in kept) client.deliver({ ...(raw as AnyMessage), jsonrpc: '2.0' });
+    }
+  }
+  return { ...client, listen };
+}
+
+async function hold(conversation: Conversation): Promise<void> {
+  const { peer, script, rules, recorder, redactor, timeoutSeconds } = conversation;
+  const { ledger, signal } = recorder;
+  const number = ledger.connections.length;
+  const tap = new Tap(number, redactor, recorder);
+  const connection = ledger.connections[number] ?? newConnection();
+  const turns = (): Turn[] => connection.sessions[0]?.turns ?? [];
+
+  // The first reason to end is the one that counts; null is a normal end.
+  const { promise: ending, resolve: end } = Promise.withResolvers<Fault | null>();
+  const fail = (error: unknown): void => end(faultOf(error, redactor.scrubber));
+  const { agent, listen, close } = connect(conversation, tap, () => {
+    if (Number(turns().at(-1)?.request_ids.length) > LIMITS.requestsPerSession) {
+      throw new Stop('output_too_large', `It made over ${LIMITS.requestsPerSession} requests`);
+    }
+    const breach = rules && breachOf(rules, connection);
+    if (!breach) return;
+    void peer.end(0);
+    end(breach);
+  });
+
+  const startClock = (): NodeJS.Timeout =>
+    setTimeout(
+      fail,
+      timeoutSeconds * 1000,
+      new Stop('timeout', `The limit is ${timeoutSeconds} s`),
+    );
+  let clock = startClock();
+  const listeningForAbort = addAbortListener(signal, () => fail(stopOf(signal)));
+  let { sessionId } = script;
+  let isOver = false;
+
+  async function play(): Promise<void> {
+    sessionId = await open(agent, script);
+    for (const text of script.prompts) {
+      clearTimeout(clock);
+      await recorder.flush();
+      if (isOver) return;
+      throwIfFault(rules && refusalOf(rules, ledger, connection));
+      clock = startClock();
+      await agent.request('session/prompt', { sessionId, prompt: [{ type: 'text', text }] });
+      await script.afterTurn?.(sessionId, turns());
+    }
+  }
+
+  const listening = listen().catch(fail);
+  play().then(
+    () => end(null),
+    (error: unknown) => {
+      // A failed turn keeps its own error, and is judged by it.
+      if (error instanceof RequestError && turns().at(-1)?.error) return end(null);
+      return error instanceof RequestError && connection.error
+        ? end(errorFault(connection.error))
+        : fail(error);
+    },
+  );
+
+  const fault = await ending;
+  isOver = true;
+  clearTimeout(clock);
+  listeningForAbort[Symbol.dispose]();
+  if (fault && sessionId && turns().length > 0)
+    await agent.notify('session/cancel', { sessionId }).catch(() => {});
+  await peer.end(fault ? CANCEL_GRACE_MS : GRACE_MS);
+  await listening;
+  close();
+  tap.close(fault, peer.stderr());
+}
+
+export function converse(conversation: Conversation): Promise<void> {
+  return conversation.recorder.whileGuarding(() => hold(conversation));
+}

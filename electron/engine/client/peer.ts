@@ -1,0 +1,71 @@
+import { Readable } from 'node:stream';
+import { MessageTooLargeError, ndJsonStream, type AnyMessage } from '@agentclientprotocol/sdk';
+import { LIMITS } from '#shared/limits.ts';
+import { Stop } from '#shared/reasons.ts';
+import { formatCount } from '#shared/text.ts';
+import type { ClientMessage } from '#shared/trace/kept-client.ts';
+import { Child, GRACE_MS, type Program } from '../process/child.ts';
+
+/** The other end of an ACP stream: a process, or a recording of one. */
+export interface Peer {
+  /** Never ends quietly: it throws a `Stop` that says why no more will come. */
+  messages: AsyncIterable<unknown>;
+  send: (message: AnyMessage, kept: ClientMessage | null) => void;
+  end: (graceMs: number) => Promise<unknown>;
+  stderr: () => string;
+}
+
+function byteLimit(): TransformStream<Uint8Array, Uint8Array> {
+  let size = 0;
+  return new TransformStream({
+    transform(chunk, controller) {
+      size += chunk.length;
+      if (size > LIMITS.outputBytes) {
+        throw new Stop(
+          'output_too_large',
+          `It wrote over ${formatCount(LIMITS.outputBytes)} bytes`,
+        );
+      }
+      controller.enqueue(chunk);
+    },
+  });
+}
+
+function decode(stdout: Readable): AsyncIterable<unknown> {
+  // The SDK's reader only writes in order to answer a line that is no JSON-RPC message.
+  const onBadLine = new WritableStream<Uint8Array>({
+    write() {
+      throw new Stop('adapter_protocol');
+    },
+  });
+  const bytes = (Readable.toWeb(stdout) as ReadableStream<Uint8Array>).pipeThrough(byteLimit());
+  return ndJsonStream(onBadLine, bytes, { maxMessageBytes: LIMITS.lineBytes }).readable;
+}
+
+export function processPeer(program: Program): Peer {
+  const child = new Child(program);
+  const decoded = decode(child.stdout);
+
+  async function* messages(): AsyncGenerator {
+    try {
+      yield* decoded;
+    } catch (error) {
+      if (error instanceof Stop) throw error;
+      if (error instanceof MessageTooLargeError) {
+        throw new Stop(
+          'output_too_large',
+          `A line was over ${formatCount(LIMITS.lineBytes)} bytes`,
+        );
+      }
+    }
+    const { started, description } = await child.end(GRACE_MS);
+    throw new Stop(started ? 'adapter_exited' : 'agent_missing', description);
+  }
+
+  return {
+    messages: messages(),
+    send: (message) => void child.stdin.write(`${JSON.stringify(message)}\n`),
+    end: (graceMs) => child.end(graceMs),
+    stderr: () => child.stderr,
+  };
+}

@@ -1,0 +1,137 @@
+import { PINNED } from '#shared/pin.ts';
+import type { Fault, ReasonCode } from '#shared/reasons.ts';
+import { ADAPTER_SOURCES } from '#shared/report/describe.ts';
+import { UNKNOWN_RUNTIME } from '#shared/run/record.ts';
+import { maskEmail, type Scrubber } from '#shared/scrub.ts';
+import { loginFault, planFault } from '#shared/spending/payer.ts';
+import { CHECK_LABELS, type Check, type Prerequisites } from '#shared/spending/prerequisites.ts';
+import { keysOf, truncate } from '#shared/text.ts';
+import type { Context } from '../context.ts';
+import { abbreviateHome } from '../home.ts';
+import { capture, type Output } from '../process/capture.ts';
+import type { Program } from '../process/child.ts';
+import { withArguments, type Adapter } from './adapter.ts';
+import type { Isolation } from './environment.ts';
+import { CHECK_TIMEOUT_MS, askLogin, type LoginStatus } from './login.ts';
+
+type Finding = Pick<Check, 'found' | 'fault'>;
+
+function checksOf(findings: Partial<Record<Check['id'], Finding | null>>): Check[] {
+  return keysOf(CHECK_LABELS).map((id) => {
+    const finding = findings[id];
+    if (!finding) return { id, status: 'unchecked', found: 'not checked', fault: null };
+    return { id, status: finding.fault ? 'blocked' : 'passed', ...finding };
+  });
+}
+
+export function withoutAdapter(chosen: string | undefined, scrubber: Scrubber): Prerequisites {
+  const detail = chosen ? `There is no ${scrubber.scrub(chosen)}` : 'It is not on your PATH';
+  return {
+    checks: checksOf({
+      adapter: { found: 'not found', fault: { code: 'adapter_missing', detail } },
+    }),
+    runtime: UNKNOWN_RUNTIME,
+    account: null,
+    set_aside: [],
+    notices: [],
+  };
+}
+
+function versionIn({ code, stdout }: Output): string | null {
+  const version = /(?<![\d.])\d{1,6}\.\d{1,6}\.\d{1,6}(?:-[\w.]{1,30})?/.exec(stdout)?.[0];
+  return code === 0 && version ? version : null;
+}
+
+function failure(code: ReasonCode, output: Output, scrubber: Scrubber): Finding {
+  const lines = scrubber.scrub(output.stderr).trim().split('\n');
+  const complaint = lines.find((line) => /^\w*Error\b/.test(line)) ?? lines.at(-1);
+  const detail = output.timedOut
+    ? `It did not answer within ${CHECK_TIMEOUT_MS / 1000} s`
+    : truncate(complaint || scrubber.scrub(output.description), 300);
+  return { found: 'no answer', fault: { code, detail } };
+}
+
+function versionFinding(version: string, pinned: string, unpinned: ReasonCode | null): Finding {
+  if (version === pinned) return { found: version, fault: null };
+  const fault = unpinned && { code: unpinned, detail: `It is ${version}` };
+  return { found: `${version} (unpinned)`, fault };
+}
+
+function nodeFinding(version: string | null): Finding {
+  const found = version ?? 'not found';
+  const fault: Fault = { code: 'node_unsupported', detail: `Found: ${version ?? 'none'}` };
+  return { found, fault: parseInt(found) >= PINNED.node ? null : fault };
+}
+
+function loginFindings(status: LoginStatus): { login: Finding; plan: Finding | null } {
+  const fault = loginFault(status);
+  const { loggedIn, authMethod, apiKeySource, subscriptionType: plan } = status;
+  const method = `${authMethod ?? 'unreported'}${apiKeySource ? ', with an API key' : ''}`;
+  return {
+    login: { found: loggedIn ? method : 'logged out', fault },
+    plan: fault ? null : { found: plan ?? 'unreported', fault: planFault(plan) },
+  };
+}
+
+interface Subject {
+  adapter: Adapter;
+  program: Program;
+  candidate: boolean;
+  isolation: Isolation;
+}
+
+/** None of the checks changes anything or depends on another, so they run together. */
+export async function checkPrerequisites(
+  { home, scrubber }: Context,
+  { adapter, program, candidate, isolation }: Subject,
+  signal: AbortSignal,
+): Promise<{ prerequisites: Prerequisites; login: LoginStatus | null }> {
+  const options = { timeoutMs: CHECK_TIMEOUT_MS, signal };
+  const [login, ...outputs] = await Promise.all([
+    askLogin(program, scrubber, signal),
+    capture({ ...program, command: 'node', args: ['--version'] }, options),
+    capture(withArguments(program, '--version'), options),
+    capture(withArguments(program, '--cli', '--version'), options),
+  ]);
+  const [node = null, version = null, claudeCode = null] = outputs.map(versionIn);
+  const { status } = login;
+
+  const adapterFinding = version
+    ? versionFinding(version, PINNED.adapter, candidate ? null : 'adapter_unpinned')
+    : failure('adapter_missing', outputs[1], scrubber);
+  const runtimeFinding = claudeCode
+    ? versionFinding(claudeCode, PINNED.claudeCode, candidate ? null : 'runtime_unpinned')
+    : failure('runtime_missing', outputs[2], scrubber);
+  const account = status
+    ? loginFindings(status)
+    : { login: failure('auth_unreadable', login.output, scrubber) };
+  const where = `${ADAPTER_SOURCES[adapter.source]}: ${scrubber.scrub(adapter.path)}`;
+
+  const prerequisites = {
+    checks: checksOf({
+      node: nodeFinding(node),
+      adapter: { ...adapterFinding, found: `${adapterFinding.found}, ${where}` },
+      claude_code: version ? runtimeFinding : null,
+      ...(version && claudeCode && account),
+    }),
+    runtime: {
+      adapter: version,
+      claude_code: claudeCode,
+      node,
+      adapter_source: adapter.source,
+      plan: /^\w{1,20}$/.exec(status?.subscriptionType ?? '')?.[0] ?? null,
+    },
+    account: status?.email ? maskEmail(status.email) : null,
+    adapter: {
+      path: scrubber.knownOnly(abbreviateHome(adapter.path, home)),
+      on_path: adapter.source === 'path',
+      version,
+    },
+    set_aside: isolation.setAside.map(scrubber.scrub),
+    notices: isolation.notices.map(({ code, message }) => ({
+      code,
+      message: scrubber.scrub(message),
+    })),
+  };
+  return { prerequisites, login: status };
+}

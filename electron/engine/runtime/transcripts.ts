@@ -1,0 +1,99 @@
+// Claude Code's session files. Writing one and loading it is what reconstruction is.
+import { randomUUID } from 'node:crypto';
+import { mkdir, readFile, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { z } from 'zod';
+import { tryJson } from '#shared/input.ts';
+import { SESSION_TITLE } from '#shared/procedure/session-options.ts';
+import type { ThreadMessage } from '#shared/procedure/thread.ts';
+import { Stop } from '#shared/reasons.ts';
+
+/** Past this length the runtime cuts and hashes a folder's name. */
+const LONGEST_FOLDER_NAME = 200;
+
+/** The file lags the prompt's response by up to a second. */
+const FLUSH = { pollMs: 50, attempts: 200 };
+
+/** A message, or context that the runtime put between messages. */
+export type Entry = ThreadMessage | { attachment: unknown };
+
+const contentSchema = z.union([
+  z.string(),
+  z
+    .array(z.object({ text: z.string().default('') }))
+    .transform((blocks) => blocks.map(({ text }) => text).join('')),
+]);
+
+const lineSchema: z.ZodType<Entry> = z.union([
+  z
+    .object({ message: z.object({ role: z.enum(['user', 'assistant']), content: contentSchema }) })
+    .transform(({ message }) => ({ role: message.role, text: message.content })),
+  z.object({ attachment: z.looseObject({}) }),
+]);
+
+function bodyOf(entry: Entry, model: string): object {
+  if ('attachment' in entry) return { type: 'attachment', attachment: entry.attachment };
+  const message = { role: entry.role, content: [{ type: 'text', text: entry.text }] };
+  if (entry.role === 'user') return { type: 'user', message };
+  const response = {
+    id: `msg_${randomUUID()}`,
+    type: 'message',
+    model,
+    stop_reason: 'end_turn',
+    usage: { input_tokens: 0, output_tokens: 0 },
+  };
+  return { type: 'assistant', message: { ...message, ...response } };
+}
+
+export class Transcripts {
+  readonly #folder: string;
+  readonly #cwd: string;
+
+  constructor(projectsFolder: string, cwd: string) {
+    const name = cwd.normalize().replace(/[^a-zA-Z0-9]/g, '-');
+    if (name.length > LONGEST_FOLDER_NAME) {
+      throw new Stop('store_unwritable', 'The temporary folder’s path is too long; set TMPDIR');
+    }
+    this.#folder = join(projectsFolder, name);
+    this.#cwd = cwd;
+  }
+
+  async write(sessionId: string, entries: Entry[], model: string): Promise<void> {
+    const uuids = entries.map(() => randomUUID());
+    const shared = { sessionId, cwd: this.#cwd, isSidechain: false, timestamp: new Date() };
+    const lines = [
+      ...entries.map((entry, index) => ({
+        ...shared,
+        uuid: uuids[index],
+        parentUuid: uuids[index - 1] ?? null,
+        ...bodyOf(entry, model),
+      })),
+      { type: 'custom-title', customTitle: SESSION_TITLE, sessionId },
+    ];
+    const text = lines.map((line) => `${JSON.stringify(line)}\n`).join('');
+    try {
+      await mkdir(this.#folder, { recursive: true });
+      await writeFile(this.#path(sessionId), text, { mode: 0o600 });
+    } catch (error) {
+      const { code } = error as NodeJS.ErrnoException;
+      throw new Stop('store_unwritable', `Claude Code’s projects folder gave ${code}`);
+    }
+  }
+
+  /** Reads a session that the runtime is writing, once it holds that many answers. */
+  async read(sessionId: string, answers: number): Promise<Entry[]> {
+    for (let attempt = 0; attempt < FLUSH.attempts; attempt += 1) {
+      const text = await readFile(this.#path(sessionId), 'utf8').catch(() => '');
+      const entries = text.split('\n').flatMap((line) => tryJson(lineSchema, line) ?? []);
+      const written = entries.filter((entry) => 'role' in entry && entry.role === 'assistant');
+      if (written.length >= answers) return entries;
+      await sleep(FLUSH.pollMs, null, { ref: false });
+    }
+    throw new Stop('session_not_found', 'The native session’s transcript did not appear');
+  }
+
+  #path(sessionId: string): string {
+    return join(this.#folder, `${encodeURIComponent(sessionId)}.jsonl`);
+  }
+}

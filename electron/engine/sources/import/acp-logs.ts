@@ -1,0 +1,65 @@
+// Files of ACP messages: JP's recordings, and plain logs such as acpx prints.
+import { z } from 'zod';
+import { parseInput } from '#shared/input.ts';
+import { Tap } from '../../trace/tap.ts';
+import type { ImportFormat, JsonObject } from './format.ts';
+
+const AGENT_METHOD =
+  /^(?:session\/(?:update|request_permission)$|fs\/|terminal\/|elicitation\/|_claude\/|_auth\/)/;
+
+export function isRpc(line: JsonObject): boolean {
+  return typeof line.method === 'string' || ('id' in line && ('result' in line || 'error' in line));
+}
+
+const jpLineSchema = z.object({
+  connection: z.int(),
+  from: z.enum(['jp', 'agent']),
+  message: z.looseObject({}).refine(isRpc, 'is no JSON-RPC message'),
+});
+
+export const JP_RECORDING: ImportFormat = {
+  name: 'a JP recording',
+  matches: (line) => 'from' in line && 'message' in line,
+  begin: (sink) => () => {
+    const taps = new Map<number, Tap>();
+    return {
+      read(line) {
+        const { connection, from, message } = parseInput(jpLineSchema, line, 'It');
+        const tap = taps.get(connection) ?? sink.openConnection();
+        taps.set(connection, tap);
+        tap[from === 'jp' ? 'sent' : 'received'](message);
+      },
+      end: () => taps.forEach((tap) => tap.close(null)),
+    };
+  },
+};
+
+/** Its lines do not say who sent them, so that is worked out from their methods and ids. */
+export const RPC_LOG: ImportFormat = {
+  name: 'a log of JSON-RPC messages',
+  matches: isRpc,
+  begin: (sink) => () => {
+    let tap: Tap | undefined;
+    const askedByAgent = new Set<unknown>();
+    return {
+      read(line) {
+        const { id, method } = line;
+        if (!tap || method === 'initialize') {
+          tap?.close(null);
+          tap = sink.openConnection();
+          askedByAgent.clear();
+        }
+        if (typeof method !== 'string') {
+          // Each side numbers its own requests, and only a prompt's response has a stop reason.
+          const endsTurn = 'stopReason' in Object(line.result);
+          return void tap[!endsTurn && askedByAgent.delete(id) ? 'sent' : 'received'](line);
+        }
+        const isAgents = AGENT_METHOD.test(method);
+        if (isAgents && id !== undefined) askedByAgent.add(id);
+        if (!isAgents) askedByAgent.delete(id);
+        tap[isAgents ? 'received' : 'sent'](line);
+      },
+      end: () => tap?.close(null),
+    };
+  },
+};

@@ -1,0 +1,29 @@
+import type { Notice } from '#shared/schemas.ts';
+import type { Fact } from '#shared/trace/events.ts';
+import { Redactor } from '../../trace/redactor.ts';
+import { Tap } from '../../trace/tap.ts';
+
+export type JsonObject = Record<string, unknown>;
+
+export interface ImportSink {
+  redactor: Redactor;
+  append: (fact: Fact, at?: number | null) => void;
+  /** For a file of ACP messages. */
+  openConnection: () => Tap;
+}
+
+export interface LineReader {
+  /** Throws an InputError for a line that it cannot use. */
+  read: (line: JsonObject) => void;
+  end: () => void;
+}
+
+/** A kind of file. Supporting another takes one more of these in `IMPORT_FORMATS`. */
+export interface ImportFormat {
+  name: string;
+  matches: (line: JsonObject) => boolean;
+  /** What a report on such files has to say. */
+  notice?: Notice;
+  /** Starts on an import, and returns the way to start on each of its files. */
+  begin: (sink: ImportSink) => () => LineReader;
+}

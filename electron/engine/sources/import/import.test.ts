@@ -1,0 +1,219 @@
+import { truncateSync } from 'node:fs';
+import { expect } from 'vitest';
+import { SECRET_PROMPT, SessionFile, jpConnection, jpRecording, toLines } from '#fixtures/logs.ts';
+import { endTurn, usage } from '#fixtures/messages.ts';
+import { test } from '#fixtures/test.ts';
+import { LIMITS } from '#shared/limits.ts';
+import { outcome } from '#shared/report/describe.ts';
+import { exportReport } from '#shared/report/export.ts';
+import { FORMATS } from '#shared/report/formats.ts';
+import { importFiles } from './import.ts';
+
+function importing(operator, ...files) {
+  const paths = files.map((file, index) =>
+    operator.write(`file ${index}.txt`, Array.isArray(file) ? toLines(file) : file),
+  );
+  return importFiles(operator.context, { paths }, new AbortController().signal);
+}
+const codes = ({ warnings }) => warnings.map(({ code }) => code);
+const results = ({ model_requests }) =>
+  model_requests.map((one) => [one.purpose, one.outcome, one.cause?.code].join(' ').trim());
+
+test('JP’s three cases come out as published, and caching off on purpose fails nothing', async ({
+  operator,
+}) => {
+  const report = await importing(operator, jpRecording());
+  expect(report).toMatchObject({
+    kind: 'import',
+    mode: 'imported',
+    verdict: 'passed',
+    cases: [],
+    runtime: { adapter: '0.76.0' },
+  });
+  expect(report.model_requests).toMatchObject([
+    { ...usage(2, 8891, 0, 7), reusable_tokens: null, cause: null },
+    { ...usage(2, 0, 8891, 7), reusable_tokens: 8891, lost_tokens: 0, cause: null },
+    {
+      ...usage(8893, 0, 0, 7),
+      lost_tokens: 8891,
+      outcome: 'excused',
+      cause: { code: 'caching_off' },
+    },
+  ]);
+  expect(operator.context.store.runs.report('last')).toEqual(report);
+});
+
+test('no prompt, answer or identifier of any format is stored or exported', async ({
+  operator,
+}) => {
+  const plain = jpRecording().map(({ message }) => message);
+  const report = await importing(operator, jpRecording(), plain, new SessionFile().grow(2).lines);
+  const exported = Object.keys(FORMATS).map((format) => exportReport(report, format));
+  expect(report.model_requests).toHaveLength(8);
+  expect(operator.leaks(...exported)).toEqual([]);
+  expect(JSON.stringify([operator.context.store.runs.trace(report.id), exported])).not.toMatch(
+    /quince|pantry|shelf|INV-1042/,
+  );
+});
+
+test('a plain log without raw messages gives each turn’s totals, and says so', async ({
+  operator,
+}) => {
+  const prompt = (id) => ({ id, method: 'session/prompt', params: { sessionId: 'a' } });
+  const totals = {
+    inputTokens: 2,
+    cachedWriteTokens: 900,
+    cachedReadTokens: 0,
+    outputTokens: 5,
+    totalTokens: 907,
+  };
+  const report = await importing(operator, [
+    { id: 0, method: 'initialize', params: { clientInfo: { name: 'acpx', version: '0.19.1' } } },
+    prompt(1),
+    // The agent numbers its own requests.
+    { id: 1, method: 'fs/read_text_file', params: {} },
+    { id: 1, result: { content: SECRET_PROMPT } },
+    { id: 1, ...endTurn({ usage: totals }) },
+    prompt(2),
+    { id: 2, ...endTurn({ usage: totals }) },
+  ]);
+  expect(report).toMatchObject({
+    verdict: 'inconclusive',
+    client: { name: 'acpx', version: '0.19.1', exit_code: null },
+  });
+  expect(report.model_requests).toMatchObject(
+    Array(2).fill({ ...usage(2, 900, 0, 5), is_turn_total: true, lost_tokens: null }),
+  );
+  expect(codes(report)).toEqual(['turn_totals']);
+});
+
+test('a session file shows where the cache was lost, and what is no miss', async ({ operator }) => {
+  const file = new SessionFile()
+    .turn(usage(2, 5000, 0))
+    .turn(usage(2, 900, 0), { isSidechain: true })
+    .turn(usage(2, 100, 5000), { content: [{ type: 'tool_result' }] })
+    .turn(usage(2, 4200, 1000))
+    .turn(usage(2, 5300, 0), { model: 'claude-sonnet-5' })
+    .add({
+      type: 'assistant',
+      message: { id: 'error', model: '<synthetic>', usage: usage(0, 0, 0) },
+    })
+    .wait(61)
+    .turn(usage(2, 5400, 0), { model: 'claude-sonnet-5' })
+    .add({ type: 'system', subtype: 'compact_boundary' })
+    .turn(usage(2, 700, 0))
+    .turn(usage(800, 0, 0));
+  const report = await importing(operator, file.lines);
+  expect(results(report)).toEqual([
+    'prompt unjudged',
+    'subagent unjudged',
+    'tool_result hit',
+    'prompt miss unknown',
+    'prompt miss model_changed',
+    'prompt excused expired',
+    'prompt unjudged',
+    'prompt unjudged',
+  ]);
+  expect(report.model_requests[3]).toMatchObject({
+    reusable_tokens: 5100,
+    lost_tokens: 4100,
+    output_tokens: 7,
+  });
+  expect(outcome(report)).toBe(
+    '2 of 3 judged requests missed the cache, and 9,300 tokens were paid for again.',
+  );
+  expect(codes(report)).toEqual(['zeros_may_be_unreported']);
+  expect(exportReport(report, 'junit')).toContain('tests="4" failures="2" errors="0" skipped="1"');
+});
+
+test('a history that was copied into another session counts once, in either order', async ({
+  operator,
+}) => {
+  const file = new SessionFile().grow(2);
+  const original = [...file.lines];
+  const copy = file
+    .wait(1)
+    .turn(usage(2, 50, 200))
+    .lines.map((line) => ({ ...line, sessionId: 'copy' }));
+  for (const files of [
+    [original, copy],
+    [copy, original],
+  ]) {
+    expect(results(await importing(operator, ...files))).toEqual([
+      'prompt unjudged',
+      'prompt hit',
+      'prompt hit',
+    ]);
+  }
+});
+
+test('a rebuilt history is matched to its own conversation, with the causes that the wire supports', async ({
+  operator,
+}) => {
+  const [a, b] = ['It is in the pantry, on the top shelf.', 'No.'];
+  const report = await importing(
+    operator,
+    [
+      { counters: usage(2, 5000, 0), question: 'Where?', answer: a },
+      { counters: usage(2, 900, 0), question: 'Where?', answer: b },
+      { counters: usage(2, 50, 5000), question: 'Sure?', answer: 'Yes.', history: ['Where?', a] },
+      {
+        counters: usage(2, 950, 0),
+        question: 'Why?',
+        answer: 'So.',
+        history: ['Where?', b],
+        options: { effort: 'low' },
+      },
+      {
+        counters: usage(2, 5100, 0),
+        history: ['Where?', a, 'Sure?', 'Yes.'],
+        options: { systemPrompt: 'Other' },
+      },
+      { counters: usage(2, 700, 0), history: ['Something else', 'Yes.'] },
+    ].flatMap((query, index) => jpConnection(index, { session: `s${index}`, ...query })),
+  );
+  expect(report.model_requests.map(({ continues, cause }) => [continues, cause?.code])).toEqual([
+    [null, undefined],
+    [null, undefined],
+    [0, undefined],
+    [1, 'settings_changed'],
+    [2, 'system_changed'],
+    [null, undefined],
+  ]);
+});
+
+const SESSION = toLines(new SessionFile().grow(2).lines);
+
+test.for([
+  ['a byte order mark and CRLF', `\ufeff${SESSION.replaceAll('\n', '\r\n\r\n')}`, []],
+  ['no last line break', SESSION.trimEnd(), []],
+  ['a cut last line', `${SESSION}{"type":"assis`, ['line_cut']],
+])('a file with %s is read', async ([, text, warnings], { operator }) => {
+  const report = await importing(operator, text);
+  expect([report.verdict, codes(report)]).toEqual([
+    'passed',
+    [...warnings, 'zeros_may_be_unreported'],
+  ]);
+});
+
+test.for([
+  ['line 2: It is not valid JSON', SESSION.replace('\n', '\n{"cut\n')],
+  ['line 8: It is not a JSON object', `${SESSION}Done!\n`],
+  ['line 8: It is no line of a Claude Code session file', `${SESSION}{"method":"initialize"}\n`],
+  [
+    'line 8: It is a message of the model’s, but has no message id',
+    `${SESSION}{"type":"assistant"}\n`,
+  ],
+  ['line 1: It is no line of a JP recording, or', '{"hello":1}'],
+  ['is empty', '\n'],
+])('%j stores nothing, not even of a good file', async ([message, text], { operator }) => {
+  await expect(importing(operator, SESSION, text)).rejects.toThrow(message);
+  expect(operator.context.store.runs.list({})).toEqual([]);
+});
+
+test('a file past the limit is refused without being read', async ({ operator }) => {
+  const path = operator.write('huge.jsonl', '');
+  truncateSync(path, LIMITS.importBytes + 1);
+  const { exitCode, stderr } = await operator.cli(['import', path]);
+  expect([exitCode, stderr]).toEqual([2, expect.stringContaining('larger than the limit')]);
+});

@@ -1,0 +1,174 @@
+// Finds out what an agent reports about its token usage, by asking it two small things.
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { GivenAgent } from '#shared/agents/descriptor.ts';
+import { PROBE_PROMPTS, agentReport, type Agent, type AgentReport } from '#shared/agents/probe.ts';
+import { DEFAULT_PROCEDURE } from '#shared/defaults.ts';
+import { PROBE_META, sessionMeta } from '#shared/procedure/session-options.ts';
+import { ACKNOWLEDGE } from '#shared/procedure/thread.ts';
+import { Stop } from '#shared/reasons.ts';
+import type { Consent } from '#shared/run/options.ts';
+import { CREDITS_UNKNOWN } from '#shared/spending/notices.ts';
+import type { Fact, TraceEvent } from '#shared/trace/events.ts';
+import { Ledger } from '#shared/trace/ledger.ts';
+import { converse, type Conversation, type Script } from '../../client/conversation.ts';
+import { processPeer } from '../../client/peer.ts';
+import { faultOf, type Context } from '../../context.ts';
+import { randomId } from '../../digest.ts';
+import { openForPrompts, type AdapterChoice } from '../../runtime/backend.ts';
+import { configFolder } from '../../runtime/environment.ts';
+import { makeScratch } from '../../runtime/scratch.ts';
+import type { Responder } from '../../simulator/messages.ts';
+import { BUILT_IN, agentKey } from '../../store/agents.ts';
+import { Autosave } from '../../store/autosave.ts';
+import type { Resources } from '../../store/resources.ts';
+import { Redactor } from '../../trace/redactor.ts';
+import type { TraceSink } from '../../trace/tap.ts';
+import { storableAgent } from './descriptors.ts';
+
+/** Some agents send their figures just after the prompt's response. */
+const LATE_REPORT_MS = 300;
+
+const COUNT = 'One two three four five six seven eight nine ten eleven twelve';
+
+/** Any agent, as the operator described it. */
+interface OwnAgent {
+  descriptor: GivenAgent;
+  /** Whether the descriptor's capability, even an absent one, replaces the stored one. */
+  isDeclared: boolean;
+}
+
+/** The built-in descriptor, which is probed as a run is made. */
+interface Claude extends AdapterChoice {
+  consent: Consent;
+  /** Is told before the first prompt. */
+  onWarning?: (message: string) => void;
+}
+
+export interface ProbeInput {
+  subject: OwnAgent | Claude;
+  /** The operator knows that the prompts may cost something. */
+  agreed: boolean;
+  timeoutSeconds: number;
+}
+
+type Result = NonNullable<Agent['probe']>;
+type Opened = Pick<Conversation, 'peer' | 'rules'> & Pick<Script, 'cwd' | 'meta'>;
+
+/** A probe's trace is short, and is stored with its agent. */
+class ProbeRecorder extends Autosave implements TraceSink {
+  readonly ledger = new Ledger();
+  readonly #trace: TraceEvent[];
+
+  constructor({ store }: Context, agent: Agent & { probe: Result }, signal: AbortSignal) {
+    const earlier = store.agents.find(agentKey(agent));
+    const answered = (one: Agent): number =>
+      agentReport(one).turns.filter(({ completed }) => completed).length;
+    // A probe that got less far than an earlier one must not replace its findings.
+    super(store.database, signal, () => {
+      const isWorse = earlier && answered(agent) < answered(earlier);
+      store.agents.save(isWorse ? { ...agent, probe: earlier.probe } : agent);
+    });
+    this.#trace = agent.probe.trace;
+  }
+
+  append(fact: Fact): void {
+    const event = { ...fact, at: Date.now() };
+    this.#trace.push(event);
+    this.ledger.add(event);
+    this.soon();
+  }
+}
+
+function openOwnAgent(context: Context, resources: Resources, { descriptor }: OwnAgent): Opened {
+  const { cwd, env } = makeScratch(context, resources);
+  // If it is Claude Code underneath, this is where it leaves a transcript.
+  resources.track(join(configFolder(context), 'projects'));
+  const peer = processPeer({
+    ...descriptor,
+    env: { ...context.env, ...env, ...descriptor.env },
+    cwd,
+  });
+  return { peer, cwd, meta: PROBE_META, rules: null };
+}
+
+async function openClaude(
+  context: Context,
+  resources: Resources,
+  { consent, onWarning, ...choice }: Claude,
+  result: Result,
+  signal: AbortSignal,
+): Promise<Opened> {
+  const respond: Responder = ({ question }) => ({ text: question === ACKNOWLEDGE ? 'OK' : COUNT });
+  const backend = await openForPrompts(
+    context,
+    resources,
+    { ...choice, ...consent },
+    signal,
+    { respond },
+    ({ adapter }) => Object.assign(result, { adapter, credits: consent.credits }),
+  );
+  if (backend.mode === 'live' && backend.planBefore.credits === 'unknown')
+    onWarning?.(CREDITS_UNKNOWN);
+  const { cwd, overridden, prerequisites } = backend;
+  const systemPrompt = 'Answer as briefly as you can.';
+  return {
+    peer: backend.connect(),
+    cwd,
+    meta: sessionMeta({
+      model: DEFAULT_PROCEDURE.model,
+      policy: 'runtime',
+      systemPrompt,
+      overridden,
+    }),
+    rules: {
+      credits: consent.credits,
+      setAside: prerequisites.set_aside,
+      requests: 'one_per_prompt',
+    },
+  };
+}
+
+export async function probe(
+  context: Context,
+  { subject, agreed, timeoutSeconds }: ProbeInput,
+  signal: AbortSignal,
+): Promise<AgentReport> {
+  const { store, scrubber } = context;
+  const isOwn = 'descriptor' in subject;
+  const rehearsal = !isOwn && subject.mode === 'rehearsal';
+  const result: Result = { at: new Date().toISOString(), rehearsal, trace: [], stop: null };
+  const agent = {
+    ...(isOwn ? storableAgent(context, subject.descriptor, subject.isDeclared) : BUILT_IN),
+    probe: result,
+  };
+
+  try {
+    if (!agreed && !rehearsal) throw new Stop('consent_missing');
+    const recorder = new ProbeRecorder(context, agent, signal);
+    await store.resources.during(randomId(), async (resources) => {
+      const { cwd, meta, ...opened } = isOwn
+        ? openOwnAgent(context, resources, subject)
+        : await openClaude(context, resources, subject, result, recorder.signal);
+      const afterTurn = (): Promise<void> => sleep(LATE_REPORT_MS);
+      const script: Script = {
+        method: 'session/new',
+        cwd,
+        meta,
+        prompts: PROBE_PROMPTS,
+        afterTurn,
+      };
+      await converse({
+        ...opened,
+        script,
+        recorder,
+        redactor: new Redactor(scrubber, 'console'),
+        timeoutSeconds,
+      });
+      await recorder.flush();
+    });
+  } catch (error) {
+    result.stop = faultOf(error, scrubber);
+  }
+  return agentReport(agent);
+}

@@ -1,0 +1,69 @@
+import { z } from 'zod';
+import { InputError, parseInput, parseJsonInput } from '#shared/input.ts';
+import { LIMITS } from '#shared/limits.ts';
+import { FIRST_RELEASE } from '#shared/procedure/session-options.ts';
+import { consentSchema, procedureSchema } from '#shared/run/options.ts';
+import { runtimeSchema } from '#shared/run/record.ts';
+import { faultSchema } from '#shared/schemas.ts';
+import type { TraceEvent } from '#shared/trace/events.ts';
+import { readText } from '../../files.ts';
+
+/** A request of the console's, or an agent's message as the trace keeps it. */
+const stepSchema = z.union([
+  z.strictObject({ sent: z.looseObject({}) }),
+  z.strictObject({ received: z.looseObject({}) }),
+]);
+export type Step = { sent: unknown } | { received: unknown };
+
+const connectionSchema = z.object({
+  steps: z.array(stepSchema) as z.ZodType<Step[]>,
+  /** Why the session ended early, if it did. */
+  fault: faultSchema.nullable(),
+});
+export type RecordedConnection = z.infer<typeof connectionSchema>;
+
+const recordingSchema = z.object({
+  format: z.literal(1, 'must be 1; a higher one needs a newer ACP Qualify'),
+  recorded_from: z.enum(['live', 'rehearsal']),
+  tag: z.string().max(100),
+  plan: procedureSchema,
+  credits: consentSchema.shape.credits,
+  thread_digest: z.string(),
+  runtime: runtimeSchema,
+  session_options: z.array(z.string()).default(FIRST_RELEASE.session_options),
+  connections: z.array(connectionSchema).min(1),
+  /** Why the run ended between sessions, if it did. */
+  stop: faultSchema.nullable(),
+});
+export type Recording = z.infer<typeof recordingSchema>;
+
+export async function readRecording(path: string): Promise<Recording> {
+  const text = await readText(path, 'The recording', LIMITS.recordingBytes);
+  return parseJsonInput(recordingSchema, text, 'The recording');
+}
+
+export async function shippedRecording(): Promise<Recording> {
+  const file = await import('#fixtures/recordings/rehearsal.json', { with: { type: 'json' } });
+  return parseInput(recordingSchema, file.default, 'The shipped recording');
+}
+
+export function refuseMismatch(what: string, recorded: unknown, asked: unknown): void {
+  if (asked === undefined || asked === recorded) return;
+  throw new InputError(
+    `The recording does not match: its ${what} is ${JSON.stringify(recorded)}, not ${JSON.stringify(asked)}. Choose another recording, or rehearse instead.`,
+  );
+}
+
+/** The parts of a trace that are needed in order to play it again. */
+export function recordedConnections(trace: TraceEvent[]): RecordedConnection[] {
+  const connections: RecordedConnection[] = [];
+  for (const event of trace) {
+    if (!('connection' in event)) continue;
+    const connection = (connections[event.connection] ??= { steps: [], fault: null });
+    if (event.type === 'sent' && event.message.id !== undefined)
+      connection.steps.push({ sent: event.message });
+    if (event.type === 'received') connection.steps.push({ received: event.message });
+    if (event.type === 'closed') connection.fault = event.fault;
+  }
+  return connections;
+}

@@ -1,0 +1,152 @@
+// A run in progress: its trace and record, kept in step with the store and with the front.
+import { PINNED } from '#shared/pin.ts';
+import { readingOfEvent } from '#shared/plan-usage/from-runtime.ts';
+import type { Phase, Reading, StoredReading } from '#shared/plan-usage/reading.ts';
+import { buildReport } from '#shared/report/build.ts';
+import type { Report } from '#shared/report/schema.ts';
+import { UNKNOWN_RUNTIME, type CommonRecord, type RunRecord } from '#shared/run/record.ts';
+import type { Fact, TraceEvent } from '#shared/trace/events.ts';
+import { Ledger } from '#shared/trace/ledger.ts';
+import packageJson from '../../../package.json' with { type: 'json' };
+import { faultOf, type Context } from '../context.ts';
+import { randomId } from '../digest.ts';
+import { Autosave } from '../store/autosave.ts';
+import { placeIn, type Placement } from '../store/readings.ts';
+import type { Resources } from '../store/resources.ts';
+import type { TraceSink } from './tap.ts';
+
+/** What a front gives to any job: the way to cancel it, and to hear how it goes. */
+export interface JobControl {
+  signal: AbortSignal;
+  onProgress?: (report: Report) => void;
+}
+
+export interface RunStart {
+  /** For a front that has to know the run's id before it starts. */
+  id?: string;
+  accountIdle?: boolean;
+  /** A stored reading that becomes the run's "before". */
+  readingId?: number;
+}
+
+export function commonRecord({ id = randomId(), accountIdle = false }: RunStart): CommonRecord {
+  return {
+    id,
+    console_version: packageJson.version,
+    started_at: new Date().toISOString(),
+    ended_at: null,
+    runtime: UNKNOWN_RUNTIME,
+    pin: { adapter: PINNED.adapter, claudeCode: PINNED.claudeCode },
+    set_aside: [],
+    notices: [],
+    credits_switch: 'unknown',
+    account_idle: accountIdle,
+    stop: null,
+    note: '',
+  };
+}
+
+export class Recorder<Kind extends RunRecord = RunRecord> extends Autosave implements TraceSink {
+  readonly record: Kind;
+  readonly trace: TraceEvent[] = [];
+  readonly ledger = new Ledger();
+  readonly #context: Context;
+  readonly #onProgress: JobControl['onProgress'];
+  readonly #readings: StoredReading[] = [];
+  #unsaved: { events: TraceEvent[]; readings: (Reading & Placement)[] } = {
+    events: [],
+    readings: [],
+  };
+  /** The record as the store has it, and the readings that the last save gave ids to. */
+  #stored = '';
+  #written: { record: string; readings: StoredReading[] } = { record: '', readings: [] };
+
+  constructor(context: Context, record: Kind, { signal, onProgress }: JobControl) {
+    super(context.store.database, signal, () => this.#write());
+    this.record = record;
+    this.#context = context;
+    this.#onProgress = onProgress;
+  }
+
+  append(fact: Fact): void {
+    const event = { ...fact, at: Date.now() };
+    this.trace.push(event);
+    this.ledger.add(event);
+    this.#unsaved.events.push(event);
+    if (this.record.options.mode === 'live') this.#keepWindows(event);
+    this.soon();
+  }
+
+  addReading(reading: Reading | null, phase: Phase): void {
+    if (reading) this.#unsaved.readings.push({ ...reading, ...placeIn(this.record, phase) });
+  }
+
+  /** Runs `work` to its end. Whatever that is, the result is a report. */
+  async run(
+    { readingId }: RunStart,
+    work: (resources: Resources) => Promise<void>,
+  ): Promise<Report> {
+    const { record } = this;
+    const { store, scrubber } = this.#context;
+    const stop = (error: unknown): void => {
+      record.stop ??= faultOf(error, scrubber);
+    };
+    const begin = async (): Promise<void> => {
+      if (readingId) {
+        // A reading that a blocked run has already taken is copied, so that both reports have it.
+        const { id, ...reading } = store.readings.get(readingId);
+        this.addReading({ ...reading, ...(reading.run === null && { id }) }, 'before');
+      }
+      await this.flush();
+    };
+    await store.resources
+      .during(record.id, async (resources) => {
+        await begin()
+          .then(() => work(resources))
+          .catch(stop);
+        record.ended_at = new Date().toISOString();
+        await this.flush();
+      })
+      .catch(stop);
+    record.ended_at ??= new Date().toISOString();
+    return this.#report();
+  }
+
+  protected override onSaved(): void {
+    this.#unsaved = { events: [], readings: [] };
+    this.#stored = this.#written.record;
+    this.#readings.push(...this.#written.readings);
+    this.#onProgress?.(this.#report());
+  }
+
+  /** From memory, so that the operator gets it even if the store has failed. */
+  #report(): Report {
+    const unsaved = this.#unsaved.readings.map((reading) => ({ id: 0, ...reading }));
+    return buildReport(this.record, this.ledger, [...this.#readings, ...unsaved]);
+  }
+
+  /** The windows in a rate-limit event are a reading taken during the run. */
+  #keepWindows(event: TraceEvent): void {
+    if (
+      event.type !== 'received' ||
+      !('params' in event.message) ||
+      event.message.method !== '_claude/sdkMessage'
+    )
+      return;
+    const { message } = event.message.params;
+    if (message.type === 'rate_limit_event')
+      this.addReading(readingOfEvent(message.rate_limit_info, new Date()), 'during');
+  }
+
+  #write(): void {
+    const { runs, readings } = this.#context.store;
+    const record = JSON.stringify(this.record);
+    if (record !== this.#stored) runs.save(this.record, this.#report());
+    if (this.#unsaved.events.length > 0)
+      runs.append(this.record.id, JSON.stringify(this.#unsaved.events));
+    this.#written = {
+      record,
+      readings: this.#unsaved.readings.map((reading) => readings.save(reading)),
+    };
+  }
+}

@@ -1,0 +1,118 @@
+// The one door through which another program's words enter. Identifiers go no further.
+import { z } from 'zod';
+import { LIMITS } from '#shared/limits.ts';
+import { Scrubber, scrubPatterns } from '#shared/scrub.ts';
+import { lenient, wireText, type Keep } from '#shared/trace/keep.ts';
+import { keptAgentMessage, type AgentMessage } from '#shared/trace/kept-agent.ts';
+import { keptClientMessage, type ClientMessage } from '#shared/trace/kept-client.ts';
+import { keptApiMessage, type ApiMessage } from '#shared/trace/kept-sdk.ts';
+import { digest, randomId } from '../digest.ts';
+
+/** The protocol's own words. An organisation that is called "Max" must not erase the plan. */
+const VOCABULARY = /^(?:[A-Za-z_/]{1,40}|Claude (?:Pro|Max)|claude-[\w.[\]-]{1,60})$/;
+
+const identitySchema = z.object({
+  authStatus: z.object({ account: z.object({ email: wireText, organization: wireText }) }),
+});
+const outlineSchema = z.object({
+  method: wireText,
+  params: lenient(
+    z.object({
+      update: lenient(z.object({ sessionUpdate: wireText })),
+      message: lenient(
+        z.object({
+          type: wireText,
+          subtype: wireText,
+          event: lenient(z.object({ type: wireText })),
+        }),
+      ),
+    }),
+  ),
+});
+
+/**
+ * Whose words they are. The console's own prompts have plain digests, by which a recording is
+ * matched, and a recording already speaks in aliases. Anyone else's digests are salted, so that a
+ * short prompt cannot be guessed from one.
+ */
+export type Speaker = 'console' | 'recording' | 'stranger';
+
+/** One for each run or probe, so that an id has the same alias in all of its connections. */
+export class Redactor {
+  readonly scrubber: Scrubber;
+  readonly speaker: Speaker;
+  readonly #salt = randomId() + randomId();
+  readonly #aliases = { session: new Map<string, string>(), message: new Map<string, string>() };
+  readonly #keep: Keep = {
+    word: z.string().transform((text) => this.word(text)),
+    text: z.string().transform((text) => this.#text(text)),
+    sessionId: z.string().transform((id) => this.alias('session', id)),
+    knownSessionId: z.string().transform((id) => this.#knownSession(id)),
+    messageId: z.string().transform((id) => this.alias('message', id)),
+    fingerprint: z.unknown().transform((value) => this.fingerprint(value)),
+  };
+  readonly #agentMessage = keptAgentMessage(this.#keep);
+  readonly #clientMessage = keptClientMessage(this.#keep);
+  readonly #apiMessage = keptApiMessage(this.#keep);
+
+  constructor(scrubber: Scrubber, speaker: Speaker) {
+    this.scrubber = scrubber;
+    this.speaker = speaker;
+  }
+
+  alias(kind: 'session' | 'message', id: string): string {
+    const aliases = this.#aliases[kind];
+    if (kind === 'session' && this.#knownSession(id) === id) return id;
+    const alias = aliases.get(id) ?? `${kind}-${aliases.size + 1}`;
+    aliases.set(id, alias);
+    return alias;
+  }
+
+  fingerprint(value: unknown): string {
+    const text = typeof value === 'string' ? value : JSON.stringify(value ?? null);
+    if (this.speaker !== 'stranger') return `[${text.length} characters, digest ${digest(text)}]`;
+    // The runtime trims what it is sent.
+    return `[digest ${digest([this.#salt, text.trim()])}]`;
+  }
+
+  word(text: string): string {
+    return VOCABULARY.test(text) ? scrubPatterns(text) : this.#text(text);
+  }
+
+  /** Null for a message of which nothing is kept. */
+  fromAgent(raw: unknown): AgentMessage | null {
+    const { method, params } = (raw ?? {}) as { method?: unknown; params?: unknown };
+    if (method === '_auth/status_update') {
+      const account = identitySchema.safeParse(params).data?.authStatus.account;
+      this.scrubber.learn(account?.email, '[email]');
+      this.scrubber.learn(account?.organization, '[organisation]');
+    }
+    return this.#agentMessage.safeParse(raw).data ?? null;
+  }
+
+  fromClient(raw: unknown): ClientMessage | null {
+    return this.#clientMessage.safeParse(raw).data ?? null;
+  }
+
+  fromModel(raw: unknown): ApiMessage | null {
+    return this.#apiMessage.safeParse(raw).data ?? null;
+  }
+
+  /** What kind of message this is. */
+  kindOf(raw: unknown): string {
+    const { method, params } = outlineSchema.safeParse(raw).data ?? {};
+    const { type, subtype, event } = params?.message ?? {};
+    const words = [method ?? 'response', params?.update?.sessionUpdate, type, subtype, event?.type];
+    return words.flatMap((word) => (word ? this.word(word) : [])).join(' ');
+  }
+
+  #knownSession(id: string): string | null {
+    const { session } = this.#aliases;
+    const isAlias = this.speaker === 'recording' && [...session.values()].includes(id);
+    return isAlias ? id : (session.get(id) ?? null);
+  }
+
+  #text(text: string): string {
+    return this.scrubber.head(text, LIMITS.errorCharacters);
+  }
+}

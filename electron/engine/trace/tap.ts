@@ -1,0 +1,167 @@
+// Turns what passes over one ACP connection into trace events, whoever the client is.
+import { LIMITS } from '#shared/limits.ts';
+import { Stop, type Fault } from '#shared/reasons.ts';
+import { formatCount } from '#shared/text.ts';
+import type { ConnectionEvent, Direction, Fact, Utterance } from '#shared/trace/events.ts';
+import type { AgentMessage, Chunk } from '#shared/trace/kept-agent.ts';
+import type { ClientMessage } from '#shared/trace/kept-client.ts';
+import { Redactor } from './redactor.ts';
+
+const MOST_OMITTED_KINDS = 30;
+
+export interface TraceSink {
+  append: (fact: Fact) => void;
+}
+
+type SessionKey = string | null;
+
+export class Tap {
+  readonly #number: number;
+  readonly #redactor: Redactor;
+  readonly #sink: TraceSink;
+  readonly #omitted = new Map<string, Extract<ConnectionEvent, { type: 'omitted' }>>();
+  /** The session of each unanswered prompt or load, by the request's id. */
+  readonly #awaited = new Map<string | number, SessionKey>();
+  /** Text comes in chunks, and can only be redacted as a whole. */
+  readonly #answers = new Map<SessionKey, string>();
+  readonly #histories = new Map<SessionKey, { role: Utterance['role']; text: string }[]>();
+  #lastPrompted: SessionKey | undefined;
+
+  constructor(number: number, redactor: Redactor, sink: TraceSink) {
+    this.#number = number;
+    this.#redactor = redactor;
+    this.#sink = sink;
+    this.#add({ type: 'opened' });
+  }
+
+  sent(raw: unknown): ClientMessage | null {
+    const message = this.#redactor.fromClient(raw);
+    if (!message) {
+      this.omit('sent', 'response');
+      return null;
+    }
+    const { id, method, params } = message;
+    const session = params?.sessionId ?? null;
+    const isPrompt = method === 'session/prompt';
+    if (isPrompt) {
+      this.#release(session);
+      this.#answers.set(session, '');
+      this.#lastPrompted = session;
+    }
+    if (method === 'session/load') this.#histories.set(session, []);
+    if (id !== undefined && (isPrompt || method === 'session/load')) this.#awaited.set(id, session);
+    this.#add({
+      type: 'sent',
+      message,
+      ...(isPrompt && { local_date: new Date().toDateString() }),
+    });
+    return message;
+  }
+
+  /** Returns what was kept. */
+  received(raw: unknown): AgentMessage | null {
+    const message = this.#redactor.fromAgent(raw);
+    if (!message) {
+      this.omit('received', this.#redactor.kindOf(raw));
+      return null;
+    }
+    if ('params' in message && message.method === 'session/update') {
+      const { sessionId = null, update } = message.params;
+      if (update.sessionUpdate !== 'usage_update') return this.#takeChunk(sessionId, update);
+    }
+    if ('id' in message && !('method' in message) && this.#awaited.has(message.id)) {
+      this.#release(this.#awaited.get(message.id) ?? null);
+      this.#awaited.delete(message.id);
+    }
+    this.#add({ type: 'received', message });
+    return message;
+  }
+
+  omit(direction: Direction, what: string): void {
+    const isRoom = this.#omitted.size < MOST_OMITTED_KINDS || this.#omitted.has(direction + what);
+    const kind = isRoom ? what : 'other messages';
+    const count = (this.#omitted.get(direction + kind)?.count ?? 0) + 1;
+    this.#omitted.set(direction + kind, { type: 'omitted', direction, kind, count });
+  }
+
+  close(fault: Fault | null, stderr = ''): void {
+    for (const session of this.#answers.keys()) this.#release(session);
+    this.#add({
+      type: 'closed',
+      fault,
+      stderr: this.#redactor.scrubber.tail(stderr, LIMITS.stderrCharacters),
+    });
+  }
+
+  #takeChunk(named: SessionKey, chunk: Chunk): null {
+    const { sessionUpdate, content, _meta } = chunk;
+    const role = sessionUpdate === 'user_message_chunk' ? 'user' : 'assistant';
+    const history = this.#histories.get(named);
+    const session = this.#answers.has(named) ? named : this.#lastPrompted;
+    if (history || session === undefined) {
+      const last = history?.at(-1);
+      if (last?.role === 'assistant' && role === 'assistant')
+        last.text = capped(last.text + content.text);
+      else history?.push({ role, text: capped(content.text) });
+      history?.splice(0, history.length - LIMITS.historyMessages);
+      this.omit('received', 'session/update replayed history');
+      return null;
+    }
+    this.omit('received', `session/update ${sessionUpdate}`);
+    if (role === 'user') return null;
+    if (_meta?.usage) this.#addAnswer(session, '', { usage: _meta.usage });
+    if (_meta?.claudeCode?.parentToolUseId) return null;
+    const answer = `${this.#answers.get(session)}${content.text}`;
+    this.#answers.set(session, capped(answer));
+    if (this.#redactor.speaker !== 'stranger' && answer.length > LIMITS.answerCharacters) {
+      throw new Stop(
+        'output_too_large',
+        `The answer was over ${formatCount(LIMITS.answerCharacters)} characters`,
+      );
+    }
+    return null;
+  }
+
+  /** Passes on what was held back. Of someone else's conversation, that is only fingerprints. */
+  #release(session: SessionKey): void {
+    const history = this.#histories.get(session)?.map(({ role, text }) => ({
+      role,
+      fingerprint: this.#redactor.fingerprint(text),
+      characters: text.length,
+    }));
+    this.#histories.delete(session);
+    if (history?.length) this.#add({ type: 'replayed', session, history });
+
+    const answer = this.#answers.get(session);
+    if (!answer) return;
+    this.#answers.set(session, '');
+    if (this.#redactor.speaker === 'stranger') {
+      this.#add({ type: 'answered', session, fingerprint: this.#redactor.fingerprint(answer) });
+    } else {
+      this.#addAnswer(session, this.#redactor.scrubber.head(answer, LIMITS.answerCharacters));
+    }
+  }
+
+  #addAnswer(sessionId: SessionKey, text: string, _meta?: Chunk['_meta']): void {
+    const update: Chunk = {
+      sessionUpdate: 'agent_message_chunk',
+      content: { type: 'text', text },
+      _meta,
+    };
+    this.#add({
+      type: 'received',
+      message: { method: 'session/update', params: { sessionId, update } },
+    });
+  }
+
+  #add(event: ConnectionEvent): void {
+    const events = [...this.#omitted.values(), event];
+    this.#omitted.clear();
+    for (const one of events) this.#sink.append({ ...one, connection: this.#number });
+  }
+}
+
+/** The start of a text is enough to know it by. */
+function capped(text: string): string {
+  return text.slice(0, LIMITS.comparedCharacters);
+}

@@ -1,0 +1,71 @@
+// Answers the window's requests. It is loaded after the first frame, and the engine with it.
+import { parseArgs } from 'node:util';
+import { app, type BrowserWindow } from 'electron';
+import { z } from 'zod';
+import { createContext } from '#engine/context.ts';
+import { messageOf, parseInput } from '#shared/input.ts';
+import { REQUESTS, type Answer, type Handlers } from '#shared/ipc.ts';
+import { Stop, messageFor } from '#shared/reasons.ts';
+import { keysOf } from '#shared/text.ts';
+import { agentHandlers } from './handlers/agents.ts';
+import { exportHandlers } from './handlers/exports.ts';
+import { historyHandlers } from './handlers/history.ts';
+import { readingHandlers } from './handlers/readings.ts';
+import { runHandlers } from './handlers/run.ts';
+import { WindowEngine } from './window-engine.ts';
+import { notify } from './window.ts';
+
+export interface IpcServer {
+  answer: (name: unknown, argument: unknown) => Promise<Answer>;
+  drop: (paths: unknown) => void;
+  close: () => Promise<void>;
+}
+
+const nameSchema = z.enum(keysOf(REQUESTS));
+
+function dataDirArgument(): string | undefined {
+  // Not strict: Chromium's own switches are among the arguments.
+  const { values } = parseArgs({
+    options: { 'data-dir': { type: 'string' } },
+    args: process.argv,
+    strict: false,
+  });
+  return z.string().safeParse(values['data-dir']).data;
+}
+
+export function createIpcServer(window: BrowserWindow): IpcServer {
+  const context = createContext({
+    env: process.env,
+    packageRoot: app.getAppPath(),
+    dataDir: dataDirArgument(),
+  });
+  const engine = new WindowEngine(window, context);
+  const handlers: Handlers = {
+    ...runHandlers(engine),
+    ...historyHandlers(engine),
+    ...readingHandlers(engine),
+    ...agentHandlers(engine),
+    ...exportHandlers(engine),
+  };
+
+  return {
+    async answer(asked, argument) {
+      try {
+        const name = parseInput(nameSchema, asked, 'The request');
+        const handle = handlers[name] as (argument: unknown) => unknown;
+        return {
+          value: await handle(parseInput<unknown>(REQUESTS[name], argument, 'The request')),
+        };
+      } catch (error) {
+        return {
+          error: error instanceof Stop ? messageFor(error.fault, 'window') : messageOf(error),
+        };
+      }
+    },
+    drop(paths) {
+      engine.dropped = z.array(z.string()).parse(paths);
+      notify(window, { type: 'menu', command: 'import' });
+    },
+    close: () => engine.close(),
+  };
+}

@@ -1,0 +1,28 @@
+import type { JSX } from 'react';
+import type { BlockDiff } from '#shared/cache/block-diff.ts';
+
+const TAGS = { same: 'span', removed: 'del', added: 'ins' } as const;
+
+export function Diff({
+  diff,
+  from,
+  to,
+}: {
+  diff: BlockDiff;
+  from: string;
+  to: string;
+}): JSX.Element {
+  return (
+    <figure className="diff">
+      <figcaption>
+        Block {diff.position}: <del>only in {from}</del> <ins>only in {to}</ins>
+      </figcaption>
+      <pre>
+        {diff.parts.map(({ change, text }, index) => {
+          const Tag = TAGS[change];
+          return <Tag key={index}>{text}</Tag>;
+        })}
+      </pre>
+    </figure>
+  );
+}

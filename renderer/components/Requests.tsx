@@ -1,0 +1,186 @@
+import { useVirtualizer } from '@tanstack/react-virtual';
+import { useMemo, useRef, useState, type JSX } from 'react';
+import {
+  REQUEST_FIGURES,
+  describeOutcome,
+  describePurpose,
+  requestFigures,
+  requestRows,
+  type RequestRow,
+} from '#shared/report/requests.ts';
+import type { Report } from '#shared/report/schema.ts';
+import { UNREPORTED, formatCount } from '#shared/text.ts';
+import { useReply } from '../state/api.ts';
+import { Button } from './Button.tsx';
+import { Dialog } from './Dialog.tsx';
+import { Diff } from './Diff.tsx';
+import { Problem } from './Notice.tsx';
+import { BarLegend, StackedBar } from './StackedBar.tsx';
+import { Icon } from './Status.tsx';
+import { Scroller } from './content.tsx';
+import { Tick } from './fields.tsx';
+
+const ROW_HEIGHT = 30;
+const COLUMNS = 4 + REQUEST_FIGURES.length;
+const OUTCOME_TONES = {
+  hit: 'good',
+  miss: 'bad',
+  excused: 'warning',
+  unjudged: 'neutral',
+} as const;
+
+/** A session's heading, or one of its requests. */
+type Entry = { session: string } | RequestRow;
+
+function entriesOf(rows: RequestRow[]): Entry[] {
+  return rows.flatMap((row, at) => {
+    const { session } = row.request;
+    return session === rows[at - 1]?.request.session
+      ? row
+      : [{ session: session ?? 'no session' }, row];
+  });
+}
+
+function Explanation({
+  report,
+  row: { index, request },
+}: {
+  report: Report;
+  row: RequestRow;
+}): JSX.Element {
+  const { data, error } = useReply('inspectRequest', { id: report.id, index });
+  return (
+    <div className="stack tight">
+      <p>{request.cause?.message}</p>
+      <p>
+        <strong>Remedy.</strong> {request.cause?.remedy}
+      </p>
+      <Problem error={error} />
+      {data && (
+        <Diff
+          diff={data}
+          from={`request ${Number(request.continues) + 1}`}
+          to={`request ${index + 1}`}
+        />
+      )}
+    </div>
+  );
+}
+
+function Cells({ report, row }: { report: Report; row: RequestRow }): JSX.Element {
+  const { index, request, segments } = row;
+  const { outcome, cause, lost_tokens } = request;
+  return (
+    <>
+      <th scope="row">{index + 1}</th>
+      <td>{describePurpose(request)}</td>
+      <td>
+        <span className="status">
+          <Icon tone={OUTCOME_TONES[outcome]} />
+          {cause ? (
+            <Dialog
+              title={`Request ${index + 1} lost ${formatCount(lost_tokens)} cached tokens`}
+              opener={{
+                look: 'link',
+                children: outcome,
+                'aria-label': `Request ${index + 1}, ${describeOutcome(request)}`,
+              }}
+            >
+              {(close) => (
+                <>
+                  <Explanation report={report} row={row} />
+                  <div className="row end">
+                    <Button onClick={close}>Close</Button>
+                  </div>
+                </>
+              )}
+            </Dialog>
+          ) : (
+            describeOutcome(request)
+          )}
+        </span>
+      </td>
+      <td>
+        <StackedBar segments={segments} />
+      </td>
+      {requestFigures(request).map((cell, column) => (
+        <td key={column} className={cell === UNREPORTED ? 'figure unknown' : 'figure'}>
+          {cell}
+        </td>
+      ))}
+    </>
+  );
+}
+
+/** A row and a bar for each request. Only the rows in sight are in the page. */
+export function Requests({ report }: { report: Report }): JSX.Element {
+  const [isOnlyMisses, setOnlyMisses] = useState(false);
+  const entries = useMemo(
+    () => entriesOf(requestRows(report).filter(({ request }) => !isOnlyMisses || request.cause)),
+    [report, isOnlyMisses],
+  );
+  const scroller = useRef<HTMLElement>(null);
+  // oxlint-disable-next-line react/incompatible-library -- That concerns the React Compiler, which is not used.
+  const list = useVirtualizer({
+    count: entries.length,
+    getScrollElement: () => scroller.current,
+    estimateSize: () => ROW_HEIGHT,
+    overscan: 12,
+  });
+  const shown = list.getVirtualItems();
+  const above = shown[0]?.start ?? 0;
+  const below = list.getTotalSize() - (shown.at(-1)?.end ?? 0);
+
+  if (report.model_requests.length === 0)
+    return <p className="empty">No model request has been seen.</p>;
+  return (
+    <div className="stack tight">
+      <Scroller label="Requests" className="requests" ref={scroller}>
+        <table aria-rowcount={entries.length + 1}>
+          <thead>
+            <tr>
+              {['No.', 'Purpose', 'Result', 'Prompt'].map((label) => (
+                <th key={label}>{label}</th>
+              ))}
+              {REQUEST_FIGURES.map((label) => (
+                <th key={label} className="figure">
+                  {label}
+                </th>
+              ))}
+            </tr>
+          </thead>
+          <tbody>
+            <tr aria-hidden="true" style={{ height: above }} />
+            {shown.map(({ index }) => {
+              const entry = entries[index];
+              return (
+                entry && (
+                  <tr
+                    key={'session' in entry ? entry.session : entry.index}
+                    aria-rowindex={index + 2}
+                    style={{ height: ROW_HEIGHT }}
+                  >
+                    {'session' in entry ? (
+                      <th scope="rowgroup" colSpan={COLUMNS}>
+                        {entry.session}
+                      </th>
+                    ) : (
+                      <Cells report={report} row={entry} />
+                    )}
+                  </tr>
+                )
+              );
+            })}
+            <tr aria-hidden="true" style={{ height: below }} />
+          </tbody>
+        </table>
+      </Scroller>
+      <div className="row apart">
+        <BarLegend />
+        {report.causes.length > 0 && (
+          <Tick label="Only misses" checked={isOnlyMisses} onChange={setOnlyMisses} />
+        )}
+      </div>
+    </div>
+  );
+}

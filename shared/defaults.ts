@@ -1,0 +1,8 @@
+export const DEFAULTS = { timeout_seconds: 120, min_reuse: 0.9 };
+
+export const DEFAULT_PROCEDURE = {
+  model: 'claude-opus-5',
+  repeat: 1,
+  continuation: false,
+  rebuild_context: false,
+};

@@ -1,0 +1,81 @@
+import type { Procedure } from '../run/options.ts';
+
+export const CACHE_POLICIES = ['runtime', 'off'] as const;
+export type CachePolicy = (typeof CACHE_POLICIES)[number];
+
+export type CaseId =
+  | 'initial'
+  | 'reconstructed'
+  | 'off'
+  | 'continuation_warmup'
+  | 'native_continuation'
+  | 'reconstructed_continuation';
+
+interface CaseKind {
+  purpose: string;
+  policy: CachePolicy;
+  prompts: number;
+  /** The case whose prompt this one should repeat. */
+  baseline?: CaseId;
+  /** The case that should have left its prompt in the cache. */
+  continues?: CaseId;
+}
+
+export const CASES: Record<CaseId, CaseKind> = {
+  initial: { purpose: 'Writes the thread to the cache', policy: 'runtime', prompts: 1 },
+  reconstructed: {
+    purpose: 'Rebuilds it in a new session',
+    policy: 'runtime',
+    prompts: 1,
+    baseline: 'initial',
+    continues: 'initial',
+  },
+  off: {
+    purpose: 'Sends it with caching off',
+    policy: 'off',
+    prompts: 1,
+    baseline: 'initial',
+    continues: 'initial',
+  },
+  continuation_warmup: { purpose: 'Builds a native session', policy: 'runtime', prompts: 2 },
+  native_continuation: {
+    purpose: 'Continues that session',
+    policy: 'runtime',
+    prompts: 1,
+    continues: 'continuation_warmup',
+  },
+  reconstructed_continuation: {
+    purpose: 'Rebuilds that session instead',
+    policy: 'runtime',
+    prompts: 1,
+    baseline: 'native_continuation',
+    continues: 'continuation_warmup',
+  },
+};
+
+export const CORE_CASES: CaseId[] = ['initial', 'reconstructed', 'off'];
+const CONTINUATION_CASES: CaseId[] = [
+  'continuation_warmup',
+  'native_continuation',
+  'reconstructed_continuation',
+];
+
+type Shape = Pick<Procedure, 'repeat' | 'continuation'>;
+
+export function plannedCases({ repeat, continuation }: Shape): CaseId[] {
+  const repeats = Array.from({ length: repeat }, (): CaseId => 'reconstructed');
+  return ['initial', ...repeats, 'off', ...(continuation ? CONTINUATION_CASES : [])];
+}
+
+export function plannedRequests(shape: Shape): number {
+  return plannedCases(shape).reduce((sum, id) => sum + CASES[id].prompts, 0);
+}
+
+/** Tells repeats apart: "reconstructed 2". */
+export function caseName(cases: { id: CaseId }[], index: number): string {
+  const id = cases[index]?.id ?? '';
+  const first = cases.findIndex((other) => other.id === id);
+  return first === cases.findLastIndex((other) => other.id === id)
+    ? id
+    : `${id} ${index - first + 1}`;
+}

@@ -1,0 +1,31 @@
+// Why a rebuilt conversation missed, as far as the evidence goes.
+import type { Notice } from '../schemas.ts';
+import { isMiss, judgeCase } from './judge.ts';
+import { cameTooLate } from './measures.ts';
+import { sessionOf, type ProcedureRun } from './run.ts';
+import { unequalTotals } from './warnings.ts';
+
+/** Names only what the run's own counters and clocks support. */
+export function causesOf(run: ProcedureRun): Notice[] {
+  const judged = run.cases.map((record) => ({ ...record, ...judgeCase(run, record) }));
+  const misses = judged.filter(({ fault }) => isMiss(fault));
+  const codes = judged.map(({ fault }) => fault?.code).concat(run.stop?.code);
+  const initial = sessionOf(run, 'initial');
+
+  const causes = [
+    misses.length > 0 && unequalTotals(run),
+    misses.some(({ session }) => cameTooLate(initial, session)) && {
+      code: 'past_cache_lifetime',
+      message: 'More time passed between the cases than the cache entry lives.',
+    },
+    codes.includes('date_changed') && {
+      code: 'date_changed',
+      message: 'The local date, which is part of the prompt, changed.',
+    },
+    codes.includes('wrong_model') && {
+      code: 'another_model',
+      message: 'Another model answered, and each model has its own cache.',
+    },
+  ];
+  return causes.flatMap((cause) => cause || []);
+}

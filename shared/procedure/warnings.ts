@@ -1,0 +1,45 @@
+import { shortThreadWarning } from '../cache/minimum.ts';
+import { warning } from '../run/warnings.ts';
+import type { Notice } from '../schemas.ts';
+import { formatCount, plural, unique } from '../text.ts';
+import { silentRequests, tokensOf } from '../trace/session.ts';
+import { promptTotal } from '../trace/tokens.ts';
+import { CORE_CASES } from './cases.ts';
+import type { ProcedureRun } from './run.ts';
+
+export function unequalTotals(run: ProcedureRun): Notice | null {
+  const core = run.cases.filter(({ id }) => CORE_CASES.includes(id));
+  const totals = unique(core.flatMap(({ session }) => promptTotal(tokensOf(session)) ?? []));
+  return warning(
+    'prompt_totals_differ',
+    totals.length > 1,
+    `The prompt totals differ between cases (${totals.map(formatCount).join(', ')} tokens), so the prompts were not identical.`,
+  );
+}
+
+export function procedureWarnings(run: ProcedureRun): Notice[] {
+  const turns = run.cases.flatMap(({ connection, session }) =>
+    connection && (connection.ended || run.ended_at) ? session.turns : [],
+  );
+  const silent = turns.reduce((sum, turn) => sum + silentRequests(turn), 0);
+  const refused = unique(run.cases.flatMap(({ connection }) => connection?.asked_methods ?? []));
+  return [
+    shortThreadWarning(run.thread.characters),
+    unequalTotals(run),
+    warning(
+      'requests_unreported',
+      silent > 0,
+      `${plural(silent, 'request')} may have been sent without reporting any usage.`,
+    ),
+    warning(
+      'request_repeated',
+      turns.some(({ result }) => [400, 404].includes(result?.http_status ?? 0)),
+      'After a 400 or 404 the runtime can repeat the request once, without saying so.',
+    ),
+    warning(
+      'agent_request_refused',
+      refused.length > 0,
+      `The adapter asked for ${refused.join(', ')}, which was refused.`,
+    ),
+  ].filter((notice) => notice !== null);
+}

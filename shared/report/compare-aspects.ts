@@ -1,0 +1,143 @@
+// What two runs are compared on.
+import { CASES, CORE_CASES } from '../procedure/cases.ts';
+import { UNREPORTED, formatCount, keysOf } from '../text.ts';
+import { COUNTERS, COUNTER_LABELS, PROMPT_COUNTERS, exactSum, share } from '../trace/tokens.ts';
+import { describeReuse, describeVersions } from './describe.ts';
+import { missesIn, unaskedRequests } from './requests.ts';
+import type { CaseReport, Report } from './schema.ts';
+
+/** Changes smaller than these come from the run's tag or the runtime's own preamble. */
+const TOLERANCE = { reuse: 0.02, promptGrowth: 0.1 };
+export const NOT_RUN = 'not run';
+
+export interface Aspect {
+  name: string;
+  show: (report: Report) => string;
+  /** Higher is better. Null where the run has no evidence. */
+  score?: (report: Report) => number | null;
+  tolerance?: number;
+  /** Whether equal scores mean the same thing. */
+  isAlike?: (a: Report, b: Report) => boolean;
+}
+
+function asked({ cases }: Report): CaseReport[] {
+  return cases.filter(({ id, totals }) => CORE_CASES.includes(id) && totals.input_tokens.of > 0);
+}
+
+function promptSize({ cases: [initial] }: Report): number | null {
+  return initial?.totals.input_tokens.of === 1
+    ? exactSum(PROMPT_COUNTERS.map((counter) => initial.totals[counter].value))
+    : null;
+}
+
+function requestCounts(report: Report): number[] {
+  return asked(report).map(({ totals, prompt }) => {
+    const seenBySimulator =
+      1 + (prompt?.extra_requests.filter(({ kind }) => kind === 'model').length ?? 0);
+    return Math.max(totals.input_tokens.of, seenBySimulator);
+  });
+}
+
+function reportedCounters(report: Report): string[] {
+  const cases = asked(report);
+  const always = COUNTERS.filter((counter) =>
+    cases.every(({ totals }) => totals[counter].reported === totals[counter].of),
+  );
+  return cases.length > 0 ? always.map((counter) => COUNTER_LABELS[counter].toLowerCase()) : [];
+}
+
+/** How far a run got. The cases stand in an order in which each needs the ones before it. */
+function progressOf({ verdict, cases }: Report): number {
+  const order = keysOf(CASES);
+  const stuck = cases.find(({ status }) => status !== 'passed');
+  if (verdict === 'passed') return order.length;
+  return stuck ? order.indexOf(stuck.id) : 0;
+}
+
+/** As a share of the prompt, so that the tolerance for reuse applies. */
+function continuationAspect(
+  name: string,
+  figure: 'extra_written_tokens' | 'lost_read_tokens',
+): Aspect {
+  return {
+    name,
+    show: ({ continuation }) => (continuation ? formatCount(continuation[figure]) : NOT_RUN),
+    score: (report) => {
+      const loss = share(report.continuation?.[figure] ?? null, promptSize(report));
+      return loss && -loss;
+    },
+    tolerance: TOLERANCE.reuse,
+  };
+}
+
+const COMMON: Aspect[] = [
+  { name: 'Versions', show: ({ runtime }) => describeVersions(runtime) },
+  {
+    name: 'Verdict',
+    show: ({ verdict, reason }) =>
+      reason && reason.code !== verdict ? `${verdict} (${reason.code})` : verdict,
+    score: progressOf,
+    isAlike: (a, b) => a.reason?.code === b.reason?.code,
+  },
+  {
+    name: 'Reuse',
+    show: ({ reuse }) => describeReuse(reuse),
+    score: ({ reuse }) => reuse.lowest,
+    tolerance: TOLERANCE.reuse,
+  },
+];
+
+const OF_PROCEDURE: Aspect[] = [
+  {
+    name: 'Prompt tokens',
+    show: (report) => formatCount(promptSize(report)),
+    score(report) {
+      const size = promptSize(report);
+      return size ? -Math.log(size) : null;
+    },
+    tolerance: Math.log(1 + TOLERANCE.promptGrowth),
+  },
+  {
+    name: 'Requests',
+    show: (report) =>
+      `${requestCounts(report).reduce((a, b) => a + b, 0)} for ${asked(report).length} prompts`,
+    score: (report) => (asked(report).length > 0 ? -Math.max(...requestCounts(report)) : null),
+  },
+  {
+    name: 'Cache lifetime',
+    show: ({ cases: [initial] }) => initial?.tier ?? UNREPORTED,
+    score: ({ cases: [initial] }) =>
+      initial?.tier ? ['5m', 'mixed', '1h'].indexOf(initial.tier) : null,
+  },
+  {
+    name: 'Counters reported',
+    show: (report) => reportedCounters(report).join(', ') || 'none',
+    score: (report) => (asked(report).length > 0 ? reportedCounters(report).length : null),
+  },
+  continuationAspect('Extra tokens written by reconstruction', 'extra_written_tokens'),
+  continuationAspect('Cached tokens lost by reconstruction', 'lost_read_tokens'),
+];
+
+/** By the share of requests, since two watches of one client need not be equally long. */
+function rateAspect(name: string, count: (report: Report) => number): Aspect {
+  return {
+    name,
+    show: (report) => formatCount(count(report)),
+    score: (report) => (report.reuse.of > 0 ? -count(report) / report.reuse.of : null),
+    tolerance: TOLERANCE.reuse,
+  };
+}
+
+const OF_CONVERSATION: Aspect[] = [
+  {
+    name: 'Client',
+    show: ({ client }) => [client.name ?? 'unknown', client.version].join(' ').trim(),
+  },
+  rateAspect('Requests that missed', (report) => missesIn(report).count),
+  { name: 'Tokens paid for again', show: (report) => formatCount(missesIn(report).lost) },
+  rateAspect('Requests never asked for', (report) => unaskedRequests(report).length),
+];
+
+export function aspectsOf({ kind }: Report): Aspect[] {
+  return [...COMMON, ...(kind === 'procedure' ? OF_PROCEDURE : OF_CONVERSATION)];
+}

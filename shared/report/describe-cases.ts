@@ -1,0 +1,134 @@
+// The procedure's cases in words.
+import { caseName } from '../procedure/cases.ts';
+import type { Table } from '../table.ts';
+import { UNREPORTED, formatCount, plural, statusLabel } from '../text.ts';
+import { COUNTERS, COUNTER_LABELS, describeTokens, formatTotal } from '../trace/tokens.ts';
+import type { ModelRequest } from '../trace/usage.ts';
+import type { CaseReport, Report } from './schema.ts';
+
+/** A stream that never finished leaves only the output count that it started with. */
+function notFinal(requests: ModelRequest[]): string {
+  const isOpen = requests.some((one) => one.stop_reason === null && one.output_tokens !== null);
+  return isOpen ? ' (not final)' : '';
+}
+
+/** A dash where no request was made, so that there was nothing to report. */
+export function counterCells({ totals, usage }: CaseReport): string[] {
+  const requests = Object.values(usage?.requests ?? {});
+  return COUNTERS.map((counter) => {
+    if (totals[counter].of === 0) return '–';
+    return formatTotal(totals[counter]) + (counter === 'output_tokens' ? notFinal(requests) : '');
+  });
+}
+
+export function caseTable({ cases }: Report): Table {
+  return {
+    head: ['Case', 'Cache policy', 'Status', ...Object.values(COUNTER_LABELS)],
+    rows: cases.map((one, index) => [
+      caseName(cases, index),
+      one.cache_policy,
+      statusLabel(one.status),
+      ...counterCells(one),
+    ]),
+    firstFigure: 3,
+  };
+}
+
+export function describeLifetimes({ cache_creation }: ModelRequest): string {
+  const { ephemeral_1h_input_tokens: hour, ephemeral_5m_input_tokens: minutes } = cache_creation;
+  return `1-hour writes ${formatCount(hour)}, 5-minute writes ${formatCount(minutes)}`;
+}
+
+function describeRequest(request: ModelRequest): string {
+  return `${request.model ?? 'model unreported'}; ${describeTokens(request)}${notFinal([request])}; ${describeLifetimes(request)}`;
+}
+
+function formatEstimate(dollars: number | null): string {
+  return dollars === null ? UNREPORTED : `$${dollars.toFixed(4)}`;
+}
+
+const RUNTIME_TOTALS_CAVEAT =
+  'These overlap the counters above and are never added to them. The runtime gives 0 for a counter that it never got. The estimate is at list price: no bill, and no measure of plan allowance.';
+
+export function continuationLines({ continuation, options }: Report): string[] {
+  if (!continuation) return [];
+  const {
+    extra_written_tokens: extra,
+    lost_read_tokens: lost,
+    runtime_context_tokens: context,
+  } = continuation;
+  if (extra === null) return ['Not measured: the continuation cases did not all pass.'];
+  return [
+    `Extra tokens written by reconstruction: ${formatCount(extra)}. This is a measurement, not a failure.`,
+    `Tokens that only native continuation read from the cache: ${formatCount(lost)}.`,
+    `Context that the runtime added to the native prompt alone: ${formatCount(context)} tokens.`,
+    options.rebuild_context
+      ? 'The reconstruction rebuilt the runtime’s own context.'
+      : 'The reconstruction held the messages only. Rebuilding the runtime’s context too shows whether that is the difference.',
+  ];
+}
+
+export function describePrompt(prompt: NonNullable<CaseReport['prompt']>): string {
+  const { blocks, baseline, first_difference: position } = prompt;
+  const marks = blocks.flatMap(({ marked }, index) => (marked ? index : []));
+  const read = blocks.filter(({ fate }) => fate === 'read').length;
+  const block = position === null ? undefined : blocks[position];
+  const where = block
+    ? `${position} (${block.role}, ${plural(block.characters, 'character')})`
+    : position;
+  return [
+    `${plural(blocks.length, 'block')}, ${read} read from the cache`,
+    marks.length > 0 ? `cache marks on ${marks.join(', ')}` : 'no cache marks',
+    baseline &&
+      (position === null
+        ? `same as ${baseline}`
+        : `first differs from ${baseline} at block ${where}`),
+  ]
+    .filter(Boolean)
+    .join('; ');
+}
+
+export function describeExtraRequests({
+  extra_requests,
+}: NonNullable<CaseReport['prompt']>): string {
+  const kinds = { model: 'model request', other: 'not a model request', refused: 'refused' };
+  return (
+    extra_requests.map(({ kind, target }) => `${target} (${kinds[kind]})`).join(', ') || 'none'
+  );
+}
+
+function perCase(
+  { cases }: Report,
+  linesOf: (one: CaseReport) => (string | null | undefined)[],
+): string[] {
+  return cases.flatMap((one, index) =>
+    linesOf(one).flatMap((line) => (line ? `${caseName(cases, index)}: ${line}` : [])),
+  );
+}
+
+export function promptLines(report: Report): string[] {
+  return perCase(report, ({ prompt }) => [
+    prompt && `${describePrompt(prompt)}; extra requests: ${describeExtraRequests(prompt)}`,
+  ]);
+}
+
+/** After a plain pass, the prompts have nothing to explain. */
+export function arePromptsWorthALook({ verdict, continuation }: Report): boolean {
+  return verdict !== 'passed' || continuation !== null;
+}
+
+export function runtimeTotalLines(report: Report): string[] {
+  const totals = perCase(report, ({ usage }) => [
+    usage?.runtime.usage &&
+      `${describeTokens(usage.runtime.usage)}; estimate ${formatEstimate(usage.runtime.estimated_cost_usd)}`,
+  ]);
+  return totals.length > 0 ? [RUNTIME_TOTALS_CAVEAT, ...totals] : [];
+}
+
+export function caseLines(report: Report): string[] {
+  return perCase(report, ({ usage, answer, reason }) => [
+    ...Object.values(usage?.requests ?? {}).map(describeRequest),
+    answer && `answered “${answer}”`,
+    reason?.message,
+  ]);
+}

@@ -1,0 +1,27 @@
+import { estimateTokens } from '../cache/minimum.ts';
+import { plannedRequests } from '../procedure/cases.ts';
+import type { Procedure } from '../run/options.ts';
+import { formatCount, plural } from '../text.ts';
+
+export const USAGE_SETTINGS_URL = 'https://claude.ai/settings/usage';
+
+export const CREDITS_WARNING =
+  'Live requests spend your plan’s allowance, and can bill paid Usage credits if those are on. This console cannot turn them off.';
+
+/** What the operator is told before agreeing to a live run. */
+export function describeSpend(plan: Procedure, threadCharacters: number): string {
+  const size = `${formatCount(threadCharacters)} characters (roughly ${formatCount(estimateTokens(threadCharacters))} tokens)`;
+  return `A live run sends ${plural(plannedRequests(plan), 'model request')} to ${plan.model}, each of about ${size}, with at most 128 tokens of output.`;
+}
+
+export const PROBE_SPEND = 'A probe sends two tiny prompts, which may cost something.';
+
+export const REHEARSAL_OFFER =
+  'A rehearsal of the same plan is free and shows what the runtime sends. A real account can differ.';
+
+export function describeSetAside(names: string[]): string {
+  return `Set aside, so that no request gets them: ${names.join(', ')}.`;
+}
+
+export const CREDITS_UNKNOWN =
+  'The runtime could not say whether Usage credits are on, so only the operator’s word stands for that.';
