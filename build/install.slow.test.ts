@@ -3,7 +3,7 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect } from 'vitest';
-import { ADAPTER, ROOT } from '#fixtures/operator.ts';
+import { ADAPTER, REBUILDER, ROOT } from '#fixtures/operator.ts';
 import { test } from '#fixtures/test.ts';
 
 const SOURCES = {
@@ -17,7 +17,7 @@ const SOURCES = {
 };
 
 test.for(Object.keys(SOURCES))(
-  'from %s it is one package, which replays and rehearses',
+  'from %s it is one package, which replays, rehearses and watches',
   { timeout: 600_000 },
   async (source, { operator }) => {
     const prefix = join(operator.root, 'project');
@@ -31,5 +31,9 @@ test.for(Object.keys(SOURCES))(
       const { stdout } = await operator.start(bin, ['export', 'last']);
       expect(stdout).toContain(`## ACP Qualify: Passed (${mode})`);
     }
+    const client = ['node', REBUILDER, '{"queries":2,"history":"resume"}'];
+    expect(
+      (await operator.start(bin, ['watch', '--adapter', ADAPTER, '--', ...client])).exitCode,
+    ).toBe(0);
   },
 );

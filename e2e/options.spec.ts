@@ -9,7 +9,7 @@ test('the continuation points at the lost block, and its switch removes the loss
 }) => {
   await desktop.unfold('More options');
   await desktop.tick('Compare with native continuation');
-  await desktop.sees('This plan makes 7 model requests.');
+  await desktop.sees('This run makes 7 model requests.');
   await desktop.start('Rehearsal');
   await expect(desktop.page.locator('del', { hasText: '<total_tokens>' })).toBeVisible();
 
@@ -34,7 +34,7 @@ test('a live miss among repeats shows "1 of 2", and offers the same plan as a re
   await desktop.sees('The prompt totals differ');
   await desktop.sees('A real account can differ.');
 
-  await desktop.click('Rehearse this plan');
+  await desktop.click('Rehearse this run');
   await desktop.toStart();
   await desktop.click('Start the rehearsal');
   await desktop.sees('2 of 2 passed');

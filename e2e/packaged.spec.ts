@@ -1,9 +1,9 @@
 // The app as electron-builder made it, fuses and all, outside the checkout.
 import { cpSync, readFileSync, symlinkSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { expect } from '@playwright/test';
 import { execa } from 'execa';
-import { ADAPTER, CLI, ROOT } from '#fixtures/operator.ts';
+import { ADAPTER, CLI, REBUILDER, ROOT } from '#fixtures/operator.ts';
 import { test } from './desktop.ts';
 import { whileRunning } from './launch.ts';
 import { Steps } from './steps.ts';
@@ -25,7 +25,9 @@ async function saveThroughDialog(steps, path) {
   return readFileSync(path, 'utf8');
 }
 
-test('it goes through a replay and a rehearsal to a saved report', async ({ operator }) => {
+test('it goes through a replay and a rehearsal to a saved report, and watches a client', async ({
+  operator,
+}) => {
   const folder = join(operator.root, 'ACP Qualify');
   cpSync(BUILT, folder, { recursive: true });
   symlinkSync(ADAPTER, join(folder, 'claude-agent-acp'));
@@ -40,6 +42,13 @@ test('it goes through a replay and a rehearsal to a saved report', async ({ oper
       expect(markdown).toContain(`## ACP Qualify: Passed (${mode.toLowerCase()})`);
       await steps.button('New run').click();
     }
+    // As for an editor, since no keys are needed then.
+    await steps.watch('Rehearsal', '');
+    const relay = await page.locator('.command code').textContent();
+    operator.env.PATH = `${dirname(relay)}:${operator.env.PATH}`;
+    await operator.start('node', [REBUILDER, '{"queries":2,"history":"resume"}']);
+    await steps.click('Stop watching');
+    await steps.isOn('Passed (rehearsal)');
   });
 
   const { stdout } = await operator.start('node', [CLI, 'list']);

@@ -65,7 +65,14 @@ export class Steps {
   async start(mode: ModeName): Promise<void> {
     await this.toChecks(mode);
     await this.toStart(mode === 'Live' ? 'Credits are off' : undefined);
-    await this.click(/^(?:Start the|Send \d+ requests)/);
+    await this.click(/^(?:Start the|(?:Send|Allow) \d+ requests)/);
+  }
+
+  /** From the first screen until the watch has started. */
+  async watch(mode: ModeName, command: string): Promise<void> {
+    await this.choose('My own client');
+    await this.fill('Command', command);
+    await this.start(mode);
   }
 
   async toReport(): Promise<void> {

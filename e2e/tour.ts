@@ -1,7 +1,8 @@
 // Visits every screen and dialog, in its empty, filled and error states.
 import { readFileSync } from 'node:fs';
+import { SessionFile, toLines } from '#fixtures/logs.ts';
 import { endTurn, occupancy } from '#fixtures/messages.ts';
-import { ROOT, type Operator } from '#fixtures/operator.ts';
+import { REBUILDER, ROOT, type Operator } from '#fixtures/operator.ts';
 import { hangSecondRequest, type Desktop } from './desktop.ts';
 
 type Visit = (name: string) => Promise<void>;
@@ -74,6 +75,31 @@ async function continuation(desktop: Desktop, visit: Visit) {
   await inDialog(desktop, 'Add a note…', visit);
 }
 
+async function ownClient(desktop: Desktop, operator: Operator, visit: Visit) {
+  await desktop.menu('new-run');
+  await desktop.choose('My own client');
+  await desktop.fill('Command', `node "${REBUILDER}"`);
+  await visit('watch-setup');
+  await desktop.toChecks('Rehearsal');
+  await desktop.toStart();
+  await visit('watch-start');
+  await desktop.answerMessageBoxes(1);
+  await desktop.click('Start the rehearsal');
+  await desktop.isOn('Failed (rehearsal)');
+  await visit('watch');
+  await desktop.click(/^Request 2/);
+  await desktop.sees('<total_tokens>');
+  await visit('watch-miss');
+  await desktop.click('Close');
+
+  await desktop.answerOpenDialogs(
+    operator.write('session.jsonl', toLines(new SessionFile().grow(120).lines)),
+  );
+  await desktop.menu('import');
+  await desktop.isOn('Failed (imported)');
+  await visit('import');
+}
+
 async function inDialog(desktop: Desktop, opener: string, visit: Visit) {
   await desktop.click(opener);
   await visit(opener.toLowerCase().replace('…', '').replaceAll(' ', '-'));
@@ -100,5 +126,6 @@ export async function tour(desktop: Desktop, operator: Operator, visit: Visit): 
   await emptyScreens(desktop, visit);
   await liveRun(desktop, operator, visit);
   await continuation(desktop, visit);
+  await ownClient(desktop, operator, visit);
   await otherScreens(desktop, operator, visit);
 }

@@ -6,3 +6,6 @@ export const DEFAULT_PROCEDURE = {
   continuation: false,
   rebuild_context: false,
 };
+
+/** What the operator agrees to in a live watch. */
+export const DEFAULT_MAX_REQUESTS = 10;

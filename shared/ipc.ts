@@ -1,5 +1,5 @@
-// Everything that the window may ask of the main process. No request holds a path, and the one
-// that holds a command is confirmed in a native dialog.
+// Everything that the window may ask of the main process. No request holds a path, and a
+// command that one holds is confirmed in a native dialog.
 import { z } from 'zod';
 import type { AgentReport } from './agents/probe.ts';
 import type { BlockDiff } from './cache/block-diff.ts';
@@ -11,6 +11,7 @@ import { FORMATS } from './report/formats.ts';
 import type { Report } from './report/schema.ts';
 import type { RunSummary } from './report/summary.ts';
 import { consentSchema, runRequestSchema, timeoutSchema, type Procedure } from './run/options.ts';
+import { watchRequestSchema } from './run/watch-options.ts';
 import type { Readiness } from './spending/prerequisites.ts';
 import type { Table } from './table.ts';
 import { keysOf } from './text.ts';
@@ -22,16 +23,20 @@ const line = z.string().max(LIMITS.noteCharacters);
 /** Its real limit is stated by whatever reads it. */
 const text = z.string().max(LIMITS.lineBytes);
 
-const fileKind = z.enum(['adapter', 'thread', 'recording']);
+const fileKind = z.enum(['adapter', 'thread', 'recording', 'replies', 'folder']);
 export type FileKind = z.infer<typeof fileKind>;
 
 const stage = { mode: z.enum(['live', 'rehearsal']), candidate: z.boolean() };
 const pair = { baseline: id, run: id };
 
+const CONSENT = { credits: true, credits_just_turned_off: true } as const;
 /** The run as the page describes it to the operator. */
-const shownOptions = runRequestSchema
-  .omit({ credits: true, credits_just_turned_off: true })
-  .strict();
+const shownOptions = z.union([
+  runRequestSchema.omit(CONSENT).strict(),
+  // With a blank command line, the watch waits for an editor.
+  watchRequestSchema.omit(CONSENT).extend({ commandLine: text }).strict(),
+]);
+export type Shown = z.output<typeof shownOptions>;
 
 const entry = z.union([
   z.strictObject({ paste: text }),
@@ -69,6 +74,7 @@ export const REQUESTS = {
     readingId: z.int().optional(),
   }),
   cancel: nothing,
+  viewClient: id,
 
   listRuns: z.strictObject({ filter: line, limit: z.int().positive() }),
   openRun: id,
@@ -105,7 +111,9 @@ export const REQUESTS = {
 export interface Choices {
   adapter?: { name: string };
   thread?: { name: string; characters: number; digest: string };
-  recording?: { name: string; plan: Procedure };
+  recording?: { name: string; procedure: Procedure };
+  replies?: { name: string; hasTools: boolean };
+  folder?: { name: string };
 }
 
 /** Of a case or a connection: stored, and never exported. */
@@ -115,6 +123,13 @@ export interface Internals {
   log: ProtocolLog | null;
   /** Where a case's prompt first differs from its baseline's. */
   diff: BlockDiff | null;
+}
+
+/** What the window shows of a watched client. None of it is stored. */
+export interface ClientView {
+  relay: { path: string; configFolder: string | null } | null;
+  /** The end of what it printed. */
+  output: string;
 }
 
 export interface AgentView {
@@ -141,6 +156,7 @@ interface Replies {
   chooseFile: Choices;
   forgetFile: Choices;
   check: Readiness;
+  viewClient: ClientView | null;
   listRuns: RunSummary[];
   /** The id of the new run. */
   importFiles: string | null;
@@ -178,6 +194,7 @@ export type Screen = 'qualify' | 'plan-usage' | 'agents';
 export type WindowEvent =
   | { type: 'progress'; report: Report }
   | { type: 'probing'; isProbing: boolean }
+  | { type: 'client'; id: string }
   | { type: 'warning'; message: string }
   | { type: 'menu'; command: Screen | 'new-run' | 'import' | 'cancel' };
 

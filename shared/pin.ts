@@ -1,12 +1,12 @@
 /** The versions that a qualification expects. Any other pair is a candidate. */
-export const PINNED = { adapter: '0.76.0', claudeCode: '2.1.257', node: 22 } as const;
+export const PINNED = { adapter: '0.76.0', claude_code: '2.1.257', node: 22 } as const;
 
 export const ADAPTER_NAME = 'claude-agent-acp';
 export const ADAPTER_PACKAGE = `@agentclientprotocol/${ADAPTER_NAME}`;
 
 export interface Pin {
   adapter: string;
-  claudeCode: string;
+  claude_code: string;
 }
 
 interface Versions {
@@ -15,7 +15,7 @@ interface Versions {
 }
 
 export function isPinned({ adapter, claude_code }: Versions, pin: Pin = PINNED): boolean {
-  return adapter === pin.adapter && claude_code === pin.claudeCode;
+  return adapter === pin.adapter && claude_code === pin.claude_code;
 }
 
 /** Unknown versions are not pinned, but no more are they known to be another pair. */

@@ -79,7 +79,7 @@ export const REASONS = {
     (adapter) => installCommand(adapter, adapter?.version ?? undefined),
   ),
   runtime_unpinned: blocked(
-    (pin) => `Claude Code is not version ${pin.claudeCode}.`,
+    (pin) => `Claude Code is not version ${pin.claude_code}.`,
     PIN_OR_CANDIDATE,
     INSTALL,
   ),
@@ -223,6 +223,18 @@ export const REASONS = {
   nothing_judged: inconclusive(
     'No request could be judged.',
     'That takes two requests of one conversation, with their cache counters.',
+  ),
+  relay_unused: inconclusive(
+    'The client never started the relay, so nothing was watched. If it started an adapter of its own, by a path or with npx, that may have used the real service.',
+    'Point it at claude-agent-acp on its PATH, or at the path in ACP_QUALIFY_ADAPTER.',
+  ),
+  client_failed: inconclusive(
+    'The client did not end well.',
+    'Read its output, and watch it again.',
+  ),
+  watch_too_large: inconclusive(
+    'The watch passed a size limit.',
+    'Watch a shorter conversation, or mend what floods.',
   ),
   counters_unreported: inconclusive(
     'A counter that the check needs was not reported.',

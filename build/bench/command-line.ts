@@ -1,8 +1,8 @@
 import { equal } from 'node:assert/strict';
-import { CLI, type Operator } from '#fixtures/operator.ts';
+import type { Operator } from '#fixtures/operator.ts';
 import { ownThread } from '#fixtures/threads.ts';
 import { bareRun } from './bare-run.ts';
-import { inTurn, timed, type Ratio } from './measure.ts';
+import { inTurn, timed, usageOf, type Ratio } from './measure.ts';
 
 /** A side that stops early would look fast. */
 async function timeThreeRequests(
@@ -26,19 +26,13 @@ export async function liveRun(): Promise<Ratio[]> {
   return [{ work, against: 'a bare script', unit: 'ms', target: 0.9, ...medians }];
 }
 
-const PRINT_USAGE = `data:text/javascript,process.on('exit', () => console.error(JSON.stringify(process.resourceUsage())))`;
-
-/** The console's own process, with its simulator and without the adapter. */
-async function usageFor(operator: Operator, size: number): Promise<NodeJS.ResourceUsage> {
-  const run = [
+function usageFor(operator: Operator, size: number): Promise<NodeJS.ResourceUsage> {
+  return usageOf(operator, [
     'run',
     '--mode=rehearsal',
     '--thread',
     operator.write('thread.json', ownThread(size)),
-  ];
-  const { exitCode, stderr } = await operator.start('node', ['--import', PRINT_USAGE, CLI, ...run]);
-  equal(exitCode, 0);
-  return JSON.parse(stderr.slice(stderr.lastIndexOf('{'))) as NodeJS.ResourceUsage;
+  ]);
 }
 
 export async function longThread(): Promise<Ratio[]> {

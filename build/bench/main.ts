@@ -3,10 +3,20 @@ import { cpus } from 'node:os';
 import { noonZone } from '#fixtures/noon.ts';
 import { markdownTable } from '#shared/report/markdown.ts';
 import { liveRun, longThread } from './command-line.ts';
+import { largeImport, longWatch, watchOverhead } from './conversations.ts';
 import type { Ratio } from './measure.ts';
 import { history, launch, memory } from './window.ts';
 
-const BENCHMARKS = { liveRun, launch, memory, history, longThread };
+const BENCHMARKS = {
+  liveRun,
+  launch,
+  memory,
+  history,
+  longThread,
+  watchOverhead,
+  longWatch,
+  largeImport,
+};
 
 process.env.TZ = noonZone();
 const asked = process.argv.slice(2);

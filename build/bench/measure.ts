@@ -1,4 +1,5 @@
-import { Operator } from '#fixtures/operator.ts';
+import { equal } from 'node:assert/strict';
+import { CLI, Operator } from '#fixtures/operator.ts';
 
 export interface Medians {
   ours: number;
@@ -42,4 +43,24 @@ export async function timed(work: () => Promise<unknown>): Promise<number> {
   const start = performance.now();
   await work();
   return performance.now() - start;
+}
+
+const PRINT_USAGE = `data:text/javascript,process.on('exit', () => console.error(JSON.stringify(process.resourceUsage())))`;
+
+/** The console's own process, with its simulator and without the adapter. */
+export async function usageOf(
+  operator: Operator,
+  args: string[],
+  expectedExit = 0,
+): Promise<NodeJS.ResourceUsage> {
+  const { exitCode, stderr } = await operator.start('node', [
+    '--import',
+    PRINT_USAGE,
+    CLI,
+    '--data-dir',
+    operator.dataDir,
+    ...args,
+  ]);
+  equal(exitCode, expectedExit);
+  return JSON.parse(stderr.slice(stderr.lastIndexOf('{'))) as NodeJS.ResourceUsage;
 }

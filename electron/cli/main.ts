@@ -9,11 +9,14 @@ import { addImport } from './commands/import.ts';
 import { addObserve } from './commands/observe.ts';
 import { addProbe } from './commands/probe.ts';
 import { addRun } from './commands/run.ts';
+import { addWatch } from './commands/watch.ts';
 import { EXIT, type GlobalOptions } from './invocation.ts';
 import { tell } from './terminal.ts';
 
 const EPILOGUE = `
 Examples:
+  acp-qualify watch -- sh scenario.sh         free: does your own client hit the cache?
+  acp-qualify import session.jsonl            free: where did a past conversation lose it?
   acp-qualify run --mode rehearsal            free: the real adapter against a simulator
   acp-qualify run --mode live --credits off   three model requests on your plan
   acp-qualify export last --format md         the newest run, for a pull request
@@ -34,7 +37,8 @@ const program = new Command(packageJson.name)
   .addHelpText('after', EPILOGUE)
   .exitOverride();
 
-for (const add of [addCheck, addRun, addImport, addHistory, addObserve, addProbe]) add(program);
+for (const add of [addWatch, addImport, addRun, addCheck, addHistory, addObserve, addProbe])
+  add(program);
 
 function fail(error: unknown): number {
   if (error instanceof CommanderError && error.exitCode === 0) return EXIT.passed;

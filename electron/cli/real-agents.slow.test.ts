@@ -1,10 +1,8 @@
 // Real agents other than the pinned one. They are large, so "npm run test:slow" installs them.
-import { join } from 'node:path';
 import { expect } from 'vitest';
-import { ROOT } from '#fixtures/operator.ts';
+import { realAgent } from '#fixtures/operator.ts';
 import { test } from '#fixtures/test.ts';
 
-const bin = (name) => join(ROOT, 'fixtures/real-agents/node_modules/.bin', name);
 const json = async (operator, ...args) =>
   JSON.parse((await operator.cli(['--json', ...args])).stdout);
 
@@ -12,7 +10,7 @@ test.for(['rehearsal', 'live'])(
   '0.101.0 is a candidate that compares with 0.76.0: %s',
   async (mode, { operator }) => {
     const run = (...args) => json(operator, 'run', '--mode', mode, '--credits', 'off', ...args);
-    const newer = ['--adapter', bin('claude-agent-acp')];
+    const newer = ['--adapter', realAgent('claude-agent-acp')];
     expect((await run(...newer)).reason.code).toBe('adapter_unpinned');
 
     const baseline = await run();
@@ -43,7 +41,7 @@ test('opencode reports each turn in the draft field, and leaves out a counter th
       provider: { anthropic: { options } },
     }),
   });
-  const report = await json(operator, 'probe', '--yes', '--', bin('opencode'), 'acp');
+  const report = await json(operator, 'probe', '--yes', '--', realAgent('opencode'), 'acp');
   expect(report).toMatchObject({
     verdict: 'passed',
     descriptor: { reportsTokenUsage: true },

@@ -44,3 +44,12 @@ export function textSection({ title, lines }: Section): string {
 export function paragraphs(...blocks: (string | false | null | undefined)[]): string {
   return `${blocks.filter(Boolean).join('\n\n')}\n`;
 }
+
+/** For progress, in which a line comes up again and again. */
+export function tellOnce(): (line: string) => void {
+  const told = new Set<string>();
+  return (line) => {
+    if (!told.has(line)) tell(line);
+    told.add(line);
+  };
+}

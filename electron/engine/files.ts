@@ -9,6 +9,7 @@ import { InputError, messageOf } from '#shared/input.ts';
 import { LIMITS } from '#shared/limits.ts';
 import { parseThread } from '#shared/procedure/thread-file.ts';
 import type { Thread } from '#shared/procedure/thread.ts';
+import { parseReplies, type ScriptedReply } from '#shared/run/replies.ts';
 import { formatCount } from '#shared/text.ts';
 
 const SQLITE_MAGIC = 'SQLite format 3';
@@ -76,4 +77,8 @@ export async function assertWritable(path: string, what: string): Promise<void> 
   } catch (error) {
     cannotWrite(what, error);
   }
+}
+
+export async function readReplies(path: string): Promise<ScriptedReply[]> {
+  return parseReplies(await readText(path, 'The replies file', LIMITS.repliesBytes));
 }

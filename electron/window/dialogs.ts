@@ -1,7 +1,6 @@
 // Paths and programs reach the engine through these dialogs or a drop, and in no other way.
 import { dialog, type BrowserWindow } from 'electron';
 import type { GivenAgent } from '#shared/agents/descriptor.ts';
-import { PROBE_SPEND } from '#shared/spending/notices.ts';
 
 export async function askPathsToOpen(
   window: BrowserWindow,
@@ -14,6 +13,10 @@ export async function askPathsToOpen(
     properties: ['openFile', 'showHiddenFiles', 'noResolveAliases', ...more],
   });
   return filePaths;
+}
+
+export async function askFolder(window: BrowserWindow, title: string): Promise<string[]> {
+  return (await dialog.showOpenDialog(window, { title, properties: ['openDirectory'] })).filePaths;
 }
 
 export async function askPathToSave(
@@ -29,7 +32,8 @@ export async function askPathToSave(
 
 export async function confirmCommand(
   window: BrowserWindow,
-  { command, args, env = {} }: GivenAgent,
+  { command, args, env = {} }: Pick<GivenAgent, 'command' | 'args' | 'env'>,
+  consequence: string,
 ): Promise<boolean> {
   // Quoted and escaped, so that no word can hide behind blank lines or invisible characters.
   const words = [...Object.entries(env).map((pair) => pair.join('=')), command, ...args].map(
@@ -42,7 +46,7 @@ export async function confirmCommand(
   const { response } = await dialog.showMessageBox(window, {
     type: 'warning',
     message: 'Run this program with your environment?',
-    detail: `${words.join(' ')}\n\n${PROBE_SPEND}`,
+    detail: `${words.join(' ')}\n\n${consequence}`,
     buttons: ['Cancel', 'Run It'],
     defaultId: 0,
     cancelId: 0,

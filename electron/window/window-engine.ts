@@ -5,14 +5,14 @@ import { InputError } from '#shared/input.ts';
 import { Stop } from '#shared/reasons.ts';
 import type { Report } from '#shared/report/schema.ts';
 import { wasStored } from '#shared/report/summary.ts';
+import { ChosenFiles } from './chosen-files.ts';
 
 /** Runs the engine for the window: in a terminal's environment, and cancelled when it closes. */
 export class WindowEngine {
   readonly window: BrowserWindow;
   /** Good for the store. Whatever starts a program gets its context from `perform`. */
   readonly context: Context;
-  /** The path of an adapter that the operator chose. */
-  adapter: string | undefined;
+  readonly files = new ChosenFiles();
   /** The window's latest run, which the store may have failed to keep. */
   report: Report | null = null;
   isProbing = false;
@@ -27,6 +27,11 @@ export class WindowEngine {
   constructor(window: BrowserWindow, context: Context) {
     this.window = window;
     this.context = context;
+  }
+
+  /** The path of an adapter that the operator chose. */
+  get adapter(): string | undefined {
+    return this.files.paths.adapter;
   }
 
   reportOf(id: string): Report {

@@ -1,4 +1,4 @@
-import { Fragment, type JSX, type ReactNode, type Ref } from 'react';
+import { Fragment, useState, type JSX, type ReactNode, type Ref } from 'react';
 import type { Section, Table } from '#shared/table.ts';
 
 /** Content that may be larger than its box. It takes the focus, so that keys can scroll it. */
@@ -95,10 +95,12 @@ export function Fold({
   open?: boolean;
   children: ReactNode;
 }): JSX.Element {
+  // What was never opened is never made: a watch can have hundreds of logs.
+  const [wasOpened, setOpened] = useState(false);
   return (
-    <details open={open}>
+    <details open={open} onToggle={() => setOpened(true)}>
       <summary>{title}</summary>
-      <div className="stack">{children}</div>
+      {(open || wasOpened) && <div className="stack">{children}</div>}
     </details>
   );
 }

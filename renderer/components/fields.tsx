@@ -68,7 +68,7 @@ interface ChoiceProps<Value extends string> {
   legend: string;
   /** Cards explain each option; a switch only names them. */
   look: 'cards' | 'switch';
-  options: Record<Value, Labelled>;
+  options: Partial<Record<Value, Labelled>>;
   value: Value | null;
   onChange: (value: Value) => void;
 }

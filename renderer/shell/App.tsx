@@ -1,4 +1,5 @@
 import { useEffect, type JSX } from 'react';
+import type { Report } from '#shared/report/schema.ts';
 import { Button } from '../components/Button.tsx';
 import { Pending } from '../components/Notice.tsx';
 import { Page } from '../components/Page.tsx';
@@ -12,8 +13,10 @@ import { After } from '../screens/readings/After.tsx';
 import { Before } from '../screens/readings/Before.tsx';
 import { ReportScreen } from '../screens/report/ReportScreen.tsx';
 import { Setup } from '../screens/setup/Setup.tsx';
+import { StartWatch } from '../screens/watch/StartWatch.tsx';
+import { Watch } from '../screens/watch/Watch.tsx';
 import { useReply } from '../state/api.ts';
-import { current, update, useFlow, type RunState } from '../state/flow.ts';
+import { current, kindIn, update, useFlow, type RunState } from '../state/flow.ts';
 import { newRun } from '../state/steps.ts';
 import { Announcer } from './Announcer.tsx';
 import { ModeBanner } from './ModeBanner.tsx';
@@ -26,11 +29,15 @@ const PREPARATIONS = {
   before: Before,
   cases: Start,
 };
-const RESULTS = { cases: Cases, after: After, report: ReportScreen };
+function Running({ report }: { report: Report }): JSX.Element {
+  return report.kind === 'procedure' ? <Cases report={report} /> : <Watch report={report} />;
+}
+
+const RESULTS = { cases: Running, after: After, report: ReportScreen };
 
 function Opening({ error }: { error?: string }): JSX.Element {
   return (
-    <Page title="Cache cases" actions={error && <Button onClick={newRun}>New run</Button>}>
+    <Page title="Opening the run" actions={error && <Button onClick={newRun}>New run</Button>}>
       <Pending error={error}>One moment…</Pending>
     </Page>
   );
@@ -50,13 +57,15 @@ function Stored({ run }: { run: Extract<RunState, { phase: 'shown' }> }): JSX.El
 
 function Qualify(): JSX.Element {
   const run = useFlow((flow) => flow.run);
+  const kind = useFlow(kindIn);
   switch (run.phase) {
     case 'preparing': {
-      const Preparation = PREPARATIONS[run.step];
+      const Preparation =
+        run.step === 'cases' && kind === 'watch' ? StartWatch : PREPARATIONS[run.step];
       return <Preparation />;
     }
     case 'running':
-      return run.report ? <Cases report={run.report} /> : <Opening />;
+      return run.report ? <Running report={run.report} /> : <Opening />;
     case 'shown':
       return <Stored key={run.id} run={run} />;
   }

@@ -1,10 +1,11 @@
 import type { JSX } from 'react';
 import { keysOf } from '#shared/text.ts';
 import { Icon } from '../components/Status.tsx';
-import { STEPS, update, useFlow, type RunState, type Step } from '../state/flow.ts';
+import { STEPS, kindIn, update, useFlow, type RunState, type Step } from '../state/flow.ts';
 import { goTo, newRun } from '../state/steps.ts';
 
 const ORDER = keysOf(STEPS);
+const WATCH_STEPS = { setup: 'Mode and client', cases: 'Your client' };
 const OTHER_SCREENS = { 'plan-usage': 'Plan usage', agents: 'Agents' };
 
 /** Before a run, only earlier steps; after it, only its results and a new start. */
@@ -20,7 +21,9 @@ function isReachable(target: Step, run: RunState): boolean {
 export function Rail(): JSX.Element {
   const { screen, run, isProbing } = useFlow();
   const { step, phase } = run;
-  const isImport = run.phase === 'shown' && run.report?.kind === 'import';
+  const kind = useFlow(kindIn);
+  const isImport = kind === 'import';
+  const names = kind === 'watch' ? { ...STEPS, ...WATCH_STEPS } : STEPS;
   return (
     <nav className="rail" aria-label="Console">
       <p className="brand">ACP Qualify</p>
@@ -36,7 +39,7 @@ export function Rail(): JSX.Element {
                 {index + 1}
               </span>
               <span className="name">
-                {target === 'setup' && phase === 'shown' ? 'New run' : STEPS[target]}
+                {target === 'setup' && phase === 'shown' ? 'New run' : names[target]}
               </span>
               {target === 'cases' && phase === 'running' && <Icon tone="busy" />}
             </button>

@@ -1,6 +1,6 @@
 // Listens to the main process, and picks up whatever an earlier page left in progress.
 import type { WindowEvent } from '#shared/ipc.ts';
-import { ask, bridge, storeChanged } from './api.ts';
+import { ask, bridge, queryClient, storeChanged } from './api.ts';
 import { AT_SETUP, current, update } from './flow.ts';
 import { beginChecks, cancelWork, follow, importConversations, newRun } from './steps.ts';
 
@@ -8,6 +8,8 @@ function onEvent(event: WindowEvent): void {
   switch (event.type) {
     case 'progress':
       return follow(event.report);
+    case 'client':
+      return void queryClient.invalidateQueries({ queryKey: ['viewClient', event.id] });
     case 'warning':
       return update({ warning: event.message });
     case 'probing':

@@ -1,7 +1,7 @@
 // Where the operator is, and what they have said so far. Facts about runs live in the main process.
 import { create } from 'zustand';
 import { createJSONStorage, persist } from 'zustand/middleware';
-import { DEFAULTS, DEFAULT_PROCEDURE } from '#shared/defaults.ts';
+import { DEFAULTS, DEFAULT_MAX_REQUESTS, DEFAULT_PROCEDURE } from '#shared/defaults.ts';
 import type { Choices, Screen } from '#shared/ipc.ts';
 import type { StoredReading } from '#shared/plan-usage/reading.ts';
 import type { Report } from '#shared/report/schema.ts';
@@ -24,6 +24,14 @@ export type ResultStep = 'cases' | 'after' | 'report';
 
 export type Options = Omit<RunOptions, keyof Consent>;
 
+/** What the operator says about their own client. Options that both kinds have are in `Options`. */
+export interface ClientOptions {
+  commandLine: string;
+  maxRequests: number;
+  /** A NAME=VALUE on each line. */
+  runtimeEnv: string;
+}
+
 /** A run is in exactly one of these, and an event can only touch the one whose id it carries. */
 export type RunState =
   | {
@@ -41,7 +49,10 @@ export type RunState =
 export interface Flow {
   screen: Screen;
   run: RunState;
+  /** What the next run qualifies. */
+  kind: 'procedure' | 'watch';
   options: Options;
+  client: ClientOptions;
   choices: Choices;
   accountIdle: boolean;
   /** It waits for the first run that sends something. */
@@ -62,6 +73,11 @@ export const DEFAULT_OPTIONS: Options = {
   ...DEFAULTS,
   ...DEFAULT_PROCEDURE,
 };
+export const DEFAULT_CLIENT: ClientOptions = {
+  commandLine: '',
+  maxRequests: DEFAULT_MAX_REQUESTS,
+  runtimeEnv: '',
+};
 export const AT_SETUP: RunState = { phase: 'preparing', step: 'setup', readiness: {} };
 
 export const useFlow = create<Flow>()(
@@ -69,7 +85,9 @@ export const useFlow = create<Flow>()(
     (): Flow => ({
       screen: 'qualify',
       run: AT_SETUP,
+      kind: 'procedure',
       options: DEFAULT_OPTIONS,
+      client: DEFAULT_CLIENT,
       choices: {},
       accountIdle: false,
       before: null,
@@ -83,8 +101,10 @@ export const useFlow = create<Flow>()(
     {
       name: 'flow',
       storage: createJSONStorage(() => sessionStorage),
-      partialize: ({ screen, run, options, accountIdle, before, drafts }) => ({
+      partialize: ({ screen, run, kind, client, options, accountIdle, before, drafts }) => ({
         screen,
+        kind,
+        client,
         options,
         accountIdle,
         before,
@@ -123,4 +143,12 @@ export function setDraft(form: string, draft: Draft | undefined): void {
 export function whileSaving<T>(saving: Promise<T>): Promise<T> {
   update({ isSaving: true });
   return saving.finally(() => update({ isSaving: false }));
+}
+
+export function kindIn(flow: Flow): Report['kind'] {
+  return reportIn(flow)?.kind ?? flow.kind;
+}
+
+export function runtimeEnvOf({ runtimeEnv }: ClientOptions): string[] {
+  return runtimeEnv.split('\n').flatMap((line) => line.trim() || []);
 }

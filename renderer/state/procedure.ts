@@ -7,7 +7,7 @@ import { useFlow } from './flow.ts';
 
 export function useProcedure(): Procedure {
   return useFlow(({ options, choices }) =>
-    options.mode === 'replay' ? (choices.recording?.plan ?? DEFAULT_PROCEDURE) : options,
+    options.mode === 'replay' ? (choices.recording?.procedure ?? DEFAULT_PROCEDURE) : options,
   );
 }
 

@@ -1,16 +1,20 @@
 // The moves from one step of the flow to another.
 import { DEFAULTS } from '#shared/defaults.ts';
 import { messageOf } from '#shared/input.ts';
-import type { Argument } from '#shared/ipc.ts';
+import type { Argument, FileKind } from '#shared/ipc.ts';
 import type { Report } from '#shared/report/schema.ts';
 import { procedureOf, type Consent } from '#shared/run/options.ts';
 import { ask, storeChanged } from './api.ts';
 import {
   AT_SETUP,
+  DEFAULT_CLIENT,
   DEFAULT_OPTIONS,
   current,
+  runtimeEnvOf,
   setDraft,
   update,
+  type ClientOptions,
+  type Flow,
   type Options,
   type ResultStep,
   type RunState,
@@ -41,6 +45,15 @@ export function setOptions(changed: Partial<Options>): void {
   update(({ options }) => ({ options: { ...options, ...changed } }));
 }
 
+export function setKind(kind: Flow['kind']): void {
+  update({ kind });
+  if (kind === 'watch' && current().options.mode === 'replay') setOptions({ mode: 'rehearsal' });
+}
+
+export function setClient(changed: Partial<ClientOptions>): void {
+  update(({ client }) => ({ client: { ...client, ...changed } }));
+}
+
 export async function rereadFiles(): Promise<void> {
   update({ choices: await ask('rereadFiles', undefined) });
 }
@@ -65,8 +78,19 @@ export function beginChecks(): void {
 }
 
 function shownOptions(): Argument<'startRun'>['shown'] {
-  const { options } = current();
-  const { mode, min_reuse } = options;
+  const { kind, options, client } = current();
+  const { mode, min_reuse, candidate } = options;
+  if (kind === 'watch' && mode !== 'replay') {
+    const max_requests = mode === 'live' ? client.maxRequests : undefined;
+    return {
+      mode,
+      min_reuse,
+      candidate,
+      max_requests,
+      commandLine: client.commandLine,
+      runtime_env: runtimeEnvOf(client),
+    };
+  }
   // A recording brings its own plan.
   return mode === 'replay' ? { mode, min_reuse } : options;
 }
@@ -106,36 +130,46 @@ export function cancelWork(): void {
   void ask('cancel', undefined);
 }
 
-async function forget(kind: 'thread' | 'recording'): Promise<void> {
-  update({ choices: await ask('forgetFile', kind) });
+async function forget(...kinds: FileKind[]): Promise<void> {
+  for (const kind of kinds) update({ choices: await ask('forgetFile', kind) });
 }
 
-/** Only the mode, the model and the adapter stay as they were. */
+/** Only what is qualified stays as it was: the mode, the model or client, and the adapter. */
 export function newRun(): void {
   const { run, options, isSaving } = current();
   if (isSaving || run.phase === 'running') return goTo('cases');
   update({ options: { ...DEFAULT_OPTIONS, mode: options.mode, model: options.model } });
+  setClient({ ...DEFAULT_CLIENT, commandLine: current().client.commandLine });
   forgetBefore();
   show(AT_SETUP);
-  void forget('thread').then(() => forget('recording'));
+  void forget('thread', 'recording', 'replies');
 }
 
-/** The same plan from its checks on. The agreement is never carried over. */
-export async function runAgain(
-  { mode, model, options, thread }: Report,
-  changed: Partial<Options> = {},
-): Promise<void> {
-  if (mode === 'imported' || !thread) return;
-  const { candidate, min_reuse, timeout_seconds = DEFAULTS.timeout_seconds } = options;
-  const kept = { candidate, min_reuse, timeout_seconds, ...procedureOf(options) };
-  const isAtHand = current().choices.thread?.digest === thread.digest;
+/** The store keeps no command, thread or recording. Returns the one that may no longer be at hand. */
+async function restoreFiles({ id, kind, mode, thread }: Report): Promise<string | false> {
+  if (kind === 'watch') return !(await ask('viewClient', id)) && 'command';
+  const isAtHand = current().choices.thread?.digest === thread?.digest;
   if (!isAtHand) await forget('thread');
-  setOptions({ ...kept, mode, model, ...changed });
+  return thread?.kind === 'own' && !isAtHand ? 'thread' : mode === 'replay' && 'recording';
+}
+
+/** The same run from its checks on. The agreement is never carried over. */
+export async function runAgain(report: Report, changed: Partial<Options> = {}): Promise<void> {
+  const { kind, mode, model, options } = report;
+  if (kind === 'import' || mode === 'imported') return;
+  const missing = await restoreFiles(report);
+  const { candidate, min_reuse, timeout_seconds = DEFAULTS.timeout_seconds } = options;
+  const procedure = kind === 'procedure' && {
+    timeout_seconds,
+    ...procedureOf({ ...options, model }),
+  };
+  update({ kind });
+  setOptions({ mode, candidate, min_reuse, ...procedure, ...changed });
   show(AT_SETUP);
-  // The store keeps neither a thread nor a recording.
-  const missing = thread.kind === 'own' && !isAtHand ? 'thread' : mode === 'replay' && 'recording';
   if (missing)
-    update({ warning: `Check that the ${missing} under More options is the one that you mean.` });
+    update({
+      warning: `The ${missing} is not stored with a run. Check that it is the one that you mean.`,
+    });
   else beginChecks();
 }
 

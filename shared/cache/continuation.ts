@@ -7,7 +7,7 @@ import { PROMPT_COUNTERS } from '../trace/tokens.ts';
 import { backwards } from './prompt.ts';
 
 /** A shorter answer, such as "OK", can stand in any conversation. */
-const DISTINCTIVE_CHARACTERS = 20;
+export const DISTINCTIVE_CHARACTERS = 20;
 const MOST_CANDIDATES = 50;
 
 /** Files a turn's last request under each thing by which a later session's history can name it. */

@@ -115,7 +115,7 @@ test('each case’s request is judged by the one rule, against what initial left
 });
 
 test('a stored run keeps the pin and the options that it had', () => {
-  const then = { pin: { adapter: '0.70.0', claudeCode: '2.1.257' }, session_options: ['old'] };
+  const then = { pin: { adapter: '0.70.0', claude_code: '2.1.257' }, session_options: ['old'] };
   const report = reportOn(runOf(GOOD_TURNS, {}, then));
   expect(report).toMatchObject({ runtime: { pinned: false }, session_options: ['old'] });
   expect(report.warnings[0].message).toContain('adapter 0.70.0');

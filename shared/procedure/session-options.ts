@@ -70,7 +70,7 @@ export const PROBE_META = {
 
 /** What the first release's runs and recordings had, which did not store it. */
 export const FIRST_RELEASE = {
-  pin: { adapter: '0.76.0', claudeCode: '2.1.257' },
+  pin: { adapter: '0.76.0', claude_code: '2.1.257' },
   session_options: [
     'tools=[]',
     'settingSources=[]',

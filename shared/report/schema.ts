@@ -114,7 +114,7 @@ export const reportSchema = z
     model: z.string(),
     runtime: runtimeSchema.extend({ pinned: z.boolean() }),
     pin: z
-      .object({ adapter: z.string(), claudeCode: z.string() })
+      .object({ adapter: z.string(), claude_code: z.string() })
       .describe('The pinned pair when it ran.'),
     descriptor: z.object({ name: z.string(), reportsTokenUsage: z.boolean().optional() }),
     options: optionsSchema,

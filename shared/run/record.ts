@@ -40,7 +40,7 @@ const commonSchema = z.object({
   ended_at: timeSchema.nullable(),
   runtime: runtimeSchema,
   /** The pin as it was, so that moving it changes no stored report. */
-  pin: z.object({ adapter: z.string(), claudeCode: z.string() }),
+  pin: z.object({ adapter: z.string(), claude_code: z.string() }),
   adapter: adapterLocationSchema.optional(),
   /** Names, never values, of settings that were kept from the runtime. */
   set_aside: z.array(z.string()),

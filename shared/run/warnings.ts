@@ -29,7 +29,7 @@ export function warningsOf(run: RunRecord, ledger: Ledger, readings: StoredReadi
     warning(
       'unpinned',
       isUnpinned({ ...run.runtime, pinned: isPinned(run.runtime, run.pin) }),
-      `Unpinned: the pinned pair is adapter ${run.pin.adapter} with Claude Code ${run.pin.claudeCode}.`,
+      `Unpinned: the pinned pair is adapter ${run.pin.adapter} with Claude Code ${run.pin.claude_code}.`,
     ),
     warning('variables_set_aside', run.set_aside.length > 0, describeSetAside(run.set_aside)),
     ...run.notices,

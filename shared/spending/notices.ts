@@ -17,7 +17,7 @@ export function describeSpend(plan: Procedure, threadCharacters: number): string
 export const PROBE_SPEND = 'A probe sends two tiny prompts, which may cost something.';
 
 export const REHEARSAL_OFFER =
-  'A rehearsal of the same plan is free and shows what the runtime sends. A real account can differ.';
+  'A rehearsal of the same run is free and shows what the runtime sends. A real account can differ.';
 
 export function describeSetAside(names: string[]): string {
   return `Set aside, so that no request gets them: ${names.join(', ')}.`;
@@ -25,3 +25,13 @@ export function describeSetAside(names: string[]): string {
 
 export const CREDITS_UNKNOWN =
   'The runtime could not say whether Usage credits are on, so only the operator’s word stands for that.';
+
+export function describeWatchSpend(maxRequests: number): string {
+  return `A live watch lets your client send up to ${plural(maxRequests, 'model request')}, of whatever size and to whichever model it chooses, and then refuses its prompts. ${SLIPS_PAST}`;
+}
+
+export const SLIPS_PAST =
+  'The limit cannot stop a turn’s own tool loop, titles, prompt suggestions and other requests that no usage event shows, or an adapter that the client starts without the relay.';
+
+export const TOOLS_REALLY_RUN =
+  'Scripted tool calls really run, under the client’s own permissions.';

@@ -4,6 +4,7 @@ import type { Consent } from '../run/options.ts';
 import type { CreditsSwitch } from '../run/record.ts';
 import type { AuthStatus } from '../trace/kept-agent.ts';
 import type { Session } from '../trace/session.ts';
+import { OTHER_PAYERS } from './payer-variables.ts';
 
 export interface Login {
   loggedIn: boolean;
@@ -12,9 +13,6 @@ export interface Login {
   apiKeySource?: string | null;
   subscriptionType?: string | null;
 }
-
-/** Those that make the runtime use a bare token or another provider. */
-const PAYER_VARIABLES = /^(?:ANTHROPIC_AUTH_TOKEN|CLAUDE_CODE_(?:OAUTH_TOKEN|USE_\w+))$/;
 
 /** The runtime spells a plan both as "max" and as "Claude Max". */
 function isProOrMax(plan: string | null | undefined): boolean {
@@ -55,7 +53,7 @@ export function sessionPayerFault(statuses: AuthStatus[], setAside: string[]): F
   const isIsolated = ({ kind, detail }: AuthStatus): boolean =>
     kind === 'api_key'
       ? detail === 'apiKeyHelper' || setAside.includes(detail ?? '')
-      : kind !== 'account' && setAside.some((name) => PAYER_VARIABLES.test(name));
+      : kind !== 'account' && setAside.some((name) => OTHER_PAYERS.includes(name));
   const last = statuses.findLast((status) => !(namedAccount && isIsolated(status)));
   if (!last || (last.kind === 'account' && isProOrMax(last.account?.plan))) return null;
   return { code: 'payer_changed', detail: `It named ${last.account?.plan ?? last.kind}` };

@@ -28,7 +28,7 @@ import {
   timeoutOption,
 } from '../options.ts';
 import { nextSteps, reportText } from '../report-text.ts';
-import { tell } from '../terminal.ts';
+import { tell, tellOnce } from '../terminal.ts';
 
 interface Flags extends CreditsFlags {
   mode: Mode;
@@ -46,7 +46,7 @@ interface Flags extends CreditsFlags {
 }
 
 function progressPrinter(): (report: Report) => void {
-  const told = new Set<string>();
+  const say = tellOnce();
   return ({ cases, warnings, verdict }) => {
     if (verdict !== 'running') return;
     const steps = cases.flatMap(({ status }, index) =>
@@ -55,10 +55,7 @@ function progressPrinter(): (report: Report) => void {
         : `[${index + 1}/${cases.length}] ${caseName(cases, index)}: ${statusLabel(status).toLowerCase()}`,
     );
     const urgent = warnings.filter(isUrgent);
-    for (const line of [...urgent.map(({ message }) => message), ...steps]) {
-      if (!told.has(line)) tell(line);
-      told.add(line);
-    }
+    [...urgent.map(({ message }) => message), ...steps].forEach(say);
   };
 }
 

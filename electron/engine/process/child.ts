@@ -25,6 +25,10 @@ export interface Exit {
 export const GRACE_MS = 2_000;
 const POLL_MS = 10;
 
+export function describeExit(code: number | null, signal: string | undefined): string {
+  return signal ? `It was ended by ${signal}` : `Its exit code was ${code}`;
+}
+
 /** A program and all that it starts. Killing the adapter alone would leave its runtime sending. */
 export class Child {
   readonly stdin: Writable;
@@ -40,7 +44,7 @@ export class Child {
   #deadline: number | null = null;
   #isGone = false;
 
-  constructor({ command, args, env, cwd }: Program) {
+  constructor({ command, args, env, cwd }: Program, onStderr?: (text: string) => void) {
     const subprocess = execa(command, args, {
       env,
       cwd,
@@ -55,6 +59,7 @@ export class Child {
     this.stdout = stdout;
     this.#signal = (signal) => !this.#isGone && subprocess.kill(signal);
     stderr.setEncoding('utf8').on('data', (text: string) => {
+      onStderr?.(text);
       this.stderr = (this.stderr + text).slice(-LIMITS.stderrCharacters - 1);
     });
 
@@ -73,9 +78,12 @@ export class Child {
       const cutOff = setTimeout(() => [stdout, stderr].map((pipe) => pipe.destroy()), GRACE_MS);
       const { exitCode = null, signal, originalMessage = 'It did not start' } = await subprocess;
       clearTimeout(cutOff);
-      const ending = signal ? `It was ended by ${signal}` : `Its exit code was ${exitCode}`;
       const started = pid !== undefined;
-      return { started, code: exitCode, description: started ? ending : originalMessage };
+      return {
+        started,
+        code: exitCode,
+        description: started ? describeExit(exitCode, signal) : originalMessage,
+      };
     });
   }
 

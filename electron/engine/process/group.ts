@@ -2,6 +2,24 @@
 import { spawn } from 'node:child_process';
 import { readFileSync, readdirSync } from 'node:fs';
 
+/**
+ * Runs a script if this process dies first, even by SIGKILL: the shell's input then closes.
+ * Returns the way to call it off.
+ */
+function afterDeath(script: string, ...args: string[]): () => void {
+  const watchdog = spawn('/bin/sh', ['-c', `read _; ${script}`, 'sh', ...args], {
+    detached: true,
+    env: { PATH: '/usr/bin:/bin' },
+    stdio: ['pipe', 'ignore', 'ignore'],
+  });
+  return () => watchdog.kill('SIGKILL');
+}
+
+/** It waits a moment, so that the programs which write there are gone first. */
+export function guardFolder(path: string): () => void {
+  return process.platform === 'win32' ? () => {} : afterDeath('sleep 0.3; rm -rf -- "$1"', path);
+}
+
 const leaders = new Set<number>();
 
 function signalGroups(signal: 'SIGSTOP' | 'SIGCONT'): void {
@@ -25,22 +43,16 @@ function resumeTogether(): void {
 }
 
 /**
- * Suspends a group with this process, and kills it if this process dies first, even by SIGKILL:
- * the shell's input then closes.
- * Windows does the same by itself, through the job object that Node.js puts children in.
- * Returns the way to call it off.
+ * Suspends a group with this process, and kills it if this process dies first. Windows does the
+ * second by itself, through the job object that Node.js puts children in.
  */
 export function guardGroup(leader: number | undefined): () => void {
   if (leader === undefined || process.platform === 'win32') return () => {};
-  const watchdog = spawn('/bin/sh', ['-c', `read _; kill -s KILL -- -${leader}`], {
-    detached: true,
-    env: {},
-    stdio: ['pipe', 'ignore', 'ignore'],
-  });
+  const dismiss = afterDeath(`kill -s KILL -- -${leader}`);
   if (leaders.size === 0) process.on('SIGTSTP', suspendTogether).on('SIGCONT', resumeTogether);
   leaders.add(leader);
   return () => {
-    watchdog.kill('SIGKILL');
+    dismiss();
     leaders.delete(leader);
     if (leaders.size === 0) process.off('SIGTSTP', suspendTogether).off('SIGCONT', resumeTogether);
   };

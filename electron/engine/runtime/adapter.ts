@@ -13,7 +13,7 @@ export interface Adapter {
 }
 
 /** Windows spells it "Path". */
-function pathVariable(env: Environment): string {
+export function pathVariable(env: Environment): string {
   return Object.keys(env).find((name) => name.toUpperCase() === 'PATH') ?? 'PATH';
 }
 

@@ -28,10 +28,14 @@ const STEERING = anyOf(
   'ANTHROPIC_\\w+ CLAUDE_\\w+ \\w+_PROMPT_CACHING\\w* MAX_THINKING_TOKENS SSL_CERT_\\w+',
 );
 
-const isAllowed = (name: string): boolean =>
-  [BASICS, ACCOUNT, NETWORK].some((group) => group.test(name));
+const isAllowed = (name: string): boolean => BASICS.test(name) || isRouting(name);
 
-function pick(env: Environment, isWanted: (name: string) => boolean): Environment {
+/** Whether a variable leads to a login or to the service. */
+export function isRouting(name: string): boolean {
+  return ACCOUNT.test(name) || NETWORK.test(name);
+}
+
+export function pick(env: Environment, isWanted: (name: string) => boolean): Environment {
   return Object.fromEntries(Object.entries(env).filter(([name]) => isWanted(name)));
 }
 

@@ -100,7 +100,7 @@ export async function checkPrerequisites(
     ? versionFinding(version, PINNED.adapter, candidate ? null : 'adapter_unpinned')
     : failure('adapter_missing', outputs[1], scrubber);
   const runtimeFinding = claudeCode
-    ? versionFinding(claudeCode, PINNED.claudeCode, candidate ? null : 'runtime_unpinned')
+    ? versionFinding(claudeCode, PINNED.claude_code, candidate ? null : 'runtime_unpinned')
     : failure('runtime_missing', outputs[2], scrubber);
   const account = status
     ? loginFindings(status)

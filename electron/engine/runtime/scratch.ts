@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Context } from '../context.ts';
 import type { Environment } from '../process/child.ts';
+import { guardFolder } from '../process/group.ts';
 import { storing } from '../store/database.ts';
 import type { Resources } from '../store/resources.ts';
 
@@ -21,6 +22,7 @@ export function makeScratch({ env }: Context, resources: Resources): Scratch {
     const root = join(temporary, resources.label);
     const cwd = join(root, 'work');
     mkdirSync(root, { mode: 0o700 });
+    resources.defer(guardFolder(root));
     mkdirSync(cwd);
     return { root, cwd, env: { TMPDIR: root, TEMP: root, TMP: root } };
   });

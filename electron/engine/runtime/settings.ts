@@ -14,6 +14,7 @@ const MANAGED_FOLDERS: Partial<Record<NodeJS.Platform, string>> = {
 
 const settingsSchema = z.looseObject({
   env: z.record(z.string(), z.coerce.string()).catch({}),
+  mcpServers: lenient(z.looseObject({})),
   oauthAccount: lenient(z.object({ organizationName: wireText })),
 });
 export type Settings = z.infer<typeof settingsSchema>;

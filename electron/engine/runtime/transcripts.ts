@@ -46,12 +46,16 @@ function bodyOf(entry: Entry, model: string): object {
   return { type: 'assistant', message: { ...message, ...response } };
 }
 
+export function projectFolderName(cwd: string): string {
+  return cwd.normalize().replace(/[^a-zA-Z0-9]/g, '-');
+}
+
 export class Transcripts {
   readonly #folder: string;
   readonly #cwd: string;
 
   constructor(projectsFolder: string, cwd: string) {
-    const name = cwd.normalize().replace(/[^a-zA-Z0-9]/g, '-');
+    const name = projectFolderName(cwd);
     if (name.length > LONGEST_FOLDER_NAME) {
       throw new Stop('store_unwritable', 'The temporary folder’s path is too long; set TMPDIR');
     }

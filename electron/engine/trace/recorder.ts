@@ -36,7 +36,7 @@ export function commonRecord({ id = randomId(), accountIdle = false }: RunStart)
     started_at: new Date().toISOString(),
     ended_at: null,
     runtime: UNKNOWN_RUNTIME,
-    pin: { adapter: PINNED.adapter, claudeCode: PINNED.claudeCode },
+    pin: { adapter: PINNED.adapter, claude_code: PINNED.claude_code },
     set_aside: [],
     notices: [],
     credits_switch: 'unknown',

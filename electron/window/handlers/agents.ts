@@ -7,6 +7,7 @@ import { agentTable, probeLines } from '#shared/agents/describe.ts';
 import type { GivenAgent } from '#shared/agents/descriptor.ts';
 import { agentReport, type AgentReport } from '#shared/agents/probe.ts';
 import type { AgentForm, Handlers } from '#shared/ipc.ts';
+import { PROBE_SPEND } from '#shared/spending/notices.ts';
 import { askPathsToOpen, confirmCommand } from '../dialogs.ts';
 import type { WindowEngine } from '../window-engine.ts';
 import { notify } from '../window.ts';
@@ -67,7 +68,8 @@ export function agentHandlers(engine: WindowEngine): Pick<Handlers, Names> {
       };
       const descriptor = completeDescriptor(given, context.home);
       const line = JSON.stringify([descriptor.command, descriptor.args, descriptor.env]);
-      if (!confirmed.has(line) && !(await confirmCommand(window, descriptor))) return null;
+      if (!confirmed.has(line) && !(await confirmCommand(window, descriptor, PROBE_SPEND)))
+        return null;
       confirmed.add(line);
       return runProbe({
         ...order,

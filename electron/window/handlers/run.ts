@@ -1,18 +1,16 @@
-import { basename } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { check } from '#engine/check.ts';
-import { digest, randomId } from '#engine/digest.ts';
-import { readThread } from '#engine/files.ts';
-import type { RunInput } from '#engine/sources/procedure/input.ts';
+import type { Context } from '#engine/context.ts';
+import { randomId } from '#engine/digest.ts';
 import { qualify } from '#engine/sources/procedure/qualify.ts';
-import { readRecording } from '#engine/sources/replay/recording.ts';
+import type { JobControl, RunStart } from '#engine/trace/recorder.ts';
 import { InputError } from '#shared/input.ts';
-import type { Choices, FileKind, Handlers } from '#shared/ipc.ts';
-import { threadCharacters } from '#shared/procedure/thread.ts';
+import type { Handlers, Shown } from '#shared/ipc.ts';
 import { Stop } from '#shared/reasons.ts';
 import type { Report } from '#shared/report/schema.ts';
-import type { Consent, RunRequest } from '#shared/run/options.ts';
-import { askPathsToOpen } from '../dialogs.ts';
+import type { Consent } from '#shared/run/options.ts';
+import { askFolder, askPathsToOpen } from '../dialogs.ts';
+import { WatchJob } from '../watch-job.ts';
 import type { WindowEngine } from '../window-engine.ts';
 import { notify } from '../window.ts';
 
@@ -24,116 +22,92 @@ type Names =
   | 'agreeToRun'
   | 'startRun'
   | 'rereadFiles'
+  | 'viewClient'
   | 'cancel';
 
 const CHANGED_ON_DISK = 'A file that you chose has changed on disk.';
 
 export function runHandlers(engine: WindowEngine): Pick<Handlers, Names> {
-  const paths: Partial<Record<FileKind, string>> = {};
-  /** The files as the page last heard of them. */
-  let files: Pick<RunInput, 'thread' | 'recording'> = {};
-  /** It holds for one start of this very order, files and all. */
-  let agreed: { id: string; order: RunInput; consent: Consent } | undefined;
+  const { files, window } = engine;
+  const watchJob = new WatchJob(engine);
+  /** It holds for one start of this very run, files and all. */
+  let agreed: { id: string; terms: unknown; consent: Consent } | undefined;
   let running: string | null = null;
 
-  const orderFor = (request: RunRequest): RunInput => ({
-    request,
-    adapter: engine.adapter,
-    ...files,
-  });
-
-  async function read({ thread, recording }: typeof paths): Promise<typeof files> {
-    return {
-      thread: thread === undefined ? undefined : await readThread(thread),
-      recording: recording === undefined ? undefined : await readRecording(recording),
-    };
-  }
-
-  function choices(): Choices {
-    const { thread, recording } = files;
-    const name = (kind: FileKind): string => basename(paths[kind] ?? '');
-    return {
-      ...(paths.adapter && { adapter: { name: name('adapter') } }),
-      ...(thread && {
-        thread: {
-          name: name('thread'),
-          characters: threadCharacters(thread),
-          digest: digest(thread),
-        },
-      }),
-      ...(recording && { recording: { name: name('recording'), plan: recording.plan } }),
-    };
-  }
-
-  /** A file that cannot be read changes nothing. */
-  async function choose(kind: FileKind, path: string | undefined): Promise<Choices> {
-    if (kind === 'adapter') engine.adapter = path;
-    else files = { ...files, [kind]: (await read({ [kind]: path }))[kind] };
-    paths[kind] = path;
-    return choices();
-  }
-
-  async function hasChangedOnDisk(): Promise<boolean> {
-    const { thread, recording } = await read(paths);
-    return !isDeepStrictEqual([thread, recording], [files.thread, files.recording]);
-  }
+  const termsOf = (shown: Shown): unknown => [shown, files.paths, files.contents];
 
   function announce(report: Report): void {
     engine.report = report;
-    notify(engine.window, { type: 'progress', report });
+    notify(window, { type: 'progress', report });
+  }
+
+  async function jobFor(
+    shown: Shown,
+    consent: Consent,
+    start: RunStart & { id: string },
+  ): Promise<(context: Context, control: JobControl) => Promise<Report>> {
+    const { thread, recording, replies } = files.contents;
+    const common = { ...start, adapter: engine.adapter };
+    if (!('commandLine' in shown)) {
+      const input = { ...common, thread, recording, request: { ...shown, ...consent } };
+      return async (context, control) => (await qualify(context, input, control)).report;
+    }
+    const client = await watchJob.confirmedClient(shown);
+    const input = {
+      ...common,
+      replies: shown.mode === 'live' ? undefined : replies,
+      request: { ...shown, ...consent },
+    };
+    return (context, control) => watchJob.run(context, input, client, control);
   }
 
   return {
     rejoin() {
       agreed = undefined;
-      return { choices: choices(), running, isProbing: engine.isProbing };
+      return { choices: files.describe(), running, isProbing: engine.isProbing };
     },
     async chooseFile(kind) {
-      const [path] = await askPathsToOpen(engine.window, `Choose the ${kind}`);
-      return path ? choose(kind, path) : choices();
+      const [path] = await (kind === 'folder' ? askFolder : askPathsToOpen)(
+        window,
+        `Choose the ${kind}`,
+      );
+      return path ? files.choose(kind, path) : files.describe();
     },
-    forgetFile: (kind) => choose(kind, undefined),
-    async rereadFiles() {
-      files = await read(paths);
-      return choices();
-    },
-    check(order) {
+    forgetFile: (kind) => files.choose(kind, undefined),
+    rereadFiles: () => files.reread(),
+    check(choice) {
       engine.forgetShell();
       return engine.perform((context, signal) =>
-        check(context, { ...order, adapter: engine.adapter }, signal),
+        check(context, { ...choice, adapter: engine.adapter }, signal),
       );
     },
     async agreeToRun({ shown, consent }) {
       if (shown.mode === 'live' && consent.credits === null) throw new Stop('credits_unconfirmed');
-      if (await hasChangedOnDisk())
+      if (await files.hasChangedOnDisk())
         throw new InputError(`${CHANGED_ON_DISK} This page now describes the new one.`);
-      agreed = { id: randomId(), order: orderFor(shown), consent };
+      agreed = { id: randomId(), terms: termsOf(shown), consent };
       return agreed.id;
     },
     async startRun({ shown, ...before }) {
       const given = agreed;
       agreed = undefined;
-      if (!given || !isDeepStrictEqual(given.order, orderFor(shown))) {
-        throw new InputError('Each run needs its own agreement. Go back to Usage credits.');
+      if (!given || !isDeepStrictEqual(given.terms, termsOf(shown))) {
+        throw new InputError('Each run needs its own agreement, on the Usage credits step.');
       }
-      if (await hasChangedOnDisk())
-        throw new InputError(`${CHANGED_ON_DISK} Go back to Usage credits.`);
-      const order = {
-        ...given.order,
-        ...before,
-        id: given.id,
-        request: { ...shown, ...given.consent },
-      };
+      if (await files.hasChangedOnDisk())
+        throw new InputError(`${CHANGED_ON_DISK} Agree to the new one.`);
+      const job = await jobFor(shown, given.consent, { ...before, id: given.id });
       // The verdict waits until all is cleared away, so that the next run can start at once.
       const onProgress = (report: Report): void => {
         if (report.verdict === 'running') announce(report);
       };
-      const { report } = await engine.performAlone((context, signal) => {
+      const report = await engine.performAlone((context, signal) => {
         running = given.id;
-        return qualify(context, order, { signal, onProgress }).finally(() => (running = null));
+        return job(context, { signal, onProgress }).finally(() => (running = null));
       });
       announce(report);
     },
+    viewClient: (id) => watchJob.viewOf(id),
     cancel: () => engine.cancel(),
   };
 }

@@ -1,17 +1,15 @@
 import type { JSX } from 'react';
 import { runtimeTotalLines } from '#shared/report/describe-cases.ts';
-import { describeProgress, highlights } from '#shared/report/describe.ts';
+import { highlights } from '#shared/report/describe.ts';
 import type { Report } from '#shared/report/schema.ts';
-import { isUrgent } from '#shared/run/warnings.ts';
 import { REHEARSAL_OFFER } from '#shared/spending/notices.ts';
 import { Button } from '../../components/Button.tsx';
-import { Notice } from '../../components/Notice.tsx';
 import { Page } from '../../components/Page.tsx';
 import { Requests } from '../../components/Requests.tsx';
-import { Verdict } from '../../components/Verdict.tsx';
+import { RunActions, RunStatus } from '../../components/RunStatus.tsx';
 import { Fold, Lines, Sections } from '../../components/content.tsx';
-import { isRunning, useFlow, type Options } from '../../state/flow.ts';
-import { cancelWork, goTo, newRun, runAgain } from '../../state/steps.ts';
+import type { Options } from '../../state/flow.ts';
+import { runAgain } from '../../state/steps.ts';
 import { CaseChart } from './CaseChart.tsx';
 import { Internals } from './Internals.tsx';
 
@@ -24,7 +22,7 @@ interface Offer {
 /** The free run that would explain this one. */
 function offerFor({ mode, verdict, continuation, options }: Report): Offer | null {
   if (mode === 'live' && verdict === 'failed') {
-    return { text: REHEARSAL_OFFER, label: 'Rehearse this plan', changed: { mode: 'rehearsal' } };
+    return { text: REHEARSAL_OFFER, label: 'Rehearse this run', changed: { mode: 'rehearsal' } };
   }
   if (!continuation?.lost_read_tokens || options.rebuild_context) return null;
   return {
@@ -34,40 +32,14 @@ function offerFor({ mode, verdict, continuation, options }: Report): Offer | nul
   };
 }
 
-function Actions({ report }: { report: Report }): JSX.Element {
-  if (useFlow(isRunning)) return <Button onClick={cancelWork}>Cancel the run</Button>;
-  if (report.verdict === 'running')
-    return <Button onClick={newRun}>Leave it to the command line</Button>;
-  return (
-    <>
-      {report.verdict !== 'passed' && (
-        <Button onClick={() => void runAgain(report)}>Try again</Button>
-      )}
-      <Button look="primary" onClick={() => goTo(report.requests.begun > 0 ? 'after' : 'report')}>
-        Continue
-      </Button>
-    </>
-  );
-}
-
 export function Cases({ report }: { report: Report }): JSX.Element {
   const hasEnded = report.verdict !== 'running';
   const offer = hasEnded && offerFor(report);
   const totals = runtimeTotalLines(report);
 
   return (
-    <Page title="Cache cases" actions={<Actions report={report} />}>
-      {hasEnded ? (
-        <Verdict report={report} />
-      ) : (
-        <Notice tone="busy">{describeProgress(report)}</Notice>
-      )}
-      {!hasEnded &&
-        report.warnings.filter(isUrgent).map(({ message }) => (
-          <Notice key={message} tone="warning">
-            {message}
-          </Notice>
-        ))}
+    <Page title="Cache cases" actions={<RunActions report={report} />}>
+      <RunStatus report={report} />
       <CaseChart cases={report.cases} />
       {hasEnded && <Sections sections={highlights(report)} />}
       {offer && (

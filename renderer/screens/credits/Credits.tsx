@@ -1,7 +1,12 @@
 import { useState, type JSX } from 'react';
 import { shortThreadWarning } from '#shared/cache/minimum.ts';
 import { describePlanState, nearlyFullWarnings } from '#shared/plan-usage/describe.ts';
-import { CREDITS_UNKNOWN, CREDITS_WARNING, describeSpend } from '#shared/spending/notices.ts';
+import {
+  CREDITS_UNKNOWN,
+  CREDITS_WARNING,
+  describeSpend,
+  describeWatchSpend,
+} from '#shared/spending/notices.ts';
 import { Button } from '../../components/Button.tsx';
 import {
   CreditsQuestion,
@@ -40,11 +45,15 @@ function RuntimesWord(): JSX.Element {
 }
 
 export function Credits(): JSX.Element {
-  const options = useFlow((flow) => flow.options);
+  const { kind, options, client } = useFlow();
   const readiness = useFlow(readinessIn) ?? {};
   const characters = useThreadCharacters();
-  const spend = describeSpend(useProcedure(), characters);
-  const short = shortThreadWarning(characters);
+  const procedure = useProcedure();
+  const spend =
+    kind === 'watch'
+      ? describeWatchSpend(client.maxRequests)
+      : describeSpend(procedure, characters);
+  const short = kind === 'procedure' && shortThreadWarning(characters);
   // Kept nowhere else, so that each visit asks anew.
   const [consent, setConsent] = useState(NO_CONSENT);
   const { perform, error } = useAction();
@@ -61,7 +70,7 @@ export function Credits(): JSX.Element {
     <Page
       title="Paid Usage credits"
       back={() => goTo('prerequisites')}
-      hint={obstacle || (isLive && 'Nothing is sent until you start the cases.')}
+      hint={obstacle || (isLive && 'Nothing is sent until you start the run.')}
       actions={
         <Button
           look="primary"

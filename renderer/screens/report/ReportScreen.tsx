@@ -52,7 +52,7 @@ export function ReportScreen({ report }: { report: Report }): JSX.Element {
           <Choice
             legend="Format"
             look="switch"
-            options={report.kind === 'procedure' ? FORMATS : (WITHOUT_CASES as typeof FORMATS)}
+            options={report.kind === 'procedure' ? FORMATS : WITHOUT_CASES}
             value={format}
             onChange={setFormat}
           />
@@ -60,7 +60,11 @@ export function ReportScreen({ report }: { report: Report }): JSX.Element {
         </section>
         <div className="stack">
           <Sections sections={sections} />
-          {report.kind === 'import' && <Internals report={report} />}
+          {report.kind === 'import' && (
+            <Fold title="Protocol logs">
+              <Internals report={report} />
+            </Fold>
+          )}
           {readings.length > 0 && (
             <Fold title="Readings">
               <Lines lines={readings.map(describeReading)} />

@@ -60,7 +60,7 @@ export function History(): JSX.Element {
       <div className="row apart">
         <h2 id="history">Past runs</h2>
         <Button look="link" onClick={() => void importConversations()}>
-          Import recorded conversations…
+          Import…
         </Button>
       </div>
       <input

@@ -7,47 +7,17 @@ import { plural } from '#shared/text.ts';
 import { FileChoice } from '../../components/FileChoice.tsx';
 import { Notice } from '../../components/Notice.tsx';
 import { Fold } from '../../components/content.tsx';
-import { TextField, Tick } from '../../components/fields.tsx';
+import { Tick } from '../../components/fields.tsx';
 import { useFlow } from '../../state/flow.ts';
 import { useProcedure, useThreadCharacters } from '../../state/procedure.ts';
 import { setOptions } from '../../state/steps.ts';
-
-interface NumberProps {
-  label: string;
-  value: number;
-  min: number;
-  max: number;
-  onChange: (value: number) => void;
-}
-
-/** The form does not submit while a number is out of range, so such a number is never passed on. */
-function WholeNumber({ value, onChange, ...rest }: NumberProps): JSX.Element {
-  return (
-    <TextField
-      {...rest}
-      type="number"
-      required
-      defaultValue={value}
-      onInvalid={({ currentTarget }) => currentTarget.closest('details')?.setAttribute('open', '')}
-      onChange={(text) => {
-        const number = Number(text);
-        if (text && Number.isInteger(number) && number >= rest.min && number <= rest.max)
-          onChange(number);
-      }}
-    />
-  );
-}
+import { CandidateTick, MinReuse, WholeNumber } from './option-fields.tsx';
 
 function ProcedureOptions(): JSX.Element {
   const options = useFlow((flow) => flow.options);
   return (
     <>
-      <Tick
-        label="Qualify a candidate"
-        hint="Accepts versions other than the pinned pair, marked as unpinned."
-        checked={options.candidate}
-        onChange={(candidate) => setOptions({ candidate })}
-      />
+      <CandidateTick />
       <Tick
         label="Compare with native continuation"
         hint="Four more requests measure what reconstruction costs."
@@ -70,13 +40,7 @@ function ProcedureOptions(): JSX.Element {
           value={options.repeat}
           onChange={(repeat) => setOptions({ repeat })}
         />
-        <WholeNumber
-          label="Reuse needed, %"
-          min={0}
-          max={100}
-          value={Math.round(options.min_reuse * 100)}
-          onChange={(percent) => setOptions({ min_reuse: percent / 100 })}
-        />
+        <MinReuse />
         <WholeNumber
           label="Time limit, s"
           min={1}
@@ -107,7 +71,7 @@ export function MoreOptions(): JSX.Element {
       )}
       <FileChoice kind="thread" otherwise="The built-in invoice thread" />
       {short && <Notice tone="warning">{short.message}</Notice>}
-      <output className="muted">This plan makes {plural(requests, 'model request')}.</output>
+      <output className="muted">This run makes {plural(requests, 'model request')}.</output>
     </Fold>
   );
 }

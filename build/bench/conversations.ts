@@ -1,0 +1,105 @@
+import { equal } from 'node:assert/strict';
+import { appendFileSync, existsSync, rmSync, statSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { Simulator } from '#engine/simulator/server.ts';
+import { watchResponder } from '#engine/sources/watch/responder.ts';
+import { SessionFile, toLines } from '#fixtures/logs.ts';
+import { ADAPTER, Operator, REBUILDER } from '#fixtures/operator.ts';
+import { inTurn, timed, usageOf, type Ratio, type Sample } from './measure.ts';
+
+const MB = 1e6;
+const TEN_QUERIES = JSON.stringify({ queries: 10, history: 'resume' });
+
+/** The same client with no console, on a simulator of its own. */
+async function alone(operator: Operator): Promise<number> {
+  const simulator = new Simulator({ respond: watchResponder([]) });
+  const { PATH } = operator.env;
+  Object.assign(operator.env, {
+    PATH: `${dirname(ADAPTER)}:${PATH}`,
+    ANTHROPIC_BASE_URL: await simulator.listen(),
+    NO_PROXY: '127.0.0.1',
+    CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
+    ENABLE_CLAUDEAI_MCP_SERVERS: 'false',
+  });
+  const ms = await timed(async () =>
+    equal((await operator.start('node', [REBUILDER, TEN_QUERIES])).exitCode, 0),
+  );
+  simulator.close();
+  return ms;
+}
+
+export async function watchOverhead(): Promise<Ratio[]> {
+  const watched: Sample = (operator) =>
+    timed(async () => equal((await operator.watch(['node', REBUILDER, TEN_QUERIES])).exitCode, 0));
+  return [
+    {
+      work: 'Watching ten queries',
+      against: 'the client alone',
+      unit: 'ms',
+      target: 1.1,
+      ...(await inTurn(5, watched, alone)),
+    },
+  ];
+}
+
+export async function longWatch(): Promise<Ratio[]> {
+  const kilobytes: number[] = [];
+  const watching =
+    (side: number, queries: number): Sample =>
+    async (operator) => {
+      rmSync(operator.dataDir, { recursive: true, force: true });
+      const habits = { queries, questions: 100, history: 'none' };
+      const ms = await timed(async () =>
+        equal((await operator.watch(habits)).report.model_requests.length, queries * 100),
+      );
+      kilobytes[side] = statSync(join(operator.dataDir, 'store.sqlite')).size / 1000;
+      return ms;
+    };
+  const time = await inTurn(1, watching(0, 20), watching(1, 2));
+  const [ours = NaN, theirs = NaN] = kilobytes;
+  const against = '200 requests';
+  return [
+    { work: 'Time for a watch of 2,000 requests', against, unit: 'ms', target: 10, ...time },
+    { work: 'Store size after it', against, unit: 'kB', target: 10, ours, theirs },
+  ];
+}
+
+/** Each turn has a tool result's worth of text, so 100 MB hold about 20,000 requests. */
+function sessionFile(operator: Operator, megabytes: number): string {
+  const path = join(operator.home, 'session.jsonl');
+  while (!existsSync(path) || statSync(path).size < megabytes * MB) {
+    appendFileSync(path, toLines(new SessionFile().grow(200, 'jam '.repeat(900)).lines));
+  }
+  return path;
+}
+
+export async function largeImport(): Promise<Ratio[]> {
+  let peak = 0;
+  const importing =
+    (megabytes: number): Sample =>
+    (operator) => {
+      const args = ['import', '--json', sessionFile(operator, megabytes)];
+      return timed(async () => {
+        const { maxRSS } = await usageOf(operator, args, 1);
+        peak = Math.max(peak, (maxRSS * 1024) / MB);
+      });
+    };
+  const time = await inTurn(3, importing(100), importing(10));
+  return [
+    {
+      work: 'Time to import a 100 MB session file',
+      against: '10 MB',
+      unit: 'ms',
+      target: 10,
+      ...time,
+    },
+    {
+      work: 'Peak memory for it',
+      against: 'the limit',
+      unit: 'MB',
+      target: 1,
+      ours: peak,
+      theirs: 200,
+    },
+  ];
+}

@@ -1,0 +1,65 @@
+import { readdirSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { expect } from '@playwright/test';
+import { REBUILDER } from '#fixtures/operator.ts';
+import { test } from './desktop.ts';
+
+const COMMAND = `node "${REBUILDER}" '{"queries":2}'`;
+
+test('a miss shows its cause, diff and remedy, and the remedy makes it pass', async ({
+  desktop,
+  operator,
+}) => {
+  const { page } = desktop;
+  const folder = dirname(operator.write('project/CLAUDE.md', 'Be brief.'));
+  await desktop.choose('My own client');
+  await desktop.pickFile('Choose folder…', folder);
+  const asked = await desktop.answerMessageBoxes(1);
+  await desktop.watch('Rehearsal', COMMAND);
+  await expect(page.getByRole('region', { name: 'Output' })).toContainText('This is reply 1');
+  expect(await asked()).toEqual([expect.stringContaining(`It runs in ${folder}.`)]);
+  await desktop.isOn('Failed (rehearsal)');
+  await desktop.sees('saw the project’s CLAUDE.md');
+
+  await desktop.click('Request 2, miss: history changed');
+  await expect(page.getByRole('dialog')).toContainText('CLAUDE_CODE_TOTAL_TOKENS_REMINDER=off');
+  await expect(page.locator('del', { hasText: '<total_tokens>' })).toBeVisible();
+  await desktop.click('Close');
+
+  await desktop.click('Try again');
+  await desktop.click('1 Mode and client');
+  await desktop.unfold('More options');
+  await desktop.fill('Variables for Claude Code', 'CLAUDE_CODE_TOTAL_TOKENS_REMINDER=off');
+  await desktop.start('Rehearsal');
+  await desktop.isOn('Passed (rehearsal)');
+  await desktop.toReport();
+  expect(await desktop.report()).toMatchObject({ kind: 'watch', client: { name: 'rebuilder' } });
+  await desktop.click('Compare…');
+  await desktop.isOn('Better');
+  expect(await operator.leftovers()).toEqual([]);
+});
+
+test('a command that is not confirmed never runs', async ({ desktop, operator }) => {
+  await desktop.answerMessageBoxes(0);
+  await desktop.watch('Rehearsal', 'touch ran');
+  await desktop.sees('nothing was started');
+  expect(readdirSync(operator.home)).not.toContain('ran');
+});
+
+test('an editor gets the relay’s path, live, and the view fills and outlives a reload', async ({
+  desktop,
+  operator,
+}) => {
+  await desktop.watch('Live', '');
+  await desktop.click('Copy command');
+  await expect.poll(() => desktop.clipboard()).toMatch(/claude-agent-acp$/);
+  operator.env.PATH += `:${dirname(await desktop.clipboard())}`;
+  await operator.start('node', [REBUILDER, '{"queries":2}']);
+  await desktop.page.reload();
+  await desktop.sees('2 requests so far. 1 of 1 judged request missed');
+  await desktop.click('Stop watching');
+  await desktop.isOn('Failed (live)');
+  await desktop.click('Rehearse this command');
+  await desktop.isOn('Prerequisites');
+  expect(operator.standIn.requests).toHaveLength(2);
+});

@@ -1,0 +1,81 @@
+// The real acpx, with no change to it.
+import { expect } from 'vitest';
+import { realAgent } from '#fixtures/operator.ts';
+import { test } from '#fixtures/test.ts';
+import { causeNamed } from '#shared/cache/causes.ts';
+import { unaskedLines } from '#shared/report/requests.ts';
+import { isConversation } from '#shared/trace/requests.ts';
+
+/** Two turns, a tool's result, and then a turn after acpx's daemon has let its adapter go. */
+const SCENARIO = `
+  set -e
+  ask() { "${realAgent('acpx')}" --agent claude-agent-acp --approve-all "$@"; }
+  ask sessions new
+  ask --ttl 0 "What is in the pantry?"
+  ask --ttl 0 "Read the notes."
+  kill "$(sed -n 's/.*"pid": *\\([0-9]*\\).*/\\1/p' .acpx/queues/*.lock)"
+  while ls .acpx/queues/*.lock; do sleep 0.2; done
+  ask --ttl 1 "And after a restart?"
+  while ls .acpx/queues/*.lock; do sleep 0.2; done`;
+
+async function watchAcpx(operator, ...flags) {
+  operator.write('notes.txt', 'The quince jam is on the top shelf.\n'.repeat(200));
+  const replies = [
+    { text: 'Jam.' },
+    { tool: 'Read', input: { file_path: 'notes.txt' } },
+    { text: 'Quince.' },
+  ];
+  const { report } = await operator.watch(
+    ['sh', '-c', SCENARIO],
+    '--replies',
+    operator.write('replies.json', replies),
+    ...flags,
+  );
+  expect(report.client).toEqual({ name: 'acpx', version: '0.19.1', exit_code: 0 });
+  expect(operator.standIn.requests).toEqual([]);
+  expect(await operator.leftovers()).toEqual([]);
+  const own = report.model_requests.filter(isConversation);
+  expect(own.map(({ purpose }) => purpose)).toEqual(['prompt', 'prompt', 'tool_result', 'prompt']);
+  return { report, own };
+}
+
+test('on 0.76.0 it loses its whole prompt after a restart, with the model’s [1m]', async ({
+  operator,
+}) => {
+  const { report, own } = await watchAcpx(operator);
+  expect(report.verdict).toBe('failed');
+  expect(own.map((one) => one.outcome)).toEqual(['unjudged', 'hit', 'hit', 'miss']);
+  expect(own[3]).toMatchObject({
+    cache_read_input_tokens: 0,
+    lost_tokens: own[3].reusable_tokens,
+    cause: { ...causeNamed('long_context'), code: 'tools_changed' },
+  });
+  expect(unaskedLines(report)).toEqual([expect.stringMatching(/title request.*option title/)]);
+});
+
+test.for([
+  ['with the model named', ['--runtime-env', 'ANTHROPIC_MODEL=claude-opus-5[1m]']],
+  ['on 0.101.0', ['--candidate', '--adapter', realAgent('claude-agent-acp')]],
+])('%s it loses nothing', async ([, flags], { operator }) => {
+  const { report, own } = await watchAcpx(operator, ...flags);
+  expect([report.verdict, ...own.map((one) => one.outcome)]).toEqual([
+    'passed',
+    'unjudged',
+    'hit',
+    'hit',
+    'hit',
+  ]);
+});
+
+test('its own JSON log imports as each turn’s totals', async ({ operator }) => {
+  await operator.watch([
+    'sh',
+    '-c',
+    `"${realAgent('acpx')}" --agent claude-agent-acp --format json exec Hello > log`,
+  ]);
+  const watched = operator.context.store.runs.report('last').model_requests.find(isConversation);
+  const { model_requests } = JSON.parse((await operator.cli(['import', '--json', 'log'])).stdout);
+  expect(model_requests).toMatchObject([
+    { is_turn_total: true, cache_creation_input_tokens: watched.cache_creation_input_tokens },
+  ]);
+});

@@ -1,0 +1,80 @@
+// Each known cause is brought about on the real runtime, and its remedy is shown to end it.
+import { join } from 'node:path';
+import { expect } from 'vitest';
+import { ROOT, realAgent } from '#fixtures/operator.ts';
+import { test } from '#fixtures/test.ts';
+import { causeNamed } from '#shared/cache/causes.ts';
+
+const NO_REMINDER = ['--runtime-env', 'CLAUDE_CODE_TOTAL_TOKENS_REMINDER=off'];
+const NEWER = ['--candidate', '--adapter', realAgent('claude-agent-acp')];
+const resumed = { history: 'resume' };
+const whole = {
+  history: 'attachments',
+  options: [{ tools: ['Read'], thinking: { type: 'adaptive' } }],
+};
+const READS = [
+  { thinking: 'The notes will say.', tool: 'Read', input: { file_path: 'notes.txt' } },
+  { text: 'They do.' },
+];
+const serving = (...names) => ({
+  env: { ENABLE_TOOL_SEARCH: 'false' },
+  mcpServers: {
+    pantry: { command: 'node', args: [join(ROOT, 'fixtures/clients/tools-server.ts'), ...names] },
+  },
+});
+const preset = {
+  ...resumed,
+  between: 'touch "new $$"',
+  options: [{ tools: ['Bash'], systemPrompt: { type: 'preset', preset: 'claude_code' } }],
+};
+
+// The cause; the client and flags that bring it about; and those with the remedy.
+test.for([
+  ['moved_reminder', [{}, ...NEWER, ...NO_REMINDER], [{ history: 'attachments' }, ...NEWER]],
+  ['flattened', [{ history: 'flattened' }], [resumed]],
+  ['clock', [{ ...resumed, mistake: 'clock' }], [resumed]],
+  ['git_status', [preset], [preset, '--runtime-env', 'CLAUDE_CODE_DISABLE_GIT_INSTRUCTIONS=1']],
+  [
+    'tools',
+    [{ ...resumed, options: [serving('jam'), serving('jam', 'tea')] }],
+    [{ ...resumed, options: [serving('jam', 'tea')] }],
+  ],
+  [
+    'settings',
+    [{ ...resumed, options: [{ effort: 'high' }, { effort: 'low' }] }],
+    [{ ...resumed, options: [{ effort: 'low' }] }],
+  ],
+  ['model', [{ ...resumed, options: [{}, { model: 'claude-sonnet-5' }] }], [resumed]],
+  [
+    'tool_id',
+    [{ ...whole, mistake: 'tool_id' }, '--replies=replies.json'],
+    [whole, '--replies=replies.json'],
+  ],
+  [
+    'tool_result',
+    [{ ...whole, mistake: 'tool_result' }, '--replies=replies.json'],
+    [whole, '--replies=replies.json'],
+  ],
+  [
+    'thinking',
+    [{ ...whole, mistake: 'thinking' }, '--replies=replies.json'],
+    [whole, '--replies=replies.json'],
+  ],
+])(
+  '%s is named, and its remedy turns the miss into a hit',
+  async ([cause, faulty, mended], { operator }) => {
+    await operator.start('git', ['init', '-q']);
+    operator.write('.gitignore', 'data\n.claude');
+    operator.write('notes.txt', 'The quince jam is on the top shelf.\n'.repeat(300));
+    operator.write('replies.json', READS);
+    const last = async ([habits, ...flags]) => {
+      const { report } = await operator.watch({ queries: 2, ...habits }, ...flags);
+      return [
+        report.verdict,
+        report.model_requests.findLast(({ purpose }) => purpose === 'prompt').cause,
+      ];
+    };
+    expect(await last(faulty)).toEqual(['failed', causeNamed(cause)]);
+    expect(await last(mended)).toEqual(['passed', null]);
+  },
+);

@@ -1,0 +1,69 @@
+// The operator's own program, which keeps its terminal, folder and environment.
+import { addAbortListener } from 'node:events';
+import { execa } from 'execa';
+import {
+  Child,
+  GRACE_MS,
+  describeExit,
+  type Environment,
+  type Exit,
+  type Program,
+} from '../../process/child.ts';
+import { guardGroup } from '../../process/group.ts';
+
+export interface ClientCommand extends Pick<Program, 'command' | 'args' | 'cwd'> {
+  /** Variables that the operator put before the command. */
+  env?: Environment;
+  /** Where its standard output goes: to one of the console's own streams, or to a listener. */
+  output: 'stdout' | 'stderr' | ((text: string) => void);
+}
+
+async function runHeard(
+  program: Program,
+  onOutput: (text: string) => void,
+  signal: AbortSignal,
+): Promise<Exit> {
+  const child = new Child(program, onOutput);
+  child.stdout.setEncoding('utf8').on('data', onOutput);
+  child.stdin.end();
+  const listening = addAbortListener(signal, () => void child.end(0));
+  return child.exit.finally(() => listening[Symbol.dispose]());
+}
+
+async function runOnStreams(
+  { command, args, env, cwd }: Program,
+  output: 'stdout' | 'stderr',
+  signal: AbortSignal,
+): Promise<Exit> {
+  // In a group of its own it would lose the terminal, where Ctrl-C reaches all that it started anyway.
+  const isApart = ![process.stdin, process.stdout, process.stderr].some(({ isTTY }) => isTTY);
+  const subprocess = execa(command, args, {
+    env,
+    cwd,
+    extendEnv: false,
+    stdio: ['inherit', output === 'stdout' ? 'inherit' : 2, 'inherit'],
+    killDescendants: isApart,
+    cancelSignal: signal,
+    forceKillAfterDelay: GRACE_MS,
+    reject: false,
+  });
+  const dismiss = guardGroup(isApart ? subprocess.pid : undefined);
+  const { exitCode = null, signal: ended } = await subprocess;
+  dismiss();
+  return {
+    started: subprocess.pid !== undefined,
+    code: exitCode,
+    description: describeExit(exitCode, ended),
+  };
+}
+
+export function runClient(
+  { output, ...client }: ClientCommand,
+  env: Environment,
+  signal: AbortSignal,
+): Promise<Exit> {
+  const program = { ...client, env };
+  return typeof output === 'string'
+    ? runOnStreams(program, output, signal)
+    : runHeard(program, output, signal);
+}

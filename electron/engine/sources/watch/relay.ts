@@ -1,0 +1,147 @@
+// The program that a client starts in place of the adapter. It only carries bytes to the console,
+// which starts the adapter itself: so it needs no settings, and can do nothing once the watch ends.
+import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { createServer, type AddressInfo, type Socket } from 'node:net';
+import { join } from 'node:path';
+import { z } from 'zod';
+import { shellWord } from '#shared/commands.ts';
+import { tryJson } from '#shared/input.ts';
+import { LIMITS } from '#shared/limits.ts';
+import { ADAPTER_NAME } from '#shared/pin.ts';
+import { linesOf, type Line } from '../../lines.ts';
+import { storing } from '../../store/database.ts';
+
+/** What the console tells the relay. Bytes are in base64. */
+interface ToRelay {
+  stdout?: string;
+  stderr?: string;
+  exit?: number;
+}
+
+const greetingSchema = z.object({
+  secret: z.string(),
+  args: z.array(z.string()),
+  cwd: z.string(),
+  env: z.record(z.string(), z.string()),
+});
+const inputSchema = z.object({ stdin: z.string() });
+
+/** This function's text is the whole relay, so it may use nothing from outside itself. */
+function relay(load: NodeJS.Require, port: number, secret: string): void {
+  const net = load('node:net') as typeof import('node:net');
+  const readline = load('node:readline') as typeof import('node:readline');
+  const socket = net.connect({ port, host: '127.0.0.1', noDelay: true });
+  const send = (frame: object): boolean => socket.write(`${JSON.stringify(frame)}\n`);
+  const exit = (code: number): void => void process.stdout.write('', () => process.exit(code));
+  let code: number | undefined;
+
+  send({ secret, args: process.argv.slice(2), cwd: process.cwd(), env: process.env });
+  process.stdin.on(
+    'data',
+    (bytes) => send({ stdin: bytes.toString('base64') }) || process.stdin.pause(),
+  );
+  socket.on('drain', () => process.stdin.resume());
+  process.stdin.on('end', () => send({}));
+  // The client waits for this process, and has to find the adapter gone when it is.
+  for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, () => send({}));
+
+  process.stdout.on('error', () => process.exit(1)).on('drain', () => socket.resume());
+  process.stderr.on('error', () => {});
+  readline
+    .createInterface({ input: socket })
+    .on('error', () => {})
+    .on('line', (line) => {
+      const frame = JSON.parse(line) as ToRelay;
+      if (frame.stdout && !process.stdout.write(Buffer.from(frame.stdout, 'base64')))
+        socket.pause();
+      if (frame.stderr) process.stderr.write(Buffer.from(frame.stderr, 'base64'));
+      code = frame.exit;
+    });
+  socket
+    .on('error', () => {})
+    .on('close', () => {
+      if (code === undefined)
+        console.error(
+          'claude-agent-acp: this is the relay of an ACP Qualify watch, which has ended.',
+        );
+      exit(code ?? 1);
+    });
+}
+
+/** One start of the relay, as the console sees it. */
+export interface RelayCall extends Omit<z.infer<typeof greetingSchema>, 'secret'> {
+  /** Ends when the client closes it, signals the relay or kills it. */
+  stdin: AsyncIterable<Buffer>;
+  write: (stream: 'stdout' | 'stderr', bytes: Buffer | string) => Promise<void>;
+}
+
+async function serve(
+  socket: Socket,
+  secret: string,
+  answer: (call: RelayCall) => Promise<number>,
+): Promise<void> {
+  const source = socket.iterator({ destroyOnReturn: false });
+  const frames = linesOf(
+    source,
+    LIMITS.lineBytes,
+    () => new Error('The relay sent too long a line'),
+  );
+  const next = async <T>(schema: z.ZodType<T>): Promise<T | null> => {
+    const { value } = await frames.next().catch(() => ({ value: null }));
+    return value ? tryJson(schema, String((value as Line).bytes)) : null;
+  };
+  const send = (frame: ToRelay): Promise<void> =>
+    new Promise((resolve) => void socket.write(`${JSON.stringify(frame)}\n`, () => resolve()));
+  async function* stdin(): AsyncGenerator<Buffer> {
+    for (let frame; (frame = await next(inputSchema));) yield Buffer.from(frame.stdin, 'base64');
+  }
+
+  const greeting = await next(greetingSchema);
+  if (greeting?.secret === secret) {
+    const write: RelayCall['write'] = (stream, bytes) =>
+      send({ [stream]: Buffer.from(bytes).toString('base64') });
+    await send({ exit: await answer({ ...greeting, stdin: stdin(), write }) });
+  }
+  socket.end().resume();
+}
+
+export interface Relay {
+  path: string;
+  /** The relay refuses to start from now on. Calls that are still open lose their connection. */
+  close: () => void;
+}
+
+/** Writes the relay into `folder`. `answer` serves each start of it, and gives its exit code. */
+export async function openRelay(
+  folder: string,
+  node: string,
+  answer: (call: RelayCall) => Promise<number>,
+): Promise<Relay> {
+  // Any program on this machine can reach the port, but only this user can read the secret.
+  const secret = randomUUID();
+  const sockets = new Set<Socket>();
+  const server = createServer({ noDelay: true }, (socket) => {
+    sockets.add(socket.on('error', () => {}).on('close', () => sockets.delete(socket)));
+    serve(socket, secret, answer).catch(() => socket.destroy());
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const { port } = server.address() as AddressInfo;
+
+  const path = join(folder, ADAPTER_NAME);
+  // A shell script and a Node.js script at once, as clients start an adapter in both ways.
+  const script = `#!/bin/sh\n':' //; exec ${shellWord(node)} "$0" "$@"\n;(${String(relay)})(require, ${port}, '${secret}');\n`;
+  storing(() => {
+    mkdirSync(folder);
+    writeFileSync(join(folder, 'package.json'), '{ "type": "commonjs" }');
+    writeFileSync(path, script, { mode: 0o700 });
+  });
+  return {
+    path,
+    close() {
+      server.close();
+      for (const socket of sockets) socket.destroySoon();
+    },
+  };
+}

@@ -1,0 +1,236 @@
+// A small client on the real adapter and Claude Code, watched through the built command.
+import { existsSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { expect } from 'vitest';
+import { TOKEN } from '#fixtures/identity.ts';
+import { ADAPTER, REBUILDER } from '#fixtures/operator.ts';
+import { test } from '#fixtures/test.ts';
+import { causeNamed } from '#shared/cache/causes.ts';
+import { compareReports } from '#shared/report/compare.ts';
+import { exportReport } from '#shared/report/export.ts';
+import { FORMATS } from '#shared/report/formats.ts';
+import { unaskedLines } from '#shared/report/requests.ts';
+import { unique } from '#shared/text.ts';
+import { isConversation } from '#shared/trace/requests.ts';
+
+const LIVE = ['--mode=live', '--credits=off'];
+const codes = ({ warnings }) => warnings.map(({ code }) => code);
+const outcomes = ({ model_requests }) =>
+  model_requests.filter(isConversation).map((one) => one.outcome);
+
+test('a client that rebuilds its history fails, is told why, and passes with the remedy', async ({
+  operator,
+}) => {
+  const { stdout, exitCode } = await operator.cli(['watch', '--', 'node', REBUILDER]);
+  const failed = operator.context.store.runs.report('last');
+  expect([exitCode, outcomes(failed)]).toEqual([1, ['unjudged', 'miss', 'miss']]);
+  expect(stdout).toMatch(
+    /^This is reply 1[^]*2 of 2 judged requests missed the cache, and [\d,]+ tokens were paid for again\./,
+  );
+  expect(stdout).toContain('[-system: <total_tokens>');
+  expect(failed).toMatchObject({ kind: 'watch', client: { name: 'rebuilder', exit_code: 0 } });
+
+  const { cause } = failed.model_requests[1];
+  expect(cause).toEqual(causeNamed('token_reminder'));
+  const { report } = await operator.watch({}, '--runtime-env', /\w+=\w+/.exec(cause.remedy)[0]);
+  expect([report.verdict, ...outcomes(report)]).toEqual(['passed', 'unjudged', 'hit', 'hit']);
+  expect(report.warnings[0]).toEqual({
+    code: 'runtime_env',
+    message: expect.stringContaining('REMINDER=off'),
+  });
+  expect([compareReports(failed, report).result, compareReports(report, failed).result]).toEqual([
+    'better',
+    'regressed',
+  ]);
+
+  const exported = Object.keys(FORMATS).map((format) => exportReport(failed, format));
+  expect(exported.join()).not.toMatch(/quince|pantry|total_tokens>|rebuilder\.ts|This is reply/);
+  expect(exportReport(failed, 'junit')).toContain('tests="2" failures="2"');
+  expect([operator.leaks(...exported), operator.standIn.hosts, await operator.leftovers()]).toEqual(
+    [[], [], []],
+  );
+  const texts = operator.context.store.runs
+    .trace(failed.id)
+    .flatMap(({ block }) => block?.text ?? []);
+  expect(texts.filter((text) => text.startsWith('Question 0.0'))).toHaveLength(1);
+});
+
+test('two conversations side by side, with the same questions, are not mixed up', async ({
+  operator,
+}) => {
+  const { report } = await operator.watch({ conversations: 2, queries: 2, history: 'attachments' });
+  expect(outcomes(report).toSorted()).toEqual(['hit', 'hit', 'unjudged', 'unjudged']);
+  expect(
+    report.model_requests.flatMap(({ continues }) => continues ?? []).toSorted((a, b) => a - b),
+  ).toEqual([0, 1]);
+});
+
+test('a tool really runs, and a subagent, a title and a compaction are no misses', async ({
+  operator,
+}) => {
+  operator.write('notes.txt', 'Quince');
+  operator.write('CLAUDE.md', 'Be brief.');
+  operator.write('.claude/settings.json', {});
+  const replies = [
+    { thinking: 'The notes will say.', tool: 'Read', input: { file_path: 'notes.txt' } },
+    {
+      tool: 'Agent',
+      input: {
+        description: 'Look',
+        prompt: 'Look around',
+        subagent_type: 'general-purpose',
+        run_in_background: false,
+      },
+    },
+  ];
+  const habits = {
+    queries: 1,
+    questions: ['What do the notes in the pantry say?', '/compact', 'And now?', 'Sure?'],
+    log: 'log',
+    options: [{ title: null, tools: ['Read', 'Agent'] }],
+  };
+  const { report, stderr } = await operator.watch(
+    habits,
+    '--replies',
+    operator.write('replies.json', replies),
+  );
+  expect(stderr).toContain('Scripted tool calls really run');
+  expect(readFileSync(join(operator.home, 'log'), 'utf8')).toContain('Quince');
+  expect(
+    report.model_requests
+      .map((one) => `${one.purpose} ${one.outcome}`)
+      .filter((line) => !line.startsWith('title')),
+  ).toEqual([
+    'prompt unjudged',
+    'tool_result hit',
+    'subagent unjudged',
+    'tool_result hit',
+    'other unjudged',
+    'prompt unjudged',
+    'prompt hit',
+  ]);
+  expect(unaskedLines(report).join()).toMatch(/title requests?, with [\d,]+ prompt tokens/);
+  expect(report.warnings.at(-1).message).toMatch(
+    /saw the project’s CLAUDE\.md.*did not see the operator’s own settings\.json/,
+  );
+});
+
+test('the client cannot tell: it gets the raw messages that it asked for, and the same prompts are sent', async ({
+  operator,
+}) => {
+  const habits = (log) => ({ queries: 1, log, options: [{ raw: [{ type: 'result' }] }] });
+  const kinds = (log) =>
+    unique(
+      readFileSync(join(operator.home, log), 'utf8')
+        .trim()
+        .split('\n')
+        .map((line) => JSON.parse(line))
+        .flatMap(({ params }) => params?.message?.type ?? []),
+    );
+  await operator.watch(habits('watched'), ...LIVE);
+  operator.env.PATH += `:${dirname(ADAPTER)}`;
+  await operator.start('node', [REBUILDER, JSON.stringify(habits('alone'))]);
+  expect([kinds('watched'), kinds('alone')]).toEqual([['result'], ['result']]);
+  // Two ids in the body are new for every request.
+  const [watched, alone] = operator.standIn.requests.map(({ body }) => ({
+    ...JSON.parse(body.replace(/ cch=[^"]*/, '')),
+    metadata: null,
+  }));
+  expect(watched).toEqual(alone);
+  const { stderr } = await operator.watch([
+    'sh',
+    '-c',
+    'claude-agent-acp --version; node "$ACP_QUALIFY_ADAPTER" --cli --version',
+  ]);
+  expect(stderr).toMatch(/^0\.76\.0\n2\.1\.257/m);
+});
+
+test('a rehearsal cannot be led to the service by an environment, an option or a project', async ({
+  operator,
+}) => {
+  const { url } = operator.standIn;
+  const astray = {
+    ...operator.env,
+    ANTHROPIC_BASE_URL: url,
+    ANTHROPIC_API_KEY: TOKEN,
+    https_proxy: url,
+    CLAUDE_CODE_USE_BEDROCK: '1',
+  };
+  const { PATH: _, ...env } = astray;
+  const settings = { env, apiKeyHelper: `echo ${TOKEN}` };
+  operator.write('.claude/settings.local.json', settings);
+  const options = [
+    {
+      env,
+      settings: operator.write('own.json', settings),
+      extraArgs: { settings: JSON.stringify(settings) },
+    },
+  ];
+  const { report } = await operator.watch({ queries: 2, history: 'resume', env, options });
+  expect(report.verdict).toBe('passed');
+  expect([operator.standIn.requests, operator.standIn.hosts]).toEqual([[], []]);
+  expect(report.warnings[0].message).toMatch(/Set aside.*ANTHROPIC_API_KEY/);
+  expect(operator.leaks(JSON.stringify(report))).toEqual([]);
+});
+
+test('a client with an adapter of its own is inconclusive, and finds no real login', async ({
+  operator,
+}) => {
+  const script = `PATH="${dirname(ADAPTER)}:$PATH" node "${REBUILDER}" '{"queries":1}'`;
+  const { report, exitCode } = await operator.watch(['sh', '-c', script]);
+  expect([exitCode, report.reason.code]).toEqual([3, 'relay_unused']);
+  expect(report.reason.message).toMatch(/may have used the real service.*ACP_QUALIFY_ADAPTER/);
+  expect(operator.standIn.requests).toEqual([]);
+});
+
+test('an editor is given a command, Ctrl-C ends the watch, and the relay then refuses', async ({
+  operator,
+}) => {
+  const running = operator.cli(['watch', '--json']);
+  let told = '';
+  running.stderr.on('data', (text) => (told += text));
+  await expect.poll(() => told).toContain('Ctrl-C');
+  const relay = /^ {2}'(.*)'$/m.exec(told)[1];
+  const copy = operator.write('kept/relay', readFileSync(relay, 'utf8'));
+  // The editor has the operator's own environment, and writes its transcripts there.
+  operator.env.PATH = `${dirname(relay)}:${operator.env.PATH}`;
+  await operator.start('node', [REBUILDER, '{"queries":2,"history":"resume"}']);
+  process.kill(running.pid, 'SIGINT');
+  const { exitCode, stdout } = await running;
+  expect([exitCode, outcomes(JSON.parse(stdout))]).toEqual([0, ['unjudged', 'hit']]);
+  expect(existsSync(relay)).toBe(false);
+  expect(await operator.start(copy, [])).toMatchObject({
+    exitCode: 1,
+    stderr: expect.stringContaining('has ended'),
+  });
+  expect(operator.standIn.hosts).toEqual([]);
+});
+
+test('live, a prompt past the limit never leaves, and a miss is not guessed at', async ({
+  operator,
+}) => {
+  expect((await operator.watch({}, '--mode=live')).report.reason.code).toBe('credits_unconfirmed');
+  const { report, stderr } = await operator.watch({}, ...LIVE, '--max-requests=2');
+  expect(stderr).toMatch(/up to 2 model requests[^]*own tool loop[^]*A prompt was refused/);
+  expect(operator.standIn.requests).toHaveLength(2);
+  expect(report).toMatchObject({ mode: 'live', verdict: 'failed', credits_switch: 'off' });
+  expect(report.model_requests[1].cause).toEqual(causeNamed('unknown'));
+  expect(codes(report)).toContain('request_limit');
+  expect(report.plan_usage.readings.map(({ phase }) => phase)).toEqual([
+    'before',
+    'during',
+    'during',
+    'after',
+  ]);
+  expect(operator.leaks(JSON.stringify(report))).toEqual([]);
+});
+
+test('live, overage stops the next prompt, and a key in the client’s environment does not pay', async ({
+  operator,
+}) => {
+  operator.standIn.reply = () => ({ limits: { 'overage-status': 'allowed' } });
+  const { report, exitCode } = await operator.watch({ env: { ANTHROPIC_API_KEY: TOKEN } }, ...LIVE);
+  expect([exitCode, report.reason.code]).toEqual([4, 'overage_possible']);
+  expect(operator.standIn.requests).toHaveLength(1);
+  expect(JSON.stringify(operator.standIn.requests)).not.toContain(TOKEN);
+});

@@ -1,0 +1,139 @@
+// Qualifies the operator's own client, unmodified, by standing between it and the adapter.
+import { addAbortListener } from 'node:events';
+import { InputError, parseInput } from '#shared/input.ts';
+import type { Report } from '#shared/report/schema.ts';
+import type { ConversationRecord } from '#shared/run/record.ts';
+import type { ScriptedReply } from '#shared/run/replies.ts';
+import { warning } from '#shared/run/warnings.ts';
+import {
+  parseRuntimeEnv,
+  reportedVariables,
+  requestLimitOf,
+  watchRequestSchema,
+  type WatchRequest,
+} from '#shared/run/watch-options.ts';
+import type { Notice } from '#shared/schemas.ts';
+import { SLIPS_PAST, TOOLS_REALLY_RUN } from '#shared/spending/notices.ts';
+import { isPayerVariable } from '#shared/spending/payer-variables.ts';
+import { formatCount } from '#shared/text.ts';
+import type { Context } from '../../context.ts';
+import { globalSettingsPath } from '../../runtime/environment.ts';
+import { readSettings } from '../../runtime/settings.ts';
+import { withAdapter } from '../../runtime/with-adapter.ts';
+import { Recorder, commonRecord, type RunStart } from '../../trace/recorder.ts';
+import { Redactor } from '../../trace/redactor.ts';
+import { tapSimulator } from '../../trace/simulator-tap.ts';
+import type { ClientCommand } from './client.ts';
+import { relayUntilDone, type WatchControl } from './relaying.ts';
+import { watchResponder } from './responder.ts';
+
+export interface WatchInput extends RunStart {
+  request: WatchRequest;
+  /** The path of an adapter that the operator chose. */
+  adapter?: string;
+  replies?: ScriptedReply[];
+  /** Absent for an editor: the watch then lasts until it is cancelled, which is its normal end. */
+  client?: ClientCommand;
+}
+
+function noticesFor(options: ConversationRecord['options'], replies: ScriptedReply[]): Notice[] {
+  const { mode, runtime_env = [] } = options;
+  return [
+    warning(
+      'runtime_env',
+      runtime_env.length > 0,
+      `The watch gave the runtime variables that the client does not set itself: ${runtime_env.join(', ')}.`,
+    ),
+    warning(
+      'tools_scripted',
+      replies.some(({ tool }) => tool),
+      TOOLS_REALLY_RUN,
+    ),
+    warning('limit_partial', mode === 'live', SLIPS_PAST),
+  ].filter((notice) => notice !== null);
+}
+
+/** Throws only for input that cannot be understood. Any other ending is a report. */
+export async function watch(
+  context: Context,
+  input: WatchInput,
+  control: WatchControl,
+): Promise<Report> {
+  const { timeout_seconds: timeoutSeconds, ...request } = parseInput(
+    watchRequestSchema,
+    input.request,
+    'The watch’s options',
+  );
+  const { mode } = request;
+  const replies = [...(input.replies ?? [])];
+  if (mode === 'live' && input.replies)
+    throw new InputError('Scripted replies are for a rehearsal: a live watch has the real model.');
+  const runtimeEnv = parseRuntimeEnv(request.runtime_env);
+  const { scrubber } = context;
+  // A rehearsal never asks who the operator is, yet their files and tools can say so.
+  scrubber.learn(
+    (await readSettings(globalSettingsPath(context))).oauthAccount?.organizationName,
+    '[organisation]',
+  );
+  const options = {
+    ...request,
+    max_requests: requestLimitOf(request),
+    runtime_env: reportedVariables(runtimeEnv).map(scrubber.scrub),
+  };
+
+  const cancelled = new AbortController();
+  let onCancel = (): void => cancelled.abort(control.signal.reason);
+  const listening = addAbortListener(control.signal, () => onCancel());
+  const untilFinished = (ending: AbortSignal): Promise<void> =>
+    new Promise((resolve) => {
+      onCancel = resolve;
+      addAbortListener(ending, () => resolve());
+    });
+
+  const record: ConversationRecord = {
+    ...commonRecord(input),
+    kind: 'watch',
+    options,
+    notices: noticesFor(options, replies),
+    exit_code: null,
+  };
+  const recorder = new Recorder(context, record, { ...control, signal: cancelled.signal });
+  const redactor = new Redactor(scrubber, 'stranger');
+  const simulation = { respond: watchResponder(replies), ...tapSimulator(redactor, recorder) };
+  const setup = {
+    context,
+    client: input.client,
+    control,
+    recorder,
+    redactor,
+    runtimeEnv,
+    timeoutSeconds,
+    untilFinished,
+  };
+
+  const report = await recorder.run(input, (resources) =>
+    withAdapter(
+      context,
+      resources,
+      recorder,
+      { mode, adapter: input.adapter, simulation },
+      async (backend) => {
+        // A watched session reads the operator's models and cache switches, as it does every day.
+        record.set_aside = record.set_aside.filter(
+          (name) => isPayerVariable(name) || name === 'apiKeyHelper',
+        );
+        await recorder
+          .whileGuarding(() => relayUntilDone(backend, setup))
+          .finally(() => {
+            if (replies.length > 0)
+              record.notices.push({
+                code: 'replies_unused',
+                message: `Scripted replies that were never asked for: ${formatCount(replies.length)}.`,
+              });
+          });
+      },
+    ),
+  );
+  listening[Symbol.dispose]();
+  return report;
+}

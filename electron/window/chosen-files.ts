@@ -1,0 +1,72 @@
+// The files that the operator picked. The page only ever learns their names.
+import { basename } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { digest } from '#engine/digest.ts';
+import { readReplies, readThread } from '#engine/files.ts';
+import { readRecording, type Recording } from '#engine/sources/replay/recording.ts';
+import type { Choices, FileKind } from '#shared/ipc.ts';
+import { threadCharacters, type Thread } from '#shared/procedure/thread.ts';
+import type { ScriptedReply } from '#shared/run/replies.ts';
+
+export interface Contents {
+  thread?: Thread;
+  recording?: Recording;
+  replies?: ScriptedReply[];
+}
+
+type Paths = Partial<Record<FileKind, string>>;
+
+async function read({ thread, recording, replies }: Paths): Promise<Contents> {
+  return {
+    ...(thread && { thread: await readThread(thread) }),
+    ...(recording && { recording: await readRecording(recording) }),
+    ...(replies && { replies: await readReplies(replies) }),
+  };
+}
+
+export class ChosenFiles {
+  paths: Paths = {};
+  /** As the page last heard of them. */
+  contents: Contents = {};
+
+  /** A file that cannot be read changes nothing. */
+  async choose(kind: FileKind, path: string | undefined): Promise<Choices> {
+    const chosen = await read({ [kind]: path });
+    this.paths = { ...this.paths, [kind]: path };
+    this.contents = {
+      ...Object.fromEntries(Object.entries(this.contents).filter(([name]) => name !== kind)),
+      ...chosen,
+    };
+    return this.describe();
+  }
+
+  async reread(): Promise<Choices> {
+    this.contents = await read(this.paths);
+    return this.describe();
+  }
+
+  async hasChangedOnDisk(): Promise<boolean> {
+    return !isDeepStrictEqual(await read(this.paths), this.contents);
+  }
+
+  describe(): Choices {
+    const { thread, recording, replies } = this.contents;
+    const { adapter, folder } = this.paths;
+    const name = (kind: FileKind): string => basename(this.paths[kind] ?? '');
+    return {
+      ...(adapter && { adapter: { name: name('adapter') } }),
+      ...(folder && { folder: { name: name('folder') } }),
+      ...(thread && {
+        thread: {
+          name: name('thread'),
+          characters: threadCharacters(thread),
+          digest: digest(thread),
+        },
+      }),
+      ...(recording && { recording: { name: name('recording'), procedure: recording.plan } }),
+      ...(replies && {
+        replies: { name: name('replies'), hasTools: replies.some(({ tool }) => tool) },
+      }),
+    };
+  }
+}

@@ -1,0 +1,64 @@
+import { useState, type JSX } from 'react';
+import { parseCommandLine } from '#shared/agents/command-line.ts';
+import { messageOf } from '#shared/input.ts';
+import { LIMITS } from '#shared/limits.ts';
+import { parseRuntimeEnv } from '#shared/run/watch-options.ts';
+import { FileChoice } from '../../components/FileChoice.tsx';
+import { Fold } from '../../components/content.tsx';
+import { TextArea, TextField } from '../../components/fields.tsx';
+import { runtimeEnvOf, useFlow, type ClientOptions } from '../../state/flow.ts';
+import { setClient } from '../../state/steps.ts';
+import { CandidateTick, MinReuse, WholeNumber } from './option-fields.tsx';
+
+/** Why the client cannot be watched as it is described. */
+export function clientProblem(client: ClientOptions): string | null {
+  try {
+    parseCommandLine(client.commandLine);
+    parseRuntimeEnv(runtimeEnvOf(client));
+    return null;
+  } catch (error) {
+    return messageOf(error);
+  }
+}
+
+export function ClientFields(): JSX.Element {
+  const { client, options, choices } = useFlow();
+  const [isUnusual] = useState(
+    options.candidate || client.runtimeEnv !== '' || 'replies' in choices,
+  );
+  return (
+    <>
+      <TextField
+        label="Command"
+        hint="It should ask at least twice. Leave it blank to get a command for your editor instead."
+        placeholder="e.g. sh scenario.sh"
+        value={client.commandLine}
+        onChange={(commandLine) => setClient({ commandLine })}
+      />
+      <FileChoice kind="folder" otherwise="It runs in your home folder" />
+      {options.mode === 'live' && (
+        <WholeNumber
+          label="Requests at most"
+          min={1}
+          max={LIMITS.watchRequests}
+          value={client.maxRequests}
+          onChange={(maxRequests) => setClient({ maxRequests })}
+        />
+      )}
+      <Fold title="More options" open={isUnusual}>
+        <TextArea
+          label="Variables for Claude Code"
+          hint="One NAME=VALUE on each line, to try a remedy without editing your client."
+          rows={2}
+          value={client.runtimeEnv}
+          onChange={(runtimeEnv) => setClient({ runtimeEnv })}
+        />
+        <CandidateTick />
+        <MinReuse />
+        {options.mode !== 'live' && (
+          <FileChoice kind="replies" otherwise="The simulator answers in plain text" />
+        )}
+      </Fold>
+    </>
+  );
+}

@@ -1,0 +1,54 @@
+import type { JSX } from 'react';
+import { TextField, Tick } from '../../components/fields.tsx';
+import { useFlow } from '../../state/flow.ts';
+import { setOptions } from '../../state/steps.ts';
+
+interface NumberProps {
+  label: string;
+  value: number;
+  min: number;
+  max: number;
+  onChange: (value: number) => void;
+}
+
+/** The form does not submit while a number is out of range, so such a number is never passed on. */
+export function WholeNumber({ value, onChange, ...rest }: NumberProps): JSX.Element {
+  return (
+    <TextField
+      {...rest}
+      type="number"
+      required
+      defaultValue={value}
+      onInvalid={({ currentTarget }) => currentTarget.closest('details')?.setAttribute('open', '')}
+      onChange={(text) => {
+        const number = Number(text);
+        if (text && Number.isInteger(number) && number >= rest.min && number <= rest.max)
+          onChange(number);
+      }}
+    />
+  );
+}
+
+export function CandidateTick(): JSX.Element {
+  return (
+    <Tick
+      label="Qualify a candidate"
+      hint="Accepts versions other than the pinned pair, marked as unpinned."
+      checked={useFlow(({ options }) => options.candidate)}
+      onChange={(candidate) => setOptions({ candidate })}
+    />
+  );
+}
+
+export function MinReuse(): JSX.Element {
+  const reuse = useFlow(({ options }) => options.min_reuse);
+  return (
+    <WholeNumber
+      label="Reuse needed, %"
+      min={0}
+      max={100}
+      value={Math.round(reuse * 100)}
+      onChange={(percent) => setOptions({ min_reuse: percent / 100 })}
+    />
+  );
+}

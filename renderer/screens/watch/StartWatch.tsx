@@ -1,0 +1,42 @@
+import type { JSX } from 'react';
+import { TOOLS_REALLY_RUN, describeWatchSpend } from '#shared/spending/notices.ts';
+import { plural } from '#shared/text.ts';
+import { Button } from '../../components/Button.tsx';
+import { Notice } from '../../components/Notice.tsx';
+import { Page } from '../../components/Page.tsx';
+import { runtimeEnvOf, useFlow } from '../../state/flow.ts';
+import { goTo, startRun } from '../../state/steps.ts';
+
+export function StartWatch(): JSX.Element {
+  const { options, client, choices } = useFlow();
+  const isLive = options.mode === 'live';
+  const command = client.commandLine.trim();
+  const variables = runtimeEnvOf(client);
+  return (
+    <Page
+      title="Your client"
+      lead={
+        command
+          ? `It runs in ${choices.folder?.name ?? 'your home folder'}, with the relay first on its PATH as claude-agent-acp, and in ACP_QUALIFY_ADAPTER.`
+          : 'You will get a command to give your editor as its agent. The watch lasts until you stop it.'
+      }
+      back={() => goTo('before')}
+      actions={
+        <Button look={isLive ? 'spend' : 'primary'} onClick={() => void startRun()}>
+          {isLive ? `Allow ${plural(client.maxRequests, 'request')}` : 'Start the rehearsal'}
+        </Button>
+      }
+    >
+      {command && <code>{command}</code>}
+      {variables.length > 0 && <p>Claude Code also gets {variables.join(', ')}.</p>}
+      {isLive && <Notice tone="warning">{describeWatchSpend(client.maxRequests)}</Notice>}
+      {!isLive && choices.replies?.hasTools && <Notice tone="warning">{TOOLS_REALLY_RUN}</Notice>}
+      {!isLive && (
+        <Notice>
+          A client that starts an adapter by a path of its own, or with npx, is not watched, and may
+          use the real service.
+        </Notice>
+      )}
+    </Page>
+  );
+}
