@@ -3,11 +3,11 @@ import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { z } from 'zod';
 import { PINNED } from '#shared/pin.ts';
-import { parseThread } from '#shared/procedure/thread-file.ts';
 import { REASONS, VERDICTS } from '#shared/reasons.ts';
 import { markdownDocument, markdownTable } from '#shared/report/markdown.ts';
 import { reportSchema } from '#shared/report/schema.ts';
 import { toJson } from '#shared/text.ts';
+import { parseThread } from '#shared/thread/thread-file.ts';
 
 test('the published JSON Schema is the report’s', async () => {
   // As input, it allows other fields, which later releases may add.

@@ -88,7 +88,7 @@ test('the HTML export stands alone, draws its chart and prints', async ({
   ]);
   await page.screenshot({ path: info.outputPath('report.png') });
   await expect(page.locator('[src], [href], script')).toHaveCount(0);
-  const width = async (kind) => (await page.locator(`.bar .${kind}`).boundingBox()).width;
+  const width = async (kind) => (await page.locator(`.bar .${kind}`).first().boundingBox()).width;
   expect(await width('read')).toBeGreaterThan(400);
   expect(await width('read')).toBe(await width('written'));
   expect(pdf.match(/\/Type \/Page\b/g).length).toBeLessThanOrEqual(2);

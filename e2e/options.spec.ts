@@ -87,3 +87,18 @@ test('a candidate is marked unpinned, and compared with a baseline', async ({
   await desktop.isOn('Regressed');
   await expect(desktop.page.getByRole('dialog')).toContainText('comparison: Regressed');
 });
+
+test('a pass offers a growing conversation, whose loss offers the remedy', async ({ desktop }) => {
+  await desktop.start('Replay');
+  await desktop.click('Rehearse one');
+  await desktop.toStart();
+  await desktop.click('Start the rehearsal');
+  await desktop.isOn('Failed (rehearsal)');
+  await desktop.click('Request 4, miss: history changed');
+  await desktop.isOn(/^Request 4 lost/);
+  await desktop.click('Close');
+  await desktop.click('Rehearse with that context rebuilt');
+  await desktop.toStart();
+  await desktop.click('Start the rehearsal');
+  await desktop.sees('It kept the cache as it grew');
+});

@@ -1,7 +1,6 @@
 // Off the straight path: clicking early, reloading, changing one's mind.
 import { expect } from '@playwright/test';
 import { ownThread } from '#fixtures/threads.ts';
-import { threadCharacters } from '#shared/procedure/thread.ts';
 import { formatCount } from '#shared/text.ts';
 import { test } from './desktop.ts';
 

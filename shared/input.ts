@@ -10,14 +10,19 @@ function fieldName(path: PropertyKey[]): string {
     .replace(/^\./, '');
 }
 
-/** Validates a value, naming the first field that is wrong. */
-export function parseInput<T>(schema: z.ZodType<T>, value: unknown, what: string): T {
+/** Validates a value, naming the first field that is wrong. `within` is the value's own path. */
+export function parseInput<T>(
+  schema: z.ZodType<T>,
+  value: unknown,
+  what: string,
+  within: PropertyKey[] = [],
+): T {
   const result = schema.safeParse(value, {
     error: (issue) => (issue.input === undefined ? 'is missing' : undefined),
   });
   if (result.success) return result.data;
   const [problem] = result.error.issues.map(({ path, message }) =>
-    path.length > 0 ? `${fieldName(path)}: ${message}` : message,
+    [fieldName([...within, ...path]), message].filter(Boolean).join(': '),
   );
   throw new InputError(`${what}: ${problem}`);
 }

@@ -15,6 +15,7 @@ import { watchRequestSchema } from './run/watch-options.ts';
 import type { Readiness } from './spending/prerequisites.ts';
 import type { Table } from './table.ts';
 import { keysOf } from './text.ts';
+import type { ThreadOutline } from './thread/thread.ts';
 import type { ProtocolLog } from './trace/protocol-log.ts';
 
 const nothing = z.undefined();
@@ -66,6 +67,7 @@ export const REQUESTS = {
   chooseFile: fileKind,
   forgetFile: fileKind,
   rereadFiles: nothing,
+  isThreadAtHand: z.strictObject({ digest: id, expect: line.optional() }),
   check: z.strictObject(stage),
   agreeToRun: z.strictObject({ shown: shownOptions, consent: consentSchema }),
   startRun: z.strictObject({
@@ -110,7 +112,7 @@ export const REQUESTS = {
 /** The files that the operator picked in the main process's dialogs, as far as the window knows them. */
 export interface Choices {
   adapter?: { name: string };
-  thread?: { name: string; characters: number; digest: string };
+  thread?: ThreadOutline & { name: string };
   recording?: { name: string; procedure: Procedure };
   replies?: { name: string; hasTools: boolean };
   folder?: { name: string };
@@ -151,6 +153,7 @@ interface Replies {
   /** `running` is the id of this window's run in progress. */
   rejoin: { choices: Choices; running: string | null; isProbing: boolean };
   rereadFiles: Choices;
+  isThreadAtHand: boolean;
   /** The id that the run will have. */
   agreeToRun: string;
   chooseFile: Choices;

@@ -10,8 +10,13 @@ export const LIMITS = {
   noteCharacters: 4_000,
   pasteBytes: 64 * 1024,
   descriptorBytes: 64 * 1024,
-  threadBytes: 2 * MIB,
-  recordingBytes: 16 * MIB,
+  threadBytes: 32 * MIB,
+  threadLines: 200_000,
+  /** As JSON, images included. */
+  threadCharacters: 8_000_000,
+  threadBlocks: 50_000,
+  threadTools: 1_000,
+  recordingBytes: 128 * MIB,
   importBytes: 1024 * MIB,
   importLineBytes: 32 * MIB,
   /** Of a rebuilt history, this much of the end is used to find what it continues. */
@@ -26,6 +31,7 @@ export const LIMITS = {
   runtimeVariables: 20,
   clientOutputCharacters: 20_000,
   repeat: 20,
+  grow: 20,
   timeoutSeconds: 3_600,
   windows: 20,
   logEntries: 200,

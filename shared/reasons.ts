@@ -216,6 +216,22 @@ export const REASONS = {
   ),
   model_refused: failed('The model refused to answer.', 'Try another model or thread.'),
 
+  history_lost: failed(
+    'The growing conversation lost its cache.',
+    naming(
+      '--rebuild-context',
+      '“Rebuild the runtime’s context too”',
+      (name) => `See whether ${name} keeps it.`,
+    ),
+  ),
+  arms_differ: inconclusive(
+    'The native and the rebuilt session did not hold the same conversation, so their difference would measure nothing.',
+    'This release may write transcripts in a form that the console does not know.',
+  ),
+  tools_unlisted: inconclusive(
+    'The runtime did not ask for the thread’s tools, so no prompt was sent.',
+    'Check that it can reach 127.0.0.1, and that no managed setting forbids MCP servers.',
+  ),
   requests_missed: failed(
     'The conversation lost its cache.',
     'Each miss is listed with its cause and a remedy.',
@@ -256,10 +272,10 @@ export const REASONS = {
   ),
   max_tokens: inconclusive(
     'The answer reached the output limit, after which the runtime goes on by itself, with up to three more requests, until it is stopped.',
-    'Try again, or ask for a shorter answer.',
+    'Ask for a shorter answer, or raise max_tokens in a thread of your own.',
   ),
   tool_requested: inconclusive(
-    'The model asked for a tool, although it was given none.',
+    'The model asked for a tool, and the procedure runs none.',
     'Try again, or use a thread that does not invite one.',
   ),
   extra_request: inconclusive(

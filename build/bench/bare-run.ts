@@ -10,9 +10,9 @@ import { Transcripts } from '#engine/runtime/transcripts.ts';
 import { USAGE_ARGUMENTS, USAGE_REQUEST } from '#engine/runtime/usage-query.ts';
 import { ADAPTER, type Operator } from '#fixtures/operator.ts';
 import { DEFAULT_PROCEDURE } from '#shared/defaults.ts';
-import { INVOICE_THREAD } from '#shared/procedure/invoice-thread.ts';
 import { sessionMeta } from '#shared/procedure/session-options.ts';
-import { taggedSystemPrompt } from '#shared/procedure/thread.ts';
+import { INVOICE_THREAD } from '#shared/thread/invoice-thread.ts';
+import { taggedSystemPrompt } from '#shared/thread/thread.ts';
 
 const ANSWER = /^\{"jsonrpc":"2.0","id":\d+,"result"|"control_response"/;
 

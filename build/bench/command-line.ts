@@ -1,6 +1,6 @@
 import { equal } from 'node:assert/strict';
 import type { Operator } from '#fixtures/operator.ts';
-import { ownThread } from '#fixtures/threads.ts';
+import { requestBody } from '#fixtures/threads.ts';
 import { bareRun } from './bare-run.ts';
 import { inTurn, timed, usageOf, type Ratio } from './measure.ts';
 
@@ -31,7 +31,7 @@ function usageFor(operator: Operator, size: number): Promise<NodeJS.ResourceUsag
     'run',
     '--mode=rehearsal',
     '--thread',
-    operator.write('thread.json', ownThread(size)),
+    operator.write('thread.json', requestBody(size)),
   ]);
 }
 
@@ -48,11 +48,11 @@ export async function longThread(): Promise<Ratio[]> {
   for (const { name, unit, of } of aspects) {
     const medians = await inTurn(
       3,
-      (operator) => usageFor(operator, 240).then(of),
-      (operator) => usageFor(operator, 24).then(of),
+      (operator) => usageFor(operator, 100).then(of),
+      (operator) => usageFor(operator, 10).then(of),
     );
-    const work = `${name} for a thread of ten times the size`;
-    ratios.push({ work, against: 'the default size', unit, target: 10, ...medians });
+    const work = `${name} for a thread with 100 tools and a 1 MB result`;
+    ratios.push({ work, against: 'a tenth of it', unit, target: 10, ...medians });
   }
   return ratios;
 }

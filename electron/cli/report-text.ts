@@ -33,7 +33,7 @@ export function reportText(report: Report, more: Section[], isWhole = false): st
     hasCases && textTable(caseTable(report)),
     outcome(report),
     report.reason?.command && `  ${report.reason.command}`,
-    (isWhole || !hasCases) && requestsText(report, isWhole),
+    (isWhole || !hasCases || Boolean(report.options.grow)) && requestsText(report, isWhole),
     ...[...highlights(report), ...more].map(textSection),
   );
 }
@@ -64,7 +64,7 @@ export function missDiffs(context: Context, report: Report): Section[] {
   const indexes = [...Map.groupBy(misses, ([, { cause }]) => cause?.message).values()].flatMap(
     ([first]) => first?.[0] ?? [],
   );
-  if (report.kind !== 'watch' || indexes.length === 0 || !wasStored(report)) return [];
+  if (report.mode !== 'rehearsal' || indexes.length === 0 || !wasStored(report)) return [];
   return inspectRequests(context, report.id, indexes).map((diff, at) => ({
     title: `First difference in request ${Number(indexes[at]) + 1}, as [-before-]{+now+}`,
     lines: diffLines(diff),

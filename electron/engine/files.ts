@@ -7,10 +7,10 @@ import { buffer } from 'node:stream/consumers';
 import { parseDescriptorFile, type DescriptorFile } from '#shared/agents/descriptor.ts';
 import { InputError, messageOf } from '#shared/input.ts';
 import { LIMITS } from '#shared/limits.ts';
-import { parseThread } from '#shared/procedure/thread-file.ts';
-import type { Thread } from '#shared/procedure/thread.ts';
 import { parseReplies, type ScriptedReply } from '#shared/run/replies.ts';
 import { formatCount } from '#shared/text.ts';
+import { parseThread } from '#shared/thread/thread-file.ts';
+import type { Thread } from '#shared/thread/thread.ts';
 
 const SQLITE_MAGIC = 'SQLite format 3';
 

@@ -1,12 +1,11 @@
 // The files that the operator picked. The page only ever learns their names.
 import { basename } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { digest } from '#engine/digest.ts';
 import { readReplies, readThread } from '#engine/files.ts';
 import { readRecording, type Recording } from '#engine/sources/replay/recording.ts';
 import type { Choices, FileKind } from '#shared/ipc.ts';
-import { threadCharacters, type Thread } from '#shared/procedure/thread.ts';
 import type { ScriptedReply } from '#shared/run/replies.ts';
+import { outlineOf, type Thread } from '#shared/thread/thread.ts';
 
 export interface Contents {
   thread?: Thread;
@@ -59,8 +58,7 @@ export class ChosenFiles {
       ...(thread && {
         thread: {
           name: name('thread'),
-          characters: threadCharacters(thread),
-          digest: digest(thread),
+          ...outlineOf(thread),
         },
       }),
       ...(recording && { recording: { name: name('recording'), procedure: recording.plan } }),

@@ -52,6 +52,8 @@ export interface Flow {
   /** What the next run qualifies. */
   kind: 'procedure' | 'watch';
   options: Options;
+  /** The answer to the chosen thread, if the operator gives one. */
+  expected: string;
   client: ClientOptions;
   choices: Choices;
   accountIdle: boolean;
@@ -87,6 +89,7 @@ export const useFlow = create<Flow>()(
       run: AT_SETUP,
       kind: 'procedure',
       options: DEFAULT_OPTIONS,
+      expected: '',
       client: DEFAULT_CLIENT,
       choices: {},
       accountIdle: false,
@@ -101,11 +104,22 @@ export const useFlow = create<Flow>()(
     {
       name: 'flow',
       storage: createJSONStorage(() => sessionStorage),
-      partialize: ({ screen, run, kind, client, options, accountIdle, before, drafts }) => ({
+      partialize: ({
+        screen,
+        run,
+        kind,
+        client,
+        options,
+        expected,
+        accountIdle,
+        before,
+        drafts,
+      }) => ({
         screen,
         kind,
         client,
         options,
+        expected,
         accountIdle,
         before,
         drafts,

@@ -1,8 +1,8 @@
 // What the coming run will be, worked out from the operator's options and files.
 import { DEFAULT_PROCEDURE } from '#shared/defaults.ts';
-import { INVOICE_THREAD } from '#shared/procedure/invoice-thread.ts';
-import { threadCharacters } from '#shared/procedure/thread.ts';
 import type { Procedure } from '#shared/run/options.ts';
+import { INVOICE_THREAD } from '#shared/thread/invoice-thread.ts';
+import { outlineOf, type ThreadOutline } from '#shared/thread/thread.ts';
 import { useFlow } from './flow.ts';
 
 export function useProcedure(): Procedure {
@@ -11,6 +11,8 @@ export function useProcedure(): Procedure {
   );
 }
 
-export function useThreadCharacters(): number {
-  return useFlow(({ choices }) => choices.thread?.characters) ?? threadCharacters(INVOICE_THREAD);
+const INVOICE_OUTLINE = outlineOf(INVOICE_THREAD);
+
+export function useThread(): ThreadOutline {
+  return useFlow(({ choices }) => choices.thread) ?? INVOICE_OUTLINE;
 }

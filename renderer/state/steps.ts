@@ -42,7 +42,15 @@ function forgetBefore(): void {
 
 export function setOptions(changed: Partial<Options>): void {
   if (changed.mode && changed.mode !== current().options.mode) forgetBefore();
-  update(({ options }) => ({ options: { ...options, ...changed } }));
+  const options = { ...current().options, ...changed };
+  options.rebuild_context &&= options.continuation || options.grow > 0;
+  update({ options });
+}
+
+export function adoptThread(): void {
+  const model = current().choices.thread?.model;
+  update({ expected: '' });
+  if (model) setOptions({ model });
 }
 
 export function setKind(kind: Flow['kind']): void {
@@ -77,6 +85,11 @@ export function beginChecks(): void {
   void checkPrerequisites();
 }
 
+function shownExpectation(): string | undefined {
+  const { choices, expected } = current();
+  return (choices.thread && expected.trim()) || undefined;
+}
+
 function shownOptions(): Argument<'startRun'>['shown'] {
   const { kind, options, client } = current();
   const { mode, min_reuse, candidate } = options;
@@ -92,7 +105,7 @@ function shownOptions(): Argument<'startRun'>['shown'] {
     };
   }
   // A recording brings its own plan.
-  return mode === 'replay' ? { mode, min_reuse } : options;
+  return { ...(mode === 'replay' ? { mode, min_reuse } : options), expect: shownExpectation() };
 }
 
 export async function agree(consent: Consent): Promise<void> {
@@ -148,7 +161,10 @@ export function newRun(): void {
 /** The store keeps no command, thread or recording. Returns the one that may no longer be at hand. */
 async function restoreFiles({ id, kind, mode, thread }: Report): Promise<string | false> {
   if (kind === 'watch') return !(await ask('viewClient', id)) && 'command';
-  const isAtHand = current().choices.thread?.digest === thread?.digest;
+  const isAtHand = await ask('isThreadAtHand', {
+    digest: thread?.digest ?? '',
+    expect: shownExpectation(),
+  });
   if (!isAtHand) await forget('thread');
   return thread?.kind === 'own' && !isAtHand ? 'thread' : mode === 'replay' && 'recording';
 }

@@ -2,7 +2,14 @@
 import type { TracedRequest } from '../trace/requests.ts';
 import type { SessionSettings } from '../trace/session-settings.ts';
 import { causeNamed, type Cause, type CauseName } from './causes.ts';
-import { LOOKBACK_BLOCKS, blocksIn, firstDifference, type Block, type Prompt } from './prompt.ts';
+import {
+  LOOKBACK_BLOCKS,
+  REMINDER,
+  blocksIn,
+  firstDifference,
+  type Block,
+  type Prompt,
+} from './prompt.ts';
 
 /** The first block that differs, where that lies in what the earlier request left cached. */
 export interface Divergence {
@@ -43,7 +50,7 @@ function historyCause(was: Block | undefined, is: Block | undefined): CauseName 
     [was, is].some((block) => block && test(block));
   if (either(({ text }) => /^(?:<system-reminder>\s*)?<total_tokens>/.test(text)))
     return 'token_reminder';
-  if (either(({ role, text }) => role === 'system' || text.startsWith('<system-reminder>')))
+  if (either(({ role, text }) => role === 'system' || text.startsWith(REMINDER)))
     return 'moved_reminder';
   if (either(({ kind }) => kind === 'thinking' || kind === 'redacted_thinking')) return 'thinking';
   if (either(({ kind }) => kind === 'tool_use'))

@@ -4,6 +4,9 @@
 /** How many blocks the cache looks at from a mark, the marked one included. */
 export const LOOKBACK_BLOCKS = 20;
 
+/** How the runtime begins what it adds to a user's message. */
+export const REMINDER = '<system-reminder>';
+
 export interface Block {
   /** "settings", "tool", "instructions", or the role of a message. */
   role: string;

@@ -9,7 +9,8 @@ export type CaseId =
   | 'off'
   | 'continuation_warmup'
   | 'native_continuation'
-  | 'reconstructed_continuation';
+  | 'reconstructed_continuation'
+  | 'grown';
 
 interface CaseKind {
   purpose: string;
@@ -51,20 +52,36 @@ export const CASES: Record<CaseId, CaseKind> = {
     baseline: 'native_continuation',
     continues: 'continuation_warmup',
   },
+  grown: { purpose: 'Rebuilds the history so far, and asks on', policy: 'runtime', prompts: 1 },
 };
 
 export const CORE_CASES: CaseId[] = ['initial', 'reconstructed', 'off'];
-const CONTINUATION_CASES: CaseId[] = [
+export const CONTINUATION_CASES: CaseId[] = [
   'continuation_warmup',
   'native_continuation',
   'reconstructed_continuation',
 ];
 
-type Shape = Pick<Procedure, 'repeat' | 'continuation'>;
+type Shape = Pick<Procedure, 'repeat' | 'continuation' | 'grow'>;
 
-export function plannedCases({ repeat, continuation }: Shape): CaseId[] {
-  const repeats = Array.from({ length: repeat }, (): CaseId => 'reconstructed');
-  return ['initial', ...repeats, 'off', ...(continuation ? CONTINUATION_CASES : [])];
+export function plannedCases({ repeat, continuation, grow }: Shape): CaseId[] {
+  return [
+    'initial',
+    ...Array<CaseId>(repeat).fill('reconstructed'),
+    'off',
+    ...(continuation ? CONTINUATION_CASES : []),
+    ...Array<CaseId>(grow).fill('grown'),
+  ];
+}
+
+/** The position of the case that should have left this one's prompt in the cache, or -1. */
+export function continuedCase(cases: CaseId[], position: number): number {
+  const id = cases[position] ?? 'initial';
+  return id === 'grown'
+    ? cases.findLastIndex(
+        (other, at) => at < position && (other === id || other === 'reconstructed'),
+      )
+    : cases.findIndex((other) => other === CASES[id].continues);
 }
 
 export function plannedRequests(shape: Shape): number {

@@ -1,4 +1,6 @@
 // Why a rebuilt conversation missed, as far as the evidence goes.
+import type { JudgedRequest } from '../cache/reuse.ts';
+import { causesIn } from '../run/conversation.ts';
 import type { Notice } from '../schemas.ts';
 import { isMiss, judgeCase } from './judge.ts';
 import { cameTooLate } from './measures.ts';
@@ -11,6 +13,10 @@ export function causesOf(run: ProcedureRun): Notice[] {
   const misses = judged.filter(({ fault }) => isMiss(fault));
   const codes = judged.map(({ fault }) => fault?.code).concat(run.stop?.code);
   const initial = sessionOf(run, 'initial');
+
+  const failed = judged.filter(({ status }) => status === 'failed').map((one) => one.judged);
+  const isExplained = (one: JudgedRequest): boolean =>
+    failed.includes(one) && one.cause?.code !== 'unknown';
 
   const causes = [
     misses.length > 0 && unequalTotals(run),
@@ -27,5 +33,10 @@ export function causesOf(run: ProcedureRun): Notice[] {
       message: 'Another model answered, and each model has its own cache.',
     },
   ];
-  return causes.flatMap((cause) => cause || []);
+  // Where the rule for each request knows why, it says so as it does for a watch.
+  const explained = run.judged.map((one) => ({
+    ...one,
+    cause: one.outcome === 'miss' && isExplained(one) ? one.cause : null,
+  }));
+  return [...causes.flatMap((cause) => cause || []), ...causesIn(explained)];
 }

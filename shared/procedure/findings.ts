@@ -1,19 +1,18 @@
 // The procedure's part of a report.
 import { firstDifference } from '../cache/prompt.ts';
-import { judgeRequests, tierOf } from '../cache/reuse.ts';
+import { tierOf } from '../cache/reuse.ts';
 import { explain } from '../reasons.ts';
 import type { Findings } from '../report/findings.ts';
 import type { CaseReport, Report } from '../report/schema.ts';
 import type { ProcedureRecord } from '../run/record.ts';
 import { Ledger } from '../trace/ledger.ts';
-import { requestsIn } from '../trace/requests.ts';
 import { allRequests, answerOf, tokensOf } from '../trace/session.ts';
 import { byCounter, difference, promptTotal, total } from '../trace/tokens.ts';
 import { CASES, plannedRequests } from './cases.ts';
 import { causesOf } from './diagnosis.ts';
 import { judgeCase, judgeRun } from './judge.ts';
 import { reuseOf } from './measures.ts';
-import { caseContinuations, procedureRun, sessionOf, type Case, type ProcedureRun } from './run.ts';
+import { procedureRun, sessionOf, type Case, type ProcedureRun } from './run.ts';
 import { procedureWarnings } from './warnings.ts';
 
 function promptOf(run: ProcedureRun, { id, inspection }: Case): CaseReport['prompt'] {
@@ -59,7 +58,9 @@ function reuseSummary(cases: CaseReport[]): Report['reuse'] {
 function continuationOf(run: ProcedureRun, cases: CaseReport[]): Report['continuation'] {
   if (!run.options.continuation) return null;
   // Arms that did not pass were not held equal, so their difference would measure nothing.
-  const measured = cases.at(-1)?.status === 'passed';
+  const measured = cases.some(
+    ({ id, status }) => id === 'reconstructed_continuation' && status === 'passed',
+  );
   const native = tokensOf(measured ? sessionOf(run, 'native_continuation') : null);
   const rebuilt = tokensOf(sessionOf(run, 'reconstructed_continuation'));
   return {
@@ -72,12 +73,12 @@ function continuationOf(run: ProcedureRun, cases: CaseReport[]): Report['continu
   };
 }
 
-function notProven({ options }: ProcedureRun): string[] {
+function notProven({ options, thread }: ProcedureRun): string[] {
   return [
     options.mode !== 'live' &&
       'That the real service has this model, or caches these requests: only a live run shows that.',
     !options.continuation && 'That reconstruction is as cheap as continuing a native session.',
-    'Anything about tool inventories or the size of tool results.',
+    !thread.tools && 'Anything about tool inventories or the size of tool results.',
     'That your own client hits the cache: its reconstruction and options may differ from those listed here.',
     'What a token costs in plan allowance. Cache hits also still fill the context window.',
   ].flatMap((line) => line || []);
@@ -86,10 +87,9 @@ function notProven({ options }: ProcedureRun): string[] {
 export function procedureFindings(record: ProcedureRecord, ledger: Ledger): Findings {
   const run = procedureRun(record, ledger);
   const cases = run.cases.map((one) => caseReport(run, one));
-  const requests = requestsIn(ledger);
   return {
     ...judgeRun(run),
-    judged: judgeRequests(requests, run.options.min_reuse, caseContinuations(record, requests)),
+    judged: run.judged,
     warnings: procedureWarnings(run),
     fields: {
       model: run.options.model,

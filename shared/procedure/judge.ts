@@ -1,3 +1,4 @@
+import { REMINDER } from '../cache/prompt.ts';
 import { isEnoughReuse } from '../cache/reuse.ts';
 import { verdictOf, type Fault, type Judgement, type Verdict } from '../reasons.ts';
 import { formatCount, formatShare, plural, truncate } from '../text.ts';
@@ -7,7 +8,7 @@ import { runawayFault, turnFault } from '../trace/turn-fault.ts';
 import type { CaseId } from './cases.ts';
 import { answerMatches, modelMatches } from './match.ts';
 import { cachedByInitial, cameTooLate, isAnotherDay, reuseOf } from './measures.ts';
-import { sessionOf, type Case, type ProcedureRun } from './run.ts';
+import { sessionOf, type Case, type Inspection, type ProcedureRun } from './run.ts';
 
 const WRITTEN = 'cache_creation_input_tokens';
 const READ = 'cache_read_input_tokens';
@@ -26,7 +27,7 @@ function mustWrite(tokens: Tokens): Fault | null {
   return unreported(tokens, WRITTEN);
 }
 
-function mustReuse(tokens: Tokens, run: ProcedureRun, session: Session): Fault | null {
+function mustReuse(tokens: Tokens, run: ProcedureRun, { session }: Case): Fault | null {
   const reuse = reuseOf(run, session);
   if (reuse === null) return unreported(tokens, READ) ?? { code: 'counters_unreported' };
   if (isEnoughReuse(reuse, run.options.min_reuse)) return null;
@@ -46,23 +47,52 @@ function mustNotCache(tokens: Tokens): Fault | null {
   };
 }
 
+/** Without what the runtime adds, and without the last prompt, which is each arm's own. */
+function conversationIn({ blocks }: Inspection): string {
+  const said = blocks.filter(
+    ({ role, text }) => role === 'assistant' || (role === 'user' && !text?.startsWith(REMINDER)),
+  );
+  return said
+    .slice(0, said.findLastIndex(({ role }) => role === 'assistant') + 1)
+    .map(({ digest }) => digest)
+    .join();
+}
+
 /** The arms of the continuation are measurements: any figure passes, if it can be trusted. */
-function mustMeasure(tokens: Tokens, run: ProcedureRun, session: Session): Fault | null {
+function mustMeasure(
+  tokens: Tokens,
+  run: ProcedureRun,
+  { session, inspection }: Case,
+): Fault | null {
   if (cameTooLate(sessionOf(run, 'continuation_warmup'), session)) return { code: 'cache_expired' };
+  const native = run.cases.find(({ id }) => id === 'native_continuation')?.inspection;
+  if (native && inspection && conversationIn(native) !== conversationIn(inspection))
+    return { code: 'arms_differ' };
   return unreported(tokens, WRITTEN, READ);
 }
 
-const CACHE_CHECKS: Record<
-  CaseId,
-  (tokens: Tokens, run: ProcedureRun, session: Session) => Fault | null
-> = {
-  initial: mustWrite,
-  reconstructed: mustReuse,
-  off: mustNotCache,
-  continuation_warmup: mustWrite,
-  native_continuation: mustMeasure,
-  reconstructed_continuation: mustMeasure,
-};
+/** By the same rule as a watched request. */
+function mustKeepHistory(tokens: Tokens, _: ProcedureRun, { judged }: Case): Fault | null {
+  if (!judged || judged.outcome === 'unjudged')
+    return unreported(tokens, READ) ?? { code: 'counters_unreported' };
+  if (judged.outcome === 'excused') return { code: 'cache_expired' };
+  if (judged.outcome === 'hit') return null;
+  return {
+    code: 'history_lost',
+    detail: `One query paid again for ${formatCount(judged.lost)} of ${formatCount(judged.reusable)} cached tokens`,
+  };
+}
+
+const CACHE_CHECKS: Record<CaseId, (tokens: Tokens, run: ProcedureRun, one: Case) => Fault | null> =
+  {
+    initial: mustWrite,
+    reconstructed: mustReuse,
+    off: mustNotCache,
+    continuation_warmup: mustWrite,
+    native_continuation: mustMeasure,
+    reconstructed_continuation: mustMeasure,
+    grown: mustKeepHistory,
+  };
 
 function endingFault(connection: Connection, session: Session): Fault | null {
   const faults = session.turns.flatMap(
@@ -99,7 +129,12 @@ function modelFault({ options }: ProcedureRun, session: Session): Fault | null {
 
 function answerFault({ thread }: ProcedureRun, id: CaseId, session: Session): Fault | null {
   const answer = session.turns.at(-1)?.answer ?? '';
-  if (id === 'continuation_warmup' || answerMatches(answer, thread.expected)) return null;
+  if (
+    id === 'continuation_warmup' ||
+    thread.expected === null ||
+    answerMatches(answer, thread.expected)
+  )
+    return null;
   // This detail is exported, and an own thread's text must not be.
   if (thread.kind === 'own') return { code: 'wrong_answer' };
   return {
@@ -121,7 +156,7 @@ export function judgeCase(
       dateFault(run, session) ??
       modelFault(run, session) ??
       answerFault(run, id, session) ??
-      CACHE_CHECKS[id](tokensOf(session), run, session))
+      CACHE_CHECKS[id](tokensOf(session), run, record))
     : run.stop;
   return { status: verdictOf(fault), fault };
 }
@@ -134,9 +169,11 @@ function caseFaults(run: ProcedureRun): Fault[] {
   return run.cases.flatMap((record) => judgeCase(run, record).fault ?? []);
 }
 
-/** A run stops at the first case that does not pass, except that repeats go on after a miss. */
+/** A run stops at the first case that does not pass, except that repeats and growth go on after a miss. */
 export function mayStart(run: ProcedureRun, next: CaseId): boolean {
-  return caseFaults(run).every((fault) => next === 'reconstructed' && isMiss(fault));
+  return caseFaults(run).every((fault) =>
+    next === 'grown' ? fault.code === 'history_lost' : next === 'reconstructed' && isMiss(fault),
+  );
 }
 
 export function judgeRun(run: ProcedureRun): Judgement<Verdict | 'running'> {

@@ -1,12 +1,13 @@
 // A trace, read as the cases of the procedure.
 import { z } from 'zod';
 import { blocksIn } from '../cache/prompt.ts';
+import { judgeRequests, type JudgedRequest } from '../cache/reuse.ts';
 import type { ProcedureRecord } from '../run/record.ts';
 import type { OtherRequest } from '../trace/events.ts';
 import { Ledger } from '../trace/ledger.ts';
-import type { TracedRequest } from '../trace/requests.ts';
+import { requestsIn, type TracedRequest } from '../trace/requests.ts';
 import { newSession, type Connection, type Session } from '../trace/session.ts';
-import { CASES, type CaseId } from './cases.ts';
+import { continuedCase, type CaseId } from './cases.ts';
 
 export const blockSchema = z.object({
   role: z.string().describe('"settings", "tool", "instructions", or the role of a message.'),
@@ -23,12 +24,13 @@ export interface Inspection {
   extra_requests: OtherRequest[];
 }
 
-export type Case = { id: CaseId; inspection: Inspection | null } & (
+export type Case = { id: CaseId; inspection: Inspection | null; judged?: JudgedRequest } & (
   { connection: null; session: null } | { connection: Connection; session: Session }
 );
 
 export interface ProcedureRun extends Omit<ProcedureRecord, 'cases'> {
   cases: Case[];
+  judged: JudgedRequest[];
 }
 
 function inspectionOf({ requests, others }: Ledger, connection: number): Inspection {
@@ -62,6 +64,12 @@ function inspectionOf({ requests, others }: Ledger, connection: number): Inspect
 }
 
 export function procedureRun(record: ProcedureRecord, ledger: Ledger): ProcedureRun {
+  const requests = requestsIn(ledger);
+  const judged = judgeRequests(
+    requests,
+    record.options.min_reuse,
+    caseContinuations(record, requests),
+  );
   const cases = record.cases.map((id, position): Case => {
     const connection = ledger.connections[position];
     if (!connection) return { id, connection: null, session: null, inspection: null };
@@ -71,9 +79,15 @@ export function procedureRun(record: ProcedureRecord, ledger: Ledger): Procedure
       : isInspected
         ? inspectionOf(ledger, position)
         : null;
-    return { id, connection, session: connection.sessions[0] ?? newSession(), inspection };
+    return {
+      id,
+      connection,
+      session: connection.sessions[0] ?? newSession(),
+      inspection,
+      judged: judged.find(({ request }) => request.origin?.connection === position),
+    };
   });
-  return { ...record, cases };
+  return { ...record, cases, judged };
 }
 
 export function sessionOf(run: ProcedureRun, id: CaseId): Session | null {
@@ -81,16 +95,14 @@ export function sessionOf(run: ProcedureRun, id: CaseId): Session | null {
 }
 
 /** The procedure knows what each of its requests continues, and need not work it out. */
-export function caseContinuations(
+function caseContinuations(
   { cases }: ProcedureRecord,
   requests: TracedRequest[],
 ): Map<TracedRequest, TracedRequest> {
   const byConnection = Map.groupBy(requests, ({ origin }) => origin?.connection);
   const continued = new Map<TracedRequest, TracedRequest>();
-  for (const [position, id] of cases.entries()) {
-    let previous = byConnection
-      .get(cases.findIndex((other) => other === CASES[id].continues))
-      ?.at(-1);
+  for (const position of cases.keys()) {
+    let previous = byConnection.get(continuedCase(cases, position))?.at(-1);
     for (const request of byConnection.get(position) ?? []) {
       if (previous) continued.set(request, previous);
       previous = request;

@@ -1,40 +1,88 @@
+import { OUTPUT_VARIABLE, type ThreadOptions } from '../thread/options.ts';
 import type { CachePolicy } from './cases.ts';
 
-const OPTIONS = {
-  tools: [],
-  settingSources: [],
-  strictMcpConfig: true,
-  thinking: { type: 'disabled' },
-  // Newer runtimes otherwise send a second, uncounted, full-context request.
-  promptSuggestions: false,
-  // The runtime's own end to a tool loop, which holds even while the console is paused.
-  maxTurns: 1,
+/** What keeps a case to one request. */
+export const GUARDS = {
+  options: {
+    tools: [],
+    settingSources: [],
+    strictMcpConfig: true,
+    // Newer runtimes otherwise send a second, uncounted, full-context request.
+    promptSuggestions: false,
+    // The runtime's own end to a tool loop, which holds even while the console is paused.
+    maxTurns: 1,
+  },
+  env: {
+    CLAUDE_CODE_MAX_RETRIES: '0',
+    CLAUDE_CODE_DISABLE_NONSTREAMING_FALLBACK: '1',
+    CLAUDE_CODE_DISABLE_REFUSAL_FALLBACK: '1',
+    CLAUDE_CODE_DISABLE_AUTO_MEMORY: '1',
+    ENABLE_CLAUDEAI_MCP_SERVERS: 'false',
+    // A summary of a long thread would be one more request, and another conversation.
+    DISABLE_AUTO_COMPACT: '1',
+    // Newer runtimes otherwise keep a thread's tools out of the prompt, behind a search.
+    ENABLE_TOOL_SEARCH: 'false',
+  },
 } as const;
 
-const ENVIRONMENT = {
-  CLAUDE_CODE_MAX_OUTPUT_TOKENS: '128',
-  CLAUDE_CODE_MAX_RETRIES: '0',
-  CLAUDE_CODE_DISABLE_NONSTREAMING_FALLBACK: '1',
-  CLAUDE_CODE_DISABLE_REFUSAL_FALLBACK: '1',
-  CLAUDE_CODE_DISABLE_AUTO_MEMORY: '1',
-  ENABLE_CLAUDEAI_MCP_SERVERS: 'false',
-} as const;
+/** Thinking counts against the limit. */
+const OUTPUT_TOKENS = { answer: 128, thinking: 4_096 };
+
+export const THINKING_OFF = 'thinking={"type":"disabled"}';
+
+/** The runtime sends thinking to these whatever the options say. */
+export function alwaysThinks(model: string): boolean {
+  return /fable|-5-5\b/i.test(model);
+}
+
+/** What decides a session's options, beside the guards. */
+export interface SessionShape {
+  model: string;
+  options?: ThreadOptions;
+}
+
+export function thinkingOf({
+  model,
+  options,
+}: SessionShape): NonNullable<ThreadOptions['thinking']> {
+  const { thinking = { type: 'disabled' } } = options ?? {};
+  return thinking.type === 'disabled' && alwaysThinks(model) ? { type: 'adaptive' } : thinking;
+}
+
+export function outputLimitOf(shape: SessionShape): number {
+  const { type, budgetTokens = OUTPUT_TOKENS.thinking } = thinkingOf(shape);
+  const room = type === 'disabled' ? 0 : budgetTokens;
+  return shape.options?.max_tokens ?? room + OUTPUT_TOKENS.answer;
+}
+
+function optionsOf(shape: SessionShape): { options: object; env: Record<string, string> } {
+  const { effort, env } = shape.options ?? {};
+  return {
+    options: { ...GUARDS.options, thinking: thinkingOf(shape), ...(effort && { effort }) },
+    env: { ...env, [OUTPUT_VARIABLE]: String(outputLimitOf(shape)), ...GUARDS.env },
+  };
+}
 
 /** An untitled session costs one more model request, to name it, which no usage event shows. */
 export const SESSION_TITLE = 'ACP Qualify';
 
 /** The options of every session, as a report lists them. */
-export const LISTED_OPTIONS: string[] = [
-  ...Object.entries(OPTIONS).map(([name, value]) => `${name}=${JSON.stringify(value)}`),
-  ...Object.entries(ENVIRONMENT).map(([name, value]) => `${name}=${value}`),
-];
+export function listedOptions(shape: SessionShape): string[] {
+  const { options, env } = optionsOf(shape);
+  return [
+    ...Object.entries(options).map(([name, value]) => `${name}=${JSON.stringify(value)}`),
+    ...(shape.options?.preset ? ['systemPrompt=claude_code'] : []),
+    ...Object.entries(env).map(([name, value]) => `${name}=${value}`),
+  ];
+}
 
-export interface SessionChoices {
-  model: string;
+export interface SessionChoices extends SessionShape {
   policy: CachePolicy;
   systemPrompt: string;
   /** Variables that the operator's configuration would set despite `settingSources`. */
   overridden: string[];
+  /** How the runtime reaches the thread's tools. */
+  tools?: { mcpServers: object; env: Record<string, string> };
 }
 
 export function blanked(variables: string[]): Record<string, string> {
@@ -42,20 +90,21 @@ export function blanked(variables: string[]): Record<string, string> {
 }
 
 /** The `_meta` of a session request. */
-export function sessionMeta({
-  model,
-  policy,
-  systemPrompt,
-  overridden,
-}: SessionChoices): Record<string, unknown> {
-  const env = { ...ENVIRONMENT, ...(policy === 'off' && { DISABLE_PROMPT_CACHING: '1' }) };
+export function sessionMeta(choices: SessionChoices): Record<string, unknown> {
+  const { model, policy, systemPrompt, overridden, tools } = choices;
+  const { options, env: variables } = optionsOf(choices);
+  const env = {
+    ...variables,
+    ...tools?.env,
+    ...(policy === 'off' && { DISABLE_PROMPT_CACHING: '1' }),
+  };
   const settings =
     overridden.length > 0 ? { settings: { env: { ...blanked(overridden), ...env } } } : {};
   return {
-    systemPrompt,
+    systemPrompt: choices.options?.preset ? { append: systemPrompt } : systemPrompt,
     claudeCode: {
       emitRawSDKMessages: true,
-      options: { model, title: SESSION_TITLE, ...OPTIONS, env, ...settings },
+      options: { model, title: SESSION_TITLE, ...options, ...tools, env, ...settings },
     },
   };
 }

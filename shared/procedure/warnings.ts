@@ -6,6 +6,7 @@ import { silentRequests, tokensOf } from '../trace/session.ts';
 import { promptTotal } from '../trace/tokens.ts';
 import { CORE_CASES } from './cases.ts';
 import type { ProcedureRun } from './run.ts';
+import { THINKING_OFF, alwaysThinks } from './session-options.ts';
 
 export function unequalTotals(run: ProcedureRun): Notice | null {
   const core = run.cases.filter(({ id }) => CORE_CASES.includes(id));
@@ -26,6 +27,17 @@ export function procedureWarnings(run: ProcedureRun): Notice[] {
   return [
     shortThreadWarning(run.thread.characters),
     unequalTotals(run),
+    warning(
+      'answer_unchecked',
+      run.thread.expected === null,
+      'The thread has no expected answer, so the answers were not checked.',
+    ),
+    warning(
+      'thinking_forced',
+      run.session_options.includes(THINKING_OFF) &&
+        run.judged.some(({ request }) => alwaysThinks(request.usage.model ?? '')),
+      'The model that answered always thinks, although the session’s options turn thinking off. Ask for it by its full name, to get an output limit with room for that.',
+    ),
     warning(
       'requests_unreported',
       silent > 0,

@@ -54,6 +54,10 @@ function progressOf({ verdict, cases }: Report): number {
   return stuck ? order.indexOf(stuck.id) : 0;
 }
 
+function lostGrowth({ cases }: Report): number {
+  return cases.filter(({ reason }) => reason?.code === 'history_lost').length;
+}
+
 /** As a share of the prompt, so that the tolerance for reuse applies. */
 function continuationAspect(
   name: string,
@@ -113,6 +117,12 @@ const OF_PROCEDURE: Aspect[] = [
     name: 'Counters reported',
     show: (report) => reportedCounters(report).join(', ') || 'none',
     score: (report) => (asked(report).length > 0 ? reportedCounters(report).length : null),
+  },
+  {
+    name: 'Queries that lost a growing history',
+    show: (report) =>
+      report.options.grow ? `${lostGrowth(report)} of ${report.options.grow}` : NOT_RUN,
+    score: (report) => (report.options.grow ? -lostGrowth(report) / report.options.grow : null),
   },
   continuationAspect('Extra tokens written by reconstruction', 'extra_written_tokens'),
   continuationAspect('Cached tokens lost by reconstruction', 'lost_read_tokens'),

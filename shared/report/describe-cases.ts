@@ -113,8 +113,8 @@ export function promptLines(report: Report): string[] {
 }
 
 /** After a plain pass, the prompts have nothing to explain. */
-export function arePromptsWorthALook({ verdict, continuation }: Report): boolean {
-  return verdict !== 'passed' || continuation !== null;
+export function arePromptsWorthALook({ verdict, reason, continuation }: Report): boolean {
+  return (verdict !== 'passed' && reason?.code !== 'history_lost') || continuation !== null;
 }
 
 export function runtimeTotalLines(report: Report): string[] {

@@ -1,4 +1,5 @@
 // A report in words. The window, the terminal and the exports all say the same things.
+import { SUGGESTED_GROWTH } from '../defaults.ts';
 import { isUnpinned } from '../pin.ts';
 import { caseName } from '../procedure/cases.ts';
 import { messageFor, type Front } from '../reasons.ts';
@@ -67,8 +68,9 @@ function verdictSentence(report: Report, front: Front): string {
     report.reuse.of > 1 ? ` Repeats: ${report.reuse.passed} of ${report.reuse.of} passed.` : '';
   if (report.reason) return messageFor(report.reason, front, report.pin) + repeats;
   if (report.verdict === 'running') return 'The run has not ended yet.';
+  const grown = report.options.grow ? ' It kept the cache as it grew.' : '';
   const least = report.reuse.of > 1 ? 'at least ' : '';
-  return `The rebuilt conversation read ${least}${formatShare(report.reuse.lowest)} of what the first case cached.${repeats}`;
+  return `The rebuilt conversation read ${least}${formatShare(report.reuse.lowest)} of what the first case cached.${repeats}${grown}`;
 }
 
 function setUpLines(report: Report): string[] {
@@ -88,16 +90,23 @@ function setUpLines(report: Report): string[] {
     ...(thread
       ? [
           `Model requests: ${requests.begun} begun, ${requests.planned} planned. Time limit: ${options.timeout_seconds} s a request`,
-          `Thread: ${thread.kind === 'own' ? 'the operator’s own' : 'built in'}, ${plural(thread.characters, 'character')}, digest ${thread.digest}`,
-          'Reconstruction: text messages in a titled transcript, opened by session/load in a new process',
+          `Thread: ${thread.kind === 'own' ? 'the operator’s own' : 'built in'}, ${plural(thread.characters, 'character')}${thread.tools ? ` with ${plural(thread.tools, 'tool')}` : ''}, digest ${thread.digest}`,
+          'Reconstruction: messages in a titled transcript, opened by session/load in a new process',
           `Session options: ${report.session_options.join(', ')}`,
         ]
       : []),
   ].flatMap((line) => line || []);
 }
 
+export const GROWTH_UNTRIED =
+  'A growing conversation was not tried, and that is where clients lose their history.';
+
+export function lacksGrowth({ kind, verdict, options }: Report): boolean {
+  return kind === 'procedure' && verdict === 'passed' && !options.grow;
+}
+
 /** What stands beside the verdict, unfolded. */
-export function highlights(report: Report): Section[] {
+export function highlights(report: Report, front: Front = 'terminal'): Section[] {
   return [
     {
       title: report.kind === 'procedure' ? 'Likely causes' : 'Causes and remedies',
@@ -105,6 +114,14 @@ export function highlights(report: Report): Section[] {
     },
     { title: 'Requests that the client never asked for', lines: unaskedLines(report) },
     { title: 'Native continuation', lines: continuationLines(report) },
+    // The window has a button for it.
+    {
+      title: 'Not tried',
+      lines:
+        front === 'terminal' && lacksGrowth(report)
+          ? [`${GROWTH_UNTRIED} Add --grow ${SUGGESTED_GROWTH}.`]
+          : [],
+    },
     {
       title: 'Warnings',
       lines: report.warnings.flatMap((one) => (isAlert(one) ? [] : one.message)),

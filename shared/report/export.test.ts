@@ -65,7 +65,9 @@ test('Markdown has its verdict first, one table, and the rest folded', () => {
   const markdown = exportReport(reportOf(), 'md');
   expect(markdown).toMatch(/^## ACP Qualify: Passed \(live\)\n/);
   expect(markdown.split('<details>')[0].match(/^\| --- /gm)).toHaveLength(1);
-  expect(markdown).toMatch(/\|\n\n<details>[^]*does not prove[^]*<\/details>\n$/);
+  expect(markdown).toMatch(
+    /\|\n\n\*\*Not tried.*\n\n.*--grow 2\.\n\n<details>[^]*does not prove[^]*<\/details>\n$/,
+  );
 });
 
 test('JUnit is not green for a run that was stopped between cases', () => {

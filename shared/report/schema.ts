@@ -8,7 +8,7 @@ import { CACHE_POLICIES } from '../procedure/cases.ts';
 import { blockSchema } from '../procedure/run.ts';
 import { VERDICTS } from '../reasons.ts';
 import { REPORT_MODES } from '../run/modes.ts';
-import { conversationOptionsSchema, runOptionsSchema } from '../run/options.ts';
+import { conversationOptionsSchema, procedureSchema, runOptionsSchema } from '../run/options.ts';
 import {
   caseIdSchema,
   creditsSwitchSchema,
@@ -90,6 +90,7 @@ const requestReportSchema = z.object({
 export type RequestReport = z.infer<typeof requestReportSchema>;
 
 const optionsSchema = runOptionsSchema
+  .extend(procedureSchema.shape)
   .omit({ mode: true, model: true })
   .partial()
   .extend(conversationOptionsSchema.omit({ mode: true }).shape)

@@ -57,7 +57,7 @@ function verdictFault(
 }
 
 /** One for each cause, with the requests that it explains. */
-function causesIn(judged: JudgedRequest[]): Notice[] {
+export function causesIn(judged: JudgedRequest[]): Notice[] {
   const misses = judged.flatMap(({ cause }, index) =>
     cause ? { ...cause, number: index + 1 } : [],
   );

@@ -11,10 +11,16 @@ export const procedureSchema = z.object({
     .trim()
     .regex(MODEL_NAME, `must be a model name, such as ${DEFAULT_PROCEDURE.model}`),
   repeat: z.int().min(1).max(LIMITS.repeat),
+  grow: z.int().min(0).max(LIMITS.grow),
   continuation: z.boolean(),
   rebuild_context: z.boolean(),
 });
 export type Procedure = z.infer<typeof procedureSchema>;
+
+/** Runs and recordings of the first release have no `grow`. */
+export const storedProcedureSchema = procedureSchema.extend({
+  grow: procedureSchema.shape.grow.default(0),
+});
 
 /** Fills the gaps in what was asked for. */
 export function procedureOf(
@@ -22,10 +28,13 @@ export function procedureOf(
   base: Procedure = DEFAULT_PROCEDURE,
 ): Procedure {
   const rebuild_context = asked.rebuild_context ?? base.rebuild_context;
+  const grow = asked.grow ?? base.grow;
   return {
     model: asked.model ?? base.model,
     repeat: asked.repeat ?? base.repeat,
-    continuation: rebuild_context || (asked.continuation ?? base.continuation),
+    grow,
+    // Without growth, only the continuation has a context to rebuild.
+    continuation: (rebuild_context && grow === 0) || (asked.continuation ?? base.continuation),
     rebuild_context,
   };
 }
@@ -54,11 +63,14 @@ const settingsSchema = commonOptionsSchema.extend({
   timeout_seconds: timeoutSchema,
 });
 
-export const runOptionsSchema = settingsSchema.extend(procedureSchema.shape);
+export const runOptionsSchema = settingsSchema.extend(storedProcedureSchema.shape);
 export type RunOptions = z.infer<typeof runOptionsSchema>;
 
 /** What a front asks for. The procedure's gaps are filled from the recording or the defaults. */
-export const runRequestSchema = settingsSchema.extend(procedureSchema.partial().shape);
+export const runRequestSchema = settingsSchema.extend({
+  ...procedureSchema.partial().shape,
+  expect: z.string().optional(),
+});
 export type RunRequest = z.input<typeof runRequestSchema>;
 
 /** Those of a watch or an import. */

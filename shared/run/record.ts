@@ -28,6 +28,7 @@ export const threadFactsSchema = z.object({
   kind: z.enum(['built_in', 'own']),
   digest: z.string().describe('Equal for equal threads.'),
   characters: z.int(),
+  tools: z.int().optional(),
 });
 
 export const creditsSwitchSchema = z.enum(['on', 'off', 'unknown']);
@@ -57,7 +58,7 @@ export type CommonRecord = z.infer<typeof commonSchema>;
 const procedureRecordSchema = commonSchema.extend({
   kind: z.literal('procedure'),
   options: runOptionsSchema,
-  thread: threadFactsSchema.extend({ expected: z.string() }),
+  thread: threadFactsSchema.extend({ expected: z.string().nullable() }),
   recorded_from: z.enum(['live', 'rehearsal']).nullable(),
   session_options: z.array(z.string()),
   /** Each has the connection of the same number. */

@@ -2,12 +2,10 @@ import { z } from 'zod';
 import { DEFAULT_MAX_REQUESTS } from '../defaults.ts';
 import { InputError } from '../input.ts';
 import { LIMITS } from '../limits.ts';
-import { isPayerVariable } from '../spending/payer-variables.ts';
+import { isPayerVariable, isPlainSwitch } from '../spending/payer-variables.ts';
 import { commonOptionsSchema } from './options.ts';
 
 const ROUTING = /^(?:HOME|USERPROFILE|\w+_PROXY|NODE_EXTRA_CA_CERTS)$/i;
-/** Only the runtime's own switches are reported with their values. Any other could be a secret. */
-const SWITCH = /^(?:CLAUDE_CODE_|ANTHROPIC_\w*MODEL|DISABLE_|ENABLE_|FORCE_|MAX_)/;
 
 export const watchRequestSchema = commonOptionsSchema.extend({
   mode: z.enum(['rehearsal', 'live']),
@@ -37,7 +35,7 @@ export function parseRuntimeEnv(assignments: string[]): Record<string, string> {
 
 export function reportedVariables(variables: Record<string, string>): string[] {
   return Object.entries(variables).map(([name, value]) =>
-    SWITCH.test(name) && /^[\w.[\]-]{0,40}$/.test(value) ? `${name}=${value}` : name,
+    isPlainSwitch(name, value) ? `${name}=${value}` : name,
   );
 }
 

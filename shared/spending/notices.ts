@@ -1,7 +1,9 @@
 import { estimateTokens } from '../cache/minimum.ts';
 import { plannedRequests } from '../procedure/cases.ts';
+import { outputLimitOf, thinkingOf } from '../procedure/session-options.ts';
 import type { Procedure } from '../run/options.ts';
 import { formatCount, plural } from '../text.ts';
+import type { ThreadOutline } from '../thread/thread.ts';
 
 export const USAGE_SETTINGS_URL = 'https://claude.ai/settings/usage';
 
@@ -9,9 +11,17 @@ export const CREDITS_WARNING =
   'Live requests spend your plan’s allowance, and can bill paid Usage credits if those are on. This console cannot turn them off.';
 
 /** What the operator is told before agreeing to a live run. */
-export function describeSpend(plan: Procedure, threadCharacters: number): string {
-  const size = `${formatCount(threadCharacters)} characters (roughly ${formatCount(estimateTokens(threadCharacters))} tokens)`;
-  return `A live run sends ${plural(plannedRequests(plan), 'model request')} to ${plan.model}, each of about ${size}, with at most 128 tokens of output.`;
+export function describeSpend(procedure: Procedure, thread: ThreadOutline): string {
+  const { characters, media, options } = thread;
+  const shape = { model: procedure.model, options };
+  const size = [
+    `${formatCount(characters)} characters (roughly ${formatCount(estimateTokens(characters))} tokens)`,
+    media > 0 && `${plural(media, 'attached file')} (images or documents)`,
+    options?.preset && 'Claude Code’s own system prompt',
+    procedure.grow > 0 && 'the questions and answers so far',
+  ];
+  const thinking = thinkingOf(shape).type === 'disabled' ? '' : ', thinking included';
+  return `A live run sends ${plural(plannedRequests(procedure), 'model request')} to ${procedure.model}, each of about ${size.filter(Boolean).join(' plus ')}, with at most ${formatCount(outputLimitOf(shape))} tokens of output${thinking}.`;
 }
 
 export const PROBE_SPEND = 'A probe sends two tiny prompts, which may cost something.';

@@ -40,3 +40,10 @@ const PAYER = new RegExp(
 export function isPayerVariable(name: string): boolean {
   return PAYER.test(name);
 }
+
+const SWITCH = /^(?:CLAUDE_CODE_|ANTHROPIC_\w*MODEL|DISABLE_|ENABLE_|FORCE_|MAX_)\w*$/;
+
+/** One of the runtime's own, set to a word or a number: neither a secret, a path nor a program. */
+export function isPlainSwitch(name: string, value: string): boolean {
+  return SWITCH.test(name) && !isPayerVariable(name) && /^[\w.[\]-]{0,40}$/.test(value);
+}

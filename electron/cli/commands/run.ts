@@ -1,15 +1,14 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
+import type { Context } from '#engine/context.ts';
 import { assertWritable, readThread, writeText } from '#engine/files.ts';
+import { defaultsFor, threadToSend } from '#engine/sources/procedure/input.ts';
 import { qualify } from '#engine/sources/procedure/qualify.ts';
 import { readRecording } from '#engine/sources/replay/recording.ts';
-import { shortThreadWarning } from '#shared/cache/minimum.ts';
 import { DEFAULT_PROCEDURE } from '#shared/defaults.ts';
 import { InputError } from '#shared/input.ts';
 import { LIMITS } from '#shared/limits.ts';
 import { caseName } from '#shared/procedure/cases.ts';
-import { INVOICE_THREAD } from '#shared/procedure/invoice-thread.ts';
-import { threadCharacters } from '#shared/procedure/thread.ts';
 import { arePromptsWorthALook, promptLines } from '#shared/report/describe-cases.ts';
 import { planUsageLines } from '#shared/report/describe-readings.ts';
 import type { Report } from '#shared/report/schema.ts';
@@ -18,6 +17,8 @@ import { procedureOf } from '#shared/run/options.ts';
 import { isUrgent } from '#shared/run/warnings.ts';
 import { REHEARSAL_OFFER, describeSpend } from '#shared/spending/notices.ts';
 import { statusLabel, toJson } from '#shared/text.ts';
+import { threadWarnings } from '#shared/thread/notices.ts';
+import { outlineOf } from '#shared/thread/thread.ts';
 import { askConsent, consentOf, withCreditsOptions, type CreditsFlags } from '../consent.ts';
 import { EXIT, cancelOnSignals, invocationOf } from '../invocation.ts';
 import {
@@ -27,7 +28,7 @@ import {
   numberFrom,
   timeoutOption,
 } from '../options.ts';
-import { nextSteps, reportText } from '../report-text.ts';
+import { missDiffs, nextSteps, reportText } from '../report-text.ts';
 import { tell, tellOnce } from '../terminal.ts';
 
 interface Flags extends CreditsFlags {
@@ -40,6 +41,8 @@ interface Flags extends CreditsFlags {
   record?: string;
   candidate: boolean;
   repeat?: number;
+  grow?: number;
+  expect?: string;
   continuation?: boolean;
   rebuildContext?: boolean;
   thread?: string;
@@ -59,12 +62,13 @@ function progressPrinter(): (report: Report) => void {
   };
 }
 
-function resultText(report: Report, self: string): string {
+function resultText(context: Context, report: Report, self: string): string {
   const { mode, verdict } = report;
   const offer =
     mode === 'live' && verdict === 'failed' && `Run it with --mode rehearsal. ${REHEARSAL_OFFER}`;
   return reportText(report, [
     { title: 'Prompts', lines: arePromptsWorthALook(report) ? promptLines(report) : [] },
+    ...(report.reason?.code === 'history_lost' ? missDiffs(context, report) : []),
     { title: 'Plan usage', lines: mode === 'live' ? planUsageLines(report) : [] },
     nextSteps(report, self, [offer]),
   ]);
@@ -84,30 +88,32 @@ function refuseConflicts({ mode, record, recording, thread }: Flags): void {
 
 async function runCommand(flags: Flags, command: Command): Promise<void> {
   const { context, adapter, self, finish } = invocationOf(command);
-  const { mode, model, repeat, continuation, candidate, record, accountIdle } = flags;
+  const { mode, model, repeat, grow, expect, continuation, candidate, record, accountIdle } = flags;
   refuseConflicts(flags);
   if (record !== undefined) await assertWritable(record, 'The recording');
   const thread = flags.thread === undefined ? undefined : await readThread(flags.thread);
   const recording =
     flags.recording === undefined ? undefined : await readRecording(flags.recording);
 
-  const procedure = { model, repeat, continuation, rebuild_context: flags.rebuildContext };
-  const characters = threadCharacters(thread ?? INVOICE_THREAD);
-  const short = shortThreadWarning(characters);
-  if (short) tell(short.message);
+  const procedure = { model, repeat, grow, continuation, rebuild_context: flags.rebuildContext };
+  const sent = threadToSend(thread, expect);
+  const [outline, planned] = [outlineOf(sent), procedureOf(procedure, defaultsFor(sent))];
+  threadWarnings(outline, planned.model).forEach(({ message }) => tell(message));
   const consent =
-    mode === 'live'
-      ? await askConsent(flags, describeSpend(procedureOf(procedure), characters))
-      : consentOf(flags);
+    mode === 'live' ? await askConsent(flags, describeSpend(planned, outline)) : consentOf(flags);
 
   const limits = { timeout_seconds: flags.timeout, min_reuse: flags.minReuse };
-  const request = { mode, candidate, ...limits, ...procedure, ...consent };
+  const request = { mode, candidate, expect, ...limits, ...procedure, ...consent };
   const outcome = await qualify(
     context,
     { request, adapter, thread, recording, accountIdle },
     { signal: cancelOnSignals(), onProgress: progressPrinter() },
   );
-  finish(outcome.report, resultText(outcome.report, self), EXIT[outcome.report.verdict]);
+  finish(
+    outcome.report,
+    () => resultText(context, outcome.report, self),
+    EXIT[outcome.report.verdict],
+  );
 
   if (record === undefined) return;
   if (!outcome.recording) return tell('No recording was written, as no case started.');
@@ -125,7 +131,10 @@ export function addRun(program: Command): void {
     .addOption(modeOption('only live spends anything', 'replay', 'rehearsal', 'live'));
   withCreditsOptions(command)
     .option('--account-idle', 'state that other use of the account is paused')
-    .option('--model <id>', `the model to ask (default: ${DEFAULT_PROCEDURE.model})`)
+    .option(
+      '--model <id>',
+      `the model to ask (default: the thread’s, or ${DEFAULT_PROCEDURE.model})`,
+    )
     .addOption(timeoutOption())
     .addOption(minReuseOption())
     .option('--recording <file>', 'the recording to replay (default: the shipped one)')
@@ -133,13 +142,20 @@ export function addRun(program: Command): void {
     .addOption(candidateOption())
     .option('--repeat <n>', 'run "reconstructed" n times', numberFrom(1, LIMITS.repeat, true))
     .option('--continuation', 'also compare reconstruction with native continuation')
-    .option('--rebuild-context', 'the same, but rebuild the context that the runtime adds')
-    .option('--thread <file>', 'your own conversation, as JSON')
+    .option(
+      '--grow <n>',
+      'add n queries, each rebuilding the history so far',
+      numberFrom(0, LIMITS.grow, true),
+    )
+    .option('--rebuild-context', 'in those two, also rebuild the context that the runtime adds')
+    .option('--thread <file>', 'your own conversation: a thread, a request body or a session file')
+    .option('--expect <text>', 'the answer to its last question')
     .addHelpText(
       'after',
       `
 Examples:
-  acp-qualify run --mode rehearsal --continuation
+  acp-qualify run --mode rehearsal --grow 2
+  acp-qualify run --mode rehearsal --thread request.json --expect L-3177
   acp-qualify run --mode live --credits off --account-idle --repeat 3
   acp-qualify run --mode rehearsal --candidate --adapter ./next/claude-agent-acp`,
     )

@@ -11,6 +11,7 @@ import { LIMITS } from '#shared/limits.ts';
 import { Stop, throwIfFault, type Fault } from '#shared/reasons.ts';
 import { breachOf, refusalOf, type SpendRules } from '#shared/spending/gate.ts';
 import { formatCount } from '#shared/text.ts';
+import { contentBlocks, type Content, type ContentBlock } from '#shared/thread/thread.ts';
 import { Ledger } from '#shared/trace/ledger.ts';
 import { newConnection, type Turn } from '#shared/trace/session.ts';
 import { errorFault } from '#shared/trace/turn-fault.ts';
@@ -21,7 +22,7 @@ import { Autosave } from '../store/autosave.ts';
 import { Redactor } from '../trace/redactor.ts';
 import { Tap, type TraceSink } from '../trace/tap.ts';
 import { connectClient, type Client } from './client.ts';
-import type { Peer } from './peer.ts';
+import type { Echoes, Peer } from './peer.ts';
 
 /** Long enough for a cancelled request's last usage to arrive. */
 const CANCEL_GRACE_MS = 1_000;
@@ -32,7 +33,11 @@ export interface Script {
   sessionId?: string;
   cwd: string;
   meta: Record<string, unknown>;
-  prompts: string[];
+  prompts: Content[];
+  /** How much the agent may send beyond the usual limits, since it replays a loaded history. */
+  echoes?: Echoes;
+  /** Awaited once the session is open. */
+  beforePrompts?: () => Promise<void>;
   /** Awaited after each turn, while the agent still runs. */
   afterTurn?: (sessionId: string, turns: Turn[]) => Promise<unknown>;
 }
@@ -45,6 +50,12 @@ export interface Conversation {
   recorder: Autosave & TraceSink & { ledger: Ledger };
   redactor: Redactor;
   timeoutSeconds: number;
+}
+
+function toAcp({ type, text, source }: ContentBlock): object {
+  if (type !== 'image') return { type, text };
+  const { data, media_type: mimeType } = source as Record<string, string>;
+  return { type, data, mimeType };
 }
 
 async function open(agent: ClientContext, script: Script): Promise<string> {
@@ -70,7 +81,7 @@ async function open(agent: ClientContext, script: Script): Promise<string> {
 
 /** Joins an ACP client to the peer, through the tap. `onMessage` follows each of the peer's. */
 function connect(
-  { peer, recorder }: Conversation,
+  { peer, recorder, script }: Conversation,
   tap: Tap,
   onMessage: () => void,
 ): Client & { listen: () => Promise<void> } {
@@ -84,11 +95,12 @@ function connect(
   });
 
   async function listen(): Promise<void> {
+    const most = LIMITS.messages + (script.echoes?.messages ?? 0);
     let count = 0;
     for await (const raw of peer.messages) {
       count += 1;
-      if (count > LIMITS.messages)
-        throw new Stop('output_too_large', `It sent over ${formatCount(LIMITS.messages)} messages`);
+      if (count > most)
+        throw new Stop('output_too_large', `It sent over ${formatCount(most)} messages`);
       const { id, method } = (raw ?? {}) as { id?: unknown; method?: unknown };
       const isResponse = typeof method !== 'string';
       if (isResponse && (awaited === undefined || id !== awaited)) {
@@ -140,13 +152,17 @@ async function hold(conversation: Conversation): Promise<void> {
 
   async function play(): Promise<void> {
     sessionId = await open(agent, script);
-    for (const text of script.prompts) {
+    await script.beforePrompts?.();
+    for (const content of script.prompts) {
       clearTimeout(clock);
       await recorder.flush();
       if (isOver) return;
       throwIfFault(rules && refusalOf(rules, ledger, connection));
       clock = startClock();
-      await agent.request('session/prompt', { sessionId, prompt: [{ type: 'text', text }] });
+      await agent.request('session/prompt', {
+        sessionId,
+        prompt: contentBlocks(content).map(toAcp),
+      });
       await script.afterTurn?.(sessionId, turns());
     }
   }

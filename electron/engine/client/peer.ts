@@ -15,36 +15,42 @@ export interface Peer {
   stderr: () => string;
 }
 
-function byteLimit(): TransformStream<Uint8Array, Uint8Array> {
+export interface Echoes {
+  messages: number;
+  bytes: number;
+}
+
+function byteLimit(most: number): TransformStream<Uint8Array, Uint8Array> {
   let size = 0;
   return new TransformStream({
     transform(chunk, controller) {
       size += chunk.length;
-      if (size > LIMITS.outputBytes) {
-        throw new Stop(
-          'output_too_large',
-          `It wrote over ${formatCount(LIMITS.outputBytes)} bytes`,
-        );
+      if (size > most) {
+        throw new Stop('output_too_large', `It wrote over ${formatCount(most)} bytes`);
       }
       controller.enqueue(chunk);
     },
   });
 }
 
-function decode(stdout: Readable): AsyncIterable<unknown> {
+function decode(stdout: Readable, extraBytes: number): AsyncIterable<unknown> {
   // The SDK's reader only writes in order to answer a line that is no JSON-RPC message.
   const onBadLine = new WritableStream<Uint8Array>({
     write() {
       throw new Stop('adapter_protocol');
     },
   });
-  const bytes = (Readable.toWeb(stdout) as ReadableStream<Uint8Array>).pipeThrough(byteLimit());
-  return ndJsonStream(onBadLine, bytes, { maxMessageBytes: LIMITS.lineBytes }).readable;
+  const bytes = (Readable.toWeb(stdout) as ReadableStream<Uint8Array>).pipeThrough(
+    byteLimit(LIMITS.outputBytes + extraBytes),
+  );
+  return ndJsonStream(onBadLine, bytes, { maxMessageBytes: LIMITS.lineBytes + extraBytes })
+    .readable;
 }
 
-export function processPeer(program: Program): Peer {
+export function processPeer(program: Program, echoes?: Echoes): Peer {
+  const extraBytes = echoes?.bytes ?? 0;
   const child = new Child(program);
-  const decoded = decode(child.stdout);
+  const decoded = decode(child.stdout, extraBytes);
 
   async function* messages(): AsyncGenerator {
     try {
@@ -54,7 +60,7 @@ export function processPeer(program: Program): Peer {
       if (error instanceof MessageTooLargeError) {
         throw new Stop(
           'output_too_large',
-          `A line was over ${formatCount(LIMITS.lineBytes)} bytes`,
+          `A line was over ${formatCount(LIMITS.lineBytes + extraBytes)} bytes`,
         );
       }
     }

@@ -6,7 +6,7 @@ import type { Consent } from '#shared/run/options.ts';
 import type { CreditsSwitch } from '#shared/run/record.ts';
 import { creditsFault } from '#shared/spending/payer.ts';
 import { firstFault, type Prerequisites } from '#shared/spending/prerequisites.ts';
-import { processPeer, type Peer } from '../client/peer.ts';
+import { processPeer, type Echoes, type Peer } from '../client/peer.ts';
 import { stopOf, type Context } from '../context.ts';
 import type { Program } from '../process/child.ts';
 import { REHEARSAL_ACCOUNT, writeMadeUpLogin } from '../simulator/made-up-login.ts';
@@ -25,7 +25,7 @@ interface Reachable {
   cwd: string;
   /** Variables that each session has to blank. */
   overridden: string[];
-  connect: () => Peer;
+  connect: (echoes?: Echoes) => Peer;
 }
 
 interface RealAdapter extends Reachable {
@@ -131,7 +131,7 @@ export async function openBackend(
     transcripts,
     cwd,
     overridden,
-    connect: () => processPeer(program),
+    connect: (echoes?: Echoes) => processPeer(program, echoes),
   };
   return planBefore
     ? { ...real, mode: 'live', planBefore, askPlan: () => usage.ask(signal) }

@@ -3,11 +3,17 @@ import { randomUUID } from 'node:crypto';
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { z } from 'zod';
 import { tryJson } from '#shared/input.ts';
 import { SESSION_TITLE } from '#shared/procedure/session-options.ts';
-import type { ThreadMessage } from '#shared/procedure/thread.ts';
 import { Stop } from '#shared/reasons.ts';
+import { contentBlocks, holds } from '#shared/thread/thread.ts';
+import {
+  answersIn,
+  entriesOf,
+  latestBranch,
+  transcriptLineSchema,
+  type Entry,
+} from '#shared/thread/transcript.ts';
 
 /** Past this length the runtime cuts and hashes a folder's name. */
 const LONGEST_FOLDER_NAME = 200;
@@ -15,32 +21,15 @@ const LONGEST_FOLDER_NAME = 200;
 /** The file lags the prompt's response by up to a second. */
 const FLUSH = { pollMs: 50, attempts: 200 };
 
-/** A message, or context that the runtime put between messages. */
-export type Entry = ThreadMessage | { attachment: unknown };
-
-const contentSchema = z.union([
-  z.string(),
-  z
-    .array(z.object({ text: z.string().default('') }))
-    .transform((blocks) => blocks.map(({ text }) => text).join('')),
-]);
-
-const lineSchema: z.ZodType<Entry> = z.union([
-  z
-    .object({ message: z.object({ role: z.enum(['user', 'assistant']), content: contentSchema }) })
-    .transform(({ message }) => ({ role: message.role, text: message.content })),
-  z.object({ attachment: z.looseObject({}) }),
-]);
-
 function bodyOf(entry: Entry, model: string): object {
   if ('attachment' in entry) return { type: 'attachment', attachment: entry.attachment };
-  const message = { role: entry.role, content: [{ type: 'text', text: entry.text }] };
-  if (entry.role === 'user') return { type: 'user', message };
+  const message = { role: entry.role, content: contentBlocks(entry.content) };
+  if (entry.role === 'user') return { type: 'user', message, isMeta: entry.isMeta };
   const response = {
     id: `msg_${randomUUID()}`,
     type: 'message',
     model,
-    stop_reason: 'end_turn',
+    stop_reason: holds(entry, 'tool_use') ? 'tool_use' : 'end_turn',
     usage: { input_tokens: 0, output_tokens: 0 },
   };
   return { type: 'assistant', message: { ...message, ...response } };
@@ -89,9 +78,9 @@ export class Transcripts {
   async read(sessionId: string, answers: number): Promise<Entry[]> {
     for (let attempt = 0; attempt < FLUSH.attempts; attempt += 1) {
       const text = await readFile(this.#path(sessionId), 'utf8').catch(() => '');
-      const entries = text.split('\n').flatMap((line) => tryJson(lineSchema, line) ?? []);
-      const written = entries.filter((entry) => 'role' in entry && entry.role === 'assistant');
-      if (written.length >= answers) return entries;
+      const lines = text.split('\n').flatMap((line) => tryJson(transcriptLineSchema, line) ?? []);
+      const entries = entriesOf(latestBranch(lines));
+      if (answersIn(entries) >= answers) return entries;
       await sleep(FLUSH.pollMs, null, { ref: false });
     }
     throw new Stop('session_not_found', 'The native session’s transcript did not appear');

@@ -2,6 +2,7 @@
 import { estimateTokens } from '#shared/cache/minimum.ts';
 import type { CacheOutcome } from '#shared/cache/prompt.ts';
 import { InputError } from '#shared/input.ts';
+import { alwaysThinks } from '#shared/procedure/session-options.ts';
 import type { ScriptedReply } from '#shared/run/replies.ts';
 import type { Purpose } from '#shared/trace/events.ts';
 import { digest, randomId } from '../digest.ts';
@@ -21,6 +22,7 @@ export interface Asked {
   /** The text of the last user block. */
   question: string;
   purpose: Purpose;
+  mayThink: boolean;
 }
 
 /** Stands in for the model. `quotes` is the id of an earlier answer that the prompt holds as text. */
@@ -122,7 +124,10 @@ export class MessagesApi {
     const id = `msg_${randomId()}${randomId()}`;
     const purpose = purposeOf(request, blocks, isSubagent);
     const question = blocks.findLast(({ role }) => role === 'user')?.text ?? '';
-    const reply = this.#respond({ id, blocks, question, purpose });
+    const mayThink = request.thinking
+      ? request.thinking.type !== 'disabled'
+      : alwaysThinks(request.model);
+    const reply = this.#respond({ id, blocks, question, purpose, mayThink });
     const { thinking = '', text = '', input } = reply;
     const output_tokens =
       estimateTokens((thinking + text + (JSON.stringify(input) ?? '')).length) + 1;

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { check } from '#engine/check.ts';
 import type { Context } from '#engine/context.ts';
 import { randomId } from '#engine/digest.ts';
+import { threadDigest, threadToSend } from '#engine/sources/procedure/input.ts';
 import { qualify } from '#engine/sources/procedure/qualify.ts';
 import type { JobControl, RunStart } from '#engine/trace/recorder.ts';
 import { InputError } from '#shared/input.ts';
@@ -22,6 +23,7 @@ type Names =
   | 'agreeToRun'
   | 'startRun'
   | 'rereadFiles'
+  | 'isThreadAtHand'
   | 'viewClient'
   | 'cancel';
 
@@ -75,6 +77,13 @@ export function runHandlers(engine: WindowEngine): Pick<Handlers, Names> {
     },
     forgetFile: (kind) => files.choose(kind, undefined),
     rereadFiles: () => files.reread(),
+    isThreadAtHand({ digest, expect }) {
+      const { thread } = files.contents;
+      return (
+        thread !== undefined &&
+        threadDigest({ ...thread, expected: expect ?? thread.expected }) === digest
+      );
+    },
     check(choice) {
       engine.forgetShell();
       return engine.perform((context, signal) =>
@@ -85,6 +94,7 @@ export function runHandlers(engine: WindowEngine): Pick<Handlers, Names> {
       if (shown.mode === 'live' && consent.credits === null) throw new Stop('credits_unconfirmed');
       if (await files.hasChangedOnDisk())
         throw new InputError(`${CHANGED_ON_DISK} This page now describes the new one.`);
+      if ('expect' in shown) threadToSend(files.contents.thread, shown.expect);
       agreed = { id: randomId(), terms: termsOf(shown), consent };
       return agreed.id;
     },

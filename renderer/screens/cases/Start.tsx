@@ -7,13 +7,13 @@ import { Notice } from '../../components/Notice.tsx';
 import { Page } from '../../components/Page.tsx';
 import { DataTable } from '../../components/content.tsx';
 import { useFlow } from '../../state/flow.ts';
-import { useProcedure, useThreadCharacters } from '../../state/procedure.ts';
+import { useProcedure, useThread } from '../../state/procedure.ts';
 import { goTo, startRun } from '../../state/steps.ts';
 
 export function Start(): JSX.Element {
   const options = useFlow((flow) => flow.options);
   const plan = useProcedure();
-  const spend = describeSpend(plan, useThreadCharacters());
+  const spend = describeSpend(plan, useThread());
   const isLive = options.mode === 'live';
   const cases = plannedCases(plan).map((id) => ({ id }));
   const rows = cases.map(({ id }, index) => {

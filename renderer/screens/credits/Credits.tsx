@@ -1,5 +1,4 @@
 import { useState, type JSX } from 'react';
-import { shortThreadWarning } from '#shared/cache/minimum.ts';
 import { describePlanState, nearlyFullWarnings } from '#shared/plan-usage/describe.ts';
 import {
   CREDITS_UNKNOWN,
@@ -16,9 +15,10 @@ import {
 } from '../../components/CreditsQuestion.tsx';
 import { Notice, Problem, Waiting } from '../../components/Notice.tsx';
 import { Page } from '../../components/Page.tsx';
+import { ThreadWarnings } from '../../components/ThreadWarnings.tsx';
 import { useAction } from '../../state/api.ts';
 import { readinessIn, useFlow } from '../../state/flow.ts';
-import { useProcedure, useThreadCharacters } from '../../state/procedure.ts';
+import { useProcedure, useThread } from '../../state/procedure.ts';
 import { agree, checkPrerequisites, goTo } from '../../state/steps.ts';
 
 function RuntimesWord(): JSX.Element {
@@ -47,13 +47,10 @@ function RuntimesWord(): JSX.Element {
 export function Credits(): JSX.Element {
   const { kind, options, client } = useFlow();
   const readiness = useFlow(readinessIn) ?? {};
-  const characters = useThreadCharacters();
+  const thread = useThread();
   const procedure = useProcedure();
   const spend =
-    kind === 'watch'
-      ? describeWatchSpend(client.maxRequests)
-      : describeSpend(procedure, characters);
-  const short = kind === 'procedure' && shortThreadWarning(characters);
+    kind === 'watch' ? describeWatchSpend(client.maxRequests) : describeSpend(procedure, thread);
   // Kept nowhere else, so that each visit asks anew.
   const [consent, setConsent] = useState(NO_CONSENT);
   const { perform, error } = useAction();
@@ -97,7 +94,7 @@ export function Credits(): JSX.Element {
           </p>
         </>
       )}
-      {short && <Notice tone="warning">{short.message}</Notice>}
+      {kind === 'procedure' && <ThreadWarnings />}
       <Problem error={error} />
     </Page>
   );

@@ -6,6 +6,7 @@ import { FORMATS, type Format } from '#shared/report/formats.ts';
 import type { Report } from '#shared/report/schema.ts';
 import { Button } from '../../components/Button.tsx';
 import { Export } from '../../components/Export.tsx';
+import { Offers } from '../../components/Offers.tsx';
 import { Page } from '../../components/Page.tsx';
 import { Requests } from '../../components/Requests.tsx';
 import { Verdict } from '../../components/Verdict.tsx';
@@ -22,7 +23,7 @@ export function ReportScreen({ report }: { report: Report }): JSX.Element {
   const [format, setFormat] = useState<Format>('md');
   const { readings } = report.plan_usage;
   const sections = [
-    ...highlights(report),
+    ...highlights(report, 'window'),
     { title: 'Plan usage', lines: planUsageLines(report) },
     { title: 'Note', lines: report.note ? [report.note] : [] },
     { title: 'What this does not prove', lines: report.not_proven },
@@ -46,6 +47,7 @@ export function ReportScreen({ report }: { report: Report }): JSX.Element {
       ) : (
         <Requests report={report} />
       )}
+      <Offers report={report} />
       <div className="columns">
         <section className="stack tight">
           <h2>Export, with no account identifiers</h2>

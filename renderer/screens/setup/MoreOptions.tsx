@@ -1,16 +1,15 @@
 import { useState, type JSX } from 'react';
-import { shortThreadWarning } from '#shared/cache/minimum.ts';
 import { DEFAULT_PROCEDURE } from '#shared/defaults.ts';
 import { LIMITS } from '#shared/limits.ts';
 import { plannedRequests } from '#shared/procedure/cases.ts';
 import { plural } from '#shared/text.ts';
 import { FileChoice } from '../../components/FileChoice.tsx';
-import { Notice } from '../../components/Notice.tsx';
+import { ThreadWarnings } from '../../components/ThreadWarnings.tsx';
 import { Fold } from '../../components/content.tsx';
-import { Tick } from '../../components/fields.tsx';
-import { useFlow } from '../../state/flow.ts';
-import { useProcedure, useThreadCharacters } from '../../state/procedure.ts';
-import { setOptions } from '../../state/steps.ts';
+import { TextField, Tick } from '../../components/fields.tsx';
+import { update, useFlow } from '../../state/flow.ts';
+import { useProcedure } from '../../state/procedure.ts';
+import { adoptThread, setOptions } from '../../state/steps.ts';
 import { CandidateTick, MinReuse, WholeNumber } from './option-fields.tsx';
 
 function ProcedureOptions(): JSX.Element {
@@ -22,9 +21,9 @@ function ProcedureOptions(): JSX.Element {
         label="Compare with native continuation"
         hint="Four more requests measure what reconstruction costs."
         checked={options.continuation}
-        onChange={(continuation) => setOptions({ continuation, rebuild_context: false })}
+        onChange={(continuation) => setOptions({ continuation })}
       />
-      {options.continuation && (
+      {(options.continuation || options.grow > 0) && (
         <Tick
           label="Rebuild the runtime’s context too"
           hint="Keeps the lines that Claude Code adds between messages."
@@ -40,6 +39,15 @@ function ProcedureOptions(): JSX.Element {
           value={options.repeat}
           onChange={(repeat) => setOptions({ repeat })}
         />
+        <WholeNumber
+          label="Growing queries"
+          min={0}
+          max={LIMITS.grow}
+          value={options.grow}
+          onChange={(grow) => setOptions({ grow })}
+        />
+      </div>
+      <div className="row even">
         <MinReuse />
         <WholeNumber
           label="Time limit, s"
@@ -54,9 +62,8 @@ function ProcedureOptions(): JSX.Element {
 }
 
 export function MoreOptions(): JSX.Element {
-  const { options, choices } = useFlow();
+  const { options, choices, expected } = useFlow();
   const requests = plannedRequests(useProcedure());
-  const short = shortThreadWarning(useThreadCharacters());
   // Options that an earlier run left on must not hide.
   const [isUnusual] = useState(
     requests > plannedRequests(DEFAULT_PROCEDURE) || options.candidate || 'thread' in choices,
@@ -69,8 +76,21 @@ export function MoreOptions(): JSX.Element {
       ) : (
         <ProcedureOptions />
       )}
-      <FileChoice kind="thread" otherwise="The built-in invoice thread" />
-      {short && <Notice tone="warning">{short.message}</Notice>}
+      <FileChoice kind="thread" otherwise="The built-in invoice thread" onChange={adoptThread} />
+      {choices.thread && (
+        <TextField
+          label="Expected answer"
+          hint={
+            choices.thread.expected === null
+              ? 'Without one, the answer is not checked.'
+              : 'In place of the file’s own.'
+          }
+          placeholder={choices.thread.expected ?? undefined}
+          value={expected}
+          onChange={(text) => update({ expected: text })}
+        />
+      )}
+      <ThreadWarnings />
       <output className="muted">This run makes {plural(requests, 'model request')}.</output>
     </Fold>
   );

@@ -1,25 +1,13 @@
-// Claude Code's session files. Each line names its parent, and a message spans several lines.
-import { z } from 'zod';
+// The requests in Claude Code's session files.
 import { InputError, parseInput } from '#shared/input.ts';
-import { wireFlag, wireText } from '#shared/trace/keep.ts';
+import {
+  holdsToolResult,
+  transcriptLineSchema,
+  type TranscriptLine,
+} from '#shared/thread/transcript.ts';
 import { SYNTHETIC_MODEL } from '#shared/trace/kept-sdk.ts';
 import { isRpc } from './acp-logs.ts';
-import type { ImportFormat, JsonObject } from './format.ts';
-
-const lineSchema = z.object({
-  type: z.string(),
-  subtype: wireText,
-  uuid: wireText,
-  parentUuid: wireText,
-  sessionId: wireText,
-  timestamp: wireText,
-  isSidechain: wireFlag,
-  isMeta: wireFlag,
-  isCompactSummary: wireFlag,
-  isApiErrorMessage: wireFlag,
-  message: z.unknown().optional(),
-});
-type SessionLine = z.infer<typeof lineSchema>;
+import type { ImportFormat } from './format.ts';
 
 /** Where a conversation stands after a line. */
 interface Position {
@@ -29,19 +17,11 @@ interface Position {
 }
 const START: Position = { last: null, purpose: 'prompt' };
 
-function isCompaction({ subtype, isCompactSummary }: SessionLine): boolean {
+function isCompaction({ subtype, isCompactSummary }: TranscriptLine): boolean {
   return (
     Boolean(isCompactSummary) ||
     subtype === 'compact_boundary' ||
     subtype === 'microcompact_boundary'
-  );
-}
-
-function holdsToolResult({ message }: SessionLine): boolean {
-  const { content } = Object(message) as { content?: unknown };
-  return (
-    Array.isArray(content) &&
-    content.some((block) => (Object(block) as JsonObject).type === 'tool_result')
   );
 }
 
@@ -58,7 +38,7 @@ export const SESSION_FILE: ImportFormat = {
     const positions = new Map<string, Position>();
     let lastEntry = '';
 
-    function afterModel(line: SessionLine, before: Position): Position {
+    function afterModel(line: TranscriptLine, before: Position): Position {
       const message = redactor.fromModel(line.message);
       if (!message) throw new InputError('It is a message of the model’s, but has no message id');
       if (message.model === SYNTHETIC_MODEL) return before;
@@ -75,7 +55,7 @@ export const SESSION_FILE: ImportFormat = {
       return before.last === message.id ? before : { last: message.id, purpose: before.purpose };
     }
 
-    function after(line: SessionLine, before: Position): Position {
+    function after(line: TranscriptLine, before: Position): Position {
       if (isCompaction(line)) return START;
       if (line.type === 'assistant' && !line.isApiErrorMessage) return afterModel(line, before);
       if (line.type !== 'user' || line.isMeta) return before;
@@ -84,7 +64,7 @@ export const SESSION_FILE: ImportFormat = {
 
     return () => ({
       read(raw) {
-        const line = parseInput(lineSchema, raw, 'It');
+        const line = parseInput(transcriptLineSchema, raw, 'It');
         const position = after(line, positions.get(line.parentUuid ?? '') ?? START);
         if (line.uuid) positions.set(line.uuid, position);
       },

@@ -1,17 +1,20 @@
 import { DEFAULT_PROCEDURE } from '#shared/defaults.ts';
-import { parseInput } from '#shared/input.ts';
+import { InputError, parseInput } from '#shared/input.ts';
 import { plannedCases } from '#shared/procedure/cases.ts';
-import { INVOICE_THREAD } from '#shared/procedure/invoice-thread.ts';
-import { LISTED_OPTIONS } from '#shared/procedure/session-options.ts';
-import { threadCharacters, type Thread } from '#shared/procedure/thread.ts';
+import { listedOptions } from '#shared/procedure/session-options.ts';
 import {
   procedureOf,
   runRequestSchema,
+  type Procedure,
   type RunOptions,
   type RunRequest,
 } from '#shared/run/options.ts';
 import type { ProcedureRecord } from '#shared/run/record.ts';
 import { keysOf } from '#shared/text.ts';
+import { INVOICE_THREAD } from '#shared/thread/invoice-thread.ts';
+import { unappliedWarning } from '#shared/thread/notices.ts';
+import { expecting } from '#shared/thread/thread-file.ts';
+import { identityOf, outlineOf, type Thread } from '#shared/thread/thread.ts';
 import { digest, randomId } from '../../digest.ts';
 import { commonRecord, type RunStart } from '../../trace/recorder.ts';
 import { refuseMismatch, shippedRecording, type Recording } from '../replay/recording.ts';
@@ -34,40 +37,63 @@ export interface SettledInput extends RunInput {
   tag: string;
 }
 
+export function threadDigest(thread: Thread): string {
+  return digest(identityOf(thread));
+}
+
+export function threadToSend(own: Thread | undefined, expected: string | undefined): Thread {
+  if (own) return expecting(own, expected);
+  if (expected === undefined) return INVOICE_THREAD;
+  throw new InputError('An expected answer is for a thread of your own.');
+}
+
+export function defaultsFor({ model = DEFAULT_PROCEDURE.model }: Thread): Procedure {
+  return { ...DEFAULT_PROCEDURE, model };
+}
+
 export async function settle(input: RunInput): Promise<SettledInput> {
-  const asked = parseInput(runRequestSchema, input.request, 'The run’s options');
-  const thread = input.thread ?? INVOICE_THREAD;
+  const { expect, ...asked } = parseInput(runRequestSchema, input.request, 'The run’s options');
+  const thread = threadToSend(input.thread, expect);
   const recording =
     asked.mode === 'replay' ? (input.recording ?? (await shippedRecording())) : undefined;
 
   if (recording) {
     for (const name of keysOf(DEFAULT_PROCEDURE))
       refuseMismatch(name, recording.plan[name], asked[name]);
-    refuseMismatch('thread’s digest', recording.thread_digest, digest(thread));
+    refuseMismatch('thread’s digest', recording.thread_digest, threadDigest(thread));
   }
   const options = {
     ...asked,
-    ...procedureOf(asked, recording?.plan),
+    ...procedureOf(asked, recording?.plan ?? defaultsFor(thread)),
     credits: asked.credits ?? recording?.credits ?? null,
   };
   return { ...input, options, thread, recording, tag: recording?.tag ?? randomId() + randomId() };
 }
 
-export function newRecord(input: SettledInput): ProcedureRecord {
+export function newRecord(
+  input: SettledInput,
+  scrub: (text: string) => string = String,
+): ProcedureRecord {
   const { options, thread, recording } = input;
+  const outline = outlineOf(thread);
+  const unapplied = unappliedWarning(outline, options.model);
   return {
     ...commonRecord(input),
     kind: 'procedure',
     options,
     thread: {
       kind: thread === INVOICE_THREAD ? 'built_in' : 'own',
-      digest: digest(thread),
-      characters: threadCharacters(thread),
+      digest: threadDigest(thread),
+      characters: outline.characters,
+      tools: thread.tools?.length,
       expected: thread.expected,
     },
+    notices: unapplied ? [{ ...unapplied, message: scrub(unapplied.message) }] : [],
     recorded_from: recording?.recorded_from ?? null,
     ...(recording && { runtime: recording.runtime }),
-    session_options: recording?.session_options ?? LISTED_OPTIONS,
+    session_options:
+      recording?.session_options ??
+      listedOptions({ model: options.model, options: thread.options }),
     cases: plannedCases(options),
   };
 }

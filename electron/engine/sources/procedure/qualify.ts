@@ -1,22 +1,23 @@
 // The procedure from start to end, for the window, the command line and the tests alike.
 import { CACHE_MINIMUM, estimateTokens } from '#shared/cache/minimum.ts';
-import { answerInvoicePrompt } from '#shared/procedure/invoice-thread.ts';
 import { mayStart } from '#shared/procedure/judge.ts';
 import { isAnotherDay } from '#shared/procedure/measures.ts';
 import { procedureRun } from '#shared/procedure/run.ts';
-import { ACKNOWLEDGE } from '#shared/procedure/thread.ts';
 import { Stop, throwIfFault } from '#shared/reasons.ts';
 import type { Report } from '#shared/report/schema.ts';
 import { procedureSchema } from '#shared/run/options.ts';
 import type { ProcedureRecord } from '#shared/run/record.ts';
 import { refusalOf, type SpendRules } from '#shared/spending/gate.ts';
+import { answerInvoicePrompt } from '#shared/thread/invoice-thread.ts';
+import { ACKNOWLEDGE } from '#shared/thread/thread.ts';
 import type { TraceEvent } from '#shared/trace/events.ts';
 import { newConnection } from '#shared/trace/session.ts';
 import { converse } from '../../client/conversation.ts';
 import { stopOf, type Context } from '../../context.ts';
 import type { Backend } from '../../runtime/backend.ts';
 import { withAdapter } from '../../runtime/with-adapter.ts';
-import type { Responder } from '../../simulator/messages.ts';
+import type { Asked, Responder } from '../../simulator/messages.ts';
+import type { Resources } from '../../store/resources.ts';
 import { Recorder, type JobControl } from '../../trace/recorder.ts';
 import { Redactor } from '../../trace/redactor.ts';
 import { tapSimulator } from '../../trace/simulator-tap.ts';
@@ -24,6 +25,7 @@ import { replayBackend } from '../replay/player.ts';
 import { recordedConnections, type Recording } from '../replay/recording.ts';
 import { newRecord, settle, type RunInput, type SettledInput } from './input.ts';
 import { Scripts } from './scripts.ts';
+import { offerTools } from './tools.ts';
 
 export interface Outcome {
   report: Report;
@@ -33,13 +35,15 @@ export interface Outcome {
 
 /** The simulator has no model. It cannot work out an own thread's answer, so it is given it. */
 function responderFor({ kind, expected }: ProcedureRecord['thread']): Responder {
-  return ({ blocks, question }) => {
-    if (question.endsWith(ACKNOWLEDGE)) return { text: 'OK' };
-    return {
-      text:
-        kind === 'own' ? expected : answerInvoicePrompt(blocks.map(({ text }) => text).join('\n')),
-    };
+  const answer = ({ blocks, question }: Asked): string => {
+    if (question.endsWith(ACKNOWLEDGE)) return 'OK';
+    if (kind === 'own') return expected ?? 'This is a rehearsal.';
+    return answerInvoicePrompt(blocks.map(({ text }) => text).join('\n'));
   };
+  return (asked) => ({
+    thinking: asked.mayThink ? 'The conversation holds the answer.' : undefined,
+    text: answer(asked),
+  });
 }
 
 /** Runs the cases one after another, each in a new process. */
@@ -48,11 +52,14 @@ async function runCases(
   input: SettledInput,
   recorder: Recorder<ProcedureRecord>,
   redactor: Redactor,
+  resources: Resources,
 ): Promise<void> {
   const { record, ledger, signal } = recorder;
   const { credits, timeout_seconds: timeoutSeconds } = record.options;
   const rules: SpendRules = { credits, setAside: record.set_aside, requests: 'one_per_prompt' };
-  const scripts = new Scripts(backend, input);
+  const tools = await offerTools(backend, input.thread.tools);
+  resources.defer(() => tools?.close());
+  const scripts = new Scripts(backend, input, tools);
   for (const id of record.cases) {
     const run = procedureRun(record, ledger);
     if (!mayStart(run, id)) return;
@@ -60,7 +67,14 @@ async function runCases(
     throwIfFault(refusalOf(rules, ledger, newConnection()));
     if (isAnotherDay(run, new Date().toDateString())) throw new Stop('date_changed');
     const script = await scripts.prepare(id);
-    await converse({ peer: backend.connect(), script, rules, recorder, redactor, timeoutSeconds });
+    await converse({
+      peer: backend.connect(script.echoes),
+      script,
+      rules,
+      recorder,
+      redactor,
+      timeoutSeconds,
+    });
   }
 }
 
@@ -92,12 +106,13 @@ export async function qualify(
 ): Promise<Outcome> {
   const input = await settle(given);
   const { recording, options, adapter } = input;
-  const recorder = new Recorder(context, newRecord(input), control);
+  const recorder = new Recorder(context, newRecord(input, context.scrubber.scrub), control);
   const { record } = recorder;
   const redactor = new Redactor(context.scrubber, recording ? 'recording' : 'console');
-  const play = (backend: Backend): Promise<void> => runCases(backend, input, recorder, redactor);
 
   const report = await recorder.run(input, async (resources) => {
+    const play = (backend: Backend): Promise<void> =>
+      runCases(backend, input, recorder, redactor, resources);
     if (recording) return play(replayBackend(recording));
     const mode = options.mode === 'live' ? 'live' : 'rehearsal';
     const isTooShort = estimateTokens(record.thread.characters) < CACHE_MINIMUM.smallest;

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { InputError, parseInput, parseJsonInput } from '#shared/input.ts';
 import { LIMITS } from '#shared/limits.ts';
 import { FIRST_RELEASE } from '#shared/procedure/session-options.ts';
-import { consentSchema, procedureSchema } from '#shared/run/options.ts';
+import { consentSchema, storedProcedureSchema } from '#shared/run/options.ts';
 import { runtimeSchema } from '#shared/run/record.ts';
 import { faultSchema } from '#shared/schemas.ts';
 import type { TraceEvent } from '#shared/trace/events.ts';
@@ -26,7 +26,7 @@ const recordingSchema = z.object({
   format: z.literal(1, 'must be 1; a higher one needs a newer ACP Qualify'),
   recorded_from: z.enum(['live', 'rehearsal']),
   tag: z.string().max(100),
-  plan: procedureSchema,
+  plan: storedProcedureSchema,
   credits: consentSchema.shape.credits,
   thread_digest: z.string(),
   runtime: runtimeSchema,

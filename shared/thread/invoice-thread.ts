@@ -59,11 +59,11 @@ function closedInvoice(index: number): ThreadMessage[] {
   return [
     {
       role: 'user',
-      text: `Please record invoice ${id}. It covers an order of ${goods} for ${buyer}, which was delivered ${pick(DELIVERIES, index)} and checked on arrival. Nothing was missing or damaged, the buyer paid the whole amount within the agreed term, and the receipt has been sent. There is nothing left to do, so the invoice can be closed and filed with the others.`,
+      content: `Please record invoice ${id}. It covers an order of ${goods} for ${buyer}, which was delivered ${pick(DELIVERIES, index)} and checked on arrival. Nothing was missing or damaged, the buyer paid the whole amount within the agreed term, and the receipt has been sent. There is nothing left to do, so the invoice can be closed and filed with the others.`,
     },
     {
       role: 'assistant',
-      text: `I have recorded invoice ${id} for ${buyer}, covering ${goods}. It was delivered, checked and paid in full, so it is now closed and filed. It needs no reminder and is not the active one.`,
+      content: `I have recorded invoice ${id} for ${buyer}, covering ${goods}. It was delivered, checked and paid in full, so it is now closed and filed. It needs no reminder and is not the active one.`,
     },
   ];
 }
@@ -77,11 +77,11 @@ export const INVOICE_THREAD: Thread = {
     ...Array.from({ length: CLOSED_INVOICES }, (_, index) => closedInvoice(index)).flat(),
     {
       role: 'user',
-      text: `A new order has come in and is not paid yet. From now on, the active invoice is ${ACTIVE}.`,
+      content: `A new order has come in and is not paid yet. From now on, the active invoice is ${ACTIVE}.`,
     },
     {
       role: 'assistant',
-      text: 'Understood. I have noted it, and every earlier invoice stays closed.',
+      content: 'Understood. I have noted it, and every earlier invoice stays closed.',
     },
   ],
   prompt: 'What is the id of the active invoice? Reply with that id and nothing else.',

@@ -1,0 +1,121 @@
+// The messages of a thread file, checked as the service would check them.
+import { z } from 'zod';
+import { InputError, parseInput } from '../input.ts';
+import { LIMITS } from '../limits.ts';
+import { formatCount } from '../text.ts';
+import { contentBlocks, type Content, type ContentBlock, type ThreadMessage } from './thread.ts';
+
+export const THREAD_FILE = 'The thread file';
+
+export const textSchema = z.string().regex(/\S/, 'must not be empty');
+
+const text = z.looseObject({ type: z.literal('text'), text: textSchema });
+const media = z.looseObject({
+  type: z.enum(['image', 'document']),
+  source: z.looseObject({ type: z.string() }),
+});
+const result = z.looseObject({
+  type: z.literal('tool_result'),
+  tool_use_id: textSchema,
+  content: z
+    .union([
+      z.string(),
+      z.array(z.looseObject({ type: z.enum(['text', 'image', 'document', 'tool_reference']) })),
+    ])
+    .optional(),
+});
+const blockSchema = z.discriminatedUnion('type', [
+  text,
+  media,
+  result,
+  z.looseObject({ type: z.literal('thinking'), thinking: z.string(), signature: z.string() }),
+  z.looseObject({ type: z.literal('redacted_thinking'), data: z.string() }),
+  z.looseObject({
+    type: z.literal('tool_use'),
+    id: textSchema,
+    name: textSchema,
+    input: z.looseObject({}),
+  }),
+]);
+
+const messageSchema = z.looseObject({
+  role: z
+    .string()
+    .trim()
+    .toLowerCase()
+    .pipe(z.enum(['user', 'assistant', 'system'])),
+});
+
+export function refuse(where: string, why: string): never {
+  throw new InputError(`${THREAD_FILE}: ${where}: ${why}`);
+}
+
+/** Reads messages one block at a time, so that a long bad file is refused at its first fault. */
+export class MessageReader {
+  /** What the file holds that no request gets. */
+  readonly unapplied = new Set<string>();
+  #blocks = 0;
+
+  note(prefix: string, fields: object): void {
+    for (const [name, value] of Object.entries(fields))
+      if (value !== undefined) this.unapplied.add(prefix + name);
+  }
+
+  content(value: unknown, where: string): Content {
+    const blocks: unknown[] = Array.isArray(value) ? value : [value];
+    this.#blocks += blocks.length;
+    if (this.#blocks > LIMITS.threadBlocks)
+      refuse(where, `is past the limit of ${formatCount(LIMITS.threadBlocks)} blocks`);
+    if (!Array.isArray(value)) return parseInput(textSchema, value, `${THREAD_FILE}: ${where}`);
+    if (blocks.length === 0) refuse(where, 'must not be empty');
+    const content = blocks.map((block, index): ContentBlock => {
+      const { cache_control, ...kept } = parseInput(
+        blockSchema,
+        block,
+        `${THREAD_FILE}: ${where}[${index}]`,
+      );
+      // The runtime places its own marks.
+      this.note('', { cache_control });
+      return kept as ContentBlock;
+    });
+    const [first] = content;
+    return content.length === 1 && typeof first?.text === 'string' ? first.text : content;
+  }
+
+  messages(values: unknown[], list: string): ThreadMessage[] {
+    return values.flatMap((value, index) => {
+      const where = `${list}[${index}]`;
+      const {
+        role,
+        text: words,
+        content,
+        ...rest
+      } = parseInput(messageSchema, value, THREAD_FILE, [list, index]);
+      this.note(`${list}[].`, { ...rest, content: words === undefined ? undefined : content });
+      const field = words === undefined && content !== undefined ? 'content' : 'text';
+      const read = this.content(words ?? content, `${where}.${field}`);
+      if (role !== 'system') return { role, content: read };
+      this.unapplied.add('system messages between turns');
+      return [];
+    });
+  }
+}
+
+function idsIn(message: ThreadMessage | undefined, type: string, field: string): unknown[] {
+  return contentBlocks(message?.content ?? []).flatMap((block) =>
+    block.type === type ? [block[field]] : [],
+  );
+}
+
+/** The runtime would mend a call without its result in silence, and send another conversation. */
+export function checkToolPairs(history: ThreadMessage[]): void {
+  const open = new Set<unknown>();
+  for (const [index, message] of [...history, undefined].entries()) {
+    for (const id of idsIn(message, 'tool_result', 'tool_use_id'))
+      if (!open.delete(id))
+        refuse(`message ${index + 1}`, 'has a tool result that answers no call');
+    const isNewAnswer = message?.role !== 'user' && history[index - 1]?.role !== message?.role;
+    if (isNewAnswer && open.size > 0) refuse(`message ${index}`, 'lacks the result of a tool call');
+    for (const id of idsIn(message, 'tool_use', 'id')) open.add(id);
+  }
+}

@@ -1,0 +1,29 @@
+// What the operator should know about a thread, before the run and in its report.
+import { shortThreadWarning } from '../cache/minimum.ts';
+import { alwaysThinks } from '../procedure/session-options.ts';
+import type { Notice } from '../schemas.ts';
+import { formatCount, truncate } from '../text.ts';
+import type { ThreadOutline } from './thread.ts';
+
+const LISTED = 20;
+
+export function unappliedWarning(thread: ThreadOutline, model: string): Notice | null {
+  const names = [
+    ...(thread.model && thread.model !== model ? ['model'] : []),
+    ...(thread.options?.thinking?.type === 'disabled' && alwaysThinks(model) ? ['thinking'] : []),
+    ...(thread.unapplied ?? []),
+  ];
+  if (names.length === 0) return null;
+  const listed = names.slice(0, LISTED).map((name) => truncate(name, 100));
+  const more = names.length > LISTED ? `; and ${formatCount(names.length - LISTED)} more` : '';
+  return {
+    code: 'thread_unapplied',
+    message: `Not applied from the thread file: ${listed.join('; ')}${more}.`,
+  };
+}
+
+export function threadWarnings(thread: ThreadOutline, model: string): Notice[] {
+  return [shortThreadWarning(thread.characters), unappliedWarning(thread, model)].filter(
+    (notice) => notice !== null,
+  );
+}
