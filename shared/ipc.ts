@@ -6,6 +6,8 @@ import type { BlockDiff } from './cache/block-diff.ts';
 import { LIMITS } from './limits.ts';
 import { destinationSchema, type Reading, type StoredReading } from './plan-usage/reading.ts';
 import type { Series } from './plan-usage/series.ts';
+import { versionSchema, type Catalogue } from './releases/release.ts';
+import type { Survey } from './releases/survey.ts';
 import type { Comparison } from './report/compare.ts';
 import { FORMATS } from './report/formats.ts';
 import type { Report } from './report/schema.ts';
@@ -58,6 +60,7 @@ export type AgentForm = z.infer<typeof agentForm>;
 const document = z.discriminatedUnion('of', [
   z.strictObject({ of: z.literal('run'), id, format: z.enum(keysOf(FORMATS)) }),
   z.strictObject({ of: z.literal('comparison'), ...pair, format: z.literal('md') }),
+  z.strictObject({ of: z.literal('survey'), format: z.literal('md') }),
   z.strictObject({ of: z.literal('agents'), format: z.enum(['md', 'json']) }),
 ]);
 export type Exportable = z.infer<typeof document>;
@@ -91,6 +94,16 @@ export const REQUESTS = {
   saveReading: z.strictObject({ entry, destination: destinationSchema, note: text }),
   deleteReading: z.int(),
   planUsage: z.strictObject({ days: z.number().positive().max(36_500) }),
+
+  listReleases: nothing,
+  useRelease: versionSchema,
+  removeRelease: versionSchema,
+  survey: z.strictObject({
+    search: z.enum(['sweep', 'bisect']),
+    versions: z.array(id),
+    shown: shownOptions,
+  }),
+  viewSurvey: nothing,
 
   listAgents: nothing,
   openDescriptor: nothing,
@@ -171,6 +184,10 @@ interface Replies {
   saveReading: { saved: StoredReading; warning: string | null };
   annotateRun: { warning: string | null };
   planUsage: PlanUsage;
+  listReleases: Catalogue;
+  useRelease: Choices;
+  /** `activity` is also that of an install outside any survey. */
+  viewSurvey: { survey: Survey | null; activity: string | null };
   listAgents: { agents: AgentView[]; table: Table };
   openDescriptor: { form: AgentForm; warning: string | null } | null;
   probeAgent: AgentReport | null;
@@ -192,12 +209,13 @@ export type Handlers = {
 /** An exception would lose its message on the way, so a failure is a value too. */
 export type Answer<T = unknown> = { value: T } | { error: string };
 
-export type Screen = 'qualify' | 'plan-usage' | 'agents';
+export type Screen = 'qualify' | 'releases' | 'plan-usage' | 'agents';
 
 export type WindowEvent =
   | { type: 'progress'; report: Report }
   | { type: 'probing'; isProbing: boolean }
   | { type: 'client'; id: string }
+  | { type: 'survey' }
   | { type: 'warning'; message: string }
   | { type: 'menu'; command: Screen | 'new-run' | 'import' | 'cancel' };
 

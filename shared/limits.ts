@@ -30,6 +30,8 @@ export const LIMITS = {
   watchAdapters: 64,
   runtimeVariables: 20,
   clientOutputCharacters: 20_000,
+  /** Past this, the installed releases that were used longest ago are removed. */
+  releasesBytes: 4_000_000_000,
   repeat: 20,
   grow: 20,
   timeoutSeconds: 3_600,

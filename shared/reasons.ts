@@ -67,6 +67,10 @@ export const REASONS = {
     naming('--adapter', '“Choose adapter…”', (name) => `Install it, or point to it with ${name}.`),
     INSTALL,
   ),
+  npm_failed: blocked(
+    'npm could not get the release.',
+    'Check the version, and that npm reaches your registry.',
+  ),
   agent_missing: blocked('The agent could not be started.', 'Check its command.'),
   adapter_unpinned: blocked(
     (pin) => `The adapter is not version ${pin.adapter}.`,

@@ -1,4 +1,4 @@
-import { Command, CommanderError } from 'commander';
+import { Command, CommanderError, Option } from 'commander';
 import { InputError } from '#shared/input.ts';
 import { Stop, verdictOf } from '#shared/reasons.ts';
 import { toJson } from '#shared/text.ts';
@@ -8,7 +8,9 @@ import { addHistory } from './commands/history.ts';
 import { addImport } from './commands/import.ts';
 import { addObserve } from './commands/observe.ts';
 import { addProbe } from './commands/probe.ts';
+import { addReleases, useRelease } from './commands/releases.ts';
 import { addRun } from './commands/run.ts';
+import { addSurveys } from './commands/surveys.ts';
 import { addWatch } from './commands/watch.ts';
 import { EXIT, type GlobalOptions } from './invocation.ts';
 import { tell } from './terminal.ts';
@@ -18,6 +20,7 @@ Examples:
   acp-qualify watch -- sh scenario.sh         free: does your own client hit the cache?
   acp-qualify import session.jsonl            free: where did a past conversation lose it?
   acp-qualify run --mode rehearsal            free: the real adapter against a simulator
+  acp-qualify bisect 0.76.0 0.101.0 -- CMD    free: which release broke the cache?
   acp-qualify run --mode live --credits off   three model requests on your plan
   acp-qualify export last --format md         the newest run, for a pull request
   acp-qualify observe usage.txt               record a paste of Settings > Usage
@@ -33,11 +36,28 @@ const program = new Command(packageJson.name)
   .option('--json', 'print one JSON value on standard output')
   .option('--data-dir <dir>', 'where runs are stored (default: the window’s folder)')
   .option('--adapter <path>', 'the claude-agent-acp to use, instead of the one on PATH')
+  .addOption(
+    new Option(
+      '--release <version>',
+      'the same for a published release, installed if need be',
+    ).conflicts('adapter'),
+  )
+  .hook('preAction', useRelease)
   .configureHelp({ showGlobalOptions: true })
   .addHelpText('after', EPILOGUE)
   .exitOverride();
 
-for (const add of [addWatch, addImport, addRun, addCheck, addHistory, addObserve, addProbe])
+for (const add of [
+  addWatch,
+  addImport,
+  addRun,
+  addSurveys,
+  addReleases,
+  addCheck,
+  addHistory,
+  addObserve,
+  addProbe,
+])
   add(program);
 
 function fail(error: unknown): number {
@@ -51,6 +71,7 @@ function fail(error: unknown): number {
   if (program.opts<GlobalOptions>().json) {
     process.stdout.write(toJson({ error: { code, message: error.message } }));
   }
+  if (code === 'npm_failed') return EXIT.blocked;
   return error instanceof Stop && verdictOf(error.fault) === 'cancelled'
     ? EXIT.cancelled
     : EXIT.badInput;

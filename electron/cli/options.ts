@@ -1,8 +1,9 @@
 // Options that more than one command takes. Each gets its own, as a command changes them.
 import { InvalidArgumentError, Option } from 'commander';
-import { DEFAULTS } from '#shared/defaults.ts';
+import { DEFAULTS, DEFAULT_MAX_REQUESTS, DEFAULT_PROCEDURE } from '#shared/defaults.ts';
 import { LIMITS } from '#shared/limits.ts';
 import type { Mode } from '#shared/run/modes.ts';
+import type { Procedure } from '#shared/run/options.ts';
 
 export function numberFrom(least: number, most: number, whole = false): (text: string) => number {
   return (text) => {
@@ -33,4 +34,64 @@ export function minReuseOption(): Option {
   return new Option('--min-reuse <fraction>', 'the share of the cache that must be read again')
     .argParser(numberFrom(0, 1))
     .default(DEFAULTS.min_reuse);
+}
+
+export interface ProcedureFlags {
+  model?: string;
+  repeat?: number;
+  grow?: number;
+  continuation?: boolean;
+  rebuildContext?: boolean;
+  thread?: string;
+  expect?: string;
+}
+
+export function procedureOptions(): Option[] {
+  return [
+    new Option(
+      '--model <id>',
+      `the model to ask (default: the thread’s, or ${DEFAULT_PROCEDURE.model})`,
+    ),
+    new Option('--repeat <n>', 'run "reconstructed" n times').argParser(
+      numberFrom(1, LIMITS.repeat, true),
+    ),
+    new Option('--continuation', 'also compare reconstruction with native continuation'),
+    new Option('--grow <n>', 'add n queries, each rebuilding the history so far').argParser(
+      numberFrom(0, LIMITS.grow, true),
+    ),
+    new Option('--rebuild-context', 'in those two, also rebuild the context that the runtime adds'),
+    new Option(
+      '--thread <file>',
+      'your own conversation: a thread, a request body or a session file',
+    ),
+    new Option('--expect <text>', 'the answer to its last question'),
+  ];
+}
+
+export function procedureIn(flags: ProcedureFlags): Partial<Procedure> {
+  const { model, repeat, grow, continuation, rebuildContext: rebuild_context } = flags;
+  return { model, repeat, grow, continuation, rebuild_context };
+}
+
+export interface ClientFlags {
+  replies?: string;
+  runtimeEnv?: string[];
+  maxRequests?: number;
+}
+
+export function clientOptions(): Option[] {
+  return [
+    new Option(
+      '--replies <file>',
+      'what the simulator answers, as JSON; its tool calls really run',
+    ),
+    new Option(
+      '--runtime-env <name=value>',
+      'set a variable for Claude Code, to try a remedy; can be repeated',
+    ).argParser((one, earlier?: string[]) => [...(earlier ?? []), one]),
+    new Option(
+      '--max-requests <n>',
+      `refuse prompts after this many requests (default, live: ${DEFAULT_MAX_REQUESTS})`,
+    ).argParser(numberFrom(1, LIMITS.watchRequests, true)),
+  ];
 }

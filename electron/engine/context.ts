@@ -1,4 +1,5 @@
 import { homedir } from 'node:os';
+import { join } from 'node:path';
 import envPaths from 'env-paths';
 import { messageOf } from '#shared/input.ts';
 import { LIMITS } from '#shared/limits.ts';
@@ -14,6 +15,8 @@ export interface Context {
   home: string;
   /** The folder of this program's package.json. */
   packageRoot: string;
+  /** Where releases of the adapter are installed. */
+  releasesDir: string;
   store: Store;
   scrubber: Scrubber;
 }
@@ -28,8 +31,9 @@ export function createContext({ env, packageRoot, dataDir }: Settings): Context 
   const home = env.HOME ?? homedir();
   const scrubber = new Scrubber();
   scrubber.learn(home, '~');
-  const store = new Store(dataDir ?? envPaths('acp-qualify', { suffix: '' }).data, home);
-  return { env, home, packageRoot, store, scrubber };
+  const { data, cache } = envPaths('acp-qualify', { suffix: '' });
+  const store = new Store(dataDir ?? data, home);
+  return { env, home, packageRoot, releasesDir: join(cache, 'releases'), store, scrubber };
 }
 
 /** Why work ended, in a form that may be stored. */

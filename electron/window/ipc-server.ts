@@ -11,6 +11,7 @@ import { agentHandlers } from './handlers/agents.ts';
 import { exportHandlers } from './handlers/exports.ts';
 import { historyHandlers } from './handlers/history.ts';
 import { readingHandlers } from './handlers/readings.ts';
+import { releaseHandlers } from './handlers/releases.ts';
 import { runHandlers } from './handlers/run.ts';
 import { WindowEngine } from './window-engine.ts';
 import { notify } from './window.ts';
@@ -43,6 +44,7 @@ export function createIpcServer(window: BrowserWindow): IpcServer {
   const handlers: Handlers = {
     ...runHandlers(engine),
     ...historyHandlers(engine),
+    ...releaseHandlers(engine),
     ...readingHandlers(engine),
     ...agentHandlers(engine),
     ...exportHandlers(engine),

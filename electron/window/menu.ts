@@ -39,6 +39,7 @@ export function installMenu(window: BrowserWindow): void {
         item('Qualify', '1', 'qualify'),
         item('Plan Usage', '2', 'plan-usage'),
         item('Agents', '3', 'agents'),
+        item('Releases', '4', 'releases'),
         separator,
         { role: 'resetZoom' },
         { role: 'zoomIn' },

@@ -3,6 +3,7 @@ import type { Context } from '#engine/context.ts';
 import { withLoginShell } from '#engine/process/login-shell.ts';
 import { InputError } from '#shared/input.ts';
 import { Stop } from '#shared/reasons.ts';
+import type { Survey } from '#shared/releases/survey.ts';
 import type { Report } from '#shared/report/schema.ts';
 import { wasStored } from '#shared/report/summary.ts';
 import { ChosenFiles } from './chosen-files.ts';
@@ -15,6 +16,8 @@ export class WindowEngine {
   readonly files = new ChosenFiles();
   /** The window's latest run, which the store may have failed to keep. */
   report: Report | null = null;
+  /** The latest sweep or bisect. */
+  survey: Survey | null = null;
   isProbing = false;
   /** Files that were dropped on the window, until the page asks for their import. */
   dropped: string[] = [];
@@ -55,7 +58,7 @@ export class WindowEngine {
   /** For a run, an import or a probe: one at a time, and the operator can cancel it. */
   async performAlone<T>(work: (context: Context, signal: AbortSignal) => Promise<T>): Promise<T> {
     if (this.#exclusive)
-      throw new InputError('A run, an import or a probe is already in progress.');
+      throw new InputError('A run, an import, an install or a probe is already in progress.');
     const { signal } = (this.#exclusive = new AbortController());
     try {
       return await this.perform((context, closing) =>

@@ -11,6 +11,7 @@ import { PlanUsage } from '../screens/plan-usage/PlanUsage.tsx';
 import { Prerequisites } from '../screens/prerequisites/Prerequisites.tsx';
 import { After } from '../screens/readings/After.tsx';
 import { Before } from '../screens/readings/Before.tsx';
+import { Releases } from '../screens/releases/Releases.tsx';
 import { ReportScreen } from '../screens/report/ReportScreen.tsx';
 import { Setup } from '../screens/setup/Setup.tsx';
 import { StartWatch } from '../screens/watch/StartWatch.tsx';
@@ -71,7 +72,7 @@ function Qualify(): JSX.Element {
   }
 }
 
-const SCREENS = { qualify: Qualify, 'plan-usage': PlanUsage, agents: Agents };
+const SCREENS = { qualify: Qualify, releases: Releases, 'plan-usage': PlanUsage, agents: Agents };
 
 export function App(): JSX.Element {
   const screen = useFlow((flow) => flow.screen);

@@ -10,6 +10,8 @@ function onEvent(event: WindowEvent): void {
       return follow(event.report);
     case 'client':
       return void queryClient.invalidateQueries({ queryKey: ['viewClient', event.id] });
+    case 'survey':
+      return void queryClient.invalidateQueries({ queryKey: ['viewSurvey'] });
     case 'warning':
       return update({ warning: event.message });
     case 'probing':

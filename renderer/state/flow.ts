@@ -55,6 +55,9 @@ export interface Flow {
   /** The answer to the chosen thread, if the operator gives one. */
   expected: string;
   client: ClientOptions;
+  search: 'sweep' | 'bisect';
+  /** The releases to compare, as typed. */
+  versions: string;
   choices: Choices;
   accountIdle: boolean;
   /** It waits for the first run that sends something. */
@@ -91,6 +94,8 @@ export const useFlow = create<Flow>()(
       options: DEFAULT_OPTIONS,
       expected: '',
       client: DEFAULT_CLIENT,
+      search: 'bisect',
+      versions: '',
       choices: {},
       accountIdle: false,
       before: null,
@@ -106,20 +111,24 @@ export const useFlow = create<Flow>()(
       storage: createJSONStorage(() => sessionStorage),
       partialize: ({
         screen,
-        run,
         kind,
         client,
         options,
         expected,
+        search,
+        versions,
         accountIdle,
         before,
         drafts,
+        run,
       }) => ({
         screen,
         kind,
         client,
         options,
         expected,
+        search,
+        versions,
         accountIdle,
         before,
         drafts,

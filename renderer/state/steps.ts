@@ -55,7 +55,11 @@ export function adoptThread(): void {
 
 export function setKind(kind: Flow['kind']): void {
   update({ kind });
-  if (kind === 'watch' && current().options.mode === 'replay') setOptions({ mode: 'rehearsal' });
+  if (kind === 'watch') leaveReplay();
+}
+
+export function leaveReplay(): void {
+  if (current().options.mode === 'replay') setOptions({ mode: 'rehearsal' });
 }
 
 export function setClient(changed: Partial<ClientOptions>): void {
@@ -64,6 +68,10 @@ export function setClient(changed: Partial<ClientOptions>): void {
 
 export async function rereadFiles(): Promise<void> {
   update({ choices: await ask('rereadFiles', undefined) });
+}
+
+export async function chooseRelease(version: string): Promise<void> {
+  update({ choices: await ask('useRelease', version) });
 }
 
 export async function checkPrerequisites(): Promise<void> {
@@ -90,9 +98,9 @@ function shownExpectation(): string | undefined {
   return (choices.thread && expected.trim()) || undefined;
 }
 
-function shownOptions(): Argument<'startRun'>['shown'] {
+export function shownOptions(mode = current().options.mode): Argument<'startRun'>['shown'] {
   const { kind, options, client } = current();
-  const { mode, min_reuse, candidate } = options;
+  const { min_reuse, candidate } = options;
   if (kind === 'watch' && mode !== 'replay') {
     const max_requests = mode === 'live' ? client.maxRequests : undefined;
     return {
@@ -105,7 +113,7 @@ function shownOptions(): Argument<'startRun'>['shown'] {
     };
   }
   // A recording brings its own plan.
-  return { ...(mode === 'replay' ? { mode, min_reuse } : options), expect: shownExpectation() };
+  return { ...(mode === 'replay' ? { min_reuse } : options), mode, expect: shownExpectation() };
 }
 
 export async function agree(consent: Consent): Promise<void> {

@@ -1,3 +1,4 @@
+import { byVersion } from '../releases/release.ts';
 import { OUTPUT_VARIABLE, type ThreadOptions } from '../thread/options.ts';
 import type { CachePolicy } from './cases.ts';
 
@@ -39,6 +40,8 @@ export function alwaysThinks(model: string): boolean {
 export interface SessionShape {
   model: string;
   options?: ThreadOptions;
+  /** The adapter's version, once it is known. */
+  release?: string | null;
 }
 
 export function thinkingOf({
@@ -55,11 +58,22 @@ export function outputLimitOf(shape: SessionShape): number {
   return shape.options?.max_tokens ?? room + OUTPUT_TOKENS.answer;
 }
 
+/** Early releases switch to their default model, whatever the options say. */
+function defaultModelOf({ model, release }: SessionShape): Record<string, string> {
+  if (!release || byVersion(release, '0.45.0') >= 0 || !model.startsWith('claude-')) return {};
+  return { ANTHROPIC_DEFAULT_OPUS_MODEL: model, ANTHROPIC_DEFAULT_SONNET_MODEL: model };
+}
+
 function optionsOf(shape: SessionShape): { options: object; env: Record<string, string> } {
   const { effort, env } = shape.options ?? {};
   return {
     options: { ...GUARDS.options, thinking: thinkingOf(shape), ...(effort && { effort }) },
-    env: { ...env, [OUTPUT_VARIABLE]: String(outputLimitOf(shape)), ...GUARDS.env },
+    env: {
+      ...defaultModelOf(shape),
+      ...env,
+      [OUTPUT_VARIABLE]: String(outputLimitOf(shape)),
+      ...GUARDS.env,
+    },
   };
 }
 

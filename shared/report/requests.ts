@@ -62,7 +62,7 @@ export function requestFigures(request: RequestReport): string[] {
   return [...COUNTERS.map((counter) => formatCount(request[counter])), ...reuse];
 }
 
-function textBar(segments: Segment[]): string {
+export function textBar(segments: Segment[]): string {
   let end = 0;
   return segments.reduce((bar, { kind, width }) => {
     end += (width * TEXT_BAR.width) / 100;

@@ -45,6 +45,8 @@ export class Ledger {
   readonly #awaited = new Map<string, { session: Session; turn?: Turn }>();
   /** Each turn's placeholder, and each stream's request. A delta names no message. */
   readonly #placeholders = new Map<Turn, TracedRequest>();
+  /** The message ids of served requests that look like a conversation's own. */
+  readonly #plausible = new Map<TracedRequest, string>();
   readonly #streams = new Map<string, ModelRequest>();
 
   static of(trace: Iterable<TraceEvent>): Ledger {
@@ -159,6 +161,7 @@ export class Ledger {
       return;
     }
     const result = message.result ?? {};
+    if (session && turn) this.#adoptServed(turn, session);
     if (turn) return closeTurn(turn, result);
     // A log can begin after its prompt was sent.
     if (result.stopReason)
@@ -245,6 +248,17 @@ export class Ledger {
     request.purpose = previous?.stop_reason === 'tool_use' ? 'tool_result' : 'prompt';
   }
 
+  /** Early adapters pass on no raw messages, so what the simulator served during a turn is its own. */
+  #adoptServed(turn: Turn, { usage }: Session): void {
+    const placeholder = this.#placeholders.get(turn);
+    if (!placeholder?.origin || turn.result) return;
+    for (const request of this.requests.slice(this.requests.lastIndexOf(placeholder))) {
+      const id = this.#plausible.get(request);
+      if (id && request.session === usage.native_session_id)
+        this.#joinTurn(request, id, placeholder.origin);
+    }
+  }
+
   /** It counts as the client's own once the adapter has shown it in a turn. */
   #addServed({ message, session, purpose, at, prompt, quotes, reply }: EventOf<'served'>): void {
     const request = this.#enter(
@@ -253,6 +267,7 @@ export class Ledger {
       isConversation({ purpose }) ? 'other' : purpose,
       at,
     );
+    if (isConversation({ purpose })) this.#plausible.set(request, message.id);
     request.served = {
       connection: this.connections.length - 1,
       prompt: decodePrompt(prompt, this.#blocks, this.#links),

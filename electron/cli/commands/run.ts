@@ -5,9 +5,7 @@ import { assertWritable, readThread, writeText } from '#engine/files.ts';
 import { defaultsFor, threadToSend } from '#engine/sources/procedure/input.ts';
 import { qualify } from '#engine/sources/procedure/qualify.ts';
 import { readRecording } from '#engine/sources/replay/recording.ts';
-import { DEFAULT_PROCEDURE } from '#shared/defaults.ts';
 import { InputError } from '#shared/input.ts';
-import { LIMITS } from '#shared/limits.ts';
 import { caseName } from '#shared/procedure/cases.ts';
 import { arePromptsWorthALook, promptLines } from '#shared/report/describe-cases.ts';
 import { planUsageLines } from '#shared/report/describe-readings.ts';
@@ -25,27 +23,22 @@ import {
   candidateOption,
   minReuseOption,
   modeOption,
-  numberFrom,
+  procedureIn,
+  procedureOptions,
   timeoutOption,
+  type ProcedureFlags,
 } from '../options.ts';
 import { missDiffs, nextSteps, reportText } from '../report-text.ts';
 import { tell, tellOnce } from '../terminal.ts';
 
-interface Flags extends CreditsFlags {
+interface Flags extends CreditsFlags, ProcedureFlags {
   mode: Mode;
   accountIdle?: boolean;
-  model?: string;
   timeout: number;
   minReuse: number;
   recording?: string;
   record?: string;
   candidate: boolean;
-  repeat?: number;
-  grow?: number;
-  expect?: string;
-  continuation?: boolean;
-  rebuildContext?: boolean;
-  thread?: string;
 }
 
 function progressPrinter(): (report: Report) => void {
@@ -88,14 +81,14 @@ function refuseConflicts({ mode, record, recording, thread }: Flags): void {
 
 async function runCommand(flags: Flags, command: Command): Promise<void> {
   const { context, adapter, self, finish } = invocationOf(command);
-  const { mode, model, repeat, grow, expect, continuation, candidate, record, accountIdle } = flags;
+  const { mode, expect, candidate, record, accountIdle } = flags;
   refuseConflicts(flags);
   if (record !== undefined) await assertWritable(record, 'The recording');
   const thread = flags.thread === undefined ? undefined : await readThread(flags.thread);
   const recording =
     flags.recording === undefined ? undefined : await readRecording(flags.recording);
 
-  const procedure = { model, repeat, grow, continuation, rebuild_context: flags.rebuildContext };
+  const procedure = procedureIn(flags);
   const sent = threadToSend(thread, expect);
   const [outline, planned] = [outlineOf(sent), procedureOf(procedure, defaultsFor(sent))];
   threadWarnings(outline, planned.model).forEach(({ message }) => tell(message));
@@ -129,27 +122,14 @@ export function addRun(program: Command): void {
     .command('run')
     .description('run the cache cases, and store the result')
     .addOption(modeOption('only live spends anything', 'replay', 'rehearsal', 'live'));
+  for (const option of procedureOptions()) command.addOption(option);
   withCreditsOptions(command)
     .option('--account-idle', 'state that other use of the account is paused')
-    .option(
-      '--model <id>',
-      `the model to ask (default: the thread’s, or ${DEFAULT_PROCEDURE.model})`,
-    )
     .addOption(timeoutOption())
     .addOption(minReuseOption())
     .option('--recording <file>', 'the recording to replay (default: the shipped one)')
     .option('--record <file>', 'write a recording of this run')
     .addOption(candidateOption())
-    .option('--repeat <n>', 'run "reconstructed" n times', numberFrom(1, LIMITS.repeat, true))
-    .option('--continuation', 'also compare reconstruction with native continuation')
-    .option(
-      '--grow <n>',
-      'add n queries, each rebuilding the history so far',
-      numberFrom(0, LIMITS.grow, true),
-    )
-    .option('--rebuild-context', 'in those two, also rebuild the context that the runtime adds')
-    .option('--thread <file>', 'your own conversation: a thread, a request body or a session file')
-    .option('--expect <text>', 'the answer to its last question')
     .addHelpText(
       'after',
       `

@@ -5,7 +5,6 @@ import type { RelayAddress } from '#engine/sources/watch/relaying.ts';
 import { watch } from '#engine/sources/watch/watch.ts';
 import { shellWord } from '#shared/commands.ts';
 import { DEFAULT_MAX_REQUESTS } from '#shared/defaults.ts';
-import { LIMITS } from '#shared/limits.ts';
 import { planUsageLines } from '#shared/report/describe-readings.ts';
 import { describeProgress } from '#shared/report/describe.ts';
 import type { Report } from '#shared/report/schema.ts';
@@ -15,17 +14,21 @@ import { REHEARSAL_OFFER, TOOLS_REALLY_RUN, describeWatchSpend } from '#shared/s
 import { DAY } from '#shared/text.ts';
 import { askConsent, consentOf, withCreditsOptions, type CreditsFlags } from '../consent.ts';
 import { EXIT, cancelOnSignals, invocationOf } from '../invocation.ts';
-import { candidateOption, minReuseOption, modeOption, numberFrom } from '../options.ts';
+import {
+  candidateOption,
+  clientOptions,
+  minReuseOption,
+  modeOption,
+  numberFrom,
+  type ClientFlags,
+} from '../options.ts';
 import { missDiffs, nextSteps, reportText } from '../report-text.ts';
 import { tell, tellOnce } from '../terminal.ts';
 
-interface Flags extends CreditsFlags {
+interface Flags extends CreditsFlags, ClientFlags {
   mode: 'rehearsal' | 'live';
   accountIdle?: boolean;
-  maxRequests?: number;
   minReuse: number;
-  replies?: string;
-  runtimeEnv?: string[];
   candidate: boolean;
   timeout?: number;
 }
@@ -127,24 +130,15 @@ export function addWatch(program: Command): void {
     )
     .addOption(modeOption('only live spends anything', 'rehearsal', 'live'))
     .addOption(minReuseOption())
-    .option('--replies <file>', 'what the simulator answers, as JSON; its tool calls really run')
-    .option(
-      '--runtime-env <name=value>',
-      'set a variable for Claude Code, to try a remedy; can be repeated',
-      (one, earlier?: string[]) => [...(earlier ?? []), one],
-    )
     .addOption(candidateOption())
     .addOption(
       new Option('--timeout <seconds>', 'end the client after this long').argParser(
         numberFrom(0.1, DAY / 1000),
       ),
-    )
+    );
+  for (const option of clientOptions()) command.addOption(option);
+  command
     .optionsGroup('For a live watch:')
-    .option(
-      '--max-requests <n>',
-      `refuse prompts after this many requests (default: ${DEFAULT_MAX_REQUESTS})`,
-      numberFrom(1, LIMITS.watchRequests, true),
-    )
     .option('--account-idle', 'state that other use of the account is paused');
   withCreditsOptions(command)
     .addHelpText(

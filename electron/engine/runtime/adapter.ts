@@ -1,10 +1,16 @@
 import { existsSync } from 'node:fs';
-import { delimiter, dirname, join, resolve } from 'node:path';
+import { readFile, realpath } from 'node:fs/promises';
+import { basename, delimiter, dirname, join, resolve } from 'node:path';
 import which from 'which';
+import { z } from 'zod';
 import { isScript } from '#shared/commands.ts';
-import { ADAPTER_NAME } from '#shared/pin.ts';
+import { tryJson } from '#shared/input.ts';
+import { ADAPTER_NAME, ADAPTER_PACKAGE } from '#shared/pin.ts';
+import { versionSchema } from '#shared/releases/release.ts';
 import type { Runtime } from '#shared/run/record.ts';
+import { MINUTE } from '#shared/text.ts';
 import type { Context } from '../context.ts';
+import { capture } from '../process/capture.ts';
 import type { Environment, Program } from '../process/child.ts';
 
 export interface Adapter {
@@ -58,4 +64,37 @@ export function adapterProgram({ path }: Adapter, env: Environment, cwd: string)
 
 export function withArguments(program: Program, ...args: string[]): Program {
   return { ...program, args: [...program.args, ...args] };
+}
+
+/** The version in the package that the adapter's script lies in. */
+export async function packagedVersion({ path }: Adapter): Promise<string | null> {
+  const manifest = join(await realpath(path), '../../package.json');
+  const schema = z.object({ name: z.literal(ADAPTER_PACKAGE), version: versionSchema });
+  return tryJson(schema, await readFile(manifest, 'utf8').catch(() => ''))?.version ?? null;
+}
+
+function isShim(path: string | null): boolean {
+  return path !== null && basename(dirname(path)) === 'shims';
+}
+
+/**
+ * The shims of mise and asdf find Node.js through the real home and the working folder. An isolated
+ * adapter has neither, so it gets the programs that they stand for.
+ */
+export async function pastShims(
+  context: Context,
+  adapter: Adapter,
+): Promise<{ context: Context; adapter: Adapter }> {
+  const { env } = context;
+  const variable = pathVariable(env);
+  if (!isShim(lookUp('node', env[variable]?.split(delimiter) ?? []))) return { context, adapter };
+  const asking = { command: 'node', args: ['-p', 'process.execPath'], env, cwd: process.cwd() };
+  const { code, stdout } = await capture(asking, { timeoutMs: MINUTE });
+  if (code !== 0) return { context, adapter };
+  const real = dirname(stdout.trim());
+  const path = (isShim(adapter.path) && lookUp(basename(adapter.path), [real])) || adapter.path;
+  return {
+    context: { ...context, env: { ...env, [variable]: [real, env[variable]].join(delimiter) } },
+    adapter: { ...adapter, path },
+  };
 }

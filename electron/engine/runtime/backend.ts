@@ -13,7 +13,7 @@ import { REHEARSAL_ACCOUNT, writeMadeUpLogin } from '../simulator/made-up-login.
 import { Simulator, type Simulation } from '../simulator/server.ts';
 import { storing } from '../store/database.ts';
 import type { Resources } from '../store/resources.ts';
-import { adapterProgram, findAdapter } from './adapter.ts';
+import { adapterProgram, findAdapter, pastShims } from './adapter.ts';
 import { basicEnvironment, configFolder, isolateOperator, type Isolation } from './environment.ts';
 import { checkPrerequisites, withoutAdapter } from './prerequisites.ts';
 import { makeScratch, shieldFromSettings, type Scratch } from './scratch.ts';
@@ -79,23 +79,24 @@ async function isolateRehearsal(
 
 /** Checks the prerequisites. If they fail, the result shows what was found. */
 export async function openBackend(
-  context: Context,
+  given: Context,
   resources: Resources,
   choice: AdapterChoice,
   signal: AbortSignal,
   simulation?: Simulation,
 ): Promise<AdapterBackend | { mode: 'blocked'; prerequisites: Prerequisites; fault: Fault }> {
-  const scratch = makeScratch(context, resources);
+  const scratch = makeScratch(given, resources);
   const { cwd } = scratch;
-  const adapter = findAdapter(context, choice.adapter);
-  if (!adapter) {
-    const prerequisites = withoutAdapter(choice.adapter, context.scrubber);
+  const found = findAdapter(given, choice.adapter);
+  if (!found) {
+    const prerequisites = withoutAdapter(choice.adapter, given.scrubber);
     return {
       mode: 'blocked',
       prerequisites,
       fault: firstFault(prerequisites) ?? { code: 'adapter_missing' },
     };
   }
+  const { context, adapter } = await pastShims(given, found);
   shieldFromSettings(cwd);
 
   const simulator = choice.mode === 'rehearsal' ? new Simulator(simulation) : undefined;

@@ -10,7 +10,7 @@ import type { Context } from '../context.ts';
 import { abbreviateHome } from '../home.ts';
 import { capture, type Output } from '../process/capture.ts';
 import type { Program } from '../process/child.ts';
-import { withArguments, type Adapter } from './adapter.ts';
+import { packagedVersion, withArguments, type Adapter } from './adapter.ts';
 import type { Isolation } from './environment.ts';
 import { CHECK_TIMEOUT_MS, askLogin, type LoginStatus } from './login.ts';
 
@@ -93,7 +93,9 @@ export async function checkPrerequisites(
     capture(withArguments(program, '--version'), options),
     capture(withArguments(program, '--cli', '--version'), options),
   ]);
-  const [node = null, version = null, claudeCode = null] = outputs.map(versionIn);
+  const [node = null, said = null, claudeCode = null] = outputs.map(versionIn);
+  // Early releases have no --version, and end without a word.
+  const version = said ?? (outputs[1].code === 0 ? await packagedVersion(adapter) : null);
   const { status } = login;
 
   const adapterFinding = version

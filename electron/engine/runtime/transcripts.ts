@@ -54,10 +54,13 @@ export class Transcripts {
 
   async write(sessionId: string, entries: Entry[], model: string): Promise<void> {
     const uuids = entries.map(() => randomUUID());
-    const shared = { sessionId, cwd: this.#cwd, isSidechain: false, timestamp: new Date() };
+    const shared = { sessionId, cwd: this.#cwd, isSidechain: false };
+    const start = Date.now() - entries.length;
     const lines = [
       ...entries.map((entry, index) => ({
         ...shared,
+        // Early runtimes take the line with the latest time for the end of the conversation.
+        timestamp: new Date(start + index),
         uuid: uuids[index],
         parentUuid: uuids[index - 1] ?? null,
         ...bodyOf(entry, model),

@@ -3,7 +3,9 @@ import { clipboard } from 'electron';
 import { writeText } from '#engine/files.ts';
 import { exportAgents } from '#shared/agents/export.ts';
 import { agentReport } from '#shared/agents/probe.ts';
+import { InputError } from '#shared/input.ts';
 import type { Exportable, Handlers } from '#shared/ipc.ts';
+import { surveyToMarkdown } from '#shared/releases/survey.ts';
 import { compareReports, comparisonToMarkdown } from '#shared/report/compare.ts';
 import { exportReport } from '#shared/report/export.ts';
 import { FORMATS } from '#shared/report/formats.ts';
@@ -23,6 +25,9 @@ export function exportHandlers(engine: WindowEngine): Pick<Handlers, Names> {
         return comparisonToMarkdown(
           compareReports(engine.reportOf(document.baseline), engine.reportOf(document.run)),
         );
+      case 'survey':
+        if (!engine.survey) throw new InputError('No releases have been compared yet.');
+        return surveyToMarkdown(engine.survey);
       case 'agents':
         return exportAgents(engine.context.store.agents.list().map(agentReport), document.format);
     }

@@ -10,6 +10,7 @@ import { Page } from '../../components/Page.tsx';
 import { Status } from '../../components/Status.tsx';
 import { readinessIn, useFlow } from '../../state/flow.ts';
 import { checkPrerequisites, goTo, setOptions } from '../../state/steps.ts';
+import { InstallPinned } from './InstallPinned.tsx';
 
 const LEADS = {
   live: 'These checks spend nothing. The console never logs in for you, and never reads your credentials.',
@@ -19,6 +20,8 @@ const LEADS = {
 };
 
 const UNPINNED: (ReasonCode | undefined)[] = ['adapter_unpinned', 'runtime_unpinned'];
+
+const MENDED_BY_INSTALL = [...UNPINNED, 'adapter_missing', 'runtime_missing'];
 
 const checkAgain = (): void => void checkPrerequisites();
 
@@ -49,6 +52,8 @@ function Checks({ readiness, isLive }: { readiness?: Readiness; isLive: boolean 
                   command={explain(check.fault, readiness?.adapter).command}
                 />
               )}
+              {MENDED_BY_INSTALL.includes(check?.fault?.code) &&
+                check === readiness?.checks.find(({ fault }) => fault) && <InstallPinned />}
               {UNPINNED.includes(check?.fault?.code) && (
                 <p>
                   <Button onClick={qualifyAsCandidate}>Qualify it as a candidate</Button>

@@ -21,7 +21,7 @@ const MODES = {
 
 const { replay: _, ...WATCH_MODES } = MODES;
 
-const KINDS = {
+export const KINDS = {
   procedure: {
     label: 'The three cases',
     title: 'Does a rebuilt conversation hit the cache?',
@@ -34,7 +34,7 @@ const KINDS = {
   },
 };
 
-function ProcedureFields(): JSX.Element {
+export function ProcedureFields(): JSX.Element {
   const isReplay = useFlow(({ options }) => options.mode === 'replay');
   return (
     <>

@@ -3,6 +3,7 @@ import { CACHE_MINIMUM, estimateTokens } from '#shared/cache/minimum.ts';
 import { mayStart } from '#shared/procedure/judge.ts';
 import { isAnotherDay } from '#shared/procedure/measures.ts';
 import { procedureRun } from '#shared/procedure/run.ts';
+import { listedOptions } from '#shared/procedure/session-options.ts';
 import { Stop, throwIfFault } from '#shared/reasons.ts';
 import type { Report } from '#shared/report/schema.ts';
 import { procedureSchema } from '#shared/run/options.ts';
@@ -60,6 +61,7 @@ async function runCases(
   const tools = await offerTools(backend, input.thread.tools);
   resources.defer(() => tools?.close());
   const scripts = new Scripts(backend, input, tools);
+  if (backend.mode !== 'replay') record.session_options = listedOptions(scripts.shape);
   for (const id of record.cases) {
     const run = procedureRun(record, ledger);
     if (!mayStart(run, id)) return;

@@ -2,7 +2,7 @@
 import { randomUUID } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import { CASES, CONTINUATION_CASES, type CaseId } from '#shared/procedure/cases.ts';
-import { sessionMeta } from '#shared/procedure/session-options.ts';
+import { sessionMeta, type SessionShape } from '#shared/procedure/session-options.ts';
 import { Stop } from '#shared/reasons.ts';
 import type { Procedure } from '#shared/run/options.ts';
 import {
@@ -48,13 +48,18 @@ export class Scripts {
     this.#tools = tools;
   }
 
+  get shape(): SessionShape {
+    const release =
+      this.#backend.mode === 'replay' ? null : this.#backend.prerequisites.runtime.adapter;
+    return { model: this.#procedure.model, options: this.#thread.options, release };
+  }
+
   async prepare(id: CaseId): Promise<Script> {
     const { cwd, overridden } = this.#backend;
     // With a tag of its own, the continuation reads nothing that the other cases wrote.
     const tag = CONTINUATION_CASES.includes(id) ? digest(this.#tag) : this.#tag;
     const meta = sessionMeta({
-      model: this.#procedure.model,
-      options: this.#thread.options,
+      ...this.shape,
       policy: CASES[id].policy,
       systemPrompt: taggedSystemPrompt(this.#thread, tag),
       overridden,

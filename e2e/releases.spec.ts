@@ -1,0 +1,35 @@
+import { expect } from '@playwright/test';
+import { serveRegistry } from '#fixtures/registry.ts';
+import { test } from './desktop.ts';
+
+test('a bisect outlives a reload, names its pair, and opens a step’s run', async ({
+  desktop,
+  operator,
+}, info) => {
+  const registry = await serveRegistry(operator, { '0.1.0': 'keeps', '0.2.0': 'loses' });
+  await desktop.click('Releases');
+  await desktop.sees('takes up to about 400 MB');
+  await desktop.fill('Releases', '0.1.0, 0.2.0');
+  expect(registry.downloads).toEqual([]);
+  await desktop.click('Install and run');
+  await desktop.sees('Rehearsing 0.1.0');
+  await desktop.page.reload();
+  await desktop.sees(/0\.1\.0 .* passes, and 0\.2\.0 .* fails/);
+  await desktop.page.screenshot({ path: info.outputPath('releases.png') });
+  await desktop.unfold('Markdown for a bug report');
+  await desktop.sees('## ACP Qualify: the prompt cache across releases');
+  await desktop.unfold('Published and installed releases');
+  await desktop.click('Remove 0.2.0');
+  await desktop.sees('Install and use 0.2.0');
+  await desktop.click('0.2.0');
+  await desktop.isOn('Failed (rehearsal)');
+});
+
+test('one button mends a wrong adapter', async ({ desktop, operator }) => {
+  await serveRegistry(operator, { '0.76.0': 'keeps' });
+  await desktop.toChecks('Rehearsal');
+  await desktop.answerOpenDialogs(operator.write('broken', '#!/bin/sh\nexit 1'));
+  await desktop.click('Choose adapter…');
+  await desktop.click('Install 0.76.0 for the console');
+  await desktop.sees('Ready.');
+});

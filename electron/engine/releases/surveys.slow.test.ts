@@ -1,0 +1,71 @@
+import { execa } from 'execa';
+import { expect } from 'vitest';
+import { serveRegistry } from '#fixtures/registry.ts';
+import { test } from '#fixtures/test.ts';
+
+const RELEASES = {
+  '0.1.0': 'keeps',
+  '0.2.0': 'keeps',
+  '0.3.0': 'crashes',
+  '0.4.0': 'keeps',
+  '0.5.0': 'loses',
+  '0.6.0': 'loses',
+};
+
+test('a stopped bisect goes on, steps around a broken release and names the block', async ({
+  operator,
+}) => {
+  const registry = await serveRegistry(operator, RELEASES);
+  const args = ['bisect', '0.1.0', '0.6.0', '--json'];
+  const first = operator.cli(args);
+  first.stderr.on(
+    'data',
+    (text) => String(text).includes('Rehearsing 0.6.0') && process.kill(first.pid, 'SIGINT'),
+  );
+  const stopped = await first;
+  expect(stopped.exitCode).toBe(130);
+
+  const { stdout, exitCode } = await operator.cli(args);
+  const survey = JSON.parse(stdout);
+  expect([exitCode, survey.last_good, survey.first_bad]).toEqual([0, '0.4.0', '0.5.0']);
+  expect(survey.steps[0].run).toBe(JSON.parse(stopped.stdout).steps[0].run);
+  expect(survey.steps.map(({ verdict }) => verdict)).toEqual([
+    'passed',
+    'failed',
+    'inconclusive',
+    'passed',
+    'failed',
+  ]);
+  expect(survey.change.join()).toContain('Before: instructions text');
+  expect(registry.downloads).not.toContain('0.2.0');
+  expect(await operator.leftovers()).toEqual([]);
+});
+
+test('ends that do not differ as stated give no pair', async ({ operator }) => {
+  await serveRegistry(operator, RELEASES);
+  const { stdout, exitCode } = await operator.cli(['bisect', '0.5.0', '0.6.0', '--json']);
+  expect([exitCode, JSON.parse(stdout)]).toMatchObject([3, { last_good: null, first_bad: null }]);
+});
+
+test('real releases with no --version, no raw messages or no token count pass a sweep', async ({
+  operator,
+}) => {
+  // Only npm gets these: a rehearsal keeps the adapter to its simulator.
+  const { stdout: registry } = await execa('npm', ['config', 'get', 'registry']);
+  const { HTTPS_PROXY = '', HTTP_PROXY = '', NODE_EXTRA_CA_CERTS = '' } = process.env;
+  Object.assign(operator.env, {
+    npm_config_registry: registry,
+    HTTPS_PROXY,
+    HTTP_PROXY,
+    NODE_EXTRA_CA_CERTS,
+  });
+  const { stdout } = await operator.cli(['sweep', '0.24.2', '0.31.0', '0.60.0', '--json']);
+  expect(JSON.parse(stdout).steps).toMatchObject(
+    ['2.1.84', '2.1.119', '2.1.215'].map((claude_code) => ({
+      claude_code,
+      verdict: 'passed',
+      reuse: 1,
+      unasked_requests: 0,
+    })),
+  );
+});

@@ -1,0 +1,24 @@
+import type { JSX } from 'react';
+import { PINNED } from '#shared/pin.ts';
+import { DOWNLOAD } from '#shared/releases/release.ts';
+import { Button } from '../../components/Button.tsx';
+import { Problem } from '../../components/Notice.tsx';
+import { useAction, useReply } from '../../state/api.ts';
+import { cancelWork, checkPrerequisites, chooseRelease } from '../../state/steps.ts';
+
+export function InstallPinned(): JSX.Element {
+  const { perform, error } = useAction();
+  const activity = useReply('viewSurvey', undefined).data?.activity;
+  const install = (): void => perform(() => chooseRelease(PINNED.adapter).then(checkPrerequisites));
+  return (
+    <div className="stack tight">
+      <div className="row">
+        <Button onClick={activity ? cancelWork : install}>
+          {activity ? 'Stop' : `Install ${PINNED.adapter} for the console`}
+        </Button>
+        <output className="muted">{activity ?? DOWNLOAD}</output>
+      </div>
+      <Problem error={error} />
+    </div>
+  );
+}

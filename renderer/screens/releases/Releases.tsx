@@ -1,0 +1,90 @@
+import { useEffect, type JSX } from 'react';
+import { DOWNLOAD } from '#shared/releases/release.ts';
+import { Button } from '../../components/Button.tsx';
+import { Pending, Problem } from '../../components/Notice.tsx';
+import { Page } from '../../components/Page.tsx';
+import { Fold } from '../../components/content.tsx';
+import { Choice, TextField } from '../../components/fields.tsx';
+import { ask, useAction, useReply } from '../../state/api.ts';
+import { update, useFlow } from '../../state/flow.ts';
+import { cancelWork, leaveReplay, setKind, shownOptions } from '../../state/steps.ts';
+import { ClientFields } from '../setup/ClientFields.tsx';
+import { KINDS, ProcedureFields } from '../setup/Setup.tsx';
+import { ReleaseList } from './ReleaseList.tsx';
+import { SurveyResult } from './SurveyResult.tsx';
+
+const SEARCHES = {
+  bisect: {
+    label: 'Find the first that fails',
+    hint: 'One that passes, then one that fails: 0.76.0 0.101.0',
+  },
+  sweep: {
+    label: 'Run on each',
+    hint: 'Any number, with spaces between them: 0.75.1 0.76.0 0.101.0',
+  },
+};
+
+export function Releases(): JSX.Element {
+  const { kind, search, versions, run } = useFlow();
+  const { survey, activity } = useReply('viewSurvey', undefined).data ?? {};
+  const { perform, error } = useAction();
+  // A replay's recording would fix the options.
+  useEffect(leaveReplay, []);
+  const named = versions.split(/[\s,]+/).filter(Boolean);
+  const obstacle =
+    run.phase === 'running' ? 'A run is in progress.' : named.length === 0 && 'Name the releases.';
+
+  return (
+    <Page
+      title="Compare releases"
+      lead={`Free: every step is a rehearsal. ${DOWNLOAD}`}
+      hint={!activity && obstacle}
+      actions={
+        activity ? (
+          <Button onClick={cancelWork}>Stop</Button>
+        ) : (
+          <Button look="primary" type="submit" form="survey" disabled={Boolean(obstacle)}>
+            Install and run
+          </Button>
+        )
+      }
+    >
+      {activity && <Pending>{activity}…</Pending>}
+      <Problem error={error} />
+      {survey && survey.steps.length > 0 && <SurveyResult survey={survey} hasEnded={!activity} />}
+      <form
+        id="survey"
+        className="stack"
+        inert={Boolean(activity)}
+        onSubmit={(event) => {
+          event.preventDefault();
+          perform(() =>
+            ask('survey', { search, versions: named, shown: shownOptions('rehearsal') }),
+          );
+        }}
+      >
+        <Choice
+          legend="Search"
+          look="switch"
+          options={{
+            bisect: { label: SEARCHES.bisect.label },
+            sweep: { label: SEARCHES.sweep.label },
+          }}
+          value={search}
+          onChange={(chosen) => update({ search: chosen })}
+        />
+        <TextField
+          label="Releases"
+          hint={SEARCHES[search].hint}
+          value={versions}
+          onChange={(text) => update({ versions: text })}
+        />
+        <Choice legend="Scenario" look="switch" options={KINDS} value={kind} onChange={setKind} />
+        {kind === 'watch' ? <ClientFields /> : <ProcedureFields />}
+      </form>
+      <Fold title="Published and installed releases">
+        <ReleaseList isBusy={Boolean(activity) || run.phase === 'running'} />
+      </Fold>
+    </Page>
+  );
+}

@@ -1,0 +1,82 @@
+import type { JSX } from 'react';
+import {
+  STEP_FIGURES,
+  stepFigures,
+  surveyRows,
+  surveySections,
+  type Survey,
+} from '#shared/releases/survey.ts';
+import { Button } from '../../components/Button.tsx';
+import { Export } from '../../components/Export.tsx';
+import { Notice } from '../../components/Notice.tsx';
+import { BarLegend, StackedBar } from '../../components/StackedBar.tsx';
+import { Status } from '../../components/Status.tsx';
+import { Fold, Scroller, Sections } from '../../components/content.tsx';
+import { openRun } from '../../state/steps.ts';
+
+export function SurveyResult({
+  survey,
+  hasEnded,
+}: {
+  survey: Survey;
+  hasEnded: boolean;
+}): JSX.Element {
+  const said = survey.cancelled ? 'Stopped. Start it again to go on from here.' : survey.conclusion;
+  return (
+    <>
+      {said && <Notice tone={survey.found ? 'good' : 'warning'}>{said}</Notice>}
+      <Scroller label="Results" className="requests">
+        <table>
+          <thead>
+            <tr>
+              {['Release', 'Claude Code', 'Verdict', 'Tokens'].map((name) => (
+                <th key={name} scope="col">
+                  {name}
+                </th>
+              ))}
+              {STEP_FIGURES.map((name) => (
+                <th key={name} scope="col" className="figure">
+                  {name}
+                </th>
+              ))}
+            </tr>
+          </thead>
+          <tbody>
+            {surveyRows(survey).map(({ step, segments }) => (
+              <tr key={step.version}>
+                <th scope="row">
+                  <Button
+                    look="link"
+                    disabled={!step.run}
+                    onClick={() => void openRun(step.run ?? '', 'cases')}
+                  >
+                    {step.version}
+                  </Button>
+                </th>
+                <td>{step.claude_code ?? 'unknown'}</td>
+                <td>
+                  <Status status={step.verdict} />
+                </td>
+                <td>
+                  <StackedBar segments={segments} />
+                </td>
+                {stepFigures(step).map((figure, at) => (
+                  <td key={STEP_FIGURES[at]} className="figure">
+                    {figure}
+                  </td>
+                ))}
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </Scroller>
+      <BarLegend />
+      <Sections sections={surveySections(survey)} />
+      {hasEnded && (
+        <Fold title="Markdown for a bug report">
+          <Export document={{ of: 'survey', format: 'md' }} />
+        </Fold>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,47 @@
+import { z } from 'zod';
+import type { Table } from '../table.ts';
+import { formatCount } from '../text.ts';
+
+/** Nothing else reaches npm, which would also take a tag, a path or an address. */
+export const versionSchema = z
+  .string()
+  .trim()
+  .overwrite((text) => text.replace(/^v/i, ''))
+  .regex(/^\d{1,6}\.\d{1,6}\.\d{1,6}(?:-[a-z\d.]{1,30})?$/, 'must be a version, such as 0.76.0');
+
+export const DOWNLOAD =
+  'Each release is installed with your own npm, and takes up to about 400 MB.';
+
+export interface Release {
+  version: string;
+  installed: boolean;
+  /** Null where neither the registry nor an install says. */
+  claude_code: string | null;
+  /** On disk; null unless it is installed. */
+  bytes: number | null;
+}
+
+export interface Catalogue {
+  /** Oldest first. */
+  releases: Release[];
+  /** Why only the installed ones are listed. */
+  problem: string | null;
+}
+
+export function byVersion(a: string, b: string): number {
+  // A prerelease comes before its release.
+  const key = (version: string): string => (version.includes('-') ? version : `${version}-zzz`);
+  return key(a).localeCompare(key(b), 'en', { numeric: true });
+}
+
+export function formatSize(bytes: number | null): string {
+  return bytes === null ? '–' : `${formatCount(Math.ceil(bytes / 1e6))} MB`;
+}
+
+export function releaseTable(releases: Release[]): Table {
+  return {
+    head: ['Release', 'Claude Code', 'Installed'],
+    rows: releases.map((one) => [one.version, one.claude_code ?? 'unknown', formatSize(one.bytes)]),
+    firstFigure: 2,
+  };
+}

@@ -1,0 +1,139 @@
+// One scenario on several releases: what a sweep or a bisect found, in figures and in words.
+import type { Verdict } from '../reasons.ts';
+import { stackedBars, type Segment } from '../report/chart.ts';
+import { outcome } from '../report/describe.ts';
+import { escapeMarkdown } from '../report/escape.ts';
+import { markdownDocument, markdownList, markdownTable } from '../report/markdown.ts';
+import { TEXT_LEGEND, textBar, unaskedRequests } from '../report/requests.ts';
+import type { Report } from '../report/schema.ts';
+import { evidenceOf } from '../run/modes.ts';
+import type { Section, Table } from '../table.ts';
+import { formatCount, formatShare, statusLabel } from '../text.ts';
+import { byCounter, exactSum, promptTotal, type Count, type Tokens } from '../trace/tokens.ts';
+import { byVersion } from './release.ts';
+
+export interface Step {
+  version: string;
+  /** Null if the release could not be installed. */
+  run: string | null;
+  verdict: Verdict | 'running';
+  /** Why it did not pass. */
+  reason: string | null;
+  claude_code: string | null;
+  /** The lowest of the judged requests. */
+  reuse: number | null;
+  lost_tokens: Count;
+  /** Summed over the conversation's requests that had caching on. */
+  tokens: Tokens;
+  /** Of the first request. */
+  prompt_tokens: Count;
+  unasked_requests: Count;
+}
+
+export interface Survey {
+  /** In the order in which they ran. */
+  steps: Step[];
+  /** What is being done now; null once it has ended. */
+  activity: string | null;
+  cancelled: boolean;
+  /** Only a bisect has these. */
+  last_good?: string | null;
+  first_bad?: string | null;
+  /** Whether no release lies between those two. */
+  found?: boolean;
+  conclusion?: string;
+  /** What differs on the first bad release. It quotes no prompt. */
+  change?: string[];
+}
+
+export function failedStep(version: string, reason: string): Step {
+  const figures = { reuse: null, lost_tokens: null, prompt_tokens: null, unasked_requests: null };
+  return {
+    version,
+    run: null,
+    verdict: 'blocked',
+    reason,
+    claude_code: null,
+    tokens: byCounter(() => null),
+    ...figures,
+  };
+}
+
+export function stepOf(version: string, report: Report): Step {
+  const { id, verdict, runtime, model_requests } = report;
+  const own = model_requests.filter(
+    (one) =>
+      (one.purpose === 'prompt' || one.purpose === 'tool_result') && one.outcome !== 'excused',
+  );
+  const judged = own.filter((one) => one.outcome !== 'unjudged');
+  const sum = (counts: Count[]): Count => (counts.length > 0 ? exactSum(counts) : null);
+  const reuses = judged.map((one) => 1 - Number(one.lost_tokens) / Number(one.reusable_tokens));
+  return {
+    version,
+    run: id,
+    verdict,
+    reason: verdict === 'passed' ? null : outcome(report),
+    claude_code: runtime.claude_code,
+    reuse: reuses.length > 0 ? Math.min(...reuses) : null,
+    lost_tokens: sum(judged.map((one) => one.lost_tokens)),
+    tokens: byCounter((counter) => sum(own.map((one) => one[counter]))),
+    prompt_tokens: own[0] ? promptTotal(own[0]) : null,
+    unasked_requests: model_requests.length > 0 ? unaskedRequests(report).length : null,
+  };
+}
+
+export function surveyRows({ steps }: Survey): { step: Step; segments: Segment[] }[] {
+  const sorted = steps.toSorted((a, b) => byVersion(a.version, b.version));
+  const bars = stackedBars(
+    sorted.map(({ tokens }) => ({ tokens, hasGap: promptTotal(tokens) === null })),
+  );
+  return sorted.map((step, index) => ({ step, segments: bars[index] ?? [] }));
+}
+
+export const STEP_FIGURES = ['Reuse', 'Lost', 'Uncached', 'Prompt', 'Unasked'];
+
+export function stepFigures(step: Step): string[] {
+  const counts = [
+    step.lost_tokens,
+    step.tokens.input_tokens,
+    step.prompt_tokens,
+    step.unasked_requests,
+  ];
+  const figures = [formatShare(step.reuse), ...counts.map(formatCount)];
+  // A dash where no request was made, so that there was nothing to report.
+  return step.unasked_requests === null ? figures.map(() => '–') : figures;
+}
+
+export function surveyTable(survey: Survey): Table {
+  return {
+    head: ['Release', 'Claude Code', 'Run', 'Verdict', 'Tokens', ...STEP_FIGURES],
+    rows: surveyRows(survey).map(({ step, segments }) => [
+      step.version,
+      step.claude_code ?? 'unknown',
+      step.run ?? '–',
+      statusLabel(step.verdict),
+      textBar(segments),
+      ...stepFigures(step),
+    ]),
+    firstFigure: 5,
+  };
+}
+
+export function surveySections({ steps, change = [] }: Survey): Section[] {
+  const unjudged = steps.filter(({ verdict }) => verdict !== 'passed' && verdict !== 'failed');
+  return [
+    { title: 'What changed', lines: change },
+    { title: 'Could not be judged', lines: unjudged.map((one) => `${one.version}: ${one.reason}`) },
+  ].filter(({ lines }) => lines.length > 0);
+}
+
+export function surveyToMarkdown(survey: Survey): string {
+  return markdownDocument([
+    '## ACP Qualify: the prompt cache across releases of claude-agent-acp',
+    `> ${evidenceOf('rehearsal')}`,
+    survey.conclusion && escapeMarkdown(survey.conclusion),
+    markdownTable(surveyTable(survey)),
+    TEXT_LEGEND,
+    ...surveySections(survey).map(({ title, lines }) => `**${title}**\n\n${markdownList(lines)}`),
+  ]);
+}
