@@ -4,6 +4,7 @@ import { spawn } from 'node:child_process';
 import { chmodSync, readdirSync, statSync } from 'node:fs';
 import { constants } from 'node:os';
 import { join } from 'node:path';
+import { sandboxProblem } from './platform.js';
 import { provideElectron } from './provide-electron.js';
 import { ROOT, providePackages, provideNode, run, say } from './provide.js';
 
@@ -72,7 +73,10 @@ const TASKS = {
     build();
     // Chromium refuses to start its sandbox as root.
     const flags = process.getuid?.() === 0 ? ['--no-sandbox'] : [];
-    handOver(provideElectron(), [ROOT, ...flags, ...extra]);
+    const electron = provideElectron();
+    const problem = flags.length === 0 && sandboxProblem(electron);
+    if (problem) throw new Error(problem);
+    handOver(electron, [ROOT, ...flags, ...extra]);
   },
   test() {
     run('prettier', ['--check', '.']);

@@ -1,6 +1,7 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { cpSync, existsSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { electronBinary } from './platform.js';
 import { CACHE, ROOT, createCondaEnvironment, hasMicromamba, say } from './provide.js';
 
 const PACKAGE = join(ROOT, 'node_modules/electron');
@@ -57,7 +58,7 @@ function findElectron() {
     extractSubstitute();
   }
   process.env.ELECTRON_OVERRIDE_DIST_PATH ??= SUBSTITUTE;
-  return join(process.env.ELECTRON_OVERRIDE_DIST_PATH, 'electron');
+  return join(process.env.ELECTRON_OVERRIDE_DIST_PATH, electronBinary(process.platform));
 }
 
 /** Returns the path of an Electron binary, and leaves it in ELECTRON_BINARY for tests. */

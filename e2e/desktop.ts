@@ -34,7 +34,6 @@ export class Desktop extends Steps {
     const page = await app.firstWindow();
     page.setDefaultTimeout(60_000);
     await expect(page.getByRole('heading', { level: 1 })).toBeVisible();
-    await expect(page.getByText('Opening the history…')).toBeHidden();
     return new Desktop(app, page, operator);
   }
 

@@ -10,6 +10,7 @@ test('runs from the command line can be filtered, reopened, annotated and delete
   await operator.cli(['run']);
   await operator.cli(['run', '--mode', 'live']);
   const desktop = await launch();
+  await desktop.click('History');
   const runs = desktop.page.getByRole('region', { name: 'Past runs' }).getByRole('listitem');
   await expect(runs).toHaveText([/^Blockedlive/, /^Passedreplay.*0\.76\.0.*Reuse 100%/]);
 
@@ -18,8 +19,12 @@ test('runs from the command line can be filtered, reopened, annotated and delete
   await desktop.fill('Note', `<b>Before the bump</b>, for ${ACCOUNT.organisation}`);
   await desktop.click('Save note');
   await desktop.sees('- &lt;b>Before the bump&lt;/b>, for \\[organisation\\]');
-  await desktop.menu('new-run');
-  await desktop.fill('Filter past runs', 'BUMP replay');
+  await desktop.menu('history');
+  const shown = await runs.locator('time').last().innerText();
+  await desktop.fill('Filter past runs', `BUMP pinned ${shown}`);
+  await desktop.click(/^Passed replay/);
+  await desktop.isOn(/^Report of run/);
+  await desktop.menu('history');
   await expect(runs).toHaveText([/<b>Before the bump<\/b>/]);
 
   await desktop.click(/^Delete run/);
@@ -44,6 +49,7 @@ test('a run that lacks its after reading can get it, a later one and a correctio
     await desktop.click('Save reading');
   }
 
+  await desktop.click('History');
   await enter('Add the after reading', '12');
   await expect(ranges).toHaveText([/^Too small to tell/]);
   await enter('Add a later reading…', '51');

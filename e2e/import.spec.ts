@@ -34,7 +34,6 @@ test('a dropped file is imported, and a bad one says where it is bad', async ({
     for (const type of ['dragEnter', 'dragOver', 'drop'])
       await session.send('Input.dispatchDragEvent', { type, x: 500, y: 60, data });
   }
-  await desktop.isOn(/hit the cache/);
   await drop(operator.write('bad.jsonl', 'Dear diary'));
   await desktop.sees('bad.jsonl, line 1');
   await drop(operator.write('jp.log', toLines(jpRecording())));

@@ -89,7 +89,7 @@ test('a candidate is marked unpinned, and compared with a baseline', async ({
 });
 
 test('a pass offers a growing conversation, whose loss offers the remedy', async ({ desktop }) => {
-  await desktop.start('Replay');
+  await desktop.click('Rehearse now');
   await desktop.click('Rehearse one');
   await desktop.toStart();
   await desktop.click('Start the rehearsal');

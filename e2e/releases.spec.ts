@@ -25,11 +25,15 @@ test('a bisect outlives a reload, names its pair, and opens a step’s run', asy
   await desktop.isOn('Failed (rehearsal)');
 });
 
-test('one button mends a wrong adapter', async ({ desktop, operator }) => {
+test('one button mends a wrong adapter', async ({ desktop, launch, operator }) => {
   await serveRegistry(operator, { '0.76.0': 'keeps' });
   await desktop.toChecks('Rehearsal');
   await desktop.answerOpenDialogs(operator.write('broken', '#!/bin/sh\nexit 1'));
   await desktop.click('Choose adapter…');
   await desktop.click('Install 0.76.0 for the console');
   await desktop.sees('Ready.');
+  await desktop.app.close();
+  const next = await launch();
+  await next.toChecks('Rehearsal');
+  await next.sees('releases/0.76.0');
 });

@@ -71,6 +71,7 @@ test('a thread that is edited on disk runs in its new form, and Try again takes 
   await desktop.sees(`each of about ${formatCount(threadCharacters(ownThread(30)))} characters`);
 
   await desktop.click('1 Mode and model');
+  await desktop.click('History');
   await desktop.click(/^Blocked live/);
   await desktop.click('5 Cache cases');
   await desktop.click('Try again');

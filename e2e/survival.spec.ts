@@ -46,6 +46,7 @@ for (const [ending, verdict, end] of [
     await Promise.all([once(first.app.process(), 'exit'), first.inMain(end).catch(() => {})]);
 
     const second = await launch();
+    await second.click('History');
     await second.click(new RegExp(`^${verdict} live`));
     await expect(second.page.getByRole('row', { name: /^reconstructed/ })).toContainText(/5,\d{3}/);
     expect(await operator.leftovers()).toEqual([]);

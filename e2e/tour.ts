@@ -8,8 +8,11 @@ import { hangSecondRequest, type Desktop } from './desktop.ts';
 type Visit = (name: string) => Promise<void>;
 
 async function emptyScreens(desktop: Desktop, visit: Visit) {
-  await desktop.sees('No runs yet');
   await visit('setup-empty');
+  await desktop.click('Compare releases');
+  await visit('releases');
+  await desktop.click('History');
+  await desktop.sees('No runs yet');
   await desktop.click('Plan usage');
   await desktop.sees('No readings in this period');
   await visit('plan-usage-empty');
@@ -98,6 +101,9 @@ async function ownClient(desktop: Desktop, operator: Operator, visit: Visit) {
   await desktop.menu('import');
   await desktop.isOn('Failed (imported)');
   await visit('import');
+  await desktop.click('History');
+  await desktop.sees('rehearsal watch');
+  await visit('history');
 }
 
 async function inDialog(desktop: Desktop, opener: string, visit: Visit) {

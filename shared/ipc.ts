@@ -82,6 +82,7 @@ export const REQUESTS = {
   viewClient: id,
 
   listRuns: z.strictObject({ filter: line, limit: z.int().positive() }),
+  listBaselines: z.strictObject({ run: id, filter: line }),
   openRun: id,
   inspectRun: id,
   inspectRequest: z.strictObject({ id, index: z.int() }),
@@ -174,6 +175,8 @@ interface Replies {
   check: Readiness;
   viewClient: ClientView | null;
   listRuns: RunSummary[];
+  /** The latest comparable pass comes first. */
+  listBaselines: RunSummary[];
   /** The id of the new run. */
   importFiles: string | null;
   openRun: Report;
@@ -209,7 +212,7 @@ export type Handlers = {
 /** An exception would lose its message on the way, so a failure is a value too. */
 export type Answer<T = unknown> = { value: T } | { error: string };
 
-export type Screen = 'qualify' | 'releases' | 'plan-usage' | 'agents';
+export type Screen = 'qualify' | 'history' | 'releases' | 'plan-usage' | 'agents';
 
 export type WindowEvent =
   | { type: 'progress'; report: Report }

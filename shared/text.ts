@@ -17,6 +17,14 @@ export function formatUtc(time: string): string {
   return `${time.slice(0, 16).replace('T', ' ')} UTC`;
 }
 
+let localTime: Intl.DateTimeFormat | undefined;
+
+/** In the operator's zone, and in a form that can be typed back in as a reset time. */
+export function formatLocal(time: string | number): string {
+  localTime ??= new Intl.DateTimeFormat('en-US', { dateStyle: 'medium', timeStyle: 'short' });
+  return localTime.format(new Date(time));
+}
+
 export function plural(count: number, noun: string): string {
   return `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
 }

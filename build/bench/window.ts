@@ -75,12 +75,12 @@ export async function memory(): Promise<Ratio[]> {
   ];
 }
 
-/** From a click on the first step, on another screen, until the frame with the list. */
+/** From a click on History until the frame with the list. */
 async function untilListed({ page }: Launched): Promise<number> {
   await new Steps(page).click('Agents');
   return page.evaluate(async () => {
     const start = performance.now();
-    document.querySelector<HTMLElement>('.rail button')?.click();
+    document.querySelector<HTMLElement>('.rail ul button')?.click();
     while (!document.querySelector('.history li')) await new Promise(requestAnimationFrame);
     return performance.now() - start;
   });

@@ -2,10 +2,12 @@
 import { basename } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { readReplies, readThread } from '#engine/files.ts';
+import { abbreviateHome, expandHome } from '#engine/home.ts';
 import { readRecording, type Recording } from '#engine/sources/replay/recording.ts';
 import type { Choices, FileKind } from '#shared/ipc.ts';
 import type { ScriptedReply } from '#shared/run/replies.ts';
 import { outlineOf, type Thread } from '#shared/thread/thread.ts';
+import { recall, remember } from './remembered.ts';
 
 export interface Contents {
   thread?: Thread;
@@ -28,10 +30,19 @@ export class ChosenFiles {
   /** As the page last heard of them. */
   contents: Contents = {};
 
+  readonly #home: string;
+
+  constructor(home: string) {
+    this.#home = home;
+    const adapter = recall('adapter');
+    if (typeof adapter === 'string') this.paths.adapter = expandHome(adapter, home);
+  }
+
   /** A file that cannot be read changes nothing. */
   async choose(kind: FileKind, path: string | undefined): Promise<Choices> {
     const chosen = await read({ [kind]: path });
     this.paths = { ...this.paths, [kind]: path };
+    if (kind === 'adapter') remember('adapter', path ? abbreviateHome(path, this.#home) : null);
     this.contents = {
       ...Object.fromEntries(Object.entries(this.contents).filter(([name]) => name !== kind)),
       ...chosen,

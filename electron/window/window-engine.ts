@@ -13,7 +13,7 @@ export class WindowEngine {
   readonly window: BrowserWindow;
   /** Good for the store. Whatever starts a program gets its context from `perform`. */
   readonly context: Context;
-  readonly files = new ChosenFiles();
+  readonly files: ChosenFiles;
   /** The window's latest run, which the store may have failed to keep. */
   report: Report | null = null;
   /** The latest sweep or bisect. */
@@ -30,6 +30,7 @@ export class WindowEngine {
   constructor(window: BrowserWindow, context: Context) {
     this.window = window;
     this.context = context;
+    this.files = new ChosenFiles(context.home);
   }
 
   /** The path of an adapter that the operator chose. */

@@ -7,6 +7,7 @@ import { Agents } from '../screens/agents/Agents.tsx';
 import { Cases } from '../screens/cases/Cases.tsx';
 import { Start } from '../screens/cases/Start.tsx';
 import { Credits } from '../screens/credits/Credits.tsx';
+import { History } from '../screens/history/History.tsx';
 import { PlanUsage } from '../screens/plan-usage/PlanUsage.tsx';
 import { Prerequisites } from '../screens/prerequisites/Prerequisites.tsx';
 import { After } from '../screens/readings/After.tsx';
@@ -72,7 +73,13 @@ function Qualify(): JSX.Element {
   }
 }
 
-const SCREENS = { qualify: Qualify, releases: Releases, 'plan-usage': PlanUsage, agents: Agents };
+const SCREENS = {
+  qualify: Qualify,
+  history: History,
+  releases: Releases,
+  'plan-usage': PlanUsage,
+  agents: Agents,
+};
 
 export function App(): JSX.Element {
   const screen = useFlow((flow) => flow.screen);

@@ -6,7 +6,12 @@ import { goTo, newRun } from '../state/steps.ts';
 
 const ORDER = keysOf(STEPS);
 const WATCH_STEPS = { setup: 'Mode and client', cases: 'Your client' };
-const OTHER_SCREENS = { releases: 'Releases', 'plan-usage': 'Plan usage', agents: 'Agents' };
+const OTHER_SCREENS = {
+  history: 'History',
+  releases: 'Releases',
+  'plan-usage': 'Plan usage',
+  agents: 'Agents',
+};
 
 /** Before a run, only earlier steps; after it, only its results and a new start. */
 function isReachable(target: Step, run: RunState): boolean {

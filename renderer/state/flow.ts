@@ -58,6 +58,8 @@ export interface Flow {
   search: 'sweep' | 'bisect';
   /** The releases to compare, as typed. */
   versions: string;
+  /** The history's. */
+  filter: string;
   choices: Choices;
   accountIdle: boolean;
   /** It waits for the first run that sends something. */
@@ -96,6 +98,7 @@ export const useFlow = create<Flow>()(
       client: DEFAULT_CLIENT,
       search: 'bisect',
       versions: '',
+      filter: '',
       choices: {},
       accountIdle: false,
       before: null,
@@ -117,6 +120,7 @@ export const useFlow = create<Flow>()(
         expected,
         search,
         versions,
+        filter,
         accountIdle,
         before,
         drafts,
@@ -129,6 +133,7 @@ export const useFlow = create<Flow>()(
         expected,
         search,
         versions,
+        filter,
         accountIdle,
         before,
         drafts,

@@ -136,6 +136,17 @@ export async function startRun(): Promise<void> {
   }
 }
 
+/** A free run needs no agreement and no reading, and makes its own checks. */
+export async function startFreeRun(): Promise<void> {
+  await rereadFiles();
+  const shown = shownOptions();
+  const agreedId = await ask('agreeToRun', { shown, consent: { credits: null } });
+  const { run } = current();
+  if (run.phase !== 'preparing' || run.step !== 'setup') return;
+  update({ run: { ...run, agreedId } });
+  await startRun();
+}
+
 /** Takes in the latest report of the run in progress, and of no other. */
 export function follow(report: Report): void {
   const { run } = current();

@@ -45,11 +45,8 @@ function modelOf(report: Report): string {
   );
 }
 
-function obstaclesTo(baseline: Report, run: Report): string[] {
-  const unfinished = [baseline, run].filter(
-    ({ verdict, reason }) =>
-      verdict !== 'passed' && verdict !== 'failed' && !TELLING.includes(reason?.code),
-  );
+/** Why the two are not runs of the same thing. */
+export function differencesInKind(baseline: Report, run: Report): string[] {
   return [
     baseline.mode !== run.mode && `The modes differ: ${baseline.mode} and ${run.mode}.`,
     modelOf(baseline) !== modelOf(run) &&
@@ -59,10 +56,20 @@ function obstaclesTo(baseline: Report, run: Report): string[] {
       baseline.thread?.digest !== run.thread?.digest &&
       'The threads differ.',
     run.kind !== 'procedure' && baseline.client.name !== run.client.name && 'The clients differ.',
+  ].flatMap((obstacle) => obstacle || []);
+}
+
+function obstaclesTo(baseline: Report, run: Report): string[] {
+  const unfinished = [baseline, run].filter(
+    ({ verdict, reason }) =>
+      verdict !== 'passed' && verdict !== 'failed' && !TELLING.includes(reason?.code),
+  );
+  return [
+    ...differencesInKind(baseline, run),
     ...unfinished.map(
       ({ id, verdict }) => `Run ${id} is ${verdict}, which says nothing about its version.`,
     ),
-  ].flatMap((obstacle) => obstacle || []);
+  ];
 }
 
 export function compareReports(baseline: Report, run: Report): Comparison {

@@ -19,7 +19,6 @@ const SCHEMA = `
   CREATE TABLE IF NOT EXISTS runs (
     position INTEGER PRIMARY KEY,
     id TEXT NOT NULL UNIQUE,
-    search TEXT NOT NULL,
     summary TEXT NOT NULL,
     record TEXT NOT NULL
   );

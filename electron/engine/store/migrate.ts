@@ -52,7 +52,7 @@ function migrateRuns(sqlite: DatabaseSync): void {
     );
     append.run(id, JSON.stringify(trace));
   }
-  sqlite.exec('DROP TABLE case_logs');
+  sqlite.exec('DROP TABLE case_logs; ALTER TABLE runs DROP COLUMN search');
 }
 
 function migrateAgents(sqlite: DatabaseSync): void {

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { InputError } from '#shared/input.ts';
 import { buildReport } from '#shared/report/build.ts';
-import { describeVersions } from '#shared/report/describe.ts';
 import type { Report } from '#shared/report/schema.ts';
+import { runsMatching } from '#shared/report/search.ts';
 import { summarize, type RunSummary } from '#shared/report/summary.ts';
 import { runRecordSchema, type RunRecord } from '#shared/run/record.ts';
 import type { TraceEvent } from '#shared/trace/events.ts';
@@ -11,23 +11,9 @@ import type { Database } from './database.ts';
 import type { Readings } from './readings.ts';
 
 export interface RunQuery {
-  /** Words that must all occur in a run's id, verdict, mode, model, versions, date or note. */
+  /** Words that a run's row must all show. */
   filter?: string;
   limit?: number;
-}
-
-function searchText({
-  id,
-  kind,
-  verdict,
-  mode,
-  model,
-  runtime,
-  started_at,
-  note,
-}: RunSummary): string {
-  const fields = [id, kind, verdict, mode, model, describeVersions(runtime), started_at, note];
-  return fields.join(' ').toLowerCase();
 }
 
 /** A run's summary is stored beside its record, so that the history never reads a record. */
@@ -43,11 +29,10 @@ export class Runs {
   save(run: RunRecord, report: Report): void {
     const summary = summarize(report);
     this.#database.write(
-      `INSERT INTO runs (id, search, summary, record) VALUES (?, ?, ?, ?)
+      `INSERT INTO runs (id, summary, record) VALUES (?, ?, ?)
        ON CONFLICT (id) DO UPDATE
-       SET search = excluded.search, summary = excluded.summary, record = excluded.record`,
+       SET summary = excluded.summary, record = excluded.record`,
       run.id,
-      searchText(summary),
       JSON.stringify(summary),
       JSON.stringify(run),
     );
@@ -100,14 +85,11 @@ export class Runs {
 
   /** Newest first. */
   list({ filter = '', limit = -1 }: RunQuery): RunSummary[] {
-    return this.#database.documents(
-      z.custom<RunSummary>(),
-      `SELECT summary FROM runs
-       WHERE NOT EXISTS (SELECT 1 FROM json_each(?) WHERE instr(search, value) = 0)
-       ORDER BY position DESC LIMIT ?`,
-      JSON.stringify(filter.toLowerCase().match(/\S+/g) ?? []),
-      limit,
-    );
+    const sql = 'SELECT summary FROM runs ORDER BY position DESC LIMIT ?';
+    const newest = (count: number): RunSummary[] =>
+      this.#database.documents(z.custom<RunSummary>(), sql, count);
+    if (!filter.trim()) return newest(limit);
+    return runsMatching(filter, newest(-1)).slice(0, limit < 0 ? undefined : limit);
   }
 
   delete(id: string): void {

@@ -2,12 +2,16 @@ import { annotate, deleteRun } from '#engine/history.ts';
 import { inspectRequests, inspectRun } from '#engine/inspect.ts';
 import { importFiles } from '#engine/sources/import/import.ts';
 import type { Handlers } from '#shared/ipc.ts';
-import { compareReports, comparisonTable } from '#shared/report/compare.ts';
+import { compareReports, comparisonTable, differencesInKind } from '#shared/report/compare.ts';
+import { unique } from '#shared/text.ts';
 import { askPathsToOpen } from '../dialogs.ts';
 import type { WindowEngine } from '../window-engine.ts';
 
+const OFFERED_RUNS = 200;
+
 type Names =
   | 'listRuns'
+  | 'listBaselines'
   | 'openRun'
   | 'inspectRun'
   | 'inspectRequest'
@@ -23,6 +27,18 @@ export function historyHandlers(engine: WindowEngine): Pick<Handlers, Names> {
       // A command line that shares the store can have been killed at any time.
       store.recover();
       return store.runs.list(query);
+    },
+    listBaselines({ run, filter }) {
+      const report = engine.reportOf(run);
+      const others = store.runs.list({ filter }).filter(({ id }) => id !== run);
+      const likeliest = others
+        .filter(
+          ({ verdict, kind, mode }) =>
+            verdict === 'passed' && kind === report.kind && mode === report.mode,
+        )
+        .slice(0, OFFERED_RUNS)
+        .find(({ id }) => differencesInKind(engine.reportOf(id), report).length === 0);
+      return unique([likeliest ?? [], others.slice(0, OFFERED_RUNS)].flat());
     },
     openRun: (id) => engine.reportOf(id),
     inspectRun: (id) => inspectRun(engine.context, id),

@@ -1,6 +1,7 @@
 import { useState, type JSX } from 'react';
 import { formatPercent, windowLabel } from '#shared/plan-usage/describe.ts';
 import type { Destination, Reading, StoredReading } from '#shared/plan-usage/reading.ts';
+import { formatLocal } from '#shared/text.ts';
 import { ask, useAction, useReply } from '../../state/api.ts';
 import type { Draft } from '../../state/drafts.ts';
 import { setDraft, update, useFlow, whileSaving } from '../../state/flow.ts';
@@ -9,7 +10,6 @@ import { Dialog } from '../Dialog.tsx';
 import { Notice, Problem, Waiting } from '../Notice.tsx';
 import { Lines } from '../content.tsx';
 import { Choice, TextArea, TextField } from '../fields.tsx';
-import { formatLocal } from '../time.ts';
 import { TypedWindows } from './TypedWindows.tsx';
 import { draftOf, editsOf } from './draft.ts';
 

@@ -1,11 +1,10 @@
 import type { JSX } from 'react';
 import { describeAge, isOperators } from '#shared/plan-usage/describe.ts';
 import type { StoredReading } from '#shared/plan-usage/reading.ts';
-import { capitalize } from '#shared/text.ts';
+import { capitalize, formatLocal } from '#shared/text.ts';
 import { ask } from '../../state/api.ts';
 import { current, update } from '../../state/flow.ts';
 import { DeleteButton } from '../Dialog.tsx';
-import { formatLocal } from '../time.ts';
 import { ReadingDialog, windowLines } from './ReadingForm.tsx';
 
 /** The reading may be the one that waits for the coming run. */

@@ -1,7 +1,7 @@
 import type { StoredReading } from '#shared/plan-usage/reading.ts';
 import type { TypedWindow } from '#shared/plan-usage/typed.ts';
+import { formatLocal } from '#shared/text.ts';
 import type { Draft } from '../../state/drafts.ts';
-import { formatLocal } from '../time.ts';
 
 export const FIXED_WINDOWS = ['five_hour', 'seven_day'];
 

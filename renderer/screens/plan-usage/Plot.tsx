@@ -2,8 +2,7 @@ import type { JSX } from 'react';
 import type { PlanUsage } from '#shared/ipc.ts';
 import { SOURCE_LABELS, isOperators, windowLabel } from '#shared/plan-usage/describe.ts';
 import type { Series } from '#shared/plan-usage/series.ts';
-import { HOUR, plural } from '#shared/text.ts';
-import { formatLocal } from '../../components/time.ts';
+import { HOUR, formatLocal, plural } from '#shared/text.ts';
 
 const GRID = [0, 50, 100];
 

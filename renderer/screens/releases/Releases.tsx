@@ -9,7 +9,7 @@ import { ask, useAction, useReply } from '../../state/api.ts';
 import { update, useFlow } from '../../state/flow.ts';
 import { cancelWork, leaveReplay, setKind, shownOptions } from '../../state/steps.ts';
 import { ClientFields } from '../setup/ClientFields.tsx';
-import { KINDS, ProcedureFields } from '../setup/Setup.tsx';
+import { ProcedureFields } from '../setup/Setup.tsx';
 import { ReleaseList } from './ReleaseList.tsx';
 import { SurveyResult } from './SurveyResult.tsx';
 
@@ -79,7 +79,13 @@ export function Releases(): JSX.Element {
           value={versions}
           onChange={(text) => update({ versions: text })}
         />
-        <Choice legend="Scenario" look="switch" options={KINDS} value={kind} onChange={setKind} />
+        <Choice
+          legend="Scenario"
+          look="switch"
+          options={{ watch: { label: 'My own client' }, procedure: { label: 'The three cases' } }}
+          value={kind}
+          onChange={setKind}
+        />
         {kind === 'watch' ? <ClientFields /> : <ProcedureFields />}
       </form>
       <Fold title="Published and installed releases">

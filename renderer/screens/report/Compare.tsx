@@ -1,18 +1,15 @@
 import { useState, type JSX } from 'react';
 import { describeVersions } from '#shared/report/describe.ts';
 import type { Report } from '#shared/report/schema.ts';
-import { statusLabel } from '#shared/text.ts';
+import { formatLocal, statusLabel } from '#shared/text.ts';
 import { Button } from '../../components/Button.tsx';
 import { Dialog } from '../../components/Dialog.tsx';
 import { Export } from '../../components/Export.tsx';
 import { Notice, Pending, Problem } from '../../components/Notice.tsx';
 import { toneOf } from '../../components/Status.tsx';
 import { DataTable } from '../../components/content.tsx';
-import { Field } from '../../components/fields.tsx';
-import { formatLocal } from '../../components/time.ts';
+import { Field, TextField } from '../../components/fields.tsx';
 import { useReply } from '../../state/api.ts';
-
-const OFFERED_RUNS = 200;
 
 function Result(pair: { baseline: string; run: string }): JSX.Element {
   const { data, error } = useReply('compareRuns', pair);
@@ -32,33 +29,35 @@ function Result(pair: { baseline: string; run: string }): JSX.Element {
 }
 
 function Picker({ report }: { report: Report }): JSX.Element {
-  const { data, error } = useReply('listRuns', { filter: '', limit: OFFERED_RUNS });
+  const [filter, setFilter] = useState('');
   const [chosen, setChosen] = useState<string>();
-  if (!data) return <Pending error={error}>Opening the history…</Pending>;
+  const { data: others, error } = useReply('listBaselines', { run: report.id, filter }, true);
+  if (!others) return <Pending error={error}>Opening the history…</Pending>;
 
-  const others = data.filter(({ id }) => id !== report.id);
-  const likeliest = others.find(
-    ({ mode, model, runtime }) => mode === report.mode && model === report.model && runtime.pinned,
-  );
-  const baseline = chosen ?? (likeliest ?? others[0])?.id;
-  if (!baseline)
+  const baseline = (others.find(({ id }) => id === chosen) ?? others[0])?.id;
+  if (!baseline && !filter)
     return (
       <p className="empty">There is no other run yet. Make one with the version to compare.</p>
     );
   return (
     <>
+      <TextField label="Search all runs" type="search" value={filter} onChange={setFilter} />
       <Field label="Baseline">
         {(link) => (
           <select {...link} value={baseline} onChange={({ target }) => setChosen(target.value)}>
             {others.map(({ id, started_at, mode, verdict, runtime }) => (
               <option key={id} value={id}>
-                {formatLocal(started_at)}: {mode}, {verdict}, {describeVersions(runtime)}
+                {id}, {formatLocal(started_at)}: {mode}, {verdict}, {describeVersions(runtime)}
               </option>
             ))}
           </select>
         )}
       </Field>
-      <Result baseline={baseline} run={report.id} />
+      {baseline ? (
+        <Result baseline={baseline} run={report.id} />
+      ) : (
+        <p className="empty">No run matches.</p>
+      )}
     </>
   );
 }

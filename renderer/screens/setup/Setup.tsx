@@ -1,14 +1,16 @@
-import type { JSX } from 'react';
+import { useRef, type JSX } from 'react';
 import { MODEL_NAME } from '#shared/procedure/match.ts';
 import { Button } from '../../components/Button.tsx';
+import { Problem } from '../../components/Notice.tsx';
 import { Page } from '../../components/Page.tsx';
 import { Choice, TextField } from '../../components/fields.tsx';
+import { useAction, useReply } from '../../state/api.ts';
 import { useFlow } from '../../state/flow.ts';
 import { useProcedure } from '../../state/procedure.ts';
-import { beginChecks, setKind, setOptions } from '../../state/steps.ts';
+import { beginChecks, setOptions, startFreeRun } from '../../state/steps.ts';
 import { ClientFields, clientProblem } from './ClientFields.tsx';
-import { History } from './History.tsx';
 import { MoreOptions } from './MoreOptions.tsx';
+import { Questions } from './Questions.tsx';
 
 const MODES = {
   rehearsal: { label: 'Rehearsal', hint: 'Free. Your real adapter talks to a local simulator.' },
@@ -20,19 +22,6 @@ const MODES = {
 };
 
 const { replay: _, ...WATCH_MODES } = MODES;
-
-export const KINDS = {
-  procedure: {
-    label: 'The three cases',
-    title: 'Does a rebuilt conversation hit the cache?',
-    lead: 'Three requests tell: one writes the cache, one rebuilds the conversation, one has caching off.',
-  },
-  watch: {
-    label: 'My own client',
-    title: 'Does your client hit the cache?',
-    lead: 'A relay stands in for the adapter, so your client runs as it is. Each miss gets a cause and a remedy.',
-  },
-};
 
 export function ProcedureFields(): JSX.Element {
   const isReplay = useFlow(({ options }) => options.mode === 'replay');
@@ -59,33 +48,41 @@ export function Setup(): JSX.Element {
     kind === 'watch'
       ? clientProblem(client)
       : !MODEL_NAME.test(model) && 'Enter a model’s name, such as claude-opus-5.';
+  // A store that cannot be opened is told before any step is taken.
+  const store = useReply('listRuns', { filter: '', limit: 1 });
+  const starting = useAction();
+  const form = useRef<HTMLFormElement>(null);
+  const startAtOnce = (): unknown =>
+    form.current?.reportValidity() && starting.perform(startFreeRun);
   return (
     <Page
-      title={KINDS[kind].title}
-      lead={KINDS[kind].lead}
+      title="What do you want to know?"
       hint={problem}
       actions={
-        <Button look="primary" type="submit" form="setup" disabled={Boolean(problem)}>
-          Check prerequisites
-        </Button>
+        <>
+          {options.mode !== 'live' && (
+            <Button disabled={Boolean(problem)} onClick={startAtOnce}>
+              {options.mode === 'replay' ? 'Replay now' : 'Rehearse now'}
+            </Button>
+          )}
+          <Button look="primary" type="submit" form="setup" disabled={Boolean(problem)}>
+            Check prerequisites
+          </Button>
+        </>
       }
     >
+      <Problem error={starting.error ?? store.error} />
       <div className="columns">
+        <Questions />
         <form
           id="setup"
           className="stack"
+          ref={form}
           onSubmit={(event) => {
             event.preventDefault();
             beginChecks();
           }}
         >
-          <Choice
-            legend="What to qualify"
-            look="switch"
-            options={KINDS}
-            value={kind}
-            onChange={setKind}
-          />
           <Choice
             legend="Mode"
             look="cards"
@@ -95,7 +92,6 @@ export function Setup(): JSX.Element {
           />
           {kind === 'watch' ? <ClientFields /> : <ProcedureFields />}
         </form>
-        <History />
       </div>
     </Page>
   );

@@ -1,13 +1,14 @@
 import { useState, type JSX } from 'react';
 import { describeKind, describeReuse, describeVersions } from '#shared/report/describe.ts';
 import type { RunSummary } from '#shared/report/summary.ts';
+import { formatLocal } from '#shared/text.ts';
 import { Button } from '../../components/Button.tsx';
 import { DeleteButton } from '../../components/Dialog.tsx';
 import { Pending } from '../../components/Notice.tsx';
+import { Page } from '../../components/Page.tsx';
 import { Status } from '../../components/Status.tsx';
-import { formatLocal } from '../../components/time.ts';
 import { ask, useAction, useReply } from '../../state/api.ts';
-import type { ResultStep } from '../../state/flow.ts';
+import { update, useFlow, type ResultStep } from '../../state/flow.ts';
 import { importConversations, openRun } from '../../state/steps.ts';
 
 const PAGE = 30;
@@ -25,6 +26,7 @@ function Entry({ run, open }: { run: RunSummary; open: (step: ResultStep) => voi
               {alert}
             </span>
           ))}
+          <code>{id}</code>
           <time className="muted">{formatLocal(run.started_at)}</time>
         </span>
         <small>
@@ -50,48 +52,47 @@ function Entry({ run, open }: { run: RunSummary; open: (step: ResultStep) => voi
 }
 
 export function History(): JSX.Element {
-  const [filter, setFilter] = useState('');
+  const filter = useFlow((flow) => flow.filter);
   const [limit, setLimit] = useState(PAGE);
   const { data: runs, error } = useReply('listRuns', { filter, limit }, true);
   const opening = useAction();
 
   return (
-    <section className="history stack tight" aria-labelledby="history">
-      <div className="row apart">
-        <h2 id="history">Past runs</h2>
-        <Button look="link" onClick={() => void importConversations()}>
-          Import…
-        </Button>
-      </div>
-      <input
-        type="search"
-        aria-label="Filter past runs"
-        placeholder="Filter by verdict, mode, version, model or note"
-        value={filter}
-        onChange={({ target }) => setFilter(target.value)}
-      />
-      <Pending data={runs} error={error ?? opening.error}>
-        Opening the history…
-      </Pending>
-      {runs?.length === 0 && (
-        <p className="empty">
-          {filter
-            ? 'No run matches.'
-            : 'No runs yet. A rehearsal is free, and takes a few seconds.'}
-        </p>
-      )}
-      <ul>
-        {runs?.map((run) => (
-          <Entry
-            key={run.id}
-            run={run}
-            open={(step) => opening.perform(() => openRun(run.id, step))}
-          />
-        ))}
-      </ul>
-      {runs?.length === limit && (
-        <Button onClick={() => setLimit(limit + PAGE)}>Show older runs</Button>
-      )}
-    </section>
+    <Page
+      title="History"
+      actions={<Button onClick={() => void importConversations()}>Import…</Button>}
+    >
+      <section className="history stack tight" aria-label="Past runs">
+        <input
+          type="search"
+          aria-label="Filter past runs"
+          placeholder="Filter by anything that a row shows"
+          value={filter}
+          onChange={({ target }) => update({ filter: target.value })}
+        />
+        <Pending data={runs} error={error ?? opening.error}>
+          Opening the history…
+        </Pending>
+        {runs?.length === 0 && (
+          <p className="empty">
+            {filter
+              ? 'No run matches.'
+              : 'No runs yet. A rehearsal is free, and takes a few seconds.'}
+          </p>
+        )}
+        <ul>
+          {runs?.map((run) => (
+            <Entry
+              key={run.id}
+              run={run}
+              open={(step) => opening.perform(() => openRun(run.id, step))}
+            />
+          ))}
+        </ul>
+        {runs?.length === limit && (
+          <Button onClick={() => setLimit(limit + PAGE)}>Show older runs</Button>
+        )}
+      </section>
+    </Page>
   );
 }

@@ -1,0 +1,26 @@
+import { expect, test } from 'vitest';
+import { formatLocal } from '../text.ts';
+import { runsMatching } from './search.ts';
+
+const run = (id, pinned, started_at) => ({
+  id,
+  started_at,
+  kind: 'procedure',
+  mode: 'live',
+  verdict: 'passed',
+  model: 'claude-opus-5',
+  note: '',
+  runtime: { adapter: '0.76.0', claude_code: '2.1.257', pinned },
+  reuse: { lowest: 1, passed: 1, of: 1 },
+});
+const runs = [run('a1', true, '2026-03-10T12:00:00Z'), run('b2', false, '2026-04-10T12:00:00Z')];
+
+test.for([
+  ['pinned', ['a1']],
+  ['UNPINNED opus', ['b2']],
+  [formatLocal(runs[1].started_at), ['b2']],
+  ['2026-03', ['a1']],
+  ['(', ['b2']],
+])('“%s” finds %j', ([filter, ids]) => {
+  expect(runsMatching(filter, runs).map(({ id }) => id)).toEqual(ids);
+});

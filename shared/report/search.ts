@@ -1,0 +1,26 @@
+// Finds runs by what a row of the history shows.
+import { escapeRegExp, formatLocal, statusLabel } from '../text.ts';
+import { describeKind, describeReuse, describeVersions } from './describe.ts';
+import type { RunSummary } from './summary.ts';
+
+function shownIn(run: RunSummary): string {
+  const { id, kind, verdict, model, runtime, started_at, reuse, alerts = [], note } = run;
+  return [
+    [id, kind, statusLabel(verdict), describeKind(run), ...alerts, model, note],
+    [describeVersions(runtime), runtime.pinned ? 'pinned' : '', `Reuse ${describeReuse(reuse)}`],
+    [started_at, formatLocal(started_at)],
+  ]
+    .flat()
+    .join(' ');
+}
+
+/** A word has to begin one of the row's, so that "pinned" does not find "unpinned". */
+export function runsMatching(filter: string, runs: RunSummary[]): RunSummary[] {
+  const patterns = (filter.match(/\S+/g) ?? []).map(
+    (word) => new RegExp((/^\p{L}+$/u.test(word) ? '(?<![a-z])' : '') + escapeRegExp(word), 'i'),
+  );
+  return runs.filter((run) => {
+    const text = shownIn(run);
+    return patterns.every((pattern) => pattern.test(text));
+  });
+}
