@@ -1,5 +1,6 @@
 import { expect } from 'vitest';
 import { test } from '#fixtures/test.ts';
+import { electronBinary, sandboxProblem } from './platform.js';
 
 test('each system has Electron’s binary in its own place', () => {
   expect(['darwin', 'win32', 'linux'].map(electronBinary)).toEqual([

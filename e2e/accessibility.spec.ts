@@ -56,7 +56,7 @@ test('a whole run needs no mouse, and its progress is announced', async ({ deskt
     await page.keyboard.press(key);
   }
 
-  for (const key of ['Tab', 'Tab', 'ArrowUp']) await page.keyboard.press(key);
+  for (const key of ['Tab', 'Tab', 'Tab', 'Tab', 'ArrowUp']) await page.keyboard.press(key);
   await expect(page.getByRole('radio', { name: 'Replay' })).toBeChecked();
   await press('Check prerequisites');
   await expect(page.getByRole('heading', { name: 'Prerequisites' })).toBeFocused();

@@ -25,9 +25,12 @@ test('the File menu imports 2,000 requests, of which only those in sight are dra
 });
 
 test('a dropped file is imported, and a bad one says where it is bad', async ({
-  desktop,
+  launch,
   operator,
 }) => {
+  // Without a locale, Chromium passes over a dropped path that is not ASCII.
+  operator.env.LANG = 'C.UTF-8';
+  const desktop = await launch();
   const session = await desktop.page.context().newCDPSession(desktop.page);
   async function drop(path) {
     const data = { items: [], files: [path], dragOperationsMask: 1 };

@@ -2,6 +2,7 @@
 import { expect } from '@playwright/test';
 import { ownThread } from '#fixtures/threads.ts';
 import { formatCount } from '#shared/text.ts';
+import { outlineOf } from '#shared/thread/thread.ts';
 import { test } from './desktop.ts';
 
 test('a new run shows nothing of the one before, even if a late event of that one comes', async ({
@@ -68,7 +69,9 @@ test('a thread that is edited on disk runs in its new form, and Try again takes 
   operator.write('own.json', ownThread(30));
   await desktop.click('Start the rehearsal');
   await desktop.sees('has changed on disk');
-  await desktop.sees(`each of about ${formatCount(threadCharacters(ownThread(30)))} characters`);
+  await desktop.sees(
+    `each of about ${formatCount(outlineOf(ownThread(30)).characters)} characters`,
+  );
 
   await desktop.click('1 Mode and model');
   await desktop.click('History');

@@ -18,27 +18,33 @@ const BENCHMARKS = {
   largeImport,
 };
 
+const isMissed = ({ ours, theirs, target }: Ratio): boolean => ours / theirs > target;
+
+function rowOf(ratio: Ratio): string[] {
+  const { work, against, unit, ours, theirs, spread, target } = ratio;
+  return [
+    work,
+    against,
+    `${ours.toFixed(0)} / ${theirs.toFixed(0)} ${unit}`,
+    (ours / theirs).toFixed(2),
+    spread?.map((one) => one.toFixed(2)).join('–') ?? '–',
+    `${target}${isMissed(ratio) ? ' (missed)' : ''}`,
+  ];
+}
+
 process.env.TZ = noonZone();
 const asked = process.argv.slice(2);
 const ratios: Ratio[] = [];
 for (const [name, measure] of Object.entries(BENCHMARKS)) {
   if (asked.length > 0 && !asked.includes(name)) continue;
   console.error(`Measuring ${name}…`);
-  ratios.push(...(await measure()));
+  for (const ratio of await measure()) {
+    console.error(`  ${rowOf(ratio).join('  ')}`);
+    ratios.push(ratio);
+  }
 }
 
-const isMissed = ({ ours, theirs, target }: Ratio): boolean => ours / theirs > target;
-const rows = ratios.map((ratio) => {
-  const { work, against, unit, ours, theirs, target } = ratio;
-  return [
-    work,
-    against,
-    `${ours.toFixed(0)} / ${theirs.toFixed(0)} ${unit}`,
-    (ours / theirs).toFixed(2),
-    `${target}${isMissed(ratio) ? ' (missed)' : ''}`,
-  ];
-});
-const head = ['Work', 'Against', 'Medians', 'Ratio', 'At most'];
+const head = ['Work', 'Against', 'Medians', 'Ratio', 'Spread', 'At most'];
 console.log(`${cpus().length} × ${cpus()[0]?.model}, Node.js ${process.versions.node}\n`);
-console.log(markdownTable({ head, rows, firstFigure: 2 }));
+console.log(markdownTable({ head, rows: ratios.map(rowOf), firstFigure: 2 }));
 process.exitCode = ratios.some(isMissed) ? 1 : 0;

@@ -4,6 +4,8 @@ import { CLI, Operator } from '#fixtures/operator.ts';
 export interface Medians {
   ours: number;
   theirs: number;
+  /** The lowest and the highest ratio of any one round. */
+  spread?: [number, number];
 }
 
 export interface Ratio extends Medians {
@@ -35,8 +37,13 @@ export async function inTurn(rounds: number, ours: Sample, theirs: Sample): Prom
   } finally {
     for (const { operator } of sides) operator.remove();
   }
-  const [first = NaN, second = NaN] = sides.map(({ values }) => median(values.slice(1)));
-  return { ours: first, theirs: second };
+  const [first = [], second = []] = sides.map(({ values }) => values.slice(1));
+  const ratios = first.map((value, round) => value / Number(second[round]));
+  return {
+    ours: median(first),
+    theirs: median(second),
+    spread: [Math.min(...ratios), Math.max(...ratios)],
+  };
 }
 
 export async function timed(work: () => Promise<unknown>): Promise<number> {

@@ -87,6 +87,15 @@ export const DEFAULT_CLIENT: ClientOptions = {
 };
 export const AT_SETUP: RunState = { phase: 'preparing', step: 'setup', readiness: {} };
 
+/** These start anew with each page. */
+const FLEETING = {
+  choices: {},
+  isProbing: false,
+  isImporting: false,
+  isSaving: false,
+  warning: null,
+};
+
 export const useFlow = create<Flow>()(
   persist(
     (): Flow => ({
@@ -99,44 +108,18 @@ export const useFlow = create<Flow>()(
       search: 'bisect',
       versions: '',
       filter: '',
-      choices: {},
       accountIdle: false,
       before: null,
       drafts: {},
-      isProbing: false,
-      isImporting: false,
-      isSaving: false,
-      warning: null,
+      ...FLEETING,
     }),
     // It outlives a reload, in memory only. Reports and checks are asked for again.
     {
       name: 'flow',
       storage: createJSONStorage(() => sessionStorage),
-      partialize: ({
-        screen,
-        kind,
-        client,
-        options,
-        expected,
-        search,
-        versions,
-        filter,
-        accountIdle,
-        before,
-        drafts,
-        run,
-      }) => ({
-        screen,
-        kind,
-        client,
-        options,
-        expected,
-        search,
-        versions,
-        filter,
-        accountIdle,
-        before,
-        drafts,
+      partialize: ({ run, ...flow }) => ({
+        ...flow,
+        ...FLEETING,
         run:
           run.phase === 'preparing'
             ? { ...AT_SETUP, step: run.step }

@@ -1,4 +1,4 @@
-import { assert, integer, nat, property } from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { nextToTry, releasesBetween, suspects } from './bisect.ts';
 
@@ -17,13 +17,14 @@ function search(count, firstBad, skipped = []) {
 }
 
 test('it finds any pair within the promised number of installs', () => {
-  const holds = property(integer({ min: 2, max: 200 }), nat(), (count, seed) => {
-    const firstBad = 1 + (seed % (count - 1));
-    const { left, tried } = search(count, firstBad);
-    expect(left).toEqual([`0.${firstBad - 1}.0`, `0.${firstBad}.0`]);
-    expect(tried).toBeLessThanOrEqual(Math.ceil(Math.log2(count - 1)) + 2);
-  });
-  assert(holds);
+  void fc.assert(
+    fc.property(fc.integer({ min: 2, max: 200 }), fc.nat(), (count, seed) => {
+      const firstBad = 1 + (seed % (count - 1));
+      const { left, tried } = search(count, firstBad);
+      expect(left).toEqual([`0.${firstBad - 1}.0`, `0.${firstBad}.0`]);
+      expect(tried).toBeLessThanOrEqual(Math.ceil(Math.log2(count - 1)) + 2);
+    }),
+  );
 });
 
 test('it steps around a release that cannot be judged, and says when one hides the answer', () => {

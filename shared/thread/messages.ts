@@ -9,7 +9,7 @@ export const THREAD_FILE = 'The thread file';
 
 export const textSchema = z.string().regex(/\S/, 'must not be empty');
 
-const text = z.looseObject({ type: z.literal('text'), text: textSchema });
+const text = z.looseObject({ type: z.literal('text'), text: z.string() });
 const media = z.looseObject({
   type: z.enum(['image', 'document']),
   source: z.looseObject({ type: z.string() }),
@@ -46,6 +46,12 @@ const messageSchema = z.looseObject({
     .pipe(z.enum(['user', 'assistant', 'system'])),
 });
 
+/** Some SDKs write null for every field that was not set. */
+export function withoutNulls<T>(value: T): T {
+  if (typeof value !== 'object' || value === null || Array.isArray(value)) return value;
+  return Object.fromEntries(Object.entries(value).filter(([, field]) => field !== null)) as T;
+}
+
 export function refuse(where: string, why: string): never {
   throw new InputError(`${THREAD_FILE}: ${where}: ${why}`);
 }
@@ -67,17 +73,20 @@ export class MessageReader {
     if (this.#blocks > LIMITS.threadBlocks)
       refuse(where, `is past the limit of ${formatCount(LIMITS.threadBlocks)} blocks`);
     if (!Array.isArray(value)) return parseInput(textSchema, value, `${THREAD_FILE}: ${where}`);
-    if (blocks.length === 0) refuse(where, 'must not be empty');
-    const content = blocks.map((block, index): ContentBlock => {
+    const read = blocks.map((block, index): ContentBlock => {
       const { cache_control, ...kept } = parseInput(
         blockSchema,
-        block,
+        withoutNulls(block),
         `${THREAD_FILE}: ${where}[${index}]`,
       );
       // The runtime places its own marks.
       this.note('', { cache_control });
       return kept as ContentBlock;
     });
+    // A model can answer with one before its thinking or a call, and the service takes none back.
+    const content = read.filter((block) => block.type !== 'text' || String(block.text).trim());
+    if (content.length === 0) refuse(where, 'must not be empty');
+    if (content.length < read.length) this.unapplied.add('blank text blocks');
     const [first] = content;
     return content.length === 1 && typeof first?.text === 'string' ? first.text : content;
   }
@@ -90,7 +99,7 @@ export class MessageReader {
         text: words,
         content,
         ...rest
-      } = parseInput(messageSchema, value, THREAD_FILE, [list, index]);
+      } = parseInput(messageSchema, withoutNulls(value), THREAD_FILE, [list, index]);
       this.note(`${list}[].`, { ...rest, content: words === undefined ? undefined : content });
       const field = words === undefined && content !== undefined ? 'content' : 'text';
       const read = this.content(words ?? content, `${where}.${field}`);

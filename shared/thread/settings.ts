@@ -4,7 +4,7 @@ import { parseInput } from '../input.ts';
 import { LIMITS } from '../limits.ts';
 import { GUARDS } from '../procedure/session-options.ts';
 import { procedureSchema } from '../run/options.ts';
-import { MessageReader, THREAD_FILE, refuse } from './messages.ts';
+import { MessageReader, THREAD_FILE, refuse, withoutNulls } from './messages.ts';
 import {
   OUTPUT_VARIABLE,
   effortSchema,
@@ -44,7 +44,7 @@ const settingsSchema = z.looseObject({
   system: z.unknown().optional(),
   output_config: outputSchema.optional(),
   options: optionsSchema.optional(),
-  tools: z.array(z.unknown()).max(LIMITS.threadTools).nullish(),
+  tools: z.array(z.unknown()).max(LIMITS.threadTools).optional(),
 });
 
 const objectSchema = z.looseObject({ type: z.literal('object') });
@@ -61,7 +61,7 @@ function readTools(values: unknown[], reader: MessageReader): Tool[] {
   return values.flatMap((value, index) => {
     const { name, description, input_schema, inputSchema, ...rest } = parseInput(
       toolSchema,
-      value,
+      withoutNulls(value),
       THREAD_FILE,
       ['tools', index],
     );
@@ -75,7 +75,7 @@ function readTools(values: unknown[], reader: MessageReader): Tool[] {
 }
 
 function readSystem(value: unknown, reader: MessageReader): string {
-  if (value === undefined || value === null) return '';
+  if (value === undefined || value === '') return '';
   const blocks = contentBlocks(reader.content(value, 'system'));
   if (blocks.some(({ type }) => type !== 'text')) refuse('system', 'can hold only text');
   // The runtime writes its own.

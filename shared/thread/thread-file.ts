@@ -4,7 +4,14 @@ import { parseInput, parseJsonInput, tryJson } from '../input.ts';
 import { LIMITS } from '../limits.ts';
 import { scrubPatterns } from '../scrub.ts';
 import { formatCount, plural } from '../text.ts';
-import { MessageReader, THREAD_FILE, checkToolPairs, refuse, textSchema } from './messages.ts';
+import {
+  MessageReader,
+  THREAD_FILE,
+  checkToolPairs,
+  refuse,
+  textSchema,
+  withoutNulls,
+} from './messages.ts';
 import { readSettings } from './settings.ts';
 import { contentBlocks, holds, textOf, type Thread, type ThreadMessage } from './thread.ts';
 import {
@@ -36,7 +43,7 @@ function ownForm(file: Record<string, unknown>, reader: MessageReader): Thread {
     expected,
     ...rest
   } = parseInput(
-    z.looseObject({ history: listSchema, expected: expectedSchema.nullish() }),
+    z.looseObject({ history: listSchema, expected: expectedSchema.optional() }),
     file,
     THREAD_FILE,
   );
@@ -80,7 +87,7 @@ function splitAtQuestion(
 
 function requestBody(file: Record<string, unknown>, reader: MessageReader): Thread {
   const { messages, expected, ...rest } = parseInput(
-    z.looseObject({ messages: listSchema, expected: expectedSchema.nullish() }),
+    z.looseObject({ messages: listSchema, expected: expectedSchema.optional() }),
     file,
     THREAD_FILE,
   );
@@ -126,7 +133,13 @@ function sessionFile(text: string, reader: MessageReader): Thread {
 function threadIn(text: string, reader: MessageReader): Thread {
   const [firstLine = ''] = text.trimStart().split('\n', 1);
   if (tryJson(z.object({ type: z.string() }), firstLine)) return sessionFile(text, reader);
-  const file = parseJsonInput(z.looseObject({}), text, THREAD_FILE);
+  const file = withoutNulls(
+    parseJsonInput(
+      z.looseObject({}, 'must be one JSON object, or a session file'),
+      text,
+      THREAD_FILE,
+    ),
+  );
   return 'messages' in file ? requestBody(file, reader) : ownForm(file, reader);
 }
 

@@ -47,6 +47,17 @@ test('a request body keeps its blocks, tools and options, and names the rest', (
   );
 });
 
+test('null stands for a field that was not set', () => {
+  const messages = [{ role: 'user', content: [{ type: 'text', text: 'Jam?', citations: null }] }];
+  const body = { messages, system: '', max_tokens: null, tools: null, temperature: null };
+  expect(parseThread(JSON.stringify(body))).toEqual({
+    system: '',
+    history: [],
+    prompt: 'Jam?',
+    expected: null,
+  });
+});
+
 test('a session file is read by line type and parent chain, parallel results included', () => {
   const user = (uuid, parentUuid, content, more) => ({
     type: 'user',

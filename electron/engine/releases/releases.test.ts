@@ -1,9 +1,10 @@
 // The operator's real npm, against a registry on loopback.
-import { readdirSync } from 'node:fs';
+import { readdirSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { serveRegistry } from '#fixtures/registry.ts';
 import { test } from '#fixtures/test.ts';
+import { tryLock } from '../store/lock.ts';
 
 const json = async (operator, ...args) =>
   JSON.parse((await operator.cli(['--json', ...args])).stdout);
@@ -37,6 +38,28 @@ test('a cancelled install leaves nothing, and one in progress cannot be taken fo
   process.kill(installing.pid, 'SIGINT');
   expect((await installing).exitCode).toBe(130);
   expect(readdirSync(join(operator.home, '.cache/acp-qualify/releases/partial'))).toEqual([]);
+});
+
+test('past the size limit, the release used longest ago goes, unless it is in use', async ({
+  operator,
+}) => {
+  await serveRegistry(operator, { '0.9.0': 'keeps' });
+  const folder = '.cache/acp-qualify/releases';
+  for (const [used, version] of ['0.1.0', '0.2.0', '0.3.0'].entries())
+    utimesSync(
+      operator.write(`${folder}/${version}/release.json`, { claude_code: null, bytes: 1.5e9 }),
+      used,
+      used,
+    );
+  const letGo = tryLock(join(operator.home, folder, 'locks/0.1.0'), 'shared');
+  await operator.cli(['releases', 'install', '0.9.0']);
+  expect((await operator.cli(['releases', 'remove', '0.1.0'])).stderr).toContain('is in use');
+  letGo();
+  expect((await json(operator, 'releases')).map(({ version }) => version)).toEqual([
+    '0.1.0',
+    '0.3.0',
+    '0.9.0',
+  ]);
 });
 
 test.for([

@@ -44,7 +44,7 @@ function changeOn({ store }: Context, { run, version, reason }: Step): string[] 
   const [was, is] = [divergence?.before, divergence?.after].map((blocks) => {
     const block = blocks?.[divergence?.position ?? -1];
     return block
-      ? `${block.role} ${block.kind}, ${formatCount(block.characters)} characters`
+      ? `${unique([block.role, block.kind]).join(' ')}, ${formatCount(block.characters)} characters`
       : 'nothing';
   });
   return [

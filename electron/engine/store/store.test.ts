@@ -118,8 +118,8 @@ test('a filter is words, not a pattern or a query', ({ operator }) => {
   const { runs } = operator.context.store;
   storeRun(operator.context.store, runOf(undefined, {}, { note: 'Über 100% "sure"' }));
   storeRun(operator.context.store);
-  const filters = ['', 'ÜBER passed', '%', '"sure"', "' OR 1 --", 'failed'];
-  expect(filters.map((filter) => runs.list({ filter }).length)).toEqual([2, 1, 1, 1, 0, 0]);
+  const filters = ['', 'ÜBER passed', '_', '.*', '"sure"', "' OR 1 --", 'failed'];
+  expect(filters.map((filter) => runs.list({ filter }).length)).toEqual([2, 1, 0, 0, 1, 0, 0]);
 });
 
 test('a deleted run takes its readings with it, out of the file too', async ({ operator }) => {

@@ -10,6 +10,16 @@ import { parseThread } from '#shared/thread/thread-file.ts';
 const mode = 'rehearsal';
 const thread = parseThread(JSON.stringify(requestBody()));
 
+/** The real adapter, behind a script that changes every transcript before its nth start. */
+function rewriting(operator, change, nth) {
+  const script = `#!/bin/sh
+    if [ $# = 0 ] && echo >> starts && [ $(wc -l < starts) = ${nth} ]; then
+      for file in "$CLAUDE_CONFIG_DIR"/projects/*/*.jsonl; do sed '${change}' "$file" > changed; mv changed "$file"; done
+    fi
+    exec '${ADAPTER}' "$@"`;
+  return operator.write('rewriting-adapter', script);
+}
+
 test('a growing conversation loses its history on every query, and is told why', async ({
   operator,
 }) => {
@@ -61,14 +71,7 @@ test.for([
   ['tool_id', 's/toolu_second/toolu_other/g'],
   ['tool_result', String.raw`s/\[{"type":"text","text":"None"}\]/"None"/`],
 ])('a rebuild with another %s is caught', async ([cause, change], { operator }) => {
-  const adapter = operator.write(
-    'changing-adapter',
-    `#!/bin/sh
-    if [ $# = 0 ] && ! mkdir started 2> /dev/null; then
-      for file in "$CLAUDE_CONFIG_DIR"/projects/*/*.jsonl; do sed '${change}' "$file" > changed; mv changed "$file"; done
-    fi
-    exec '${ADAPTER}' "$@"`,
-  );
+  const adapter = rewriting(operator, change, 2);
   const report = await operator.run({ mode }, { thread, adapter });
   expect([report.verdict, report.model_requests[1].cause]).toEqual(['failed', causeNamed(cause)]);
   expect(report.causes.at(-1).message).toContain(causeNamed(cause).remedy);
@@ -97,4 +100,13 @@ test('a lone question runs under the preset prompt, with the thread’s variable
   const report = await operator.run({ mode, grow: 1, expect: 'Yes' }, { thread: lone });
   expect(report.verdict).toBe('passed');
   expect(report.model_requests[0].cache_creation_input_tokens).toBeGreaterThan(1000);
+});
+
+test('arms that held different conversations give no figure', async ({ operator }) => {
+  const adapter = rewriting(operator, 's/Here is part 2/Here was part 2/', 6);
+  const report = await operator.run({ mode, continuation: true }, { adapter });
+  expect(report).toMatchObject({
+    reason: { code: 'arms_differ' },
+    continuation: { extra_written_tokens: null },
+  });
 });
