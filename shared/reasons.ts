@@ -225,7 +225,7 @@ export const REASONS = {
     naming(
       '--rebuild-context',
       '“Rebuild the runtime’s context too”',
-      (name) => `See whether ${name} keeps it.`,
+      (name) => `If it was not used, see whether ${name} keeps it.`,
     ),
   ),
   arms_differ: inconclusive(

@@ -38,6 +38,9 @@ const blockSchema = z.discriminatedUnion('type', [
   }),
 ]);
 
+/** Such as a web search and its result, which only go with that tool. */
+const SERVER_BLOCK = /_tool_(?:use|result)$/;
+
 const messageSchema = z.looseObject({
   role: z
     .string()
@@ -52,6 +55,12 @@ export function withoutNulls<T>(value: T): T {
   return Object.fromEntries(Object.entries(value).filter(([, field]) => field !== null)) as T;
 }
 
+/** Equal threads get equal digests, however their text was written. */
+export function simplified(blocks: ContentBlock[]): Content {
+  const [first] = blocks;
+  return blocks.length === 1 && typeof first?.text === 'string' ? first.text : blocks;
+}
+
 export function refuse(where: string, why: string): never {
   throw new InputError(`${THREAD_FILE}: ${where}: ${why}`);
 }
@@ -64,7 +73,9 @@ export class MessageReader {
 
   note(prefix: string, fields: object): void {
     for (const [name, value] of Object.entries(fields))
-      if (value !== undefined) this.unapplied.add(prefix + name);
+      // These names are exported, and a key that is no plain word could be content.
+      if (value !== undefined)
+        this.unapplied.add(prefix + (/^\w{1,40}$/.test(name) ? name : '(another field)'));
   }
 
   content(value: unknown, where: string): Content {
@@ -73,7 +84,11 @@ export class MessageReader {
     if (this.#blocks > LIMITS.threadBlocks)
       refuse(where, `is past the limit of ${formatCount(LIMITS.threadBlocks)} blocks`);
     if (!Array.isArray(value)) return parseInput(textSchema, value, `${THREAD_FILE}: ${where}`);
-    const read = blocks.map((block, index): ContentBlock => {
+    const read = blocks.flatMap((block, index): ContentBlock[] => {
+      if (SERVER_BLOCK.test(String((Object(block) as ContentBlock).type))) {
+        this.unapplied.add('blocks of the service’s own tools');
+        return [];
+      }
       const { cache_control, ...kept } = parseInput(
         blockSchema,
         withoutNulls(block),
@@ -81,14 +96,13 @@ export class MessageReader {
       );
       // The runtime places its own marks.
       this.note('', { cache_control });
-      return kept as ContentBlock;
+      return [kept as ContentBlock];
     });
     // A model can answer with one before its thinking or a call, and the service takes none back.
     const content = read.filter((block) => block.type !== 'text' || String(block.text).trim());
     if (content.length === 0) refuse(where, 'must not be empty');
     if (content.length < read.length) this.unapplied.add('blank text blocks');
-    const [first] = content;
-    return content.length === 1 && typeof first?.text === 'string' ? first.text : content;
+    return simplified(content);
   }
 
   messages(values: unknown[], list: string): ThreadMessage[] {

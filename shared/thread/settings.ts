@@ -69,19 +69,20 @@ function readTools(values: unknown[], reader: MessageReader): Tool[] {
     names.add(name);
     const schema = input_schema ?? inputSchema;
     if (schema) reader.note('tools[].', rest);
-    else reader.unapplied.add(`the tool ${name}, which has no input schema`);
+    else reader.unapplied.add(`tools[${index}], which has no input schema`);
     return schema ? { name, description, input_schema: schema } : [];
   });
 }
 
 function readSystem(value: unknown, reader: MessageReader): string {
-  if (value === undefined || value === '') return '';
+  if (value === undefined || (value as { length?: number }).length === 0) return '';
   const blocks = contentBlocks(reader.content(value, 'system'));
   if (blocks.some(({ type }) => type !== 'text')) refuse('system', 'can hold only text');
+  const text = textOf(blocks);
   // The runtime writes its own.
-  return textOf(
-    blocks.filter(({ text }) => !String(text).startsWith('x-anthropic-billing-header')),
-  );
+  const own = text.replace(/^x-anthropic-billing-header:.*\n*/, '');
+  if (own !== text) reader.unapplied.add('the billing header in system');
+  return own;
 }
 
 /** The one value that the file gives, wherever it does. */

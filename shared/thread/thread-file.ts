@@ -9,6 +9,7 @@ import {
   THREAD_FILE,
   checkToolPairs,
   refuse,
+  simplified,
   textSchema,
   withoutNulls,
 } from './messages.ts';
@@ -61,38 +62,52 @@ function ownForm(file: Record<string, unknown>, reader: MessageReader): Thread {
   };
 }
 
-/** The last question is the prompt. A short answer right after it is the expected one. */
-function splitAtQuestion(
+function isQuestion(message: ThreadMessage | undefined): boolean {
+  return message?.role === 'user' && !holds(message, 'tool_result');
+}
+
+/** The prompt is the question at `at`, with any that come right before it, as the service joins them. */
+function splitAt(
   messages: ThreadMessage[],
+  at: number,
   reader: MessageReader,
-  mayAsk: (index: number) => boolean = () => true,
-): Pick<Thread, 'history' | 'prompt' | 'expected'> {
-  const at = messages.findLastIndex(
-    (message, index) =>
-      message.role === 'user' &&
-      !holds(message, 'tool_result') &&
-      !NOT_ASKED.test(textOf(message.content)) &&
-      mayAsk(index),
-  );
-  const [question, answer] = messages.slice(at);
-  if (at < 0 || !question) refuse('messages', 'none is a question of the user’s');
-  const isAnswered = answer?.role === 'assistant' && !holds(answer, 'tool_use');
-  const { data: expected = null } = expectedSchema.safeParse(
-    isAnswered && textOf(answer.content).trim(),
-  );
-  const later = messages.length - at - (expected === null ? 1 : 2);
-  if (later > 0) reader.unapplied.add(`${plural(later, 'message')} after the last question`);
-  return { history: messages.slice(0, at), prompt: question.content, expected };
+): Pick<Thread, 'history' | 'prompt'> {
+  const start = messages.findLastIndex((message, index) => index < at && !isQuestion(message)) + 1;
+  const history = messages.slice(0, start);
+  if (history.at(-1)?.role === 'user') {
+    // Claude Code would put in this answer itself, and not keep it for the next query.
+    history.push({ role: 'assistant', content: 'No response requested.' });
+    reader.unapplied.add(
+      'a question right after a tool result, which gets an empty answer before it',
+    );
+  }
+  const asked = messages.slice(start, at + 1).flatMap(({ content }) => contentBlocks(content));
+  return { history, prompt: simplified(asked) };
+}
+
+function noteLater(count: number, reader: MessageReader): void {
+  if (count > 0) reader.unapplied.add(`${plural(count, 'message')} after the last question`);
 }
 
 function requestBody(file: Record<string, unknown>, reader: MessageReader): Thread {
-  const { messages, expected, ...rest } = parseInput(
+  const {
+    messages: listed,
+    expected = null,
+    ...rest
+  } = parseInput(
     z.looseObject({ messages: listSchema, expected: expectedSchema.optional() }),
     file,
     THREAD_FILE,
   );
-  const split = splitAtQuestion(reader.messages(messages, 'messages'), reader);
-  return { ...readSettings(rest, reader), ...split, expected: expected ?? split.expected };
+  const messages = reader.messages(listed, 'messages');
+  const at = messages.findLastIndex(({ role }) => role === 'user');
+  if (!isQuestion(messages[at]))
+    refuse(
+      'messages',
+      'must end in a question of the user’s that holds no tool result, since ACP can send nothing else',
+    );
+  noteLater(messages.length - at - 1, reader);
+  return { ...readSettings(rest, reader), ...splitAt(messages, at, reader), expected };
 }
 
 function sessionFile(text: string, reader: MessageReader): Thread {
@@ -123,16 +138,27 @@ function sessionFile(text: string, reader: MessageReader): Thread {
     role,
     content: reader.content(content, `message ${index + 1}`),
   }));
+  if (branch[0]?.parentUuid)
+    reader.unapplied.add('the conversation’s start, which is in another file');
+  const at = messages.findLastIndex(
+    (message, index) =>
+      isQuestion(message) && !said[index]?.isMeta && !NOT_ASKED.test(textOf(message.content)),
+  );
+  if (at < 0) refuse('messages', 'none is a question of the user’s');
+  const answer = messages[at + 1];
+  const isAnswered = answer?.role === 'assistant' && !holds(answer, 'tool_use');
+  const { data: expected = null } = expectedSchema.safeParse(
+    isAnswered && textOf(answer.content).trim(),
+  );
+  noteLater(messages.length - at - (expected === null ? 1 : 2), reader);
   const { model } = said.findLast(({ role }) => role === 'assistant') ?? {};
-  return {
-    ...readSettings({ model }, reader),
-    ...splitAtQuestion(messages, reader, (index) => !said[index]?.isMeta),
-  };
+  return { ...readSettings({ model }, reader), ...splitAt(messages, at, reader), expected };
 }
 
 function threadIn(text: string, reader: MessageReader): Thread {
   const [firstLine = ''] = text.trimStart().split('\n', 1);
-  if (tryJson(z.object({ type: z.string() }), firstLine)) return sessionFile(text, reader);
+  const first = tryJson(z.looseObject({ type: z.string() }), firstLine);
+  if (first && !('messages' in first || 'history' in first)) return sessionFile(text, reader);
   const file = withoutNulls(
     parseJsonInput(
       z.looseObject({}, 'must be one JSON object, or a session file'),

@@ -58,6 +58,39 @@ test('null stands for a field that was not set', () => {
   });
 });
 
+test('a body’s last user messages are one prompt, and a prefill or a tool’s name is not taken up', () => {
+  const body = {
+    type: 'request',
+    system: 'x-anthropic-billing-header: a;\nKeep jam.',
+    tools: [{ name: 'payroll' }],
+    messages: [
+      question,
+      answer,
+      { role: 'user', text: 'A' },
+      { role: 'user', text: 'B' },
+      { role: 'assistant', text: '{' },
+    ],
+  };
+  expect(parseThread(JSON.stringify(body))).toEqual({
+    system: 'Keep jam.',
+    history: [question, answer],
+    prompt: ['A', 'B'].map((text) => ({ type: 'text', text })),
+    expected: null,
+    unapplied: [
+      '1 message after the last question',
+      'type',
+      'tools[0], which has no input schema',
+      'the billing header in system',
+    ],
+  });
+  const messages = [
+    question,
+    { role: 'assistant', content: [call('a')] },
+    { role: 'user', content: [result('a')] },
+  ];
+  expect(() => parseThread(JSON.stringify({ messages }))).toThrow('must end in a question');
+});
+
 test('a session file is read by line type and parent chain, parallel results included', () => {
   const user = (uuid, parentUuid, content, more) => ({
     type: 'user',

@@ -167,6 +167,9 @@ async function install(
       '--ignore-scripts',
       '--no-audit',
       '--no-fund',
+      // Offline, npm would otherwise wait for over a minute between its tries.
+      '--fetch-retry-mintimeout=1000',
+      '--fetch-retry-maxtimeout=2000',
     ];
     await npm(
       context,

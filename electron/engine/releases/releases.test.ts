@@ -24,6 +24,7 @@ test('two installs at once download once, and offline the release still runs', a
     json(operator, 'check', '--mode=rehearsal', '--candidate', '--release', version);
   expect(await check('0.10.0')).toMatchObject({ ready: true, runtime: { adapter: '0.10.0' } });
   expect(await check('0.9.0')).toMatchObject({ error: { code: 'npm_failed' } });
+  expect((await operator.cli(['bisect', '0.9.0', '0.10.0'])).exitCode).toBe(4);
   await operator.cli(['releases', 'remove', '0.10.0']);
   expect(await json(operator, 'releases')).toEqual([]);
 });

@@ -1,5 +1,6 @@
 import { divergenceOf } from '#shared/cache/explain.ts';
 import { InputError } from '#shared/input.ts';
+import { Stop } from '#shared/reasons.ts';
 import {
   nextToTry,
   releasesBetween,
@@ -71,7 +72,9 @@ export async function bisect(
   const { releases, problem } = await catalogue(context, control.signal);
   const known = releases.map(({ version }) => version);
   const unknown = [good, bad].find((version) => !known.includes(version));
-  if (unknown) throw new InputError(`There is no release ${unknown}. ${problem ?? ''}`.trim());
+  if (unknown && problem)
+    throw new Stop('npm_failed', `${unknown} is not installed, and the registry gave no list`);
+  if (unknown) throw new InputError(`There is no release ${unknown}.`);
 
   const all = releasesBetween(known, good, bad);
   const steps = new Steps(context, scenario, ['bisect', good, bad], control);

@@ -60,7 +60,10 @@ export async function settle(input: RunInput): Promise<SettledInput> {
   if (recording) {
     for (const name of keysOf(DEFAULT_PROCEDURE))
       refuseMismatch(name, recording.plan[name], asked[name]);
-    refuseMismatch('thread’s digest', recording.thread_digest, threadDigest(thread));
+    if (recording.thread_digest !== threadDigest(thread))
+      throw new InputError(
+        'The recording does not match: its thread’s digest differs. Give the thread and the expected answer that it was made with.',
+      );
   }
   const options = {
     ...asked,
