@@ -19,7 +19,7 @@ test('the continuation points at the lost block, and its switch removes the loss
   await desktop.sees('Extra tokens written by reconstruction: 0.');
 });
 
-test('a live miss among repeats shows "1 of 2", and offers the same plan as a rehearsal', async ({
+test('a live miss among repeats shows "1 of 2", and offers the same run as a rehearsal', async ({
   desktop,
   operator,
 }) => {

@@ -85,7 +85,7 @@ test('another page with the same preload gets no answer', async ({ desktop }) =>
   expect(answer).toEqual({ error: 'Only the console’s own page may ask.' });
 });
 
-test('the main process wants an agreement for each run and its very plan, whatever the page does', async ({
+test('the main process wants an agreement for each run and its very options, whatever the page does', async ({
   desktop,
   operator,
 }) => {

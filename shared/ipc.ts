@@ -29,7 +29,7 @@ const text = z.string().max(LIMITS.lineBytes);
 const fileKind = z.enum(['adapter', 'thread', 'recording', 'replies', 'folder']);
 export type FileKind = z.infer<typeof fileKind>;
 
-const stage = { mode: z.enum(['live', 'rehearsal']), candidate: z.boolean() };
+const adapterChoice = { mode: z.enum(['live', 'rehearsal']), candidate: z.boolean() };
 const pair = { baseline: id, run: id };
 
 const CONSENT = { credits: true, credits_just_turned_off: true } as const;
@@ -71,7 +71,7 @@ export const REQUESTS = {
   forgetFile: fileKind,
   rereadFiles: nothing,
   isThreadAtHand: z.strictObject({ digest: id, expect: line.optional() }),
-  check: z.strictObject(stage),
+  check: z.strictObject(adapterChoice),
   agreeToRun: z.strictObject({ shown: shownOptions, consent: consentSchema }),
   startRun: z.strictObject({
     shown: shownOptions,
@@ -113,7 +113,11 @@ export const REQUESTS = {
     agreed: z.boolean(),
     timeoutSeconds: timeoutSchema,
   }),
-  probeClaude: z.strictObject({ ...stage, consent: consentSchema, timeoutSeconds: timeoutSchema }),
+  probeClaude: z.strictObject({
+    ...adapterChoice,
+    consent: consentSchema,
+    timeoutSeconds: timeoutSchema,
+  }),
   declareAgent: z.strictObject({ key: id, reportsTokenUsage: z.boolean().optional() }),
   deleteAgent: id,
 

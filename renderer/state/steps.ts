@@ -112,7 +112,7 @@ export function shownOptions(mode = current().options.mode): Argument<'startRun'
       runtime_env: runtimeEnvOf(client),
     };
   }
-  // A recording brings its own plan.
+  // A recording brings its own procedure.
   return { ...(mode === 'replay' ? { min_reuse } : options), mode, expect: shownExpectation() };
 }
 

@@ -71,6 +71,8 @@ test.for([
   ['The modes differ', { ...good, mode: 'rehearsal' }],
   ['The models differ', { ...good, model: 'claude-sonnet-5' }],
   ['The threads differ', { ...good, thread: { digest: 'another' } }],
+  ['The kinds differ', { ...good, kind: 'watch' }],
+  ['Only one has a growing', { ...good, options: { grow: 2 } }],
   ['says nothing about its version', reportOf([[failure('No', 'rate_limit')]])],
 ])('not comparable: %s', ([obstacle, run]) => {
   expect(compareReports(good, run)).toMatchObject({

@@ -55,6 +55,7 @@ export function differencesInKind(baseline: Report, run: Report): string[] {
     baseline.kind === run.kind &&
       baseline.thread?.digest !== run.thread?.digest &&
       'The threads differ.',
+    !baseline.options.grow !== !run.options.grow && 'Only one has a growing conversation.',
     run.kind !== 'procedure' && baseline.client.name !== run.client.name && 'The clients differ.',
   ].flatMap((obstacle) => obstacle || []);
 }

@@ -12,10 +12,10 @@ import { goTo, startRun } from '../../state/steps.ts';
 
 export function Start(): JSX.Element {
   const options = useFlow((flow) => flow.options);
-  const plan = useProcedure();
-  const spend = describeSpend(plan, useThread());
+  const procedure = useProcedure();
+  const spend = describeSpend(procedure, useThread());
   const isLive = options.mode === 'live';
-  const cases = plannedCases(plan).map((id) => ({ id }));
+  const cases = plannedCases(procedure).map((id) => ({ id }));
   const rows = cases.map(({ id }, index) => {
     const { purpose, policy, prompts } = CASES[id];
     return [caseName(cases, index), purpose, policy, String(prompts)];
@@ -29,7 +29,7 @@ export function Start(): JSX.Element {
       actions={
         <Button look={isLive ? 'spend' : 'primary'} onClick={() => void startRun()}>
           {isLive
-            ? `Send ${plural(plannedRequests(plan), 'request')}`
+            ? `Send ${plural(plannedRequests(procedure), 'request')}`
             : `Start the ${options.mode}`}
         </Button>
       }

@@ -26,6 +26,7 @@ const recordingSchema = z.object({
   format: z.literal(1, 'must be 1; a higher one needs a newer ACP Qualify'),
   recorded_from: z.enum(['live', 'rehearsal']),
   tag: z.string().max(100),
+  /** The procedure, under the name that released recordings have for it. */
   plan: storedProcedureSchema,
   credits: consentSchema.shape.credits,
   thread_digest: z.string(),
