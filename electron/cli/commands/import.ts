@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import type { Command } from 'commander';
 import { importFiles } from '#engine/sources/import/import.ts';
 import { EXIT, cancelOnSignals, invocationOf } from '../invocation.ts';
@@ -9,6 +10,9 @@ async function importCommand(
   { minReuse }: { minReuse: number },
   command: Command,
 ): Promise<void> {
+  // Nearly all that a line holds is garbage at once, which V8 would let pile up to 100 MB and more.
+  setFlagsFromString('--semi-space-growth-factor=1');
+  setFlagsFromString('--heap-growing-percent=20');
   const { context, self, finish } = invocationOf(command);
   const report = await importFiles(context, { paths, minReuse }, cancelOnSignals());
   finish(report, () => reportText(report, [nextSteps(report, self)]), EXIT[report.verdict]);

@@ -16,6 +16,7 @@ import { Child, GRACE_MS } from '../../process/child.ts';
 import { Recorder } from '../../trace/recorder.ts';
 import { Redactor } from '../../trace/redactor.ts';
 import { Tap } from '../../trace/tap.ts';
+import { Adapters } from './adapters.ts';
 import { WatchIsolation, fieldsOf, type Fields } from './isolation.ts';
 import { RawMessageFilter } from './raw-messages.ts';
 import type { RelayCall } from './relay.ts';
@@ -28,6 +29,7 @@ export interface Watched {
   recorder: Recorder<ConversationRecord>;
   redactor: Redactor;
   isolation: WatchIsolation;
+  adapters: Adapters;
   rules: SpendRules;
   /** Aborts when the watch ends, for whatever reason. */
   ending: AbortSignal;
@@ -85,7 +87,7 @@ export async function relayConnection(watched: Watched, call: RelayCall): Promis
   const tap = new Tap(number, redactor, recorder);
   const connection = ledger.connections[number] ?? newConnection();
   const rawMessages = new RawMessageFilter();
-  const adapter = new Child(
+  const adapter = watched.adapters.start(
     isolation.adapterProgram(call),
     (text) => void call.write('stderr', text),
   );

@@ -14,6 +14,7 @@ import type { AdapterBackend } from '../../runtime/backend.ts';
 import { configFolder } from '../../runtime/environment.ts';
 import { Recorder, type JobControl } from '../../trace/recorder.ts';
 import { Redactor } from '../../trace/redactor.ts';
+import { Adapters } from './adapters.ts';
 import { runClient, type ClientCommand } from './client.ts';
 import { relayCommand, relayConnection, type Watched } from './connection.ts';
 import { WatchIsolation } from './isolation.ts';
@@ -73,6 +74,7 @@ export async function relayUntilDone(backend: AdapterBackend, setup: WatchSetup)
     recorder,
     redactor,
     isolation,
+    adapters: new Adapters(backend.mode === 'rehearsal'),
     rules: {
       credits: record.options.credits,
       setAside: BLANKED_PAYERS,
@@ -135,7 +137,7 @@ export async function relayUntilDone(backend: AdapterBackend, setup: WatchSetup)
     // An adapter can belong to a daemon, which outlives the command.
     over.abort();
     const cutOff = setTimeout(relay.close, 2 * GRACE_MS);
-    await Promise.allSettled(calls);
+    await Promise.allSettled([...calls, watched.adapters.close()]);
     clearTimeout(cutOff);
     relay.close();
   }
