@@ -3,13 +3,15 @@ export const PINNED = { adapter: '0.76.0', claude_code: '2.1.257', node: 22 } as
 
 export const ADAPTER_NAME = 'claude-agent-acp';
 export const ADAPTER_PACKAGE = `@agentclientprotocol/${ADAPTER_NAME}`;
+/** Brings Claude Code. */
+export const SDK_PACKAGE = '@anthropic-ai/claude-agent-sdk';
 
 export interface Pin {
   adapter: string;
   claude_code: string;
 }
 
-interface Versions {
+export interface Versions {
   adapter: string | null;
   claude_code: string | null;
 }

@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { ACCOUNT, IDENTIFIERS } from '#fixtures/identity.ts';
-import { Scrubber, scrubPatterns } from './scrub.ts';
+import { Scrubber, maskEmail, scrubPatterns } from './scrub.ts';
 
 test.for([
   ['Write to A.B+c@Mail.Example.org.', 'Write to [email].'],
@@ -11,6 +11,10 @@ test.for([
   ['http://name:secret@proxy.invalid', 'http://[token]@proxy.invalid'],
   ['bad key AIzaSyD4made0up1key2for3tests4only5xyz', 'bad key [token]'],
   ['bad key xai-Made0Up1Key2For3Tests4Only', 'bad key [token]'],
+  ['bad key sk-ant-short', 'bad key [token]'],
+  ['bad key AKIAMADEUPFORTESTS00', 'bad key [token]'],
+  ['expired: eyJhbGciOiJub25lIn0.eyJzdWIiOiJ4In0.c2ln', 'expired: [token]'],
+  ['session 0A1B2C3D-0000-4000-8000-00000000ABCD', 'session [id]'],
   ['GEMINI_KEY=opensesame run', 'GEMINI_KEY=[token] run'],
   ['x-api-key: opensesame', 'x-api-key: [token]'],
   [`{"device_id":"${'ab12'.repeat(16)}"}`, '{"device_id":"[id]"}'],
@@ -44,6 +48,30 @@ test('a short name goes as a whole word only', () => {
   const scrubber = new Scrubber();
   scrubber.learn('Al', '[organisation]');
   expect(scrubber.scrub('AL allowed it')).toBe('[organisation] allowed it');
+});
+
+test.for([
+  ['in JSON', 'The "Jam" Works', String.raw`The \"Jam\" Works`],
+  ['in an address', 'Jam & Sons', 'Jam%20%26%20Sons'],
+  ['with another apostrophe', "Quince's Labs", 'Quince’s Labs'],
+  ['across a line break', 'Quince Labs', 'Quince\n  Labs'],
+  ['with a colour code inside', 'Quince Labs', 'Quince \u001b[1mLabs'],
+  ['as macOS composes it', 'Zoë Labs', 'Zoë Labs'.normalize('NFD')],
+])('a known name goes %s', ([, name, written]) => {
+  const scrubber = new Scrubber();
+  scrubber.learn(name, '[organisation]');
+  expect(scrubber.scrub(`by ${written}.`)).toBe('by [organisation].');
+});
+
+test('a name that holds another goes whole', () => {
+  const scrubber = new Scrubber();
+  scrubber.learn('Quince Labs', '[organisation]');
+  scrubber.learn('Quince Labs Europe', '[organisation]');
+  expect(scrubber.scrub('Quince Labs Europe')).toBe('[organisation]');
+});
+
+test('a masked address shows two letters', () => {
+  expect(maskEmail('ada@mail.invalid')).toBe('a•••@m•••');
 });
 
 test('any organisation’s name goes, in any letter case', async () => {

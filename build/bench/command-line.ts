@@ -1,7 +1,7 @@
 import { equal } from 'node:assert/strict';
 import type { Operator } from '#fixtures/operator.ts';
 import { requestBody } from '#fixtures/threads.ts';
-import { bareRun } from './bare-run.ts';
+import { bareRun, tunedRun } from './bare-run.ts';
 import { inTurn, timed, usageOf, type Ratio } from './measure.ts';
 
 /** A side that stops early would look fast. */
@@ -15,15 +15,20 @@ async function timeThreeRequests(
   return ms;
 }
 
-export async function liveRun(): Promise<Ratio[]> {
-  const medians = await inTurn(
-    7,
-    (operator) =>
-      timeThreeRequests(operator, () => operator.cli(['run', '--mode=live', '--credits=off'])),
-    (operator) => timeThreeRequests(operator, () => bareRun(operator)),
-  );
-  const work = 'A live-mode run on the stand-in';
-  return [{ work, against: 'a bare script', unit: 'ms', target: 0.9, ...medians }];
+export async function* liveRun(): AsyncGenerator<Ratio> {
+  const baselines = [
+    { against: 'a bare script', run: bareRun, target: 0.7 },
+    { against: 'a tuned script', run: tunedRun },
+  ];
+  for (const { run, ...baseline } of baselines) {
+    const medians = await inTurn(
+      9,
+      (operator) =>
+        timeThreeRequests(operator, () => operator.cli(['run', '--mode=live', '--credits=off'])),
+      (operator) => timeThreeRequests(operator, () => run(operator)),
+    );
+    yield { work: 'A live-mode run on the stand-in', unit: 'ms', ...baseline, ...medians };
+  }
 }
 
 function usageFor(operator: Operator, size: number): Promise<NodeJS.ResourceUsage> {
@@ -35,7 +40,7 @@ function usageFor(operator: Operator, size: number): Promise<NodeJS.ResourceUsag
   ]);
 }
 
-export async function longThread(): Promise<Ratio[]> {
+export async function* longThread(): AsyncGenerator<Ratio> {
   const aspects = [
     {
       name: 'CPU time',
@@ -44,7 +49,6 @@ export async function longThread(): Promise<Ratio[]> {
     },
     { name: 'Peak memory', unit: 'MB', of: (usage: NodeJS.ResourceUsage) => usage.maxRSS / 1024 },
   ];
-  const ratios: Ratio[] = [];
   for (const { name, unit, of } of aspects) {
     const medians = await inTurn(
       3,
@@ -52,7 +56,6 @@ export async function longThread(): Promise<Ratio[]> {
       (operator) => usageFor(operator, 10).then(of),
     );
     const work = `${name} for a thread with 100 tools and a 1 MB result`;
-    ratios.push({ work, against: 'a tenth of it', unit, target: 10, ...medians });
+    yield { work, against: 'a tenth of it', unit, target: 10, ...medians };
   }
-  return ratios;
 }

@@ -28,10 +28,10 @@ async function alone(operator: Operator): Promise<number> {
   return ms;
 }
 
-export async function watchOverhead(): Promise<Ratio[]> {
+export async function* watchOverhead(): AsyncGenerator<Ratio> {
   const watched: Sample = (operator) =>
     timed(async () => equal((await operator.watch(['node', REBUILDER, TEN_QUERIES])).exitCode, 0));
-  return [
+  yield* [
     {
       work: 'Watching ten queries',
       against: 'the client alone',
@@ -42,7 +42,7 @@ export async function watchOverhead(): Promise<Ratio[]> {
   ];
 }
 
-export async function longWatch(): Promise<Ratio[]> {
+export async function* longWatch(): AsyncGenerator<Ratio> {
   const kilobytes: number[] = [];
   const watching =
     (side: number, queries: number): Sample =>
@@ -58,7 +58,7 @@ export async function longWatch(): Promise<Ratio[]> {
   const time = await inTurn(1, watching(0, 20), watching(1, 2));
   const [ours = NaN, theirs = NaN] = kilobytes;
   const against = '200 requests';
-  return [
+  yield* [
     { work: 'Time for a watch of 2,000 requests', against, unit: 'ms', target: 10, ...time },
     { work: 'Store size after it', against, unit: 'kB', target: 10, ours, theirs },
   ];
@@ -73,7 +73,7 @@ function sessionFile(operator: Operator, megabytes: number): string {
   return path;
 }
 
-export async function largeImport(): Promise<Ratio[]> {
+export async function* largeImport(): AsyncGenerator<Ratio> {
   let peak = 0;
   const importing =
     (megabytes: number): Sample =>
@@ -85,7 +85,7 @@ export async function largeImport(): Promise<Ratio[]> {
       });
     };
   const time = await inTurn(3, importing(100), importing(10));
-  return [
+  yield* [
     {
       work: 'Time to import a 100 MB session file',
       against: '10 MB',

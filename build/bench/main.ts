@@ -18,7 +18,7 @@ const BENCHMARKS = {
   largeImport,
 };
 
-const isMissed = ({ ours, theirs, target }: Ratio): boolean => ours / theirs > target;
+const isMissed = ({ ours, theirs, target = Infinity }: Ratio): boolean => ours / theirs > target;
 
 function rowOf(ratio: Ratio): string[] {
   const { work, against, unit, ours, theirs, spread, target } = ratio;
@@ -28,7 +28,7 @@ function rowOf(ratio: Ratio): string[] {
     `${ours.toFixed(0)} / ${theirs.toFixed(0)} ${unit}`,
     (ours / theirs).toFixed(2),
     spread?.map((one) => one.toFixed(2)).join('–') ?? '–',
-    `${target}${isMissed(ratio) ? ' (missed)' : ''}`,
+    `${target ?? '–'}${isMissed(ratio) ? ' (missed)' : ''}`,
   ];
 }
 
@@ -38,7 +38,7 @@ const ratios: Ratio[] = [];
 for (const [name, measure] of Object.entries(BENCHMARKS)) {
   if (asked.length > 0 && !asked.includes(name)) continue;
   console.error(`Measuring ${name}…`);
-  for (const ratio of await measure()) {
+  for await (const ratio of measure()) {
     console.error(`  ${rowOf(ratio).join('  ')}`);
     ratios.push(ratio);
   }

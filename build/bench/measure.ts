@@ -12,7 +12,7 @@ export interface Ratio extends Medians {
   work: string;
   against: string;
   unit: string;
-  target: number;
+  target?: number;
 }
 
 export type Sample = (operator: Operator) => Promise<number>;

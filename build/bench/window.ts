@@ -41,9 +41,9 @@ async function untilFirstPaint({ page, startedAt }: Launched): Promise<number> {
   return paintedAt - startedAt;
 }
 
-export async function launch(): Promise<Ratio[]> {
+export async function* launch(): AsyncGenerator<Ratio> {
   const medians = await inTurn(11, inConsole(untilFirstPaint), inEmptyWindow(untilFirstPaint));
-  return [
+  yield* [
     { work: 'Launch to the first screen', against: EMPTY, unit: 'ms', target: 1.25, ...medians },
   ];
 }
@@ -68,9 +68,9 @@ async function afterRun(launched: Launched): Promise<number> {
   return whenIdle(launched);
 }
 
-export async function memory(): Promise<Ratio[]> {
+export async function* memory(): AsyncGenerator<Ratio> {
   const medians = await inTurn(3, inConsole(afterRun), inEmptyWindow(whenIdle));
-  return [
+  yield* [
     { work: 'Memory when idle after a run', against: EMPTY, unit: 'MB', target: 1.5, ...medians },
   ];
 }
@@ -97,9 +97,9 @@ function withRuns(count: number): Sample {
   };
 }
 
-export async function history(): Promise<Ratio[]> {
+export async function* history(): AsyncGenerator<Ratio> {
   const medians = await inTurn(5, withRuns(10_000), withRuns(1_000));
-  return [
+  yield* [
     {
       work: 'Showing a history of 10,000 runs',
       against: '1,000 runs',

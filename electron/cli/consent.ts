@@ -2,7 +2,8 @@ import { createInterface } from 'node:readline/promises';
 import { Option, type Command } from 'commander';
 import { Stop } from '#shared/reasons.ts';
 import type { Consent } from '#shared/run/options.ts';
-import { CREDITS_WARNING, USAGE_SETTINGS_URL } from '#shared/spending/notices.ts';
+import { CREDITS_WARNING } from '#shared/spending/notices.ts';
+import { USAGE_SETTINGS_URL } from '#shared/spending/usage-settings.ts';
 import { tell } from './terminal.ts';
 
 const CHOICES = ['off', 'allowed'] as const;

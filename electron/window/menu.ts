@@ -1,6 +1,6 @@
 import { Menu, shell, type BrowserWindow, type MenuItemConstructorOptions as Item } from 'electron';
 import type { WindowEvent } from '#shared/ipc.ts';
-import { USAGE_SETTINGS_URL } from '#shared/spending/notices.ts';
+import { USAGE_SETTINGS_URL } from '#shared/spending/usage-settings.ts';
 import { notify } from './window.ts';
 
 type Command = Extract<WindowEvent, { type: 'menu' }>['command'];

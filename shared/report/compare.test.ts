@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { GOOD, claudeTurn, failure, messageStart, usage } from '#fixtures/messages.ts';
 import { GOOD_TURNS, reportOf } from '#fixtures/runs.ts';
-import { compareReports } from './compare.ts';
+import { compareReports, differencesInKind } from './compare.ts';
 
 const good = reportOf();
 const withCase = (index, counters) => reportOf(GOOD_TURNS.with(index, claudeTurn(counters)));
@@ -37,6 +37,21 @@ test.for([
   [9780, 'same'],
 ])('a prompt of %i written tokens against 8,891 is %s', ([tokens, result]) => {
   expect(compareReports(good, ofSize(tokens)).result).toBe(result);
+});
+
+test('a regression outweighs a gain', () => {
+  const { result, rows } = compareReports(ofSize(12_000), reusing(0.95));
+  expect(rows.map(({ trend }) => trend)).toContain('better');
+  expect(result).toBe('regressed');
+});
+
+test('an alias is the model that answered to it', () => {
+  expect(compareReports(good, { ...good, model: 'opus' }).result).toBe('same');
+});
+
+test('two clients are not compared', () => {
+  const watching = (name) => ({ ...good, kind: 'watch', client: { name } });
+  expect(differencesInKind(watching('acpx'), watching('jp'))).toEqual(['The clients differ.']);
 });
 
 test('two failures of one case for different reasons are not the same', () => {

@@ -5,8 +5,6 @@ import type { Procedure } from '../run/options.ts';
 import { formatCount, plural } from '../text.ts';
 import type { ThreadOutline } from '../thread/thread.ts';
 
-export const USAGE_SETTINGS_URL = 'https://claude.ai/settings/usage';
-
 export const CREDITS_WARNING =
   'Live requests spend your plan’s allowance, and can bill paid Usage credits if those are on. This console cannot turn them off.';
 

@@ -58,12 +58,21 @@ function toAcp({ type, text, source }: ContentBlock): object {
   return { type, data, mimeType };
 }
 
+export const GREETING = {
+  protocolVersion: PROTOCOL_VERSION,
+  clientCapabilities: { fs: { readTextFile: false, writeTextFile: false }, terminal: false },
+  clientInfo: { name: packageJson.name, version: packageJson.version },
+};
+
+export function openingOf({ sessionId, cwd, meta }: Script): object {
+  return { sessionId, cwd, mcpServers: [], _meta: meta };
+}
+
 async function open(agent: ClientContext, script: Script): Promise<string> {
-  const greeting: { protocolVersion?: unknown } | null = await agent.request('initialize', {
-    protocolVersion: PROTOCOL_VERSION,
-    clientCapabilities: { fs: { readTextFile: false, writeTextFile: false }, terminal: false },
-    clientInfo: { name: packageJson.name, version: packageJson.version },
-  });
+  const greeting: { protocolVersion?: unknown } | null = await agent.request(
+    'initialize',
+    GREETING,
+  );
   const version = greeting?.protocolVersion ?? PROTOCOL_VERSION;
   if (version !== PROTOCOL_VERSION) {
     throw new Stop(
@@ -71,9 +80,11 @@ async function open(agent: ClientContext, script: Script): Promise<string> {
       `It names ${JSON.stringify(version)}, and the console ${PROTOCOL_VERSION}`,
     );
   }
-  const { method, sessionId, cwd, meta } = script;
-  const params = { sessionId, cwd, mcpServers: [], _meta: meta };
-  const opened = await agent.request<{ sessionId?: unknown } | null>(method as string, params);
+  const { method, sessionId } = script;
+  const opened = await agent.request<{ sessionId?: unknown } | null>(
+    method as string,
+    openingOf(script),
+  );
   const id = sessionId ?? opened?.sessionId;
   if (typeof id !== 'string') throw new Stop('adapter_protocol', 'The new session had no id');
   return id;

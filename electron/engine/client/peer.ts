@@ -9,7 +9,7 @@ import { Child, GRACE_MS, type Program } from '../process/child.ts';
 /** The other end of an ACP stream: a process, or a recording of one. */
 export interface Peer {
   /** Never ends quietly: it throws a `Stop` that says why no more will come. */
-  messages: AsyncIterable<unknown>;
+  messages: AsyncGenerator;
   send: (message: AnyMessage, kept: ClientMessage | null) => void;
   end: (graceMs: number) => Promise<unknown>;
   stderr: () => string;

@@ -7,7 +7,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
 import { InputError, messageOf, parseInput, tryJson } from '#shared/input.ts';
 import { LIMITS } from '#shared/limits.ts';
-import { ADAPTER_NAME, ADAPTER_PACKAGE } from '#shared/pin.ts';
+import { ADAPTER_NAME, ADAPTER_PACKAGE, SDK_PACKAGE } from '#shared/pin.ts';
 import { Stop } from '#shared/reasons.ts';
 import {
   byVersion,
@@ -19,7 +19,7 @@ import {
 import { unique } from '#shared/text.ts';
 import { stopOf, type Context } from '../context.ts';
 import { tryLock } from '../store/lock.ts';
-import { SDK_PACKAGE, npm, published } from './npm.ts';
+import { npm, published } from './npm.ts';
 
 const FACTS = 'release.json';
 const POLL_MS = 200;

@@ -1,14 +1,12 @@
 // The operator's own npm, with their own registry, proxy and configuration.
 import { z } from 'zod';
 import { messageOf, tryJson } from '#shared/input.ts';
-import { ADAPTER_PACKAGE } from '#shared/pin.ts';
+import { ADAPTER_PACKAGE, SDK_PACKAGE } from '#shared/pin.ts';
 import { Stop } from '#shared/reasons.ts';
 import { versionSchema } from '#shared/releases/release.ts';
 import { MINUTE, truncate } from '#shared/text.ts';
 import { stopOf, type Context } from '../context.ts';
 import { capture } from '../process/capture.ts';
-
-export const SDK_PACKAGE = '@anthropic-ai/claude-agent-sdk';
 
 const TIMEOUTS = { view: MINUTE, install: 30 * MINUTE };
 

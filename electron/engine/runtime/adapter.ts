@@ -1,17 +1,14 @@
 import { existsSync } from 'node:fs';
-import { readFile, realpath } from 'node:fs/promises';
 import { basename, delimiter, dirname, join, resolve } from 'node:path';
 import which from 'which';
-import { z } from 'zod';
 import { isScript } from '#shared/commands.ts';
-import { tryJson } from '#shared/input.ts';
-import { ADAPTER_NAME, ADAPTER_PACKAGE } from '#shared/pin.ts';
-import { versionSchema } from '#shared/releases/release.ts';
+import { ADAPTER_NAME } from '#shared/pin.ts';
 import type { Runtime } from '#shared/run/record.ts';
 import { MINUTE } from '#shared/text.ts';
 import type { Context } from '../context.ts';
 import { capture } from '../process/capture.ts';
 import type { Environment, Program } from '../process/child.ts';
+import { scriptOfShim } from './npm-install.ts';
 
 export interface Adapter {
   path: string;
@@ -58,19 +55,14 @@ export function adapterProgram({ path }: Adapter, env: Environment, cwd: string)
     ...env,
     [variable]: [env[variable] ?? [], dirname(path)].flat().join(delimiter),
   };
-  const launch = isScript(path) ? { command: 'node', args: [path] } : { command: path, args: [] };
+  // Windows ends only direct children with the console, so no cmd.exe may stand in between.
+  const script = isScript(path) ? path : scriptOfShim(path);
+  const launch = script ? { command: 'node', args: [script] } : { command: path, args: [] };
   return { ...launch, env: withNode, cwd };
 }
 
 export function withArguments(program: Program, ...args: string[]): Program {
   return { ...program, args: [...program.args, ...args] };
-}
-
-/** The version in the package that the adapter's script lies in. */
-export async function packagedVersion({ path }: Adapter): Promise<string | null> {
-  const manifest = join(await realpath(path), '../../package.json');
-  const schema = z.object({ name: z.literal(ADAPTER_PACKAGE), version: versionSchema });
-  return tryJson(schema, await readFile(manifest, 'utf8').catch(() => ''))?.version ?? null;
 }
 
 function isShim(path: string | null): boolean {

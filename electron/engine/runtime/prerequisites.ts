@@ -10,9 +10,10 @@ import type { Context } from '../context.ts';
 import { abbreviateHome } from '../home.ts';
 import { capture, type Output } from '../process/capture.ts';
 import type { Program } from '../process/child.ts';
-import { packagedVersion, withArguments, type Adapter } from './adapter.ts';
+import { withArguments, type Adapter } from './adapter.ts';
 import type { Isolation } from './environment.ts';
 import { CHECK_TIMEOUT_MS, askLogin, type LoginStatus } from './login.ts';
+import { packagedVersions } from './npm-install.ts';
 
 type Finding = Pick<Check, 'found' | 'fault'>;
 
@@ -80,30 +81,52 @@ interface Subject {
   isolation: Isolation;
 }
 
-/** None of the checks changes anything or depends on another, so they run together. */
+type Answer = { version: string } | { version: null; output: Output };
+
+async function askVersion(
+  program: Program,
+  signal: AbortSignal,
+  ifSilent: string | null = null,
+): Promise<Answer> {
+  const output = await capture(program, { timeoutMs: CHECK_TIMEOUT_MS, signal });
+  const version = versionIn(output) ?? (output.code === 0 ? ifSilent : null);
+  return version ? { version } : { version: null, output };
+}
+
+/** None of the checks changes anything, so they run together. */
 export async function checkPrerequisites(
   { home, scrubber }: Context,
   { adapter, program, candidate, isolation }: Subject,
   signal: AbortSignal,
 ): Promise<{ prerequisites: Prerequisites; login: LoginStatus | null }> {
-  const options = { timeoutMs: CHECK_TIMEOUT_MS, signal };
-  const [login, ...outputs] = await Promise.all([
-    askLogin(program, scrubber, signal),
-    capture({ ...program, command: 'node', args: ['--version'] }, options),
-    capture(withArguments(program, '--version'), options),
-    capture(withArguments(program, '--cli', '--version'), options),
+  const packaged = packagedVersions(adapter.path);
+  const asking = askLogin(program, scrubber, signal);
+  // Each start of the adapter is slow. An answer about the login shows that it and Claude Code run.
+  const versionOf = async (known: string | null, ...args: string[]): Promise<Answer> =>
+    known && (await asking).status
+      ? { version: known }
+      : // Early releases have no --version, and end without a word.
+        askVersion(withArguments(program, ...args), signal, known);
+  const [login, { version: node }, ofAdapter, ofRuntime] = await Promise.all([
+    asking,
+    askVersion({ ...program, command: 'node', args: ['--version'] }, signal),
+    versionOf(packaged.adapter, '--version'),
+    versionOf(packaged.claude_code, '--cli', '--version'),
   ]);
-  const [node = null, said = null, claudeCode = null] = outputs.map(versionIn);
-  // Early releases have no --version, and end without a word.
-  const version = said ?? (outputs[1].code === 0 ? await packagedVersion(adapter) : null);
-  const { status } = login;
+  const [{ status }, { version }, { version: claudeCode }] = [login, ofAdapter, ofRuntime];
 
-  const adapterFinding = version
-    ? versionFinding(version, PINNED.adapter, candidate ? null : 'adapter_unpinned')
-    : failure('adapter_missing', outputs[1], scrubber);
-  const runtimeFinding = claudeCode
-    ? versionFinding(claudeCode, PINNED.claude_code, candidate ? null : 'runtime_unpinned')
-    : failure('runtime_missing', outputs[2], scrubber);
+  const adapterFinding =
+    ofAdapter.version === null
+      ? failure('adapter_missing', ofAdapter.output, scrubber)
+      : versionFinding(ofAdapter.version, PINNED.adapter, candidate ? null : 'adapter_unpinned');
+  const runtimeFinding =
+    ofRuntime.version === null
+      ? failure('runtime_missing', ofRuntime.output, scrubber)
+      : versionFinding(
+          ofRuntime.version,
+          PINNED.claude_code,
+          candidate ? null : 'runtime_unpinned',
+        );
   const account = status
     ? loginFindings(status)
     : { login: failure('auth_unreadable', login.output, scrubber) };

@@ -122,6 +122,17 @@ test('a filter is words, not a pattern or a query', ({ operator }) => {
   expect(filters.map((filter) => runs.list({ filter }).length)).toEqual([2, 1, 0, 0, 1, 0, 0]);
 });
 
+test('runs are listed newest first, found by an id as it is pasted, and deleted singly', ({
+  operator,
+}) => {
+  const { context } = operator;
+  const { runs } = context.store;
+  const [first, second, third] = [1, 2, 3].map(() => storeRun(context.store));
+  expect(runs.get(` ${first.toUpperCase()}\n`).id).toBe(first);
+  deleteRun(context, second);
+  expect(runs.list({}).map(({ id }) => id)).toEqual([third, first]);
+});
+
 test('a deleted run takes its readings with it, out of the file too', async ({ operator }) => {
   const { context } = operator;
   const id = storeRun(context.store);

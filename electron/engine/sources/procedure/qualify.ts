@@ -25,6 +25,7 @@ import { tapSimulator } from '../../trace/simulator-tap.ts';
 import { replayBackend } from '../replay/player.ts';
 import { recordedConnections, type Recording } from '../replay/recording.ts';
 import { newRecord, settle, type RunInput, type SettledInput } from './input.ts';
+import { CaseQueue } from './queue.ts';
 import { Scripts } from './scripts.ts';
 import { offerTools } from './tools.ts';
 
@@ -62,21 +63,19 @@ async function runCases(
   resources.defer(() => tools?.close());
   const scripts = new Scripts(backend, input, tools);
   if (backend.mode !== 'replay') record.session_options = listedOptions(scripts.shape);
-  for (const id of record.cases) {
-    const run = procedureRun(record, ledger);
-    if (!mayStart(run, id)) return;
-    if (signal.aborted) throw stopOf(signal);
-    throwIfFault(refusalOf(rules, ledger, newConnection()));
-    if (isAnotherDay(run, new Date().toDateString())) throw new Stop('date_changed');
-    const script = await scripts.prepare(id);
-    await converse({
-      peer: backend.connect(script.echoes),
-      script,
-      rules,
-      recorder,
-      redactor,
-      timeoutSeconds,
-    });
+  const queue = new CaseQueue(record.cases, scripts, backend);
+  try {
+    for (const [position, id] of record.cases.entries()) {
+      const run = procedureRun(record, ledger);
+      if (!mayStart(run, id)) return;
+      if (signal.aborted) throw stopOf(signal);
+      throwIfFault(refusalOf(rules, ledger, newConnection()));
+      if (isAnotherDay(run, new Date().toDateString())) throw new Stop('date_changed');
+      const started = await queue.take(position, id);
+      await converse({ ...started, rules, recorder, redactor, timeoutSeconds });
+    }
+  } finally {
+    await queue.close();
   }
 }
 

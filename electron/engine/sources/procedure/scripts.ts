@@ -58,14 +58,15 @@ export class Scripts {
     const { cwd, overridden } = this.#backend;
     // With a tag of its own, the continuation reads nothing that the other cases wrote.
     const tag = CONTINUATION_CASES.includes(id) ? digest(this.#tag) : this.#tag;
+    const tools = this.#tools?.forSession();
     const meta = sessionMeta({
       ...this.shape,
       policy: CASES[id].policy,
       systemPrompt: taggedSystemPrompt(this.#thread, tag),
       overridden,
-      tools: this.#tools?.session,
+      tools: tools?.session,
     });
-    return { cwd, meta, beforePrompts: this.#tools?.nextListing(), ...(await this.#opening(id)) };
+    return { cwd, meta, beforePrompts: tools?.untilListed, ...(await this.#opening(id)) };
   }
 
   async #opening(id: CaseId): Promise<Opening> {

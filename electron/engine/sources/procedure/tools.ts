@@ -11,12 +11,16 @@ import type { Backend } from '../../runtime/backend.ts';
 
 const LISTING_TIMEOUT_MS = 30_000;
 
-export interface OfferedTools {
+export interface SessionTools {
   session: SessionChoices['tools'];
+  /** Waits until the session's runtime has the tools, so that no prompt leaves without them. */
+  untilListed: () => Promise<void>;
+}
+
+export interface OfferedTools {
   /** Gives earlier calls the names that the tools have in the prompt. */
   renameCalls: (history: ThreadMessage[]) => ThreadMessage[];
-  /** Its result waits until the next runtime has the tools, so that no prompt leaves without them. */
-  nextListing: () => () => Promise<void>;
+  forSession: () => SessionTools;
   close: () => void;
 }
 
@@ -49,18 +53,17 @@ export async function offerTools(
       import('@modelcontextprotocol/sdk/server/streamableHttp.js'),
       import('@modelcontextprotocol/sdk/types.js'),
     ]);
-  // Any program on this machine can reach the port, and the tools are the operator's own.
-  const secret = randomUUID();
   const servers = Map.groupBy(tools, ({ name }) => placeOf(name).server);
-  const names = [...servers.keys()];
-  const awaited = new Map<string, () => void>();
+  const endpoints = new Map<string | undefined, { name: string; onListed: () => void }>();
 
   const http = createServer((request, response) => {
-    const name = names.find((one) => request.url === `/${secret}/${one}`);
-    if (!name || request.method !== 'POST') return void response.writeHead(name ? 405 : 404).end();
+    const endpoint = endpoints.get(request.url);
+    if (!endpoint || request.method !== 'POST')
+      return void response.writeHead(endpoint ? 405 : 404).end();
+    const { name, onListed } = endpoint;
     const server = new Server({ name, version: '1' }, { capabilities: { tools: {} } });
     server.setRequestHandler(ListToolsRequestSchema, () => {
-      awaited.get(name)?.();
+      onListed();
       const listed = servers.get(name)?.map(({ input_schema: inputSchema, ...tool }) => ({
         ...tool,
         name: placeOf(tool.name).name,
@@ -75,28 +78,33 @@ export async function offerTools(
       .catch(() => response.destroy());
   });
   await once(http.listen(0, '127.0.0.1'), 'listening');
-  const url = `http://127.0.0.1:${(http.address() as AddressInfo).port}/${secret}`;
+  const origin = `http://127.0.0.1:${(http.address() as AddressInfo).port}`;
   const { no_proxy, NO_PROXY = no_proxy } = backend.program.env;
   const direct = [NO_PROXY ?? [], '127.0.0.1'].flat().join();
 
-  return {
-    session: {
-      mcpServers: Object.fromEntries(
-        names.map((name) => [name, { type: 'http', url: `${url}/${name}`, alwaysLoad: true }]),
-      ),
-      env: { NO_PROXY: direct, no_proxy: direct },
-    },
-    renameCalls: (history) => history.map((message) => renamed(message, tools)),
-    nextListing() {
-      const listings = names.map(
-        (name) => new Promise<void>((resolve) => awaited.set(name, resolve)),
-      );
-      const listed = Promise.all(listings);
-      return async () => {
+  function forSession(): SessionTools {
+    const offers = [...servers.keys()].map((name) => {
+      // Any program on this machine can reach the port, and the tools are the operator's own.
+      const path = `/${randomUUID()}`;
+      const listing = new Promise<void>((onListed) => endpoints.set(path, { name, onListed }));
+      return { name, listing, server: { type: 'http', url: origin + path, alwaysLoad: true } };
+    });
+    const listed = Promise.all(offers.map(({ listing }) => listing));
+    return {
+      session: {
+        mcpServers: Object.fromEntries(offers.map(({ name, server }) => [name, server])),
+        env: { NO_PROXY: direct, no_proxy: direct },
+      },
+      async untilListed() {
         if (!(await Promise.race([listed, sleep(LISTING_TIMEOUT_MS, null, { ref: false })])))
           throw new Stop('tools_unlisted');
-      };
-    },
+      },
+    };
+  }
+
+  return {
+    renameCalls: (history) => history.map((message) => renamed(message, tools)),
+    forSession,
     close: () => http.close().closeAllConnections(),
   };
 }

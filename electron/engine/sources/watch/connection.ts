@@ -116,6 +116,7 @@ export async function relayConnection(watched: Watched, call: RelayCall): Promis
       return refuse(message, messageFor(fault, 'terminal'));
     }
     tap.sent(message);
+    if (asksModel(message)) watched.adapters.startAhead();
     if (record.options.mode === 'live' && asksModel(message)) await recorder.flush();
     if (!SESSION_OPENERS.includes(message.method as string)) return message;
 

@@ -10,7 +10,6 @@ import type { Environment, Program } from '../../process/child.ts';
 import { pathVariable, withArguments } from '../../runtime/adapter.ts';
 import type { AdapterBackend } from '../../runtime/backend.ts';
 import { isRouting, pick } from '../../runtime/environment.ts';
-import type { RelayCall } from './relay.ts';
 
 export type Fields = Record<string, unknown>;
 
@@ -71,7 +70,7 @@ export class WatchIsolation {
     };
   }
 
-  adapterProgram({ args, cwd, env }: Pick<RelayCall, 'args' | 'cwd' | 'env'>): Program {
+  adapterProgram({ args, cwd, env }: Omit<Program, 'command'>): Program {
     const { program } = this.#backend;
     const path = pathVariable(program.env);
     // Without the relay's folder, or a wrapper that starts the adapter by name would start itself.

@@ -113,11 +113,26 @@ export interface Relay {
   close: () => void;
 }
 
+type File = [name: string, text: string];
+
+/** The first is the one that a client starts. */
+function relayFiles(node: string, code: string, platform: NodeJS.Platform): [File, ...File[]] {
+  // A shell script and a Node.js script at once, as clients start an adapter in both ways.
+  const script: File = [
+    ADAPTER_NAME,
+    `#!/bin/sh\n':' //; exec ${shellWord(node)} "$0" "$@"\n;${code}\n`,
+  ];
+  // As in npm's own, Node.js comes from PATH: cmd.exe would misread a path that is not ASCII.
+  const shim: File = [`${ADAPTER_NAME}.cmd`, `@node "%~dp0${ADAPTER_NAME}" %*\r\n`];
+  return platform === 'win32' ? [shim, script] : [script];
+}
+
 /** Writes the relay into `folder`. `answer` serves each start of it, and gives its exit code. */
 export async function openRelay(
   folder: string,
   node: string,
   answer: (call: RelayCall) => Promise<number>,
+  platform: NodeJS.Platform = process.platform,
 ): Promise<Relay> {
   // Any program on this machine can reach the port, but only this user can read the secret.
   const secret = randomUUID();
@@ -129,16 +144,14 @@ export async function openRelay(
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const { port } = server.address() as AddressInfo;
 
-  const path = join(folder, ADAPTER_NAME);
-  // A shell script and a Node.js script at once, as clients start an adapter in both ways.
-  const script = `#!/bin/sh\n':' //; exec ${shellWord(node)} "$0" "$@"\n;(${String(relay)})(require, ${port}, '${secret}');\n`;
+  const files = relayFiles(node, `(${String(relay)})(require, ${port}, '${secret}');`, platform);
   storing(() => {
     mkdirSync(folder);
     writeFileSync(join(folder, 'package.json'), '{ "type": "commonjs" }');
-    writeFileSync(path, script, { mode: 0o700 });
+    for (const [name, text] of files) writeFileSync(join(folder, name), text, { mode: 0o700 });
   });
   return {
-    path,
+    path: join(folder, files[0][0]),
     close() {
       server.close();
       for (const socket of sockets) socket.destroySoon();

@@ -121,11 +121,9 @@ export async function relayUntilDone(backend: AdapterBackend, setup: WatchSetup)
     await recorder.flush();
     control.onReady?.({ path: relay.path, configFolder: config });
     if (client) {
-      const exit = await runClient(
-        client,
-        isolation.clientEnvironment({ ...context.env, ...client.env }, relay.path),
-        ending,
-      );
+      const env = isolation.clientEnvironment({ ...context.env, ...client.env }, relay.path);
+      watched.adapters.startAhead(isolation.adapterProgram({ args: [], cwd: client.cwd, env }));
+      const exit = await runClient(client, env, ending);
       record.exit_code = exit.code;
       failure = clientFault(exit);
       if (!exit.started) record.stop ??= failure;
