@@ -4,7 +4,7 @@ import { spawn } from 'node:child_process';
 import { chmodSync, readdirSync, statSync } from 'node:fs';
 import { constants } from 'node:os';
 import { join } from 'node:path';
-import { sandboxProblem } from './platform.js';
+import { passSignalsOn, sandboxProblem } from './platform.js';
 import { provideElectron } from './provide-electron.js';
 import { ROOT, providePackages, provideNode, run, say } from './provide.js';
 
@@ -38,8 +38,7 @@ function build() {
 /** Gives the terminal to a program, which may need time to clean up after a signal. */
 function handOver(command, args, cwd = ROOT) {
   const child = spawn(command, args, { cwd, stdio: 'inherit' });
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'])
-    process.on(signal, () => child.kill(signal));
+  passSignalsOn(child, process.platform);
   child.on('exit', (code, signal) => process.exit(code ?? 128 + constants.signals[signal]));
 }
 

@@ -21,3 +21,15 @@ export function sandboxProblem(electron, restriction = RESTRICTION) {
   const path = `'${helper.replaceAll("'", String.raw`'\''`)}'`;
   return `This system only lets Chromium's sandbox start through a helper that root owns. Run this once:\n  sudo chown root ${path} && sudo chmod 4755 ${path}`;
 }
+
+/** Windows gives Ctrl-C to every program of the console, and would turn a signal into a kill. */
+export function passSignalsOn(child, platform, from = process) {
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'])
+    from.on(signal, () => platform !== 'win32' && child.kill(signal));
+}
+
+/** npm and the tools in node_modules/.bin are .cmd files on Windows, which need its shell. */
+export function commandFor(command, args, platform) {
+  if (platform !== 'win32') return { command, args, shell: false };
+  return { command: [command, ...args.map((arg) => `"${arg}"`)].join(' '), args: [], shell: true };
+}

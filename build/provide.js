@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { commandFor } from './platform.js';
 
 export const ROOT = fileURLToPath(new URL('..', import.meta.url));
 export const CACHE = join(ROOT, '.cache');
@@ -9,19 +10,17 @@ export const CACHE = join(ROOT, '.cache');
 // The first release that runs TypeScript files by itself, which the fixtures rely on.
 const OLDEST_NODE = '22.18.0';
 
-// npm and the tools in node_modules/.bin are .cmd files on Windows.
-const shell = process.platform === 'win32';
-
 /** Standard output belongs to the command that was asked for. */
 export function say(message) {
   console.error(`acp-qualify: ${message}`);
 }
 
 export function run(command, args, options = {}) {
-  const { status, error } = spawnSync(command, args, {
+  const started = commandFor(command, args, process.platform);
+  const { status, error } = spawnSync(started.command, started.args, {
     cwd: ROOT,
     stdio: 'inherit',
-    shell,
+    shell: started.shell,
     ...options,
   });
   if (error?.code === 'ENOENT') throw new Error(`Install ${command}, then try again.`);

@@ -59,3 +59,17 @@ test('the built-in descriptor is probed behind the credits question', async ({
   await expect(cells(desktop, /^claude-agent-acp/).nth(1)).toHaveText('2 of 2');
   expect(operator.standIn.requests).toHaveLength(2);
 });
+
+test('a half-typed command outlives Escape and a reload, but not Cancel', async ({ desktop }) => {
+  const command = desktop.page.getByLabel('Command', { exact: true });
+  await desktop.menu('agents');
+  await desktop.click('Probe an agent…');
+  await command.fill('opencode a');
+  await command.press('Escape');
+  await desktop.page.reload();
+  await desktop.click('Probe an agent…');
+  await expect(command).toHaveValue('opencode a');
+  await desktop.click('Cancel');
+  await desktop.click('Probe an agent…');
+  await expect(command).toHaveValue('');
+});

@@ -31,7 +31,6 @@ function inEmptyWindow(measure: Measure): Sample {
   return inElectron((operator) => [operator.write('empty.cjs', EMPTY_WINDOW)], measure);
 }
 
-/** The console's page is blank until the whole first screen is there. */
 async function untilFirstPaint({ page, startedAt }: Launched): Promise<number> {
   const paintedAt = await page.evaluate(
     () =>
@@ -41,11 +40,23 @@ async function untilFirstPaint({ page, startedAt }: Launched): Promise<number> {
   return paintedAt - startedAt;
 }
 
+/** The first screen's line about the last run is the first that needs the store. */
+async function untilHistory({ page, startedAt }: Launched): Promise<number> {
+  const paintedAt = await page.evaluate(
+    () =>
+      new Promise<number>((resolve) => {
+        new PerformanceObserver((list) =>
+          resolve(performance.timeOrigin + Number(list.getEntries()[0]?.startTime)),
+        ).observe({ type: 'element', buffered: true });
+      }),
+  );
+  return paintedAt - startedAt;
+}
+
 export async function* launch(): AsyncGenerator<Ratio> {
-  const medians = await inTurn(11, inConsole(untilFirstPaint), inEmptyWindow(untilFirstPaint));
-  yield* [
-    { work: 'Launch to the first screen', against: EMPTY, unit: 'ms', target: 1.25, ...medians },
-  ];
+  const medians = await inTurn(11, withRuns(1_000, untilHistory), inEmptyWindow(untilFirstPaint));
+  const work = 'Launch until the last of 1,000 runs is listed';
+  yield { work, against: EMPTY, unit: 'ms', target: 1.25, ...medians };
 }
 
 /** The proportional set size, in which a page that processes share counts once. */
@@ -86,19 +97,19 @@ async function untilListed({ page }: Launched): Promise<number> {
   });
 }
 
-function withRuns(count: number): Sample {
+function withRuns(count: number, measure: Measure): Sample {
   return (operator) => {
     const { runs, database } = operator.context.store;
     database.transaction(() => {
       for (let stored = runs.list({}).length; stored < count; stored += 1)
         storeRun(operator.context.store);
     });
-    return inConsole(untilListed)(operator);
+    return inConsole(measure)(operator);
   };
 }
 
 export async function* history(): AsyncGenerator<Ratio> {
-  const medians = await inTurn(5, withRuns(10_000), withRuns(1_000));
+  const medians = await inTurn(5, withRuns(10_000, untilListed), withRuns(1_000, untilListed));
   yield* [
     {
       work: 'Showing a history of 10,000 runs',

@@ -2,13 +2,16 @@
 import { dialog, type BrowserWindow } from 'electron';
 import type { GivenAgent } from '#shared/agents/descriptor.ts';
 
+/** Linux ignores `showHiddenFiles`, so `defaultPath` is what leads into a hidden folder there. */
 export async function askPathsToOpen(
   window: BrowserWindow,
   title: string,
+  defaultPath?: string,
   ...more: 'multiSelections'[]
 ): Promise<string[]> {
   const { filePaths } = await dialog.showOpenDialog(window, {
     title,
+    defaultPath,
     // An adapter is often a link in a hidden folder, with the Node.js that it needs beside it.
     properties: ['openFile', 'showHiddenFiles', 'noResolveAliases', ...more],
   });

@@ -1,12 +1,11 @@
-import { join } from 'node:path';
+import { readFile } from 'node:fs/promises';
+import { extname, join } from 'node:path';
 import {
   app,
   protocol,
   session,
   type BrowserWindow,
   type IpcMainInvokeEvent,
-  type ProtocolRequest,
-  type ProtocolResponse,
   type Session,
 } from 'electron';
 
@@ -17,7 +16,11 @@ const POLICY =
   "default-src 'none'; script-src 'self'; style-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
 const BUNDLED_FILE = /^app:\/\/console\/(index\.html|assets\/[\w-]+\.(?:js|css))$/;
-const FILE_NOT_FOUND = -6;
+const TYPES: Record<string, string> = {
+  '.html': 'text/html',
+  '.js': 'text/javascript',
+  '.css': 'text/css',
+};
 
 /** Must run before the app is ready. */
 export function prepareSecurity(): void {
@@ -31,14 +34,14 @@ export function prepareSecurity(): void {
   });
 }
 
-function serveBundle(
-  { url }: ProtocolRequest,
-  respond: (response: ProtocolResponse) => void,
-): void {
+async function serveBundle({ url }: Request): Promise<Response> {
   const file = BUNDLED_FILE.exec(url)?.[1];
-  if (!file) return respond({ error: FILE_NOT_FOUND });
-  const headers = { 'Content-Security-Policy': POLICY };
-  respond({ path: join(app.getAppPath(), 'dist/renderer', file), headers });
+  if (!file) return Response.error();
+  const headers = {
+    'Content-Security-Policy': POLICY,
+    'Content-Type': String(TYPES[extname(file)]),
+  };
+  return new Response(await readFile(join(app.getAppPath(), 'dist/renderer', file)), { headers });
 }
 
 /** A session that keeps nothing on disk, grants nothing and loads only the console's own files. */
@@ -52,8 +55,7 @@ export function closedSession(): Session {
   closed.webRequest.onBeforeRequest(({ url }, decide) =>
     decide({ cancel: !BUNDLED_FILE.test(url) }),
   );
-  // Not its successor, `handle`, which loads Node's whole fetch stack before the first frame.
-  closed.protocol.registerFileProtocol(SCHEME, serveBundle);
+  closed.protocol.handle(SCHEME, serveBundle);
   return closed;
 }
 

@@ -66,6 +66,8 @@ export interface Flow {
   before: StoredReading | null;
   /** By form. A reading that is half typed outlives a look at another screen. */
   drafts: Record<string, Draft | undefined>;
+  /** A new agent's command, until it is probed or cancelled. */
+  probeCommand: string;
   isProbing: boolean;
   isImporting: boolean;
   /** The flow stays where it is until a reading has been saved. */
@@ -111,6 +113,7 @@ export const useFlow = create<Flow>()(
       accountIdle: false,
       before: null,
       drafts: {},
+      probeCommand: '',
       ...FLEETING,
     }),
     // It outlives a reload, in memory only. Reports and checks are asked for again.

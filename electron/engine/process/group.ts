@@ -15,9 +15,12 @@ function afterDeath(script: string, ...args: string[]): () => void {
   return () => watchdog.kill('SIGKILL');
 }
 
-/** It waits a moment, so that the programs which write there are gone first. */
-export function guardFolder(path: string): () => void {
-  return process.platform === 'win32' ? () => {} : afterDeath('sleep 0.3; rm -rf -- "$1"', path);
+/** It waits a moment, so that the programs which write there are gone. Windows leaves it to the next start. */
+export function guardFolder(
+  path: string,
+  platform: NodeJS.Platform = process.platform,
+): () => void {
+  return platform === 'win32' ? () => {} : afterDeath('sleep 0.3; rm -rf -- "$1"', path);
 }
 
 const leaders = new Set<number>();
@@ -43,11 +46,14 @@ function resumeTogether(): void {
 }
 
 /**
- * Suspends a group with this process, and kills it if this process dies first. Windows does the
- * second by itself, through the job object that Node.js puts children in.
+ * Suspends a group with this process, and kills it if this process dies first. On Windows a
+ * Node.js process takes its direct children with it, so the adapter goes and Claude Code after it.
  */
-export function guardGroup(leader: number | undefined): () => void {
-  if (leader === undefined || process.platform === 'win32') return () => {};
+export function guardGroup(
+  leader: number | undefined,
+  platform: NodeJS.Platform = process.platform,
+): () => void {
+  if (leader === undefined || platform === 'win32') return () => {};
   const dismiss = afterDeath(`kill -s KILL -- -${leader}`);
   if (leaders.size === 0) process.on('SIGTSTP', suspendTogether).on('SIGCONT', resumeTogether);
   leaders.add(leader);
@@ -69,7 +75,18 @@ function runsInGroup(pid: string, leader: number | undefined): boolean {
 }
 
 /** Dead orphans still take signals until they are reaped, which in a container can be never. */
-export function holdsOnlyZombies(leader: number | undefined): boolean {
-  if (process.platform !== 'linux') return false;
+export function holdsOnlyZombies(
+  leader: number | undefined,
+  platform: NodeJS.Platform = process.platform,
+): boolean {
+  if (platform !== 'linux') return false;
   return !readdirSync('/proc').some((name) => /^\d+$/.test(name) && runsInGroup(name, leader));
+}
+
+/**
+ * For a program on the console's own streams. Except on Windows that takes a group of its own, which
+ * would lose the terminal; there, Ctrl-C reaches all that it started anyway.
+ */
+export function mayEndDescendants(platform: NodeJS.Platform, isOnTerminal: boolean): boolean {
+  return platform === 'win32' || !isOnTerminal;
 }

@@ -10,8 +10,12 @@ const MARK = '_ACP_QUALIFY_ENV_';
  * The environment that a terminal would have. A program started from Finder or a desktop menu
  * lacks what the shell's start-up files set: nvm, Homebrew, a proxy, CLAUDE_CONFIG_DIR.
  */
-export async function withLoginShell(env: Environment, home: string): Promise<Environment> {
-  if (!env.SHELL || process.platform === 'win32') return env;
+export async function withLoginShell(
+  env: Environment,
+  home: string,
+  platform: NodeJS.Platform = process.platform,
+): Promise<Environment> {
+  if (!env.SHELL || platform === 'win32') return env;
   const script = `printf ${MARK}; /usr/bin/env -0; printf ${MARK}`;
   const { stdout } = await capture(
     { command: env.SHELL, args: ['-ilc', script], env, cwd: home },

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { test } from '#fixtures/test.ts';
-import { managedNotices } from './settings.ts';
+import { managedFolder, managedNotices } from './settings.ts';
 
 test('managed settings are named, without their values', async ({ operator }) => {
   const notices = () => managedNotices(operator.config, join(operator.home, 'managed'));
@@ -13,5 +13,13 @@ test('managed settings are named, without their values', async ({ operator }) =>
       code: 'managed_settings',
       message: expect.stringMatching(/: model, DISABLE_PROMPT_CACHING\.$/),
     },
+  ]);
+});
+
+test('each system keeps them in its own folder', () => {
+  expect(['darwin', 'win32', 'linux'].map(managedFolder)).toEqual([
+    '/Library/Application Support/ClaudeCode',
+    String.raw`C:\Program Files\ClaudeCode`,
+    '/etc/claude-code',
   ]);
 });

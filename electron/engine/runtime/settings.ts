@@ -7,10 +7,10 @@ import type { Notice } from '#shared/schemas.ts';
 import { truncate, unique } from '#shared/text.ts';
 import { lenient, wireText } from '#shared/trace/keep.ts';
 
-const MANAGED_FOLDERS: Partial<Record<NodeJS.Platform, string>> = {
-  darwin: '/Library/Application Support/ClaudeCode',
-  win32: String.raw`C:\Program Files\ClaudeCode`,
-};
+export function managedFolder(platform: NodeJS.Platform): string {
+  if (platform === 'darwin') return '/Library/Application Support/ClaudeCode';
+  return platform === 'win32' ? String.raw`C:\Program Files\ClaudeCode` : '/etc/claude-code';
+}
 
 const settingsSchema = z.looseObject({
   env: z.record(z.string(), z.coerce.string()).catch({}),
@@ -27,7 +27,7 @@ export async function readSettings(path: string): Promise<Settings> {
 /** An administrator's settings apply to every session, whatever its options say. */
 export async function managedNotices(
   configFolder: string,
-  folder: string = MANAGED_FOLDERS[process.platform] ?? '/etc/claude-code',
+  folder: string = managedFolder(process.platform),
 ): Promise<Notice[]> {
   const dropIns = join(folder, 'managed-settings.d');
   const paths = [

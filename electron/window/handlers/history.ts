@@ -1,5 +1,7 @@
+import { join } from 'node:path';
 import { annotate, deleteRun } from '#engine/history.ts';
 import { inspectRequests, inspectRun } from '#engine/inspect.ts';
+import { configFolder } from '#engine/runtime/environment.ts';
 import { importFiles } from '#engine/sources/import/import.ts';
 import type { Handlers } from '#shared/ipc.ts';
 import { compareReports, comparisonTable, differencesInKind } from '#shared/report/compare.ts';
@@ -48,7 +50,12 @@ export function historyHandlers(engine: WindowEngine): Pick<Handlers, Names> {
       const paths =
         dropped.length > 0
           ? dropped
-          : await askPathsToOpen(engine.window, 'Choose the files to import', 'multiSelections');
+          : await askPathsToOpen(
+              engine.window,
+              'Choose the files to import',
+              join(configFolder(engine.context), 'projects'),
+              'multiSelections',
+            );
       if (paths.length === 0) return null;
       return (
         await engine.performAlone((context, signal) => importFiles(context, { paths }, signal))

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { check } from '#engine/check.ts';
 import type { Context } from '#engine/context.ts';
 import { randomId } from '#engine/digest.ts';
+import { findAdapter } from '#engine/runtime/adapter.ts';
 import { threadDigest, threadToSend } from '#engine/sources/procedure/input.ts';
 import { qualify } from '#engine/sources/procedure/qualify.ts';
 import type { JobControl, RunStart } from '#engine/trace/recorder.ts';
@@ -69,10 +70,14 @@ export function runHandlers(engine: WindowEngine): Pick<Handlers, Names> {
       return { choices: files.describe(), running, isProbing: engine.isProbing };
     },
     async chooseFile(kind) {
-      const [path] = await (kind === 'folder' ? askFolder : askPathsToOpen)(
-        window,
-        `Choose the ${kind}`,
-      );
+      const title = `Choose the ${kind}`;
+      const near =
+        kind === 'adapter'
+          ? await engine.perform(async (context) => findAdapter(context, engine.adapter)?.path)
+          : files.paths[kind];
+      const [path] = await (kind === 'folder'
+        ? askFolder(window, title)
+        : askPathsToOpen(window, title, near));
       return path ? files.choose(kind, path) : files.describe();
     },
     forgetFile: (kind) => files.choose(kind, undefined),

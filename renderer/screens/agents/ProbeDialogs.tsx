@@ -9,11 +9,10 @@ import { Dialog } from '../../components/Dialog.tsx';
 import { Notice, Problem } from '../../components/Notice.tsx';
 import { Choice, TextField, Tick } from '../../components/fields.tsx';
 import { ask, useAction } from '../../state/api.ts';
-import { current, isRunning, useFlow } from '../../state/flow.ts';
+import { current, isRunning, update, useFlow } from '../../state/flow.ts';
 import { cancelWork } from '../../state/steps.ts';
 import { Capability } from './Capability.tsx';
 
-const BLANK: AgentForm = { name: '', commandLine: '' };
 const MODES = {
   rehearsal: { label: 'Rehearsal', hint: 'Free, against the local simulator.' },
   live: { label: 'Live', hint: 'On your plan, with a run’s isolation and guards.' },
@@ -53,14 +52,16 @@ function Launch({ obstacle, probe, close }: LaunchProps): JSX.Element {
 }
 
 function AgentFields({
-  known = BLANK,
+  known,
   onProbed,
   close,
 }: Props & { known?: AgentForm; close: () => void }): JSX.Element {
-  const [form, setForm] = useState(known);
+  const [form, setForm] = useState(known ?? { name: '', commandLine: current().probeCommand });
   const [agreed, setAgreed] = useState(false);
   const [unused, setUnused] = useState<string | null>(null);
   const opening = useAction();
+
+  const keepCommand = (probeCommand: string): unknown => known ?? update({ probeCommand });
 
   async function openDescriptor(): Promise<void> {
     const opened = await ask('openDescriptor', undefined);
@@ -86,7 +87,10 @@ function AgentFields({
         hint="It starts in a scratch folder with your environment, and is granted nothing. Quote words that hold spaces, and put variables first, as NAME=value."
         placeholder="e.g. opencode acp"
         value={form.commandLine}
-        onChange={(commandLine) => setForm({ ...form, commandLine })}
+        onChange={(commandLine) => {
+          setForm({ ...form, commandLine });
+          keepCommand(commandLine);
+        }}
       />
       <TextField
         label="Name"
@@ -110,7 +114,11 @@ function AgentFields({
         obstacle={
           form.commandLine.trim() ? !agreed && 'Agree to the cost first.' : 'Enter a command.'
         }
-        {...{ probe, close }}
+        probe={probe}
+        close={() => {
+          keepCommand('');
+          close();
+        }}
       />
     </>
   );

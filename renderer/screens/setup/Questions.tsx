@@ -1,4 +1,4 @@
-import type { JSX } from 'react';
+import type { JSX, ReactNode } from 'react';
 import { Button } from '../../components/Button.tsx';
 import { Choice } from '../../components/fields.tsx';
 import { update, useFlow } from '../../state/flow.ts';
@@ -15,7 +15,7 @@ const KINDS = {
   },
 };
 
-export function Questions(): JSX.Element {
+export function Questions({ children }: { children: ReactNode }): JSX.Element {
   return (
     <div className="stack">
       <Choice
@@ -37,6 +37,7 @@ export function Questions(): JSX.Element {
         </Button>
         <small>Where did a past conversation lose it? Free.</small>
       </p>
+      {children}
     </div>
   );
 }

@@ -9,6 +9,7 @@ import { useFlow } from '../../state/flow.ts';
 import { useProcedure } from '../../state/procedure.ts';
 import { beginChecks, setOptions, startFreeRun } from '../../state/steps.ts';
 import { ClientFields, clientProblem } from './ClientFields.tsx';
+import { LastRun } from './LastRun.tsx';
 import { MoreOptions } from './MoreOptions.tsx';
 import { Questions } from './Questions.tsx';
 
@@ -73,7 +74,7 @@ export function Setup(): JSX.Element {
     >
       <Problem error={starting.error ?? store.error} />
       <div className="columns">
-        <Questions />
+        <Questions>{store.data?.[0] && <LastRun run={store.data[0]} />}</Questions>
         <form
           id="setup"
           className="stack"

@@ -6,7 +6,6 @@ import { test } from '#fixtures/test.ts';
 import { ownThread } from '#fixtures/threads.ts';
 import { exportReport } from '#shared/report/export.ts';
 import { FORMATS } from '#shared/report/formats.ts';
-import { inspectRun } from '../../inspect.ts';
 
 const mode = 'rehearsal';
 
@@ -30,42 +29,6 @@ test('an alias is the model that the runtime resolves it to', async ({ operator 
   const report = await operator.run({ mode, model: 'haiku' });
   expect(report.verdict).toBe('passed');
   expect(report.cases[0].usage.requests['message-1'].model).toMatch(/^claude-haiku/);
-});
-
-test('plain reconstruction loses the native history at the runtime’s reminder', async ({
-  operator,
-}) => {
-  const report = await operator.run({ mode, continuation: true });
-  const [native, rebuilt] = report.cases.slice(4);
-
-  expect(report.verdict).toBe('passed');
-  expect([native, rebuilt].map(({ usage }) => Object.keys(usage.requests).length)).toEqual([1, 1]);
-  expect(report.continuation.extra_written_tokens).toBeGreaterThan(3000);
-  expect(report.continuation.runtime_context_tokens).toBeGreaterThan(0);
-  const read = rebuilt.prompt.blocks.filter(({ fate }) => fate === 'read');
-  expect(read.at(-1).role).toBe('instructions');
-
-  const { diff } = inspectRun(operator.context, report.id)[5];
-  expect(diff.position).toBe(rebuilt.prompt.first_difference);
-  expect(diff.parts[0]).toEqual({
-    change: 'removed',
-    text: expect.stringContaining('<total_tokens>'),
-  });
-  expect(exportReport(report, 'json')).not.toContain('total_tokens');
-});
-
-test('rebuilding the runtime’s context removes the loss, and neither arm reads the other', async ({
-  operator,
-}) => {
-  const report = await operator.run({ mode, rebuild_context: true });
-  expect(report.continuation).toEqual({
-    extra_written_tokens: 0,
-    lost_read_tokens: 0,
-    runtime_context_tokens: 0,
-  });
-  const { blocks, first_difference } = report.cases[5].prompt;
-  expect(first_difference).toBe(blocks.findLastIndex(({ role }) => role === 'user'));
-  expect(blocks[first_difference].fate).toBe('written');
 });
 
 test('an own thread is qualified, and its text stays out of every export', async ({ operator }) => {

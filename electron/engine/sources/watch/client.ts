@@ -9,7 +9,7 @@ import {
   type Exit,
   type Program,
 } from '../../process/child.ts';
-import { guardGroup } from '../../process/group.ts';
+import { guardGroup, mayEndDescendants } from '../../process/group.ts';
 
 export interface ClientCommand extends Pick<Program, 'command' | 'args' | 'cwd'> {
   /** Variables that the operator put before the command. */
@@ -35,8 +35,10 @@ async function runOnStreams(
   output: 'stdout' | 'stderr',
   signal: AbortSignal,
 ): Promise<Exit> {
-  // In a group of its own it would lose the terminal, where Ctrl-C reaches all that it started anyway.
-  const isApart = ![process.stdin, process.stdout, process.stderr].some(({ isTTY }) => isTTY);
+  const isApart = mayEndDescendants(
+    process.platform,
+    [process.stdin, process.stdout, process.stderr].some(({ isTTY }) => isTTY),
+  );
   const subprocess = execa(command, args, {
     env,
     cwd,

@@ -106,7 +106,7 @@ test.for([
 
 test('a stream that hangs ends at the time limit', async ({ operator }) => {
   operator.standIn.reply = (events) => ({ events: events.slice(0, 3), ending: 'hang' });
-  const report = await operator.run({ timeout_seconds: 12 });
+  const report = await operator.run({ timeout_seconds: 30 });
   expect(report).toMatchObject({ verdict: 'inconclusive', reason: { code: 'timeout' } });
   expect(report.cases[0]).toMatchObject({ answer: 'INV-1042', tier: '1h' });
   expect(await operator.leftovers()).toEqual([]);

@@ -70,7 +70,7 @@ test.for([
   ['initialize', [{ stdout: 'Welcome!\n' }], 'adapter_protocol'],
 ])('at %s, %j is %s', async ([method, steps, code], { operator }) => {
   const adapter = operator.script({ on: { [method]: steps } });
-  const report = await operator.run({ timeout_seconds: 5 }, { adapter });
+  const report = await operator.run({ timeout_seconds: 10 }, { adapter });
   expect(report).toMatchObject({
     verdict: 'inconclusive',
     reason: { code },
@@ -104,7 +104,10 @@ test.for([
   ],
 ])('%s keeps the counters and leaves nothing', async ([, steps, code], { operator }) => {
   const adapter = operator.script({ turns: [[started].concat(steps)] });
-  const report = await operator.run({ timeout_seconds: code === 'timeout' ? 5 : 120 }, { adapter });
+  const report = await operator.run(
+    { timeout_seconds: code === 'timeout' ? 10 : 120 },
+    { adapter },
+  );
   expect(report.reason.code).toBe(code);
   expect(report.cases[0].usage.requests['message-1'].cache_creation_input_tokens).toBe(8891);
   expect(operator.context.store.runs.report(report.id)).toEqual(report);

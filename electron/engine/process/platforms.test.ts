@@ -1,0 +1,63 @@
+// Each system's branch, as far as it can be run on Linux.
+import { existsSync } from 'node:fs';
+import { expect } from 'vitest';
+import { test } from '#fixtures/test.ts';
+import { holdsOnlyZombies, mayEndDescendants } from './group.ts';
+import { withLoginShell } from './login-shell.ts';
+
+/** Runs code beside the module in a process that is then killed. */
+async function dieAfter(operator, code) {
+  const module = JSON.stringify(new URL('group.ts', import.meta.url));
+  const script = `import * as group from ${module}; ${code}; process.kill(process.pid, 'SIGKILL');`;
+  return operator.start('node', ['--input-type=module', '--eval', script]);
+}
+
+test('a killed console’s folder goes on macOS, and waits for the next start on Windows', async ({
+  operator,
+}) => {
+  const [kept, removed] = ['win32', 'darwin'].map((name) => operator.write(name, ''));
+  await dieAfter(
+    operator,
+    `group.guardFolder('win32', 'win32'); group.guardFolder('darwin', 'darwin')`,
+  );
+  await expect.poll(() => existsSync(removed)).toBe(false);
+  expect(existsSync(kept)).toBe(true);
+});
+
+test.for([
+  ['darwin', '1'],
+  ['win32', '0'],
+])('on %s a group has %s listeners for Ctrl-Z', async ([platform, count], { operator }) => {
+  const code = `const dismiss = group.guardGroup(process.pid, '${platform}');
+    console.log(String(process.listenerCount('SIGTSTP'))); dismiss()`;
+  expect((await dieAfter(operator, code)).stdout).toBe(count);
+});
+
+test('only Linux can tell that a group has nothing left', () => {
+  const noGroup = 2 ** 30;
+  expect(['linux', 'darwin', 'win32'].map((one) => holdsOnlyZombies(noGroup, one))).toEqual([
+    true,
+    false,
+    false,
+  ]);
+});
+
+test.for([
+  ['darwin', true, false],
+  ['darwin', false, true],
+  ['win32', true, true],
+])(
+  'on %s, with a terminal %s, ending a client’s descendants is %s',
+  ([platform, isOnTerminal, may]) => {
+    expect(mayEndDescendants(platform, isOnTerminal)).toBe(may);
+  },
+);
+
+test.for([
+  ['darwin', 'profile'],
+  ['win32', undefined],
+])('on %s the login shell gives %s', async ([platform, given], { operator }) => {
+  operator.write('.profile', 'export FROM=profile');
+  const env = await withLoginShell({ ...operator.env, SHELL: '/bin/sh' }, operator.home, platform);
+  expect(env.FROM).toBe(given);
+});

@@ -1,0 +1,59 @@
+import type { MenuItemConstructorOptions as Item } from 'electron';
+import type { WindowEvent } from '#shared/ipc.ts';
+
+type Command = Extract<WindowEvent, { type: 'menu' }>['command'];
+
+export function menuTemplate(
+  platform: NodeJS.Platform,
+  onCommand: (command: Command) => void,
+  openUsageSettings: () => void,
+): Item[] {
+  const isMac = platform === 'darwin';
+  const separator: Item = { type: 'separator' };
+  const item = (label: string, key: string, command: Command): Item => ({
+    id: command,
+    label,
+    accelerator: `CommandOrControl+${key}`,
+    click: () => onCommand(command),
+  });
+
+  return [
+    ...(isMac ? [{ role: 'appMenu' } as const] : []),
+    {
+      label: '&File',
+      submenu: [
+        item('New Run', 'N', 'new-run'),
+        item('Import…', 'O', 'import'),
+        item('Cancel Run or Probe', '.', 'cancel'),
+        separator,
+        { role: isMac ? 'close' : 'quit' },
+      ],
+    },
+    { role: 'editMenu' },
+    {
+      label: '&View',
+      submenu: [
+        item('Qualify', '1', 'qualify'),
+        item('Plan Usage', '2', 'plan-usage'),
+        item('Agents', '3', 'agents'),
+        item('History', '4', 'history'),
+        item('Releases', '5', 'releases'),
+        separator,
+        { role: 'resetZoom' },
+        { role: 'zoomIn' },
+        { role: 'zoomOut' },
+        separator,
+        { role: 'reload' },
+        { role: 'togglefullscreen' },
+      ],
+    },
+    { role: 'windowMenu' },
+    {
+      role: 'help',
+      submenu: [
+        { label: 'Open Claude’s Settings > Usage', click: openUsageSettings },
+        { role: 'about' },
+      ],
+    },
+  ];
+}

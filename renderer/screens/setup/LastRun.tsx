@@ -1,0 +1,22 @@
+import type { JSX } from 'react';
+import { describeKind } from '#shared/report/describe.ts';
+import type { RunSummary } from '#shared/report/summary.ts';
+import { formatLocal, statusLabel } from '#shared/text.ts';
+import { Button } from '../../components/Button.tsx';
+import { openRun } from '../../state/steps.ts';
+
+/** The launch benchmark waits for the text that carries this. */
+const TIMED = { elementtiming: 'history' };
+
+export function LastRun({ run }: { run: RunSummary }): JSX.Element {
+  return (
+    <p className="question">
+      <Button look="link" onClick={() => void openRun(run.id, 'report')}>
+        Open the last run
+      </Button>
+      <small {...TIMED}>
+        {statusLabel(run.verdict)}, {describeKind(run)}, {formatLocal(run.started_at)}
+      </small>
+    </p>
+  );
+}
