@@ -1,7 +1,7 @@
 // Every npm script starts here, so that a fresh clone needs no other step.
 // Plain JavaScript with no dependencies: it runs before any are installed, on any Node.js.
 import { spawn } from 'node:child_process';
-import { chmodSync, readdirSync, statSync } from 'node:fs';
+import { chmodSync, existsSync, readdirSync, statSync } from 'node:fs';
 import { constants } from 'node:os';
 import { join } from 'node:path';
 import { passSignalsOn, sandboxProblem } from './platform.js';
@@ -9,6 +9,7 @@ import { provideElectron } from './provide-electron.js';
 import { ROOT, providePackages, provideNode, run, say } from './provide.js';
 
 const CLI = join(ROOT, 'dist/cli/acp-qualify.cjs');
+const DEBIAN_7ZIP = '/usr/bin/7zz';
 const extra = process.argv.slice(3);
 const isHeadless =
   process.platform === 'linux' && !process.env.DISPLAY && !process.env.WAYLAND_DISPLAY;
@@ -50,6 +51,8 @@ function runWithDisplay(command, args) {
 function packageApp(args) {
   const { ELECTRON_OVERRIDE_DIST_PATH: substitute } = process.env;
   const dist = substitute ? [`-c.electronDist=${substitute}`] : [];
+  // Otherwise electron-builder downloads a 7-Zip of its own.
+  if (existsSync(DEBIAN_7ZIP)) process.env.ELECTRON_BUILDER_7ZIP_PATH ??= DEBIAN_7ZIP;
   run('electron-builder', [
     '--config',
     'build/electron-builder.yml',
@@ -92,7 +95,7 @@ const TASKS = {
   'test:desktop'() {
     build();
     provideElectron();
-    packageApp(['--dir']);
+    packageApp(['--linux', 'tar.gz', '-c.compression=store']);
     runWithDisplay('playwright', ['test', ...extra]);
   },
   bench() {

@@ -17,6 +17,19 @@ function overflowing() {
     .map((element) => element.className || element.tagName);
 }
 
+/** At the usual zoom, not even those scroll, and an axis label keeps to one line. */
+function cramped() {
+  const scrolls = (element) =>
+    /auto|scroll/.test(getComputedStyle(element).overflowX) &&
+    element.scrollWidth > element.clientWidth + 1;
+  const wraps = (element) =>
+    element.offsetHeight > 2 * parseFloat(getComputedStyle(element).fontSize);
+  return [
+    ...[...document.querySelectorAll('*')].filter(scrolls),
+    ...[...document.querySelectorAll('.axis > *')].filter(wraps),
+  ].map((element) => element.outerHTML.slice(0, 120));
+}
+
 test('every screen passes axe and holds at 900 × 600: light, dark and at 200%', async ({
   desktop,
   operator,
@@ -32,6 +45,7 @@ test('every screen passes axe and holds at 900 × 600: light, dark and at 200%',
       const found = violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`);
       expect.soft(found, name).toEqual([]);
       expect.soft(await page.evaluate(overflowing), name).toEqual([]);
+      if (zoom === 1) expect.soft(await page.evaluate(cramped), name).toEqual([]);
 
       // For people to look at. Playwright's own screenshot crops a zoomed page.
       const png = await desktop.inMain(async ({ BrowserWindow }) =>

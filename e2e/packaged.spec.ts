@@ -1,14 +1,16 @@
-// The app as electron-builder made it, fuses and all, outside the checkout.
-import { cpSync, readFileSync, symlinkSync } from 'node:fs';
+// The app from its tar.gz, fuses and all, outside the checkout.
+import { mkdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect } from '@playwright/test';
 import { execa } from 'execa';
 import { ADAPTER, CLI, REBUILDER, ROOT } from '#fixtures/operator.ts';
+import packageJson from '../package.json' with { type: 'json' };
 import { test } from './desktop.ts';
 import { whileRunning } from './launch.ts';
 import { Steps } from './steps.ts';
 
 const BUILT = join(ROOT, 'release/linux-unpacked');
+const ARCHIVE = join(ROOT, `release/acp-qualify-${packageJson.version}.tar.gz`);
 const BINARY = 'acp-qualify-desktop';
 
 /** With the inspector fused off, nothing can answer the dialog from inside: keys do. */
@@ -29,7 +31,8 @@ test('it goes through a replay and a rehearsal to a saved report, and watches a 
   operator,
 }) => {
   const folder = join(operator.root, 'ACP Qualify');
-  cpSync(BUILT, folder, { recursive: true });
+  mkdirSync(folder);
+  await execa('tar', ['-xzf', ARCHIVE, '--strip-components=1', '-C', folder]);
   symlinkSync(ADAPTER, join(folder, 'claude-agent-acp'));
   operator.env.PATH += `:${folder}`;
 

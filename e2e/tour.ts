@@ -81,6 +81,7 @@ async function continuation(desktop: Desktop, visit: Visit) {
 async function ownClient(desktop: Desktop, operator: Operator, visit: Visit) {
   await desktop.menu('new-run');
   await desktop.choose('My own client');
+  await desktop.sees('Passed, rehearsal');
   await desktop.fill('Command', `node "${REBUILDER}"`);
   await visit('watch-setup');
   await desktop.toChecks('Rehearsal');

@@ -1,4 +1,4 @@
-// Answers the window's requests. It is loaded after the first frame, and the engine with it.
+// Answers the window's requests. It is loaded at the first, and the engine when one needs it.
 import { parseArgs } from 'node:util';
 import { app, type BrowserWindow } from 'electron';
 import { z } from 'zod';
@@ -7,12 +7,7 @@ import { messageOf, parseInput } from '#shared/input.ts';
 import { REQUESTS, type Answer, type Handlers } from '#shared/ipc.ts';
 import { Stop, messageFor } from '#shared/reasons.ts';
 import { keysOf } from '#shared/text.ts';
-import { agentHandlers } from './handlers/agents.ts';
-import { exportHandlers } from './handlers/exports.ts';
-import { historyHandlers } from './handlers/history.ts';
-import { readingHandlers } from './handlers/readings.ts';
-import { releaseHandlers } from './handlers/releases.ts';
-import { runHandlers } from './handlers/run.ts';
+import { startHandlers } from './handlers/start.ts';
 import { WindowEngine } from './window-engine.ts';
 import { notify } from './window.ts';
 
@@ -41,20 +36,16 @@ export function createIpcServer(window: BrowserWindow): IpcServer {
     dataDir: dataDirArgument(),
   });
   const engine = new WindowEngine(window, context);
-  const handlers: Handlers = {
-    ...runHandlers(engine),
-    ...historyHandlers(engine),
-    ...releaseHandlers(engine),
-    ...readingHandlers(engine),
-    ...agentHandlers(engine),
-    ...exportHandlers(engine),
-  };
+  const atStart: Partial<Handlers> = startHandlers(engine);
+  let all: Promise<Handlers> | undefined;
+  const load = (): Promise<Handlers> =>
+    (all ??= import('./handlers/all.ts').then(({ allHandlers }) => allHandlers(engine)));
 
   return {
     async answer(asked, argument) {
       try {
         const name = parseInput(nameSchema, asked, 'The request');
-        const handle = handlers[name] as (argument: unknown) => unknown;
+        const handle = (atStart[name] ?? (await load())[name]) as (argument: unknown) => unknown;
         return {
           value: await handle(parseInput<unknown>(REQUESTS[name], argument, 'The request')),
         };

@@ -1,11 +1,11 @@
 import type { BrowserWindow } from 'electron';
 import type { Context } from '#engine/context.ts';
-import { withLoginShell } from '#engine/process/login-shell.ts';
 import { InputError } from '#shared/input.ts';
 import { Stop } from '#shared/reasons.ts';
 import type { Survey } from '#shared/releases/survey.ts';
 import type { Report } from '#shared/report/schema.ts';
 import { wasStored } from '#shared/report/summary.ts';
+import type { Consent } from '#shared/run/options.ts';
 import { ChosenFiles } from './chosen-files.ts';
 
 /** Runs the engine for the window: in a terminal's environment, and cancelled when it closes. */
@@ -16,6 +16,10 @@ export class WindowEngine {
   readonly files: ChosenFiles;
   /** The window's latest run, which the store may have failed to keep. */
   report: Report | null = null;
+  /** It holds for one start of this very run, files and all. */
+  agreed: { id: string; terms: unknown; consent: Consent } | undefined;
+  /** The id of the run in progress. */
+  running: string | null = null;
   /** The latest sweep or bisect. */
   survey: Survey | null = null;
   isProbing = false;
@@ -50,7 +54,11 @@ export class WindowEngine {
 
   async perform<T>(work: (context: Context, signal: AbortSignal) => Promise<T>): Promise<T> {
     const { context } = this;
-    this.#shell ??= withLoginShell(context.env, context.home).then((env) => ({ ...context, env }));
+    // The first screen starts no program, and should not wait for the code that does.
+    this.#shell ??= import('#engine/process/login-shell.ts').then(async ({ withLoginShell }) => ({
+      ...context,
+      env: await withLoginShell(context.env, context.home),
+    }));
     const result = this.#shell.then((ready) => work(ready, this.#closing.signal));
     this.#pending.add(result);
     return result.finally(() => this.#pending.delete(result));

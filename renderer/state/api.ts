@@ -4,18 +4,10 @@ import type { Argument, Bridge, Reply, RequestName } from '#shared/ipc.ts';
 
 export const { bridge } = window as unknown as { bridge: Bridge };
 
-/** The first request loads the engine, which would hold up the first frame. */
-const painted = new Promise((resolve) => {
-  new PerformanceObserver(resolve).observe({ type: 'paint', buffered: true });
-  // A window that opens out of sight never paints.
-  setTimeout(resolve, 1_000);
-});
-
 export async function ask<Name extends RequestName>(
   name: Name,
   argument: Argument<Name>,
 ): Promise<Reply<Name>> {
-  await painted;
   const answer = await bridge.request(name, argument);
   if ('error' in answer) throw new Error(answer.error);
   return answer.value;

@@ -12,7 +12,6 @@ import type { WindowEngine } from '../window-engine.ts';
 const OFFERED_RUNS = 200;
 
 type Names =
-  | 'listRuns'
   | 'listBaselines'
   | 'openRun'
   | 'inspectRun'
@@ -25,11 +24,6 @@ type Names =
 export function historyHandlers(engine: WindowEngine): Pick<Handlers, Names> {
   const { store } = engine.context;
   return {
-    listRuns(query) {
-      // A command line that shares the store can have been killed at any time.
-      store.recover();
-      return store.runs.list(query);
-    },
     listBaselines({ run, filter }) {
       const report = engine.reportOf(run);
       const others = store.runs.list({ filter }).filter(({ id }) => id !== run);

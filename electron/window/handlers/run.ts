@@ -17,7 +17,6 @@ import type { WindowEngine } from '../window-engine.ts';
 import { notify } from '../window.ts';
 
 type Names =
-  | 'rejoin'
   | 'chooseFile'
   | 'forgetFile'
   | 'check'
@@ -33,9 +32,6 @@ const CHANGED_ON_DISK = 'A file that you chose has changed on disk.';
 export function runHandlers(engine: WindowEngine): Pick<Handlers, Names> {
   const { files, window } = engine;
   const watchJob = new WatchJob(engine);
-  /** It holds for one start of this very run, files and all. */
-  let agreed: { id: string; terms: unknown; consent: Consent } | undefined;
-  let running: string | null = null;
 
   const termsOf = (shown: Shown): unknown => [shown, files.paths, files.contents];
 
@@ -65,10 +61,6 @@ export function runHandlers(engine: WindowEngine): Pick<Handlers, Names> {
   }
 
   return {
-    rejoin() {
-      agreed = undefined;
-      return { choices: files.describe(), running, isProbing: engine.isProbing };
-    },
     async chooseFile(kind) {
       const title = `Choose the ${kind}`;
       const near =
@@ -100,12 +92,12 @@ export function runHandlers(engine: WindowEngine): Pick<Handlers, Names> {
       if (await files.hasChangedOnDisk())
         throw new InputError(`${CHANGED_ON_DISK} This page now describes the new one.`);
       if ('expect' in shown) threadToSend(files.contents.thread, shown.expect);
-      agreed = { id: randomId(), terms: termsOf(shown), consent };
-      return agreed.id;
+      engine.agreed = { id: randomId(), terms: termsOf(shown), consent };
+      return engine.agreed.id;
     },
     async startRun({ shown, ...before }) {
-      const given = agreed;
-      agreed = undefined;
+      const given = engine.agreed;
+      engine.agreed = undefined;
       if (!given || !isDeepStrictEqual(given.terms, termsOf(shown))) {
         throw new InputError('Each run needs its own agreement, on the Usage credits step.');
       }
@@ -117,8 +109,8 @@ export function runHandlers(engine: WindowEngine): Pick<Handlers, Names> {
         if (report.verdict === 'running') announce(report);
       };
       const report = await engine.performAlone((context, signal) => {
-        running = given.id;
-        return job(context, { signal, onProgress }).finally(() => (running = null));
+        engine.running = given.id;
+        return job(context, { signal, onProgress }).finally(() => (engine.running = null));
       });
       announce(report);
     },

@@ -3,15 +3,14 @@ import { describeKind } from '#shared/report/describe.ts';
 import type { RunSummary } from '#shared/report/summary.ts';
 import { formatLocal, statusLabel } from '#shared/text.ts';
 import { Button } from '../../components/Button.tsx';
-import { openRun } from '../../state/steps.ts';
 
 /** The launch benchmark waits for the text that carries this. */
 const TIMED = { elementtiming: 'history' };
 
-export function LastRun({ run }: { run: RunSummary }): JSX.Element {
+export function LastRun({ run, open }: { run: RunSummary; open: () => void }): JSX.Element {
   return (
     <p className="question">
-      <Button look="link" onClick={() => void openRun(run.id, 'report')}>
+      <Button look="link" onClick={open}>
         Open the last run
       </Button>
       <small {...TIMED}>

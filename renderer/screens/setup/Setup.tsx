@@ -7,7 +7,7 @@ import { Choice, TextField } from '../../components/fields.tsx';
 import { useAction, useReply } from '../../state/api.ts';
 import { useFlow } from '../../state/flow.ts';
 import { useProcedure } from '../../state/procedure.ts';
-import { beginChecks, setOptions, startFreeRun } from '../../state/steps.ts';
+import { beginChecks, openRun, setOptions, startFreeRun } from '../../state/steps.ts';
 import { ClientFields, clientProblem } from './ClientFields.tsx';
 import { LastRun } from './LastRun.tsx';
 import { MoreOptions } from './MoreOptions.tsx';
@@ -74,7 +74,15 @@ export function Setup(): JSX.Element {
     >
       <Problem error={starting.error ?? store.error} />
       <div className="columns">
-        <Questions>{store.data?.[0] && <LastRun run={store.data[0]} />}</Questions>
+        <Questions>
+          {store.data?.map((run) => (
+            <LastRun
+              key={run.id}
+              run={run}
+              open={() => starting.perform(() => openRun(run.id, 'report'))}
+            />
+          ))}
+        </Questions>
         <form
           id="setup"
           className="stack"

@@ -1,0 +1,21 @@
+import type { Handlers } from '#shared/ipc.ts';
+import type { WindowEngine } from '../window-engine.ts';
+import { agentHandlers } from './agents.ts';
+import { exportHandlers } from './exports.ts';
+import { historyHandlers } from './history.ts';
+import { readingHandlers } from './readings.ts';
+import { releaseHandlers } from './releases.ts';
+import { runHandlers } from './run.ts';
+import { startHandlers } from './start.ts';
+
+export function allHandlers(engine: WindowEngine): Handlers {
+  return {
+    ...startHandlers(engine),
+    ...runHandlers(engine),
+    ...historyHandlers(engine),
+    ...releaseHandlers(engine),
+    ...readingHandlers(engine),
+    ...agentHandlers(engine),
+    ...exportHandlers(engine),
+  };
+}
