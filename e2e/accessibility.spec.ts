@@ -1,6 +1,7 @@
 import { writeFile } from 'node:fs/promises';
 import { AxeBuilder } from '@axe-core/playwright';
 import { expect } from '@playwright/test';
+import { cramped } from './cramped.ts';
 import { test } from './desktop.ts';
 import { tour } from './tour.ts';
 
@@ -15,19 +16,6 @@ function overflowing() {
   return [...document.querySelectorAll('html, .rail, .body, .actions, dialog')]
     .filter((element) => element.scrollWidth > element.clientWidth + 1)
     .map((element) => element.className || element.tagName);
-}
-
-/** At the usual zoom, not even those scroll, and an axis label keeps to one line. */
-function cramped() {
-  const scrolls = (element) =>
-    /auto|scroll/.test(getComputedStyle(element).overflowX) &&
-    element.scrollWidth > element.clientWidth + 1;
-  const wraps = (element) =>
-    element.offsetHeight > 2 * parseFloat(getComputedStyle(element).fontSize);
-  return [
-    ...[...document.querySelectorAll('*')].filter(scrolls),
-    ...[...document.querySelectorAll('.axis > *')].filter(wraps),
-  ].map((element) => element.outerHTML.slice(0, 120));
 }
 
 test('every screen passes axe and holds at 900 × 600: light, dark and at 200%', async ({

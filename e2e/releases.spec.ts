@@ -1,5 +1,6 @@
 import { expect } from '@playwright/test';
 import { serveRegistry } from '#fixtures/registry.ts';
+import { cramped } from './cramped.ts';
 import { test } from './desktop.ts';
 
 test('a bisect outlives a reload, names its pair, and opens a step’s run', async ({
@@ -15,12 +16,15 @@ test('a bisect outlives a reload, names its pair, and opens a step’s run', asy
   await desktop.sees('Rehearsing 0.1.0');
   await desktop.page.reload();
   await desktop.sees(/0\.1\.0 .* passes, and 0\.2\.0 .* fails/);
+  await desktop.resize(900, 600);
+  expect(await desktop.page.evaluate(cramped)).toEqual([]);
   await desktop.page.screenshot({ path: info.outputPath('releases.png') });
   await desktop.unfold('Markdown for a bug report');
   await desktop.sees('## ACP Qualify: the prompt cache across releases');
   await desktop.unfold('Published and installed releases');
   await desktop.click('Remove 0.2.0');
   await desktop.sees('Install and use 0.2.0');
+  expect(await desktop.page.evaluate(cramped)).toEqual([]);
   await desktop.click('0.2.0');
   await desktop.isOn('Failed (rehearsal)');
 });

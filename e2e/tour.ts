@@ -1,7 +1,7 @@
 // Visits every screen and dialog, in its empty, filled and error states.
 import { readFileSync } from 'node:fs';
 import { SessionFile, toLines } from '#fixtures/logs.ts';
-import { endTurn, occupancy } from '#fixtures/messages.ts';
+import { endTurn, occupancy, usage } from '#fixtures/messages.ts';
 import { REBUILDER, ROOT, type Operator } from '#fixtures/operator.ts';
 import { hangSecondRequest, type Desktop } from './desktop.ts';
 
@@ -96,9 +96,14 @@ async function ownClient(desktop: Desktop, operator: Operator, visit: Visit) {
   await visit('watch-miss');
   await desktop.click('Close');
 
-  await desktop.answerOpenDialogs(
-    operator.write('session.jsonl', toLines(new SessionFile().grow(120).lines)),
-  );
+  // It begins with the widest rows that there are.
+  const session = new SessionFile()
+    .turn(usage(2, 888_888, 0))
+    .turn({}, { content: [{ type: 'tool_result' }] })
+    .turn(usage(2, 888_888, 0))
+    .turn(usage(2, 888_888, 0))
+    .grow(120);
+  await desktop.answerOpenDialogs(operator.write('session.jsonl', toLines(session.lines)));
   await desktop.menu('import');
   await desktop.isOn('Failed (imported)');
   await visit('import');

@@ -229,3 +229,8 @@ test('a correction changes only what it names', async ({ operator }) => {
     windows: old.windows.with(0, { ...old.windows[0], used_percent: 12 }),
   });
 });
+
+test('the help leads with the four questions', async ({ operator }) => {
+  const [lead] = (await operator.cli(['--help'])).stdout.split('Usage:');
+  expect(lead.match(/(?<=\? +acp-qualify )\w+/g)).toEqual(['watch', 'run', 'bisect', 'import']);
+});

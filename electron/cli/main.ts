@@ -15,12 +15,16 @@ import { addWatch } from './commands/watch.ts';
 import { EXIT, type GlobalOptions } from './invocation.ts';
 import { tell } from './terminal.ts';
 
+const QUESTIONS = `What do you want to know? All of these are free.
+
+  Does my own client hit the cache, and why not?  acp-qualify watch -- sh scenario.sh
+  Does this adapter pass the three cases?         acp-qualify run --mode rehearsal
+  Which release broke the cache?                  acp-qualify bisect 0.76.0 0.101.0 -- CMD
+  Where did a past conversation lose it?          acp-qualify import session.jsonl
+`;
+
 const EPILOGUE = `
-Examples:
-  acp-qualify watch -- sh scenario.sh         free: does your own client hit the cache?
-  acp-qualify import session.jsonl            free: where did a past conversation lose it?
-  acp-qualify run --mode rehearsal            free: the real adapter against a simulator
-  acp-qualify bisect 0.76.0 0.101.0 -- CMD    free: which release broke the cache?
+More examples:
   acp-qualify run --mode live --credits off   three model requests on your plan
   acp-qualify export last --format md         the newest run, for a pull request
   acp-qualify observe usage.txt               record a paste of Settings > Usage
@@ -44,14 +48,15 @@ const program = new Command(packageJson.name)
   )
   .hook('preAction', useRelease)
   .configureHelp({ showGlobalOptions: true })
+  .addHelpText('before', QUESTIONS)
   .addHelpText('after', EPILOGUE)
   .exitOverride();
 
 for (const add of [
   addWatch,
-  addImport,
   addRun,
   addSurveys,
+  addImport,
   addReleases,
   addCheck,
   addHistory,

@@ -35,7 +35,7 @@ export function DataTable({ label, table }: { label: string; table: Table }): JS
   const align = (column: number): string | undefined =>
     column < table.firstFigure ? undefined : 'figure';
   return (
-    <Scroller label={label}>
+    <Scroller label={label} className={table.head.length > 7 ? 'many-columns' : ''}>
       <table>
         <thead>
           <tr>
