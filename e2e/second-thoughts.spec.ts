@@ -101,3 +101,14 @@ test('Cancel discards a dialog, and a correction keeps what it did not touch', a
   await desktop.sees('(typed, an old display)');
   await desktop.sees(/Current session: 12% used, resets \w+ \d/);
 });
+
+test('a look at the last run keeps a half-filled form', async ({ launch, operator }) => {
+  await operator.cli(['run']);
+  const desktop = await launch();
+  await desktop.unfold('More options');
+  await desktop.tick('Compare with native continuation');
+  await desktop.click('Open the last run');
+  await desktop.isOn('Passed (replay)');
+  await desktop.click('New run');
+  await expect(desktop.page.getByRole('checkbox', { name: 'Compare with native' })).toBeChecked();
+});

@@ -242,7 +242,7 @@ export const REASONS = {
   ),
   nothing_judged: inconclusive(
     'No request could be judged.',
-    'That takes two requests of one conversation, with their cache counters.',
+    'Judging takes two requests of one conversation, with their cache counters.',
   ),
   relay_unused: inconclusive(
     'The client never started the relay, so nothing was watched. If it started an adapter of its own, by a path or with npx, that may have used the real service.',
@@ -320,11 +320,11 @@ export const REASONS = {
 
   cancelled: reasonsOf('cancelled')(
     'You cancelled it.',
-    'A request that was already sent may still count against your plan.',
+    'A live request that was already sent may still count against your plan.',
   ),
   console_closed: reasonsOf('cancelled')(
     'The console was closed before the work ended.',
-    'A request that was already sent may still count against your plan.',
+    'A live request that was already sent may still count against your plan.',
   ),
   interrupted: reasonsOf('interrupted')(
     'The console ended before the work did.',

@@ -55,6 +55,8 @@ export interface Flow {
   /** The answer to the chosen thread, if the operator gives one. */
   expected: string;
   client: ClientOptions;
+  /** Whether the options are those of an earlier run, and not a form that is being filled in. */
+  areOptionsUsed: boolean;
   search: 'sweep' | 'bisect';
   /** The releases to compare, as typed. */
   versions: string;
@@ -107,6 +109,7 @@ export const useFlow = create<Flow>()(
       options: DEFAULT_OPTIONS,
       expected: '',
       client: DEFAULT_CLIENT,
+      areOptionsUsed: false,
       search: 'bisect',
       versions: '',
       filter: '',

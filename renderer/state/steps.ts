@@ -126,6 +126,7 @@ export async function agree(consent: Consent): Promise<void> {
 export async function startRun(): Promise<void> {
   const { run, accountIdle, before } = current();
   if (run.phase !== 'preparing' || !run.agreedId) return goTo('credits');
+  update({ areOptionsUsed: true });
   show({ phase: 'running', step: 'cases', id: run.agreedId });
   try {
     await ask('startRun', { shown: shownOptions(), accountIdle, readingId: before?.id });
@@ -168,9 +169,14 @@ async function forget(...kinds: FileKind[]): Promise<void> {
 
 /** Only what is qualified stays as it was: the mode, the model or client, and the adapter. */
 export function newRun(): void {
-  const { run, options, isSaving } = current();
+  const { run, options, isSaving, areOptionsUsed } = current();
   if (isSaving || run.phase === 'running') return goTo('cases');
-  update({ options: { ...DEFAULT_OPTIONS, mode: options.mode, model: options.model } });
+  // A look at a stored run leaves a half-filled form as it was.
+  if (run.phase === 'shown' && !areOptionsUsed) return show(AT_SETUP);
+  update({
+    areOptionsUsed: false,
+    options: { ...DEFAULT_OPTIONS, mode: options.mode, model: options.model },
+  });
   setClient({ ...DEFAULT_CLIENT, commandLine: current().client.commandLine });
   forgetBefore();
   show(AT_SETUP);
@@ -198,7 +204,7 @@ export async function runAgain(report: Report, changed: Partial<Options> = {}): 
     timeout_seconds,
     ...procedureOf({ ...options, model }),
   };
-  update({ kind });
+  update({ kind, areOptionsUsed: true });
   setOptions({ mode, candidate, min_reuse, ...procedure, ...changed });
   show(AT_SETUP);
   if (missing)

@@ -1,11 +1,23 @@
 // Starting an adapter and opening its session take most of a case's time and spend nothing, so
 // they need not wait for the case before.
 import { z } from 'zod';
-import { GRACE_MS } from '../process/child.ts';
 import { GREETING, openingOf, type Script } from './conversation.ts';
 import type { Peer } from './peer.ts';
 
 const greetedSchema = z.object({ id: z.literal(0), result: z.object({}) });
+
+interface Said {
+  message: unknown;
+  next: Promise<Said>;
+}
+
+/** Reads as fast as the peer writes, since what lies in a pipe is lost when the peer exits. */
+function readOn(peer: Peer): Promise<Said> {
+  const said = peer.messages.next().then(({ value }) => ({ message: value, next: readOn(peer) }));
+  // Why the messages ended is told to whoever reads that far.
+  said.catch(() => {});
+  return said;
+}
 
 /**
  * Sends a script's two opening requests now. The answers wait until the conversation makes the same
@@ -20,10 +32,10 @@ export function openedAhead(peer: Peer, script: Script): Peer {
   };
   const greeting = sendEarly(0, 'initialize', GREETING);
   let opening: Promise<void> | undefined;
-  const first = peer.messages.next();
+  const first = readOn(peer);
   first.then(
-    ({ value }) => {
-      if (greetedSchema.safeParse(value).success && early.has(0))
+    ({ message }) => {
+      if (greetedSchema.safeParse(message).success && early.has(0))
         opening = sendEarly(1, script.method, openingOf(script));
     },
     () => {},
@@ -31,9 +43,10 @@ export function openedAhead(peer: Peer, script: Script): Peer {
 
   async function* messages(): AsyncGenerator {
     await greeting;
-    yield (await first).value;
-    await opening;
-    yield* peer.messages;
+    for (let said = await first; ; said = await said.next) {
+      yield said.message;
+      await opening;
+    }
   }
 
   return {
@@ -50,10 +63,4 @@ export function openedAhead(peer: Peer, script: Script): Peer {
       return peer.end(graceMs);
     },
   };
-}
-
-/** Ends a peer whose turn never came. */
-export async function discard(peer: Peer): Promise<void> {
-  // A program cannot end while its output is unread.
-  await Promise.allSettled([peer.end(GRACE_MS), Array.fromAsync(peer.messages)]);
 }

@@ -13,7 +13,7 @@ import { REHEARSAL_ACCOUNT, writeMadeUpLogin } from '../simulator/made-up-login.
 import { Simulator, type Simulation } from '../simulator/server.ts';
 import { storing } from '../store/database.ts';
 import type { Resources } from '../store/resources.ts';
-import { adapterProgram, findAdapter, pastShims } from './adapter.ts';
+import { adapterProgram, findAdapter, pastShims, type Adapter } from './adapter.ts';
 import { basicEnvironment, configFolder, isolateOperator, type Isolation } from './environment.ts';
 import { checkPrerequisites, withoutAdapter } from './prerequisites.ts';
 import { makeScratch, shieldFromSettings, type Scratch } from './scratch.ts';
@@ -30,6 +30,7 @@ interface Reachable {
 
 interface RealAdapter extends Reachable {
   prerequisites: Prerequisites;
+  adapter: Adapter;
   program: Program;
   scratch: Scratch;
   transcripts: Transcripts;
@@ -127,6 +128,7 @@ export async function openBackend(
   const transcripts = new Transcripts(projects, cwd);
   const real = {
     prerequisites,
+    adapter,
     program,
     scratch,
     transcripts,

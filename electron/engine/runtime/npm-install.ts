@@ -3,16 +3,20 @@ import { readFileSync, realpathSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { ADAPTER_PACKAGE, SDK_PACKAGE, type Versions } from '#shared/pin.ts';
+import { ADAPTER_NAME, ADAPTER_PACKAGE, SDK_PACKAGE, type Versions } from '#shared/pin.ts';
 import { versionSchema } from '#shared/releases/release.ts';
 
 /** The last line of the .cmd file that npm writes on Windows in place of a link. */
 const SHIM_CALL = /"%_prog%" +"%dp0%\\([^"]+)" %\*/;
 
-const adapterSchema = z.object({ name: z.literal(ADAPTER_PACKAGE), version: versionSchema });
+const adapterSchema = z.object({
+  name: z.literal(ADAPTER_PACKAGE),
+  version: versionSchema,
+  bin: z.object({ [ADAPTER_NAME]: z.string() }),
+});
 const sdkSchema = z.object({ claudeCodeVersion: versionSchema });
 
-/** Null for whatever is not laid out as npm does it, such as a wrapper. */
+/** Null for whatever is not laid out as npm does it. */
 function orNull<T>(read: () => T): T | null {
   try {
     return read();
@@ -26,14 +30,19 @@ export function scriptOfShim(path: string): string | null {
   return target ? join(path, '..', ...String(target[1]).split('\\')) : null;
 }
 
-export function packagedVersions(path: string): Versions {
-  const manifestIn = (folder: string): unknown =>
-    JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
-  const script = orNull(() => realpathSync(scriptOfShim(path) ?? path)) ?? path;
-  const adapter = orNull(() => adapterSchema.parse(manifestIn(join(script, '../..'))).version);
-  const sdk = (): unknown => manifestIn(join(createRequire(script).resolve(SDK_PACKAGE), '..'));
-  return {
-    adapter,
-    claude_code: adapter && orNull(() => sdkSchema.parse(sdk()).claudeCodeVersion),
-  };
+function manifestIn(folder: string): unknown {
+  return JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
+}
+
+/** Null unless the path leads to the package's own script. A wrapper can start anything. */
+export function npmInstallAt(path: string): (Versions & { script: string }) | null {
+  return orNull(() => {
+    const script = realpathSync(scriptOfShim(path) ?? path);
+    const folder = join(script, '../..');
+    const { version, bin } = adapterSchema.parse(manifestIn(folder));
+    if (join(folder, bin[ADAPTER_NAME]) !== script) return null;
+    const sdk = (): string => join(createRequire(script).resolve(SDK_PACKAGE), '..');
+    const claude_code = orNull(() => sdkSchema.parse(manifestIn(sdk())).claudeCodeVersion);
+    return { script, adapter: version, claude_code };
+  });
 }

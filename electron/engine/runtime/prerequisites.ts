@@ -13,7 +13,7 @@ import type { Program } from '../process/child.ts';
 import { withArguments, type Adapter } from './adapter.ts';
 import type { Isolation } from './environment.ts';
 import { CHECK_TIMEOUT_MS, askLogin, type LoginStatus } from './login.ts';
-import { packagedVersions } from './npm-install.ts';
+import { npmInstallAt } from './npm-install.ts';
 
 type Finding = Pick<Check, 'found' | 'fault'>;
 
@@ -99,7 +99,7 @@ export async function checkPrerequisites(
   { adapter, program, candidate, isolation }: Subject,
   signal: AbortSignal,
 ): Promise<{ prerequisites: Prerequisites; login: LoginStatus | null }> {
-  const packaged = packagedVersions(adapter.path);
+  const packaged = npmInstallAt(adapter.path);
   const asking = askLogin(program, scrubber, signal);
   // Each start of the adapter is slow. An answer about the login shows that it and Claude Code run.
   const versionOf = async (known: string | null, ...args: string[]): Promise<Answer> =>
@@ -110,8 +110,8 @@ export async function checkPrerequisites(
   const [login, { version: node }, ofAdapter, ofRuntime] = await Promise.all([
     asking,
     askVersion({ ...program, command: 'node', args: ['--version'] }, signal),
-    versionOf(packaged.adapter, '--version'),
-    versionOf(packaged.claude_code, '--cli', '--version'),
+    versionOf(packaged?.adapter ?? null, '--version'),
+    versionOf(packaged?.claude_code ?? null, '--cli', '--version'),
   ]);
   const [{ status }, { version }, { version: claudeCode }] = [login, ofAdapter, ofRuntime];
 

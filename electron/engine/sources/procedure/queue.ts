@@ -1,8 +1,9 @@
 // The cases' adapters, started while the cases before them run. Only prompts wait their turn.
 import type { CaseId } from '#shared/procedure/cases.ts';
-import { discard, openedAhead } from '../../client/ahead.ts';
+import { openedAhead } from '../../client/ahead.ts';
 import type { Script } from '../../client/conversation.ts';
 import type { Peer } from '../../client/peer.ts';
+import { GRACE_MS } from '../../process/child.ts';
 import type { Backend } from '../../runtime/backend.ts';
 import type { Scripts } from './scripts.ts';
 
@@ -40,7 +41,7 @@ export class CaseQueue {
 
   async close(): Promise<void> {
     await Promise.allSettled(
-      [...this.#ahead.values()].map(async (started) => discard((await started).peer)),
+      [...this.#ahead.values()].map(async (started) => (await started).peer.end(GRACE_MS)),
     );
   }
 

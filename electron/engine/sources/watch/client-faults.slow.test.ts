@@ -56,7 +56,7 @@ test('a line that is not JSON-RPC goes on unchanged and is named, and a batch ca
   const batch = `echo '[{"id":3,"method":"session/prompt","params":{}}]'; echo 7`;
   const { report } = await operator.watch(asking(batch), ...flagsFor(operator), '--max-requests=1');
   expect(report.reason.code).toBe('request_limit');
-  expect(operator.agentLog().filter(({ env }) => !env)).toMatchObject([{ id: 1 }, { id: 2 }, 7]);
+  expect(operator.agentLog().slice(2)).toMatchObject([{ id: 2 }, 7]);
   expect(report.warnings.map(({ code }) => code)).toContain('lines_invalid');
 });
 

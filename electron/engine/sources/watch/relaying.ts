@@ -74,7 +74,7 @@ export async function relayUntilDone(backend: AdapterBackend, setup: WatchSetup)
     recorder,
     redactor,
     isolation,
-    adapters: new Adapters(backend.mode === 'rehearsal'),
+    adapters: new Adapters(backend),
     rules: {
       credits: record.options.credits,
       setAside: BLANKED_PAYERS,
