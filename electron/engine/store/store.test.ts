@@ -66,7 +66,10 @@ test.for([
 test('a store that fails during a run stops it, and the report keeps the counters', async ({
   operator,
 }) => {
-  operator.standIn.reply = () => execute(operator, 'DROP TABLE traces');
+  // It fails on the very save that holds the counters, however the saves fall.
+  const failing = `CREATE TRIGGER failing BEFORE INSERT ON traces
+    WHEN new.events LIKE '%message_start%' BEGIN SELECT json('{'); END`;
+  operator.standIn.reply = () => execute(operator, failing);
   const report = await operator.run();
   expect(report).toMatchObject({ verdict: 'blocked', reason: { code: 'store_damaged' } });
   expect(report.cases[0].totals.cache_creation_input_tokens.value).toBeGreaterThan(4096);

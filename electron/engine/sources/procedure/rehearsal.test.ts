@@ -3,9 +3,6 @@ import { readFileSync } from 'node:fs';
 import { expect } from 'vitest';
 import { filesUnder } from '#fixtures/operator.ts';
 import { test } from '#fixtures/test.ts';
-import { ownThread } from '#fixtures/threads.ts';
-import { exportReport } from '#shared/report/export.ts';
-import { FORMATS } from '#shared/report/formats.ts';
 
 const mode = 'rehearsal';
 
@@ -23,19 +20,6 @@ test('passes without the operator’s login, configuration or network', async ({
   expect(snapshot()).toEqual(before);
   expect(await operator.leftovers()).toEqual([]);
   expect(operator.leaks()).toEqual([]);
-});
-
-test('an alias is the model that the runtime resolves it to', async ({ operator }) => {
-  const report = await operator.run({ mode, model: 'haiku' });
-  expect(report.verdict).toBe('passed');
-  expect(report.cases[0].usage.requests['message-1'].model).toMatch(/^claude-haiku/);
-});
-
-test('an own thread is qualified, and its text stays out of every export', async ({ operator }) => {
-  const report = await operator.run({ mode }, { thread: ownThread() });
-  expect(report).toMatchObject({ verdict: 'passed', thread: { kind: 'own' } });
-  for (const format of Object.keys(FORMATS))
-    expect(exportReport(report, format)).not.toMatch(/marmalade|Seville/);
 });
 
 test('a wrapper that brings its own login cannot turn a rehearsal into a live run', async ({

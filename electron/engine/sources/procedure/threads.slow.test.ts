@@ -2,9 +2,10 @@
 import { expect } from 'vitest';
 import { ADAPTER } from '#fixtures/operator.ts';
 import { test } from '#fixtures/test.ts';
-import { requestBody } from '#fixtures/threads.ts';
+import { ownThread, requestBody } from '#fixtures/threads.ts';
 import { causeNamed } from '#shared/cache/causes.ts';
 import { exportReport } from '#shared/report/export.ts';
+import { FORMATS } from '#shared/report/formats.ts';
 import { parseThread } from '#shared/thread/thread-file.ts';
 
 const mode = 'rehearsal';
@@ -112,4 +113,17 @@ test('arms that held different conversations give no figure', async ({ operator 
     reason: { code: 'arms_differ' },
     continuation: { extra_written_tokens: null },
   });
+});
+
+test('an alias is the model that the runtime resolves it to', async ({ operator }) => {
+  const report = await operator.run({ mode, model: 'haiku' });
+  expect(report.verdict).toBe('passed');
+  expect(report.cases[0].usage.requests['message-1'].model).toMatch(/^claude-haiku/);
+});
+
+test('an own thread is qualified, and its text stays out of every export', async ({ operator }) => {
+  const report = await operator.run({ mode }, { thread: ownThread() });
+  expect(report).toMatchObject({ verdict: 'passed', thread: { kind: 'own' } });
+  for (const format of Object.keys(FORMATS))
+    expect(exportReport(report, format)).not.toMatch(/marmalade|Seville/);
 });

@@ -9,7 +9,6 @@ import { causeNamed } from '#shared/cache/causes.ts';
 import { compareReports } from '#shared/report/compare.ts';
 import { exportReport } from '#shared/report/export.ts';
 import { FORMATS } from '#shared/report/formats.ts';
-import { unaskedLines } from '#shared/report/requests.ts';
 import { unique } from '#shared/text.ts';
 import { isConversation } from '#shared/trace/requests.ts';
 
@@ -53,66 +52,6 @@ test('a client that rebuilds its history fails, is told why, and passes with the
     .trace(failed.id)
     .flatMap(({ block }) => block?.text ?? []);
   expect(texts.filter((text) => text.startsWith('Question 0.0'))).toHaveLength(1);
-});
-
-test('two conversations side by side, with the same questions, are not mixed up', async ({
-  operator,
-}) => {
-  const { report } = await operator.watch({ conversations: 2, queries: 2, history: 'attachments' });
-  expect(outcomes(report).toSorted()).toEqual(['hit', 'hit', 'unjudged', 'unjudged']);
-  expect(
-    report.model_requests.flatMap(({ continues }) => continues ?? []).toSorted((a, b) => a - b),
-  ).toEqual([0, 1]);
-});
-
-test('a tool really runs, and a subagent, a title and a compaction are no misses', async ({
-  operator,
-}) => {
-  operator.write('notes.txt', 'Quince');
-  operator.write('CLAUDE.md', 'Be brief.');
-  operator.write('.claude/settings.json', {});
-  const replies = [
-    { thinking: 'The notes will say.', tool: 'Read', input: { file_path: 'notes.txt' } },
-    {
-      tool: 'Agent',
-      input: {
-        description: 'Look',
-        prompt: 'Look around',
-        subagent_type: 'general-purpose',
-        run_in_background: false,
-      },
-    },
-  ];
-  const habits = {
-    queries: 1,
-    questions: ['What do the notes in the pantry say?', '/compact', 'And now?', 'Sure?'],
-    log: 'log',
-    options: [{ title: null, tools: ['Read', 'Agent'] }],
-  };
-  const { report, stderr } = await operator.watch(
-    habits,
-    '--replies',
-    operator.write('replies.json', replies),
-  );
-  expect(stderr).toContain('Scripted tool calls really run');
-  expect(readFileSync(join(operator.home, 'log'), 'utf8')).toContain('Quince');
-  expect(
-    report.model_requests
-      .map((one) => `${one.purpose} ${one.outcome}`)
-      .filter((line) => !line.startsWith('title')),
-  ).toEqual([
-    'prompt unjudged',
-    'tool_result hit',
-    'subagent unjudged',
-    'tool_result hit',
-    'other unjudged',
-    'prompt unjudged',
-    'prompt hit',
-  ]);
-  expect(unaskedLines(report).join()).toMatch(/title requests?, with [\d,]+ prompt tokens/);
-  expect(report.warnings.at(-1).message).toMatch(
-    /saw the project’s CLAUDE\.md.*did not see the operator’s own settings\.json/,
-  );
 });
 
 test('the client cannot tell: it gets the raw messages that it asked for, and the same prompts are sent', async ({

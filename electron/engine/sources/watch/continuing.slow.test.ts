@@ -1,0 +1,71 @@
+// Which request continues which, on the real runtime.
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect } from 'vitest';
+import { test } from '#fixtures/test.ts';
+import { unaskedLines } from '#shared/report/requests.ts';
+
+test('two conversations side by side, with the same questions, are not mixed up', async ({
+  operator,
+}) => {
+  const { report } = await operator.watch({ conversations: 2, queries: 2, history: 'attachments' });
+  expect(report.model_requests.map(({ outcome }) => outcome).toSorted()).toEqual([
+    'hit',
+    'hit',
+    'unjudged',
+    'unjudged',
+  ]);
+  expect(
+    report.model_requests.flatMap(({ continues }) => continues ?? []).toSorted((a, b) => a - b),
+  ).toEqual([0, 1]);
+});
+
+test('a tool really runs, and a subagent, a title and a compaction are no misses', async ({
+  operator,
+}) => {
+  operator.write('notes.txt', 'Quince');
+  operator.write('CLAUDE.md', 'Be brief.');
+  operator.write('.claude/settings.json', {});
+  const replies = [
+    { thinking: 'The notes will say.', tool: 'Read', input: { file_path: 'notes.txt' } },
+    {
+      tool: 'Agent',
+      input: {
+        description: 'Look',
+        prompt: 'Look around',
+        subagent_type: 'general-purpose',
+        run_in_background: false,
+      },
+    },
+  ];
+  const habits = {
+    queries: 1,
+    questions: ['What do the notes in the pantry say?', '/compact', 'And now?', 'Sure?'],
+    log: 'log',
+    options: [{ title: null, tools: ['Read', 'Agent'] }],
+  };
+  const { report, stderr } = await operator.watch(
+    habits,
+    '--replies',
+    operator.write('replies.json', replies),
+  );
+  expect(stderr).toContain('Scripted tool calls really run');
+  expect(readFileSync(join(operator.home, 'log'), 'utf8')).toContain('Quince');
+  expect(
+    report.model_requests
+      .map((one) => `${one.purpose} ${one.outcome}`)
+      .filter((line) => !line.startsWith('title')),
+  ).toEqual([
+    'prompt unjudged',
+    'tool_result hit',
+    'subagent unjudged',
+    'tool_result hit',
+    'other unjudged',
+    'prompt unjudged',
+    'prompt hit',
+  ]);
+  expect(unaskedLines(report).join()).toMatch(/title requests?, with [\d,]+ prompt tokens/);
+  expect(report.warnings.at(-1).message).toMatch(
+    /saw the project’s CLAUDE\.md.*did not see the operator’s own settings\.json/,
+  );
+});
