@@ -163,6 +163,7 @@ async function hold(conversation: Conversation): Promise<void> {
 
   async function play(): Promise<void> {
     sessionId = await open(agent, script);
+    if (isOver) return;
     await script.beforePrompts?.();
     for (const content of script.prompts) {
       clearTimeout(clock);
