@@ -42,7 +42,7 @@ export async function inTurn(rounds: number, ours: Sample, theirs: Sample): Prom
   return {
     ours: median(first),
     theirs: median(second),
-    spread: [Math.min(...ratios), Math.max(...ratios)],
+    spread: rounds > 1 ? [Math.min(...ratios), Math.max(...ratios)] : undefined,
   };
 }
 
