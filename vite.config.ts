@@ -32,22 +32,15 @@ function nodeBundle(
 }
 
 export default defineConfig({
+  root: 'renderer',
   logLevel: 'warn',
   plugins: [react()],
   builder: {},
   environments: {
-    client: {
-      build: {
-        outDir: 'dist/renderer',
-        modulePreload: false,
-        rolldownOptions: {
-          input: 'renderer/main.tsx',
-          output: { format: 'iife', entryFileNames: 'page.js' },
-        },
-      },
-    },
+    client: { build: { outDir: '../dist/renderer', emptyOutDir: true, modulePreload: false } },
     main: nodeBundle('main', 'electron/main.ts'),
     preload: nodeBundle('preload', 'electron/preload.ts'),
+    relay: nodeBundle('relay', 'electron/engine/programs/relay.ts'),
     cli: nodeBundle('cli', 'electron/cli/main.ts', {
       entryFileNames: 'acp-qualify.cjs',
       codeSplitting: false,

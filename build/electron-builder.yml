@@ -8,6 +8,7 @@ files:
   - dist/main
   - dist/preload
   - dist/renderer
+  - dist/relay
 npmRebuild: false
 electronLanguages: [en, en-US]
 electronFuses:

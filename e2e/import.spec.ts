@@ -1,5 +1,5 @@
 import { expect } from '@playwright/test';
-import { SessionFile, jpRecording, toLines } from '#fixtures/logs.ts';
+import { SessionFile, jpLog, toLines } from '#fixtures/logs.ts';
 import { test } from './desktop.ts';
 
 test('the File menu imports 2,000 requests, of which only those in sight are drawn', async ({
@@ -39,7 +39,7 @@ test('a dropped file is imported, and a bad one says where it is bad', async ({
   }
   await drop(operator.write('bad.jsonl', 'Dear diary'));
   await desktop.sees('bad.jsonl, line 1');
-  await drop(operator.write('jp.log', toLines(jpRecording())));
+  await drop(operator.write('jp.log', toLines(jpLog())));
   await desktop.isOn('Passed (imported)');
   await expect(desktop.page.getByRole('banner')).toContainText('cannot know whether');
 });

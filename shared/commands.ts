@@ -1,4 +1,5 @@
 // Commands for the operator to paste. They name the adapter in use, wherever it is.
+import { quote } from 'shell-quote';
 import { ADAPTER_NAME, ADAPTER_PACKAGE, PINNED } from './pin.ts';
 
 export interface AdapterLocation {
@@ -11,10 +12,8 @@ export interface AdapterLocation {
 
 /** One word for a POSIX shell, or for Windows if it is a path of that system's. */
 export function shellWord(word: string): string {
-  if (/^(?:~\/)?[\w@%+=:,./-]+$/.test(word)) return word;
   if (/^(?:~|[a-z]:)\\/i.test(word)) return `"${word.replace(/^~/, '%USERPROFILE%')}"`;
-  const [, home = '', rest = ''] = /^(~\/)?(.*)$/s.exec(word) ?? [];
-  return `${home}'${rest.replaceAll("'", String.raw`'\''`)}'`;
+  return word.startsWith('~/') ? `~/${quote([word.slice(2)])}` : quote([word]);
 }
 
 export function isScript(path: string): boolean {

@@ -3,6 +3,7 @@
 import { z } from 'zod';
 import type { AgentReport } from './agents/probe.ts';
 import type { BlockDiff } from './cache/block-diff.ts';
+import { keysOf } from './collections.ts';
 import { LIMITS } from './limits.ts';
 import { destinationSchema, type Reading, type StoredReading } from './plan-usage/reading.ts';
 import type { Series } from './plan-usage/series.ts';
@@ -17,7 +18,6 @@ import { watchRequestSchema } from './run/watch-options.ts';
 import { versionSchema } from './schemas.ts';
 import type { Readiness } from './spending/prerequisites.ts';
 import type { Table } from './table.ts';
-import { keysOf } from './text.ts';
 import type { ThreadOutline } from './thread/thread.ts';
 import type { ProtocolLog } from './trace/protocol-log.ts';
 

@@ -1,8 +1,8 @@
 import { z } from 'zod';
+import { keysOf } from './collections.ts';
 import type { AdapterLocation } from './commands.ts';
 import type { Fault, Reason } from './fault.ts';
 import { REASONS, type ReasonCode } from './reasons.ts';
-import { keysOf } from './text.ts';
 
 export const timeSchema = z.iso.datetime();
 

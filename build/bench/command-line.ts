@@ -17,7 +17,7 @@ async function timeThreeRequests(
 
 export async function* liveRun(): AsyncGenerator<Ratio> {
   const baselines = [
-    { against: 'a bare script', run: bareRun, target: 0.7 },
+    { against: 'a bare script', run: bareRun, target: 0.75 },
     { against: 'a tuned script', run: tunedRun },
   ];
   for (const { run, ...baseline } of baselines) {

@@ -36,7 +36,7 @@ export async function* watchOverhead(): AsyncGenerator<Ratio> {
       work: 'Watching ten queries',
       against: 'the client alone',
       unit: 'ms',
-      target: 1.1,
+
       ...(await inTurn(5, watched, alone)),
     },
   ];

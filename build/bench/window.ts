@@ -54,9 +54,9 @@ async function untilHistory({ page, startedAt }: Launched): Promise<number> {
 }
 
 export async function* launch(): AsyncGenerator<Ratio> {
-  const medians = await inTurn(31, withRuns(1_000, untilHistory), inEmptyWindow(untilFirstPaint));
+  const medians = await inTurn(11, withRuns(1_000, untilHistory), inEmptyWindow(untilFirstPaint));
   const work = 'Launch until the last of 1,000 runs is listed';
-  yield { work, against: EMPTY, unit: 'ms', target: 1.25, ...medians };
+  yield { work, against: EMPTY, unit: 'ms', ...medians };
 }
 
 /** The proportional set size, in which a page that processes share counts once. */

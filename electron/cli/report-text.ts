@@ -1,13 +1,13 @@
 import type { Context } from '#engine/context.ts';
 import { inspectRequests } from '#engine/inspect.ts';
 import type { BlockDiff } from '#shared/cache/block-diff.ts';
+import { plural } from '#shared/figures.ts';
 import { caseTable } from '#shared/report/describe-cases.ts';
 import { headline, highlights, outcome, subject, toneStatus } from '#shared/report/describe.ts';
 import { TEXT_LEGEND, requestRows, requestTable } from '#shared/report/requests.ts';
 import type { Report } from '#shared/report/schema.ts';
 import { wasStored } from '#shared/report/summary.ts';
 import type { Section } from '#shared/table.ts';
-import { plural } from '#shared/text.ts';
 import { paragraphs, styled, styledStatus, textSection, textTable } from './terminal.ts';
 
 /** Of more than this, a summary lists only the misses. */

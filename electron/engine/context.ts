@@ -1,10 +1,10 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
+import envPaths from 'env-paths';
 import { Stop, type Fault } from '#shared/fault.ts';
 import { messageOf } from '#shared/input.ts';
 import { LIMITS } from '#shared/limits.ts';
 import { Scrubber } from '#shared/scrub.ts';
-import { FOLDERS } from './folders.ts';
 import type { Environment } from './process/child.ts';
 import { Store } from './store/store.ts';
 
@@ -31,7 +31,7 @@ export function createContext({ env, packageRoot, dataDir }: Settings): Context 
   const home = env.HOME ?? homedir();
   const scrubber = new Scrubber();
   scrubber.learn(home, '~');
-  const { data, cache } = FOLDERS;
+  const { data, cache } = envPaths('acp-qualify', { suffix: '' });
   const store = new Store(dataDir ?? data, home);
   return { env, home, packageRoot, releasesDir: join(cache, 'releases'), store, scrubber };
 }

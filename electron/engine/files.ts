@@ -5,10 +5,10 @@ import { dirname } from 'node:path';
 import type { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { parseDescriptorFile, type DescriptorFile } from '#shared/agents/descriptor.ts';
+import { formatCount } from '#shared/figures.ts';
 import { InputError, messageOf } from '#shared/input.ts';
 import { LIMITS } from '#shared/limits.ts';
 import { parseReplies, type ScriptedReply } from '#shared/run/replies.ts';
-import { formatCount } from '#shared/text.ts';
 import { parseThread } from '#shared/thread/thread-file.ts';
 import type { Thread } from '#shared/thread/thread.ts';
 

@@ -11,7 +11,7 @@ import {
 import { localClock, type Clock } from '#shared/plan-usage/reset-time.ts';
 import type { Report } from '#shared/report/schema.ts';
 import type { RunRecord } from '#shared/run/record.ts';
-import { MINUTE, formatUtc } from '#shared/text.ts';
+import { MINUTE, formatUtc } from '#shared/time.ts';
 import type { Context } from './context.ts';
 import { expandHome } from './home.ts';
 import { adapterProgram, findAdapter } from './runtime/adapter.ts';

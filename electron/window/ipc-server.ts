@@ -1,11 +1,11 @@
-// Answers the window's requests. It brings the engine, and is loaded after the first frame.
+// Answers the window's requests.
 import { app, type BrowserWindow } from 'electron';
 import { z } from 'zod';
 import { createContext } from '#engine/context.ts';
+import { keysOf } from '#shared/collections.ts';
 import { Stop, messageFor } from '#shared/fault.ts';
 import { messageOf, parseInput } from '#shared/input.ts';
 import { REQUESTS, type Answer } from '#shared/ipc.ts';
-import { keysOf } from '#shared/text.ts';
 import { dataDir } from './data-dir.ts';
 import { allHandlers } from './handlers/all.ts';
 import { WindowEngine } from './window-engine.ts';

@@ -1,5 +1,5 @@
 import { Menu, shell, type BrowserWindow } from 'electron';
-import { USAGE_SETTINGS_URL } from '#shared/spending/usage-settings.ts';
+import { USAGE_SETTINGS_URL } from '#shared/spending/notices.ts';
 import { menuTemplate } from './menu-template.ts';
 import { notify } from './window.ts';
 

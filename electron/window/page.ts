@@ -1,27 +1,27 @@
-// The page is an empty document that is handed its one script. So it needs no protocol handler,
-// which is slow to start, and no file address, and can be refused every request.
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { app, type WebContents } from 'electron';
+// The page's files, served under a scheme of the console's own.
+import { readFile } from 'node:fs/promises';
+import { extname, join } from 'node:path';
+import { app } from 'electron';
 
-const DOCUMENT = `<!doctype html>
-<html lang="en">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; base-uri 'none'; form-action 'none'">
-<title>ACP Qualify</title>
-<div id="root"></div>`;
+export const SCHEME = 'app';
+export const PAGE = `${SCHEME}://console/index.html`;
+export const PAGE_FILE = /^app:\/\/console\/(index\.html|assets\/[\w-]+\.(?:js|css))$/;
 
-export const PAGE = `data:text/html,${encodeURIComponent(DOCUMENT)}`;
+const POLICY =
+  "default-src 'none'; script-src 'self'; style-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
-export function showPage(contents: WebContents): void {
-  // A load that a reload or the closing window cuts short rejects, and is no error.
-  const load = (): void => void contents.loadURL(PAGE).catch(() => {});
-  contents.on('dom-ready', () => {
-    const script = readFileSync(join(app.getAppPath(), 'dist/renderer/page.js'), 'utf8');
-    void contents.mainFrame.executeJavaScript(script);
-  });
-  contents.on('render-process-gone', (_, { reason }) => {
-    // The work lives in this process, so a new page can rejoin it.
-    if (reason !== 'clean-exit' && reason !== 'launch-failed') setImmediate(load);
-  });
-  load();
+const TYPES: Record<string, string> = {
+  '.html': 'text/html',
+  '.js': 'text/javascript',
+  '.css': 'text/css',
+};
+
+export async function servePage({ url }: Request): Promise<Response> {
+  const file = PAGE_FILE.exec(url)?.[1];
+  if (!file) return Response.error();
+  const headers = {
+    'Content-Security-Policy': POLICY,
+    'Content-Type': String(TYPES[extname(file)]),
+  };
+  return new Response(await readFile(join(app.getAppPath(), 'dist/renderer', file)), { headers });
 }

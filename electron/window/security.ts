@@ -1,15 +1,26 @@
-import { app, session, type BrowserWindow, type IpcMainInvokeEvent, type Session } from 'electron';
-import { PAGE } from './page.ts';
+import {
+  app,
+  protocol,
+  session,
+  type BrowserWindow,
+  type IpcMainInvokeEvent,
+  type Session,
+} from 'electron';
+import { PAGE, PAGE_FILE, SCHEME, servePage } from './page.ts';
 
+/** Must run before the app is ready. */
 export function prepareSecurity(): void {
+  protocol.registerSchemesAsPrivileged([
+    { scheme: SCHEME, privileges: { standard: true, secure: true } },
+  ]);
   app.on('web-contents-created', (_, contents) => {
     contents.setWindowOpenHandler(() => ({ action: 'deny' }));
-    contents.on('will-frame-navigate', (event) => event.preventDefault());
+    contents.on('will-frame-navigate', (event) => event.url !== PAGE && event.preventDefault());
     contents.on('will-attach-webview', (event) => event.preventDefault());
   });
 }
 
-/** A session that keeps nothing on disk, grants nothing and loads nothing. */
+/** A session that keeps nothing on disk, grants nothing and loads only the page's own files. */
 export function closedSession(): Session {
   const closed = session.fromPartition('console');
   // The spelling checker would download a dictionary.
@@ -17,7 +28,8 @@ export function closedSession(): Session {
   closed.setSpellCheckerLanguages([]);
   closed.setPermissionCheckHandler(() => false);
   closed.setPermissionRequestHandler((_contents, _permission, grant) => grant(false));
-  closed.webRequest.onBeforeRequest(({ url }, decide) => decide({ cancel: url !== PAGE }));
+  closed.webRequest.onBeforeRequest(({ url }, decide) => decide({ cancel: !PAGE_FILE.test(url) }));
+  closed.protocol.handle(SCHEME, servePage);
   return closed;
 }
 

@@ -1,6 +1,6 @@
 import type { BrowserWindow } from 'electron';
 import type { Context } from '#engine/context.ts';
-import { withLoginShell } from '#engine/process/login-shell.ts';
+import { loginShellEnvironment } from '#engine/process/login-shell.ts';
 import { Stop } from '#shared/fault.ts';
 import { InputError } from '#shared/input.ts';
 import type { Survey } from '#shared/releases/survey.ts';
@@ -55,7 +55,7 @@ export class WindowEngine {
 
   async perform<T>(work: (context: Context, signal: AbortSignal) => Promise<T>): Promise<T> {
     const { context } = this;
-    this.#shell ??= withLoginShell(context.env, context.home).then((env) => ({ ...context, env }));
+    this.#shell ??= loginShellEnvironment().then((env) => ({ ...context, env }));
     const result = this.#shell.then((ready) => work(ready, this.#closing.signal));
     this.#pending.add(result);
     return result.finally(() => this.#pending.delete(result));

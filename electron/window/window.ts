@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { BrowserWindow, app, nativeTheme } from 'electron';
 import type { WindowEvent } from '#shared/ipc.ts';
-import { showPage } from './page.ts';
+import { PAGE } from './page.ts';
 import { closedSession } from './security.ts';
 import { rememberSize, rememberedSize } from './size.ts';
 
@@ -25,7 +25,13 @@ export function openWindow(): BrowserWindow {
   });
   if (isMaximized) window.maximize();
   window.on('close', () => rememberSize(window));
-  showPage(window.webContents);
+  // A load that a reload or the closing window cuts short rejects, and is no error.
+  const load = (): void => void window.loadURL(PAGE).catch(() => {});
+  window.webContents.on('render-process-gone', (_, { reason }) => {
+    // The work lives in this process, so a new page can rejoin it.
+    if (reason !== 'clean-exit' && reason !== 'launch-failed') setImmediate(load);
+  });
+  load();
   return window;
 }
 

@@ -1,5 +1,6 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { useMemo, useRef, useState, type JSX } from 'react';
+import { UNREPORTED, formatCount } from '#shared/figures.ts';
 import {
   REQUEST_FIGURES,
   describeOutcome,
@@ -9,7 +10,6 @@ import {
   type RequestRow,
 } from '#shared/report/requests.ts';
 import type { Report } from '#shared/report/schema.ts';
-import { UNREPORTED, formatCount } from '#shared/text.ts';
 import { useReply } from '../state/api.ts';
 import { Button } from './Button.tsx';
 import { Dialog } from './Dialog.tsx';

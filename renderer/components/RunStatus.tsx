@@ -3,7 +3,7 @@ import { describeProgress } from '#shared/report/describe.ts';
 import type { Report } from '#shared/report/schema.ts';
 import { isUrgent } from '#shared/spending/alerts.ts';
 import { isRunning, useFlow } from '../state/flow.ts';
-import { cancelWork, goTo, newRun, runAgain } from '../state/steps.ts';
+import { cancelWork, goTo, newRun, runAgain } from '../state/moves.ts';
 import { Button } from './Button.tsx';
 import { Notice } from './Notice.tsx';
 import { Verdict } from './Verdict.tsx';

@@ -18,9 +18,8 @@ import { Setup } from '../screens/setup/Setup.tsx';
 import { StartWatch } from '../screens/watch/StartWatch.tsx';
 import { Watch } from '../screens/watch/Watch.tsx';
 import { useReply } from '../state/api.ts';
-import { connect } from '../state/connect.ts';
 import { current, kindIn, update, useFlow, type RunState } from '../state/flow.ts';
-import { newRun } from '../state/steps.ts';
+import { newRun } from '../state/moves.ts';
 import { Announcer } from './Announcer.tsx';
 import { ModeBanner } from './ModeBanner.tsx';
 import { Rail } from './Rail.tsx';
@@ -85,8 +84,7 @@ const SCREENS = {
 export function App(): JSX.Element {
   const screen = useFlow((flow) => flow.screen);
   const Screen = SCREENS[screen];
-  // After the first screen's own request, which would otherwise wait for the engine to load.
-  useEffect(connect, []);
+
   return (
     <div className="app">
       <Rail />

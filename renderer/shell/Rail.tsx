@@ -1,8 +1,8 @@
 import type { JSX } from 'react';
-import { keysOf } from '#shared/text.ts';
+import { keysOf } from '#shared/collections.ts';
 import { Icon } from '../components/Status.tsx';
 import { STEPS, kindIn, update, useFlow, type RunState, type Step } from '../state/flow.ts';
-import { goTo, newRun } from '../state/steps.ts';
+import { goTo, newRun } from '../state/moves.ts';
 
 const ORDER = keysOf(STEPS);
 const WATCH_STEPS = { setup: 'Mode and client', cases: 'Your client' };

@@ -2,7 +2,7 @@
 import type { WindowEvent } from '#shared/ipc.ts';
 import { ask, bridge, queryClient, storeChanged } from './api.ts';
 import { AT_SETUP, current, update } from './flow.ts';
-import { beginChecks, cancelWork, follow, importConversations, newRun } from './steps.ts';
+import { beginChecks, cancelWork, follow, importConversations, newRun } from './moves.ts';
 
 function onEvent(event: WindowEvent): void {
   switch (event.type) {
@@ -26,7 +26,7 @@ function onEvent(event: WindowEvent): void {
 }
 
 async function rejoin(): Promise<void> {
-  // As an earlier page left them: a first click can come before the engine has loaded.
+  // As an earlier page left them, before a first click can change them.
   const { run, screen } = current();
   const { choices, running, isProbing } = await ask('rejoin', undefined);
   update({ choices, isProbing, ...(isProbing && { screen: 'agents' }) });

@@ -1,6 +1,6 @@
 // Where the operator is, and what they have said so far. Facts about runs live in the main process.
 import { create } from 'zustand';
-import { createJSONStorage, persist, type StateStorage } from 'zustand/middleware';
+import { createJSONStorage, persist } from 'zustand/middleware';
 import { DEFAULTS, DEFAULT_MAX_REQUESTS, DEFAULT_PROCEDURE } from '#shared/defaults.ts';
 import type { Choices, Screen } from '#shared/ipc.ts';
 import type { StoredReading } from '#shared/plan-usage/reading.ts';
@@ -100,13 +100,6 @@ const FLEETING = {
   warning: null,
 };
 
-/** A page without an origin has no `sessionStorage`, but its window's name outlives it too. */
-const WINDOW_NAME: StateStorage = {
-  getItem: () => window.name || null,
-  setItem: (_, flow) => (window.name = flow),
-  removeItem: () => (window.name = ''),
-};
-
 export const useFlow = create<Flow>()(
   persist(
     (): Flow => ({
@@ -129,7 +122,7 @@ export const useFlow = create<Flow>()(
     // It outlives a reload, in memory only. Reports and checks are asked for again.
     {
       name: 'flow',
-      storage: createJSONStorage(() => WINDOW_NAME),
+      storage: createJSONStorage(() => sessionStorage),
       partialize: ({ run, ...flow }) => ({
         ...flow,
         ...FLEETING,

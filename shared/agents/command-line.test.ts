@@ -5,7 +5,7 @@ import { formatCommandLine, parseCommandLine } from './command-line.ts';
 test.for([
   ['  opencode   acp ', ['opencode', 'acp']],
   ["“/My Tools/agent” --name 'a b'", ['/My Tools/agent', '--name', 'a b']],
-  [String.raw`C:\bin\agent.cmd $HOME;x`, [String.raw`C:\bin\agent.cmd`, '$HOME;x']],
+  [String.raw`C:\bin\agent.cmd $HOME`, [String.raw`C:\bin\agent.cmd`, '$HOME']],
   ['agent --config="a b"', ['agent', '--config=a b']],
 ])('%j is %j', ([line, [command, ...args]]) => {
   expect(parseCommandLine(line)).toEqual({ command, args });
@@ -32,3 +32,10 @@ test('any command survives being shown and read again', async () => {
     }),
   );
 });
+
+test.for(['ask one && ask two', 'ask > log', 'ask #1'])(
+  '%j needs a shell, and is refused',
+  (line) => {
+    expect(() => parseCommandLine(line)).toThrow('No shell runs this command');
+  },
+);

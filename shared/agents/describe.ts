@@ -1,5 +1,6 @@
+import { keysOf } from '../collections.ts';
+import { UNREPORTED, formatCount, formatShare } from '../figures.ts';
 import type { Table } from '../table.ts';
-import { UNREPORTED, formatCount, formatShare, keysOf } from '../text.ts';
 import { DIALECTS } from '../trace/dialects.ts';
 import {
   COUNTERS,

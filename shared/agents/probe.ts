@@ -1,11 +1,11 @@
 import { z } from 'zod';
+import { unique } from '../collections.ts';
 import { explain, verdictOf, type Fault, type Reason } from '../fault.ts';
 import type { Verdict } from '../reasons.ts';
 import { consentSchema } from '../run/options.ts';
 import { adapterLocationSchema, faultSchema, timeSchema, type Notice } from '../schemas.ts';
 import { scrubPatterns } from '../scrub.ts';
 import { alertsOf } from '../spending/alerts.ts';
-import { unique } from '../text.ts';
 import { ACKNOWLEDGE } from '../thread/thread.ts';
 import {
   isAllZero,

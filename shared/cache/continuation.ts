@@ -1,6 +1,6 @@
 // Which earlier request each request continues, across restarts and rebuilt sessions.
+import { unique } from '../collections.ts';
 import { LIMITS } from '../limits.ts';
-import { unique } from '../text.ts';
 import type { Utterance } from '../trace/events.ts';
 import { isConversation, type TracedRequest } from '../trace/requests.ts';
 import { PROMPT_COUNTERS } from '../trace/tokens.ts';

@@ -1,5 +1,5 @@
+import { formatCount } from '../figures.ts';
 import type { Notice } from '../schemas.ts';
-import { formatCount } from '../text.ts';
 
 /** The shortest prompts that models cache, in tokens. */
 export const CACHE_MINIMUM = { smallest: 512, largest: 4_096 } as const;

@@ -1,5 +1,5 @@
 // The one rule for reuse, and its application to each request.
-import { HOUR, MINUTE } from '../text.ts';
+import { HOUR, MINUTE } from '../time.ts';
 import type { TracedRequest } from '../trace/requests.ts';
 import { exactSum, type Count } from '../trace/tokens.ts';
 import type { ModelRequest } from '../trace/usage.ts';

@@ -1,7 +1,9 @@
 import { z } from 'zod';
+import { unique } from '../collections.ts';
+import { plural } from '../figures.ts';
 import type { RunRecord } from '../run/record.ts';
 import { noticeSchema, timeSchema, type Notice } from '../schemas.ts';
-import { HOUR, MINUTE, plural, unique } from '../text.ts';
+import { HOUR, MINUTE } from '../time.ts';
 import { isOperators } from './describe.ts';
 import type { StoredReading } from './reading.ts';
 import { isResetBetween, samplesOf, type Sample } from './reset.ts';

@@ -54,7 +54,7 @@ export function tidyLines(text: string): string[] {
 }
 
 /** Whether the text is one of the labels, less its spaces and up to a third of its letters. */
-function isWorn(text: string, ...labels: string[]): boolean {
+function isDamagedCopyOf(text: string, ...labels: string[]): boolean {
   const letters = text.toLowerCase().match(/[\p{L}\d]/gu) ?? [];
   return labels.some((label) => {
     const whole = label.replaceAll(' ', '');
@@ -67,11 +67,12 @@ function windowOf(title: string): string | null {
   if (/^(?:(?:5|five)[ -]?h(?:our|r)?|session)(?: limit| window| session)?$/i.test(title)) {
     return 'five_hour';
   }
-  if (isWorn(title, 'current session')) return 'five_hour';
+  if (isDamagedCopyOf(title, 'current session')) return 'five_hour';
   if (/^(?:week(?:ly)?|(?:7|seven)[ -]?d(?:ay)?)(?: limit| window)?$/i.test(title))
     return 'seven_day';
-  if (isWorn(title, 'current week', 'this week', 'weekly limits', 'all models')) return 'seven_day';
-  if (isWorn(title, 'current week all models', 'all models this week')) return 'seven_day';
+  if (isDamagedCopyOf(title, 'current week', 'this week', 'weekly limits', 'all models'))
+    return 'seven_day';
+  if (isDamagedCopyOf(title, 'current week all models', 'all models this week')) return 'seven_day';
 
   const [, period = '', scope = ''] = /^([^(]+?) ?\( ?(.+?) ?\)$/.exec(title) ?? [];
   if (period && windowOf(period) === 'seven_day') return windowOf(scope);

@@ -1,8 +1,11 @@
 // Reads plan usage as people paste it: Settings > Usage, Claude Code's /usage, or their JSON.
 import { z } from 'zod';
+import { unique } from '../collections.ts';
+import { formatCount } from '../figures.ts';
 import { InputError, parseInput, parseJsonInput } from '../input.ts';
 import { LIMITS } from '../limits.ts';
-import { MINUTE, formatCount, truncate, unique } from '../text.ts';
+import { truncate } from '../text.ts';
+import { MINUTE } from '../time.ts';
 import { windowLabel } from './describe.ts';
 import { namesWindow, rowsOf, tidyLines, type Row } from './display-rows.ts';
 import { metersOf } from './meters.ts';

@@ -1,5 +1,5 @@
 // The resets that readings prove, alone or together.
-import { DAY, HOUR } from '../text.ts';
+import { DAY, HOUR } from '../time.ts';
 import { isOperators } from './describe.ts';
 import type { PlanWindow, Reading } from './reading.ts';
 

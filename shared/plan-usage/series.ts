@@ -1,4 +1,4 @@
-import { unique } from '../text.ts';
+import { unique } from '../collections.ts';
 import type { Source, StoredReading } from './reading.ts';
 import { resetTimes, samplesOf } from './reset.ts';
 

@@ -1,5 +1,5 @@
 import { InputError, parseInput } from '../input.ts';
-import { DAY, HOUR, MINUTE } from '../text.ts';
+import { DAY, HOUR, MINUTE } from '../time.ts';
 import { windowLabel } from './describe.ts';
 import { readingSchema, windowIdSchema, type PlanWindow, type Reading } from './reading.ts';
 import { parseResetTime, type Clock } from './reset-time.ts';

@@ -1,8 +1,9 @@
 import { REMINDER } from '../cache/prompt.ts';
 import { isEnoughReuse } from '../cache/reuse.ts';
 import { verdictOf, type Fault, type Judgement } from '../fault.ts';
+import { formatCount, formatShare, plural } from '../figures.ts';
 import type { Verdict } from '../reasons.ts';
-import { formatCount, formatShare, plural, truncate } from '../text.ts';
+import { truncate } from '../text.ts';
 import { allRequests, tokensOf, type Connection, type Session } from '../trace/session.ts';
 import { COUNTER_LABELS, type Counter, type Tokens } from '../trace/tokens.ts';
 import { runawayFault, turnFault } from '../trace/turn-fault.ts';

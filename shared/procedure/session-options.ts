@@ -1,4 +1,4 @@
-import { byVersion } from '../releases/release.ts';
+import { compare } from 'semver';
 import type { ThreadOptions } from '../thread/options.ts';
 import type { CachePolicy } from './cases.ts';
 
@@ -62,7 +62,7 @@ export function outputLimitOf(shape: SessionShape): number {
 
 /** Early releases switch to their default model, whatever the options say. */
 function defaultModelOf({ model, release }: SessionShape): Record<string, string> {
-  if (!release || byVersion(release, '0.45.0') >= 0 || !model.startsWith('claude-')) return {};
+  if (!release || compare(release, '0.45.0') >= 0 || !model.startsWith('claude-')) return {};
   return { ANTHROPIC_DEFAULT_OPUS_MODEL: model, ANTHROPIC_DEFAULT_SONNET_MODEL: model };
 }
 

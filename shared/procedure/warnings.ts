@@ -1,7 +1,8 @@
 import { shortThreadWarning } from '../cache/minimum.ts';
+import { unique } from '../collections.ts';
+import { formatCount, plural } from '../figures.ts';
 import { warning } from '../run/warnings.ts';
 import type { Notice } from '../schemas.ts';
-import { formatCount, plural, unique } from '../text.ts';
 import { silentRequests, tokensOf } from '../trace/session.ts';
 import { promptTotal } from '../trace/tokens.ts';
 import { CORE_CASES } from './cases.ts';

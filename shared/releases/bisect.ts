@@ -1,16 +1,14 @@
 // The search itself. Positions count from the good end.
+import { compare } from 'semver';
 import type { Verdict } from '../reasons.ts';
-import { byVersion } from './release.ts';
 
 export type Verdicts = ReadonlyMap<string, Verdict | 'running'>;
 
 /** From `good` to `bad`. If `good` is the newer, the search finds the release that mended it. */
 export function releasesBetween(all: string[], good: string, bad: string): string[] {
-  const sign = byVersion(good, bad);
-  const inside = all.filter(
-    (one) => sign * byVersion(good, one) > 0 && sign * byVersion(one, bad) > 0,
-  );
-  return [good, ...inside.toSorted((a, b) => -sign * byVersion(a, b)), bad];
+  const sign = compare(good, bad);
+  const inside = all.filter((one) => sign * compare(good, one) > 0 && sign * compare(one, bad) > 0);
+  return [good, ...inside.toSorted((a, b) => -sign * compare(a, b)), bad];
 }
 
 /** The last release known to pass, the first known to fail, and all between them. */

@@ -1,5 +1,5 @@
+import { formatCount } from '../figures.ts';
 import type { Table } from '../table.ts';
-import { formatCount } from '../text.ts';
 
 export const DOWNLOAD =
   'Each release is installed with your own npm, and takes up to about 400 MB.';
@@ -18,12 +18,6 @@ export interface Catalogue {
   releases: Release[];
   /** Why only the installed ones are listed. */
   problem: string | null;
-}
-
-export function byVersion(a: string, b: string): number {
-  // A prerelease comes before its release.
-  const key = (version: string): string => (version.includes('-') ? version : `${version}-zzz`);
-  return key(a).localeCompare(key(b), 'en', { numeric: true });
 }
 
 export function formatSize(bytes: number | null): string {

@@ -1,4 +1,6 @@
 // One scenario on several releases: what a sweep or a bisect found, in figures and in words.
+import { compare } from 'semver';
+import { formatCount, formatShare } from '../figures.ts';
 import type { Verdict } from '../reasons.ts';
 import { stackedBars, type Segment } from '../report/chart.ts';
 import { outcome } from '../report/describe.ts';
@@ -8,11 +10,10 @@ import { TEXT_LEGEND, textBar, unaskedRequests } from '../report/requests.ts';
 import type { Report } from '../report/schema.ts';
 import { evidenceOf } from '../run/modes.ts';
 import type { Section, Table } from '../table.ts';
-import { formatCount, formatShare, statusLabel } from '../text.ts';
+import { statusLabel } from '../text.ts';
 import { byCounter, exactSum, promptTotal, type Count, type Tokens } from '../trace/tokens.ts';
-import { byVersion } from './release.ts';
 
-export interface Step {
+export interface ReleaseResult {
   version: string;
   /** Null if the release could not be installed. */
   run: string | null;
@@ -32,7 +33,7 @@ export interface Step {
 
 export interface Survey {
   /** In the order in which they ran. */
-  steps: Step[];
+  steps: ReleaseResult[];
   /** What is being done now; null once it has ended. */
   activity: string | null;
   cancelled: boolean;
@@ -46,7 +47,7 @@ export interface Survey {
   change?: string[];
 }
 
-export function failedStep(version: string, reason: string): Step {
+export function uninstalledResult(version: string, reason: string): ReleaseResult {
   const figures = { reuse: null, lost_tokens: null, prompt_tokens: null, unasked_requests: null };
   return {
     version,
@@ -59,7 +60,7 @@ export function failedStep(version: string, reason: string): Step {
   };
 }
 
-export function stepOf(version: string, report: Report): Step {
+export function releaseResultOf(version: string, report: Report): ReleaseResult {
   const { id, verdict, runtime, model_requests } = report;
   const own = model_requests.filter(
     (one) =>
@@ -82,17 +83,17 @@ export function stepOf(version: string, report: Report): Step {
   };
 }
 
-export function surveyRows({ steps }: Survey): { step: Step; segments: Segment[] }[] {
-  const sorted = steps.toSorted((a, b) => byVersion(a.version, b.version));
+export function surveyRows({ steps }: Survey): { step: ReleaseResult; segments: Segment[] }[] {
+  const sorted = steps.toSorted((a, b) => compare(a.version, b.version));
   const bars = stackedBars(
     sorted.map(({ tokens }) => ({ tokens, hasGap: promptTotal(tokens) === null })),
   );
   return sorted.map((step, index) => ({ step, segments: bars[index] ?? [] }));
 }
 
-export const STEP_FIGURES = ['Reuse', 'Lost', 'Uncached', 'Prompt', 'Unasked'];
+export const RESULT_FIGURES = ['Reuse', 'Lost', 'Uncached', 'Prompt', 'Unasked'];
 
-export function stepFigures(step: Step): string[] {
+export function resultFigures(step: ReleaseResult): string[] {
   const counts = [
     step.lost_tokens,
     step.tokens.input_tokens,
@@ -106,14 +107,14 @@ export function stepFigures(step: Step): string[] {
 
 export function surveyTable(survey: Survey): Table {
   return {
-    head: ['Release', 'Claude Code', 'Run', 'Verdict', 'Tokens', ...STEP_FIGURES],
+    head: ['Release', 'Claude Code', 'Run', 'Verdict', 'Tokens', ...RESULT_FIGURES],
     rows: surveyRows(survey).map(({ step, segments }) => [
       step.version,
       step.claude_code ?? 'unknown',
       step.run ?? '–',
       statusLabel(step.verdict),
       textBar(segments),
-      ...stepFigures(step),
+      ...resultFigures(step),
     ]),
     firstFigure: 5,
   };

@@ -1,6 +1,7 @@
 // What two runs are compared on.
+import { keysOf } from '../collections.ts';
+import { UNREPORTED, formatCount } from '../figures.ts';
 import { CASES, CORE_CASES } from '../procedure/cases.ts';
-import { UNREPORTED, formatCount, keysOf } from '../text.ts';
 import { COUNTERS, COUNTER_LABELS, PROMPT_COUNTERS, exactSum, share } from '../trace/tokens.ts';
 import { describeReuse, describeVersions } from './describe.ts';
 import { missesIn, unaskedRequests } from './requests.ts';

@@ -1,7 +1,8 @@
+import { unique } from '../collections.ts';
 import { baseModel } from '../procedure/match.ts';
 import type { ReasonCode } from '../reasons.ts';
 import type { Table } from '../table.ts';
-import { statusLabel, unique } from '../text.ts';
+import { statusLabel } from '../text.ts';
 import { NOT_RUN, aspectsOf, type Aspect } from './compare-aspects.ts';
 import { markdownDocument, markdownList, markdownTable } from './markdown.ts';
 import type { Report } from './schema.ts';
@@ -10,7 +11,7 @@ import type { Report } from './schema.ts';
 const ROUNDING = 1e-9;
 
 /** These leave a run inconclusive, yet say something about the version that was run. */
-const TELLING: (ReasonCode | undefined)[] = [
+const REASONS_ABOUT_THE_VERSION: (ReasonCode | undefined)[] = [
   'counters_unreported',
   'extra_request',
   'session_not_found',
@@ -63,7 +64,9 @@ export function differencesInKind(baseline: Report, run: Report): string[] {
 function obstaclesTo(baseline: Report, run: Report): string[] {
   const unfinished = [baseline, run].filter(
     ({ verdict, reason }) =>
-      verdict !== 'passed' && verdict !== 'failed' && !TELLING.includes(reason?.code),
+      verdict !== 'passed' &&
+      verdict !== 'failed' &&
+      !REASONS_ABOUT_THE_VERSION.includes(reason?.code),
   );
   return [
     ...differencesInKind(baseline, run),

@@ -1,6 +1,6 @@
 import { stringify } from 'csv-stringify/sync';
+import { UNREPORTED } from '../figures.ts';
 import { alertLabels } from '../spending/alerts.ts';
-import { UNREPORTED } from '../text.ts';
 import { COUNTERS } from '../trace/tokens.ts';
 import type { Report } from './schema.ts';
 

@@ -1,7 +1,8 @@
 // The procedure's cases in words.
+import { UNREPORTED, formatCount, plural } from '../figures.ts';
 import { caseName } from '../procedure/cases.ts';
 import type { Table } from '../table.ts';
-import { UNREPORTED, formatCount, plural, statusLabel } from '../text.ts';
+import { statusLabel } from '../text.ts';
 import { COUNTERS, COUNTER_LABELS, describeTokens, formatTotal } from '../trace/tokens.ts';
 import type { ModelRequest } from '../trace/usage.ts';
 import type { CaseReport, Report } from './schema.ts';

@@ -8,7 +8,8 @@ import {
   windowLabel,
 } from '../plan-usage/describe.ts';
 import type { StoredReading } from '../plan-usage/reading.ts';
-import { capitalize, formatUtc } from '../text.ts';
+import { capitalize } from '../text.ts';
+import { formatUtc } from '../time.ts';
 import type { Report } from './schema.ts';
 
 export function describeReading(reading: StoredReading): string {

@@ -1,12 +1,14 @@
 // A report in words. The window, the terminal and the exports all say the same things.
 import { SUGGESTED_GROWTH } from '../defaults.ts';
 import { messageFor } from '../fault.ts';
+import { formatShare, plural } from '../figures.ts';
 import { isUnpinned } from '../pin.ts';
 import { caseName } from '../procedure/cases.ts';
 import type { Front } from '../reasons.ts';
 import { alertLabels, isAlert } from '../spending/alerts.ts';
 import type { Section } from '../table.ts';
-import { formatShare, formatUtc, plural, statusLabel } from '../text.ts';
+import { statusLabel } from '../text.ts';
+import { formatUtc } from '../time.ts';
 import { caseLines, continuationLines, promptLines, runtimeTotalLines } from './describe-cases.ts';
 import { describeReading, planUsageLines } from './describe-readings.ts';
 import { describeMisses, unaskedLines } from './requests.ts';

@@ -1,6 +1,6 @@
 // The requests view, for every kind of run: a row and a bar for each request, grouped by session.
+import { formatCount, plural } from '../figures.ts';
 import type { Table } from '../table.ts';
-import { formatCount, plural } from '../text.ts';
 import type { Purpose } from '../trace/events.ts';
 import { COUNTERS, COUNTER_LABELS, formatTotal, promptTotal, total } from '../trace/tokens.ts';
 import { stackedBars, type Segment } from './chart.ts';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { formatLocal } from '../text.ts';
+import { formatLocal } from '../time.ts';
 import { runsMatching } from './search.ts';
 
 const run = (id, pinned, started_at) => ({

@@ -1,9 +1,9 @@
 // The verdict on someone else's conversation, watched or imported.
 import { judgeRequests, type JudgedRequest } from '../cache/reuse.ts';
 import { messageFor, verdictOf, type Fault } from '../fault.ts';
+import { formatCount, plural } from '../figures.ts';
 import type { Findings } from '../report/findings.ts';
 import type { Notice } from '../schemas.ts';
-import { formatCount, plural } from '../text.ts';
 import { Ledger } from '../trace/ledger.ts';
 import { isConversation, isTurnTotal, requestsIn } from '../trace/requests.ts';
 import { errorFault } from '../trace/turn-fault.ts';

@@ -1,8 +1,8 @@
 // What is known of a run beside its trace. Verdicts and warnings are derived, and never stored here.
 import { z } from 'zod';
+import { keysOf } from '../collections.ts';
 import { CASES } from '../procedure/cases.ts';
 import { adapterLocationSchema, faultSchema, noticeSchema, timeSchema } from '../schemas.ts';
-import { keysOf } from '../text.ts';
 import { conversationOptionsSchema, runOptionsSchema } from './options.ts';
 
 export const caseIdSchema = z.enum(keysOf(CASES));

@@ -1,11 +1,11 @@
 import { tierOf } from '../cache/reuse.ts';
+import { unique } from '../collections.ts';
 import { isPinned, isUnpinned } from '../pin.ts';
 import { nearlyFullWarnings } from '../plan-usage/describe.ts';
 import type { StoredReading } from '../plan-usage/reading.ts';
 import type { Notice } from '../schemas.ts';
 import { alertsOf } from '../spending/alerts.ts';
 import { CREDITS_UNKNOWN, describeSetAside } from '../spending/notices.ts';
-import { unique } from '../text.ts';
 import { Ledger } from '../trace/ledger.ts';
 import { isConversation } from '../trace/requests.ts';
 import { describeInvalid } from '../trace/tokens.ts';

@@ -1,7 +1,7 @@
 // The one spend gate. It keeps any client, ours or a watched one, to what the operator agreed to.
 import type { Fault } from '../fault.ts';
+import { formatCount } from '../figures.ts';
 import type { Consent } from '../run/options.ts';
-import { formatCount } from '../text.ts';
 import { Ledger } from '../trace/ledger.ts';
 import { requestsIn } from '../trace/requests.ts';
 import { reportedRequests, type Connection } from '../trace/session.ts';

@@ -1,8 +1,8 @@
 import { estimateTokens } from '../cache/minimum.ts';
+import { formatCount, plural } from '../figures.ts';
 import { plannedRequests } from '../procedure/cases.ts';
 import { outputLimitOf, thinkingOf } from '../procedure/session-options.ts';
 import type { Procedure } from '../run/options.ts';
-import { formatCount, plural } from '../text.ts';
 import type { ThreadOutline } from '../thread/thread.ts';
 
 export const CREDITS_WARNING =
@@ -43,3 +43,5 @@ export const SLIPS_PAST =
 
 export const TOOLS_REALLY_RUN =
   'Scripted tool calls really run, under the client’s own permissions.';
+
+export const USAGE_SETTINGS_URL = 'https://claude.ai/settings/usage';

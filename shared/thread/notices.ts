@@ -1,8 +1,9 @@
 // What the operator should know about a thread, before the run and in its report.
 import { shortThreadWarning } from '../cache/minimum.ts';
+import { formatCount } from '../figures.ts';
 import { alwaysThinks } from '../procedure/session-options.ts';
 import type { Notice } from '../schemas.ts';
-import { formatCount, truncate } from '../text.ts';
+import { truncate } from '../text.ts';
 import type { ThreadOutline } from './thread.ts';
 
 const LISTED = 20;

@@ -1,5 +1,5 @@
 // The ways in which agents report tokens. Supporting another takes one entry in DIALECTS.
-import { keysOf } from '../text.ts';
+import { keysOf } from '../collections.ts';
 import type { TokenFields } from './kept-agent.ts';
 import { requestsOf, type Session, type Turn } from './session.ts';
 import { byCounter, exactSum, type Count, type Counter, type Tokens } from './tokens.ts';

@@ -1,7 +1,7 @@
 // The one reducer: it turns a trace into connections, sessions, turns and requests. It reads no
 // clock and no file, so a run in progress, a stored one and an imported one all come out alike.
 import { decodePrompt, type Block, type Link } from '../cache/prompt.ts';
-import { unique } from '../text.ts';
+import { unique } from '../collections.ts';
 import type { EventOf, OtherRequest, Purpose, TraceEvent } from './events.ts';
 import type { AgentNotification } from './kept-agent.ts';
 import { SESSION_OPENERS } from './kept-client.ts';

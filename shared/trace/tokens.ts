@@ -1,4 +1,4 @@
-import { formatCount } from '../text.ts';
+import { formatCount } from '../figures.ts';
 
 export const COUNTER_LABELS = {
   input_tokens: 'Uncached',

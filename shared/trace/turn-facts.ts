@@ -1,5 +1,5 @@
 // What single messages add to a turn or a session. The ledger decides which one they belong to.
-import { unique } from '../text.ts';
+import { unique } from '../collections.ts';
 import { INVALID } from './keep.ts';
 import type { AgentError, AgentNotification, AgentResult, TokenFields } from './kept-agent.ts';
 import type { RateLimit, SdkMessage, WireUsage } from './kept-sdk.ts';

@@ -1,6 +1,6 @@
 import type { Fault } from '../fault.ts';
+import { plural } from '../figures.ts';
 import type { ReasonCode } from '../reasons.ts';
-import { plural } from '../text.ts';
 import {
   reportedRequests,
   requestsOf,

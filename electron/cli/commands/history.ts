@@ -2,13 +2,15 @@
 import { Option, type Command } from 'commander';
 import { writeText } from '#engine/files.ts';
 import { inspectRun } from '#engine/inspect.ts';
+import { keysOf } from '#shared/collections.ts';
 import { compareReports, comparisonTable, comparisonToMarkdown } from '#shared/report/compare.ts';
 import { describeKind, describeReuse, describeVersions, details } from '#shared/report/describe.ts';
 import { exportReport } from '#shared/report/export.ts';
 import { FORMATS, type Format } from '#shared/report/formats.ts';
 import type { Report } from '#shared/report/schema.ts';
 import type { Section } from '#shared/table.ts';
-import { formatUtc, keysOf, statusLabel } from '#shared/text.ts';
+import { statusLabel } from '#shared/text.ts';
+import { formatUtc } from '#shared/time.ts';
 import type { ProtocolLog } from '#shared/trace/protocol-log.ts';
 import { EXIT, invocationOf } from '../invocation.ts';
 import { numberFrom } from '../options.ts';

@@ -1,4 +1,3 @@
-import { setFlagsFromString } from 'node:v8';
 import type { Command } from 'commander';
 import { importFiles } from '#engine/sources/import/import.ts';
 import { EXIT, cancelOnSignals, invocationOf } from '../invocation.ts';
@@ -10,9 +9,6 @@ async function importCommand(
   { minReuse }: { minReuse: number },
   command: Command,
 ): Promise<void> {
-  // Nearly all that a line holds is garbage at once, which V8 would let pile up to 100 MB and more.
-  setFlagsFromString('--semi-space-growth-factor=1');
-  setFlagsFromString('--heap-growing-percent=20');
   const { context, self, finish } = invocationOf(command);
   const report = await importFiles(context, { paths, minReuse }, cancelOnSignals());
   finish(report, () => reportText(report, [nextSteps(report, self)]), EXIT[report.verdict]);
@@ -21,8 +17,8 @@ async function importCommand(
 export function addImport(program: Command): void {
   program
     .command('import')
-    .description('judge recorded conversations, request by request; spends nothing')
-    .argument('<file...>', 'Claude Code session files, JP recordings or logs of JSON-RPC lines')
+    .description('judge past conversations, request by request; spends nothing')
+    .argument('<file...>', 'Claude Code session files, JP logs or logs of JSON-RPC lines')
     .addOption(minReuseOption())
     .addHelpText(
       'after',

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { assertWritable, readReplies, readThread, writeText } from '#engine/files.ts';
-import type { Scenario } from '#engine/releases/steps.ts';
+import type { Scenario } from '#engine/releases/survey-runner.ts';
 import { bisect, sweep } from '#engine/releases/surveys.ts';
 import { threadToSend } from '#engine/sources/procedure/input.ts';
 import { InputError } from '#shared/input.ts';

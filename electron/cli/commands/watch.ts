@@ -1,7 +1,7 @@
 import { Option, type Command } from 'commander';
 import { readReplies } from '#engine/files.ts';
 import type { ClientCommand } from '#engine/sources/watch/client.ts';
-import type { RelayAddress } from '#engine/sources/watch/relaying.ts';
+import type { EditorSetup } from '#engine/sources/watch/relaying.ts';
 import { watch } from '#engine/sources/watch/watch.ts';
 import { shellWord } from '#shared/commands.ts';
 import { DEFAULT_MAX_REQUESTS } from '#shared/defaults.ts';
@@ -11,7 +11,7 @@ import type { Report } from '#shared/report/schema.ts';
 import { parseRuntimeEnv } from '#shared/run/runtime-env.ts';
 import { isUrgent } from '#shared/spending/alerts.ts';
 import { REHEARSAL_OFFER, TOOLS_REALLY_RUN, describeWatchSpend } from '#shared/spending/notices.ts';
-import { DAY } from '#shared/text.ts';
+import { DAY } from '#shared/time.ts';
 import { askConsent, consentOf, withCreditsOptions, type CreditsFlags } from '../consent.ts';
 import { EXIT, cancelOnSignals, invocationOf } from '../invocation.ts';
 import {
@@ -33,7 +33,7 @@ interface Flags extends CreditsFlags, ClientFlags {
   timeout?: number;
 }
 
-function instructions({ path, configFolder }: RelayAddress, hasClient: boolean): string {
+function instructions({ path, configFolder }: EditorSetup, hasClient: boolean): string {
   if (hasClient) return `Watching. The relay is first on PATH, and in ACP_QUALIFY_ADAPTER: ${path}`;
   return [
     'Give your editor this command as its agent, in place of claude-agent-acp:',

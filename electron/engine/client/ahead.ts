@@ -1,8 +1,8 @@
 // Starting an adapter and opening its session take most of a case's time and spend nothing, so
 // they need not wait for the case before.
 import { z } from 'zod';
-import { GREETING, openingOf, type Script } from './conversation.ts';
 import type { Peer } from './peer.ts';
+import { GREETING, openingOf, type Script } from './play-script.ts';
 
 const greetedSchema = z.object({ id: z.literal(0), result: z.object({}) });
 

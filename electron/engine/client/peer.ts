@@ -1,8 +1,8 @@
 import { Readable } from 'node:stream';
 import { MessageTooLargeError, ndJsonStream, type AnyMessage } from '@agentclientprotocol/sdk';
 import { Stop } from '#shared/fault.ts';
+import { formatCount } from '#shared/figures.ts';
 import { LIMITS } from '#shared/limits.ts';
-import { formatCount } from '#shared/text.ts';
 import type { ClientMessage } from '#shared/trace/kept-client.ts';
 import { Child, GRACE_MS, type Program } from '../process/child.ts';
 

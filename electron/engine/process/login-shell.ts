@@ -1,30 +1,23 @@
 import { delimiter } from 'node:path';
-import { unique } from '#shared/text.ts';
-import { capture } from './capture.ts';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { shellEnv } from 'shell-env';
+import { unique } from '#shared/collections.ts';
 import type { Environment } from './child.ts';
 
+/** A start-up file can wait for input that never comes. */
 const TIMEOUT_MS = 8_000;
-const MARK = '_ACP_QUALIFY_ENV_';
 
 /**
- * The environment that a terminal would have. A program started from Finder or a desktop menu
- * lacks what the shell's start-up files set: nvm, Homebrew, a proxy, CLAUDE_CONFIG_DIR.
+ * This process's environment as a terminal would have it. A program started from Finder or a desktop
+ * menu lacks what the shell's start-up files set: nvm, Homebrew, a proxy, CLAUDE_CONFIG_DIR.
  */
-export async function withLoginShell(
-  env: Environment,
-  home: string,
-  platform: NodeJS.Platform = process.platform,
-): Promise<Environment> {
-  if (!env.SHELL || platform === 'win32') return env;
-  const script = `printf ${MARK}; /usr/bin/env -0; printf ${MARK}`;
-  const { stdout } = await capture(
-    { command: env.SHELL, args: ['-ilc', script], env, cwd: home },
-    { timeoutMs: TIMEOUT_MS },
-  );
-  const [, listing = ''] = stdout.split(MARK);
-  const shell: Environment = Object.fromEntries(
-    [...listing.matchAll(/([^\0=]+)=([^\0]*)\0/g)].map(([, name, value]) => [name, value]),
-  );
+export async function loginShellEnvironment(): Promise<Environment> {
+  const { env } = process;
+  if (!env.SHELL) return env;
+  const shell: Environment = await Promise.race([
+    shellEnv(env.SHELL).catch(() => ({})),
+    sleep(TIMEOUT_MS, {}, { ref: false }),
+  ]);
   // A launch from a terminal already has the PATH that the operator means; a bare one has not.
   const paths = env.TERM ? [env.PATH, shell.PATH] : [shell.PATH, env.PATH];
   const PATH = unique(paths.flatMap((path) => path?.split(delimiter) ?? [])).join(delimiter);

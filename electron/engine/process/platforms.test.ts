@@ -3,7 +3,6 @@ import { existsSync } from 'node:fs';
 import { expect } from 'vitest';
 import { test } from '#fixtures/test.ts';
 import { holdsOnlyZombies, mayEndDescendants } from './group.ts';
-import { withLoginShell } from './login-shell.ts';
 
 /** Runs code beside the module in a process that is then killed. */
 async function dieAfter(operator, code) {
@@ -52,12 +51,3 @@ test.for([
     expect(mayEndDescendants(platform, isOnTerminal)).toBe(may);
   },
 );
-
-test.for([
-  ['darwin', 'profile'],
-  ['win32', undefined],
-])('on %s the login shell gives %s', async ([platform, given], { operator }) => {
-  operator.write('.profile', 'export FROM=profile');
-  const env = await withLoginShell({ ...operator.env, SHELL: '/bin/sh' }, operator.home, platform);
-  expect(env.FROM).toBe(given);
-});

@@ -4,14 +4,15 @@ import { existsSync } from 'node:fs';
 import { mkdir, readFile, readdir, rename, rm, stat, utimes, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { compare } from 'semver';
 import { z } from 'zod';
+import { unique } from '#shared/collections.ts';
 import { Stop } from '#shared/fault.ts';
 import { InputError, messageOf, parseInput, tryJson } from '#shared/input.ts';
 import { LIMITS } from '#shared/limits.ts';
 import { ADAPTER_NAME, ADAPTER_PACKAGE, SDK_PACKAGE } from '#shared/pin.ts';
-import { byVersion, formatSize, type Catalogue, type Release } from '#shared/releases/release.ts';
+import { formatSize, type Catalogue, type Release } from '#shared/releases/release.ts';
 import { versionSchema } from '#shared/schemas.ts';
-import { unique } from '#shared/text.ts';
 import { stopOf, type Context } from '../context.ts';
 import { tryLock } from '../store/lock.ts';
 import { npm, published } from './npm.ts';
@@ -97,7 +98,7 @@ export async function catalogue(context: Context, signal: AbortSignal): Promise<
     return new Map<string, string | null>();
   });
   const own = await installed(context);
-  const versions = unique([...listed.keys(), ...own.map(({ version }) => version)]).sort(byVersion);
+  const versions = unique([...listed.keys(), ...own.map(({ version }) => version)]).sort(compare);
   const releases = versions.map(
     (version) =>
       own.find((one) => one.version === version) ?? {

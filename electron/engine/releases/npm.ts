@@ -4,7 +4,8 @@ import { Stop } from '#shared/fault.ts';
 import { messageOf, tryJson } from '#shared/input.ts';
 import { ADAPTER_PACKAGE, SDK_PACKAGE } from '#shared/pin.ts';
 import { versionSchema } from '#shared/schemas.ts';
-import { MINUTE, truncate } from '#shared/text.ts';
+import { truncate } from '#shared/text.ts';
+import { MINUTE } from '#shared/time.ts';
 import { stopOf, type Context } from '../context.ts';
 import { capture } from '../process/capture.ts';
 

@@ -1,5 +1,7 @@
 import { divergenceOf } from '#shared/cache/explain.ts';
+import { unique } from '#shared/collections.ts';
 import { Stop } from '#shared/fault.ts';
+import { formatCount, plural } from '#shared/figures.ts';
 import { InputError } from '#shared/input.ts';
 import {
   nextToTry,
@@ -8,13 +10,12 @@ import {
   suspects,
   type Verdicts,
 } from '#shared/releases/bisect.ts';
-import type { Step, Survey } from '#shared/releases/survey.ts';
+import type { ReleaseResult, Survey } from '#shared/releases/survey.ts';
 import { findingsOf } from '#shared/report/build.ts';
-import { formatCount, plural, unique } from '#shared/text.ts';
 import { Ledger } from '#shared/trace/ledger.ts';
 import type { Context } from '../context.ts';
 import { catalogue, parseVersion } from './installs.ts';
-import { Steps, type Scenario, type SurveyControl } from './steps.ts';
+import { SurveyRunner, type Scenario, type SurveyControl } from './survey-runner.ts';
 
 export function sweep(
   context: Context,
@@ -24,19 +25,19 @@ export function sweep(
 ): Promise<Survey> {
   const versions = unique(given.map(parseVersion));
   if (versions.length === 0) throw new InputError('Name at least one release.');
-  const steps = new Steps(context, scenario, ['sweep', versions], control);
+  const steps = new SurveyRunner(context, scenario, ['sweep', versions], control);
   return steps.during(async () => {
     for (const [index, version] of versions.entries())
       await steps.take(version, versions[index + 1], `${index + 1} of ${versions.length}`);
   });
 }
 
-function named({ version, claude_code }: Step): string {
+function named({ version, claude_code }: ReleaseResult): string {
   return `${version} (Claude Code ${claude_code ?? 'unknown'})`;
 }
 
 /** The block that stays put on the good release and changes on the bad one. */
-function changeOn({ store }: Context, { run, version, reason }: Step): string[] {
+function changeOn({ store }: Context, { run, version, reason }: ReleaseResult): string[] {
   const record = store.runs.get(run ?? '');
   const { judged, fields } = findingsOf(record, Ledger.of(store.runs.trace(record.id)));
   const index = judged.findIndex(({ outcome }) => outcome === 'miss');
@@ -77,7 +78,7 @@ export async function bisect(
   if (unknown) throw new InputError(`There is no release ${unknown}.`);
 
   const all = releasesBetween(known, good, bad);
-  const steps = new Steps(context, scenario, ['bisect', good, bad], control);
+  const steps = new SurveyRunner(context, scenario, ['bisect', good, bad], control);
   const { survey } = steps;
   const verdicts = (): Verdicts =>
     new Map(survey.steps.map(({ version, verdict }) => [version, verdict]));
@@ -85,7 +86,7 @@ export async function bisect(
 
   async function isEnd(
     version: string,
-    expected: Step['verdict'],
+    expected: ReleaseResult['verdict'],
     next: string | undefined,
   ): Promise<boolean> {
     const { verdict } = await steps.take(version, next, `it should have ${expected}`);

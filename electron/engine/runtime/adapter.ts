@@ -4,7 +4,7 @@ import which from 'which';
 import { isScript } from '#shared/commands.ts';
 import { ADAPTER_NAME } from '#shared/pin.ts';
 import type { Runtime } from '#shared/run/record.ts';
-import { MINUTE } from '#shared/text.ts';
+import { MINUTE } from '#shared/time.ts';
 import type { Context } from '../context.ts';
 import { capture } from '../process/capture.ts';
 import type { Environment, Program } from '../process/child.ts';

@@ -1,7 +1,7 @@
 // Keeps the operator's keys, hosts, models and cache switches away from the runtime.
 import { join, resolve } from 'node:path';
+import { unique } from '#shared/collections.ts';
 import type { Notice } from '#shared/schemas.ts';
-import { unique } from '#shared/text.ts';
 import type { Context } from '../context.ts';
 import type { Environment } from '../process/child.ts';
 import { managedNotices, readSettings } from './settings.ts';

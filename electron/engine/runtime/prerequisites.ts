@@ -1,3 +1,4 @@
+import { keysOf } from '#shared/collections.ts';
 import type { Fault } from '#shared/fault.ts';
 import { PINNED } from '#shared/pin.ts';
 import type { ReasonCode } from '#shared/reasons.ts';
@@ -6,7 +7,7 @@ import { UNKNOWN_RUNTIME } from '#shared/run/record.ts';
 import { maskEmail, type Scrubber } from '#shared/scrub.ts';
 import { loginFault, planFault } from '#shared/spending/payer.ts';
 import { CHECK_LABELS, type Check, type Prerequisites } from '#shared/spending/prerequisites.ts';
-import { keysOf, truncate } from '#shared/text.ts';
+import { truncate } from '#shared/text.ts';
 import type { Context } from '../context.ts';
 import { abbreviateHome } from '../home.ts';
 import { capture, type Output } from '../process/capture.ts';

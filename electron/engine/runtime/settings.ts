@@ -2,9 +2,10 @@
 import { readFile, readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
+import { unique } from '#shared/collections.ts';
 import { tryJson } from '#shared/input.ts';
 import type { Notice } from '#shared/schemas.ts';
-import { truncate, unique } from '#shared/text.ts';
+import { truncate } from '#shared/text.ts';
 import { lenient, wireText } from '#shared/trace/keep.ts';
 
 export function managedFolder(platform: NodeJS.Platform): string {

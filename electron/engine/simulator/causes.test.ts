@@ -24,7 +24,7 @@ test.for([
   ['beyond_lookback', { messages: [...first.messages, ...Array(20).fill(said('More.'))] }],
 ])('%s is named', ([cause, changed]) => {
   const ledger = new Ledger();
-  const tap = tapSimulator(new Redactor(new Scrubber(), 'stranger'), {
+  const tap = tapSimulator(new Redactor(new Scrubber(), 'third_party'), {
     append: (fact) => ledger.add({ ...fact, at: 0 }),
   });
   const api = new MessagesApi(() => ({ text: 'OK' }));

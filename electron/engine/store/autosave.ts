@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Stop } from '#shared/fault.ts';
-import { PATIENCE_MS, type Database } from './database.ts';
+import { LOCK_WAIT_MS, type Database } from './database.ts';
 
 const BURST_MS = 25;
 const RETRY_MS = 200;
@@ -44,8 +44,8 @@ export class Autosave {
 
   /** While an agent runs, nothing else in this process may wait for the store either. */
   async whileGuarding<T>(work: () => Promise<T>): Promise<T> {
-    const stopHurrying = this.#database.hurry();
-    return work().finally(stopHurrying);
+    const waitAgain = this.#database.stopWaitingForLocks();
+    return work().finally(waitAgain);
   }
 
   /** Runs after each save that held. */
@@ -53,7 +53,7 @@ export class Autosave {
 
   async #save(): Promise<void> {
     for (let waited = 0; ; waited += RETRY_MS) {
-      const stopHurrying = this.#database.hurry();
+      const waitAgain = this.#database.stopWaitingForLocks();
       try {
         const start = performance.now();
         this.#database.transaction(this.#write);
@@ -65,14 +65,14 @@ export class Autosave {
         return;
       } catch (error) {
         const stop = error instanceof Stop ? error : new Stop('internal_error', String(error));
-        if (stop.fault.code !== 'store_busy' || waited >= PATIENCE_MS) {
+        if (stop.fault.code !== 'store_busy' || waited >= LOCK_WAIT_MS) {
           // On a full disk, this makes room for the last save.
           this.#database.releaseReserve();
           this.#failure.abort(stop);
           throw stop;
         }
       } finally {
-        stopHurrying();
+        waitAgain();
       }
       await sleep(RETRY_MS);
     }

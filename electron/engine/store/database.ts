@@ -8,9 +8,9 @@ import { migrateFromFormat1 } from './migrate.ts';
 export const FORMAT = 2;
 const APPLICATION_ID = 0x41_43_50_51;
 /** How long another program may keep the store locked. */
-export const PATIENCE_MS = 60_000;
+export const LOCK_WAIT_MS = 60_000;
 /** Waiting for a lock blocks the thread, on which the spend guards run too. */
-const HURRIED_MS = 20;
+const SHORT_WAIT_MS = 20;
 export const SQLITE_BUSY = 5;
 const SQLITE_DAMAGE = { error: 1, corrupt: 11, notADatabase: 26 };
 
@@ -91,7 +91,7 @@ export class Database {
   readonly folder: string;
   #sqlite: DatabaseSync | undefined;
   #isChecked = false;
-  #hurried = 0;
+  #shortWaiters = 0;
 
   constructor(folder: string) {
     this.folder = folder;
@@ -135,9 +135,9 @@ export class Database {
   }
 
   /** From now on, a locked store fails at once. Returns the way to go back to waiting. */
-  hurry(): () => void {
+  stopWaitingForLocks(): () => void {
     const change = (step: number): void => {
-      this.#hurried += step;
+      this.#shortWaiters += step;
       this.#sqlite?.exec(`PRAGMA busy_timeout = ${this.#waitMs()}`);
     };
     change(1);
@@ -154,7 +154,7 @@ export class Database {
   }
 
   #waitMs(): number {
-    return this.#hurried > 0 ? HURRIED_MS : PATIENCE_MS;
+    return this.#shortWaiters > 0 ? SHORT_WAIT_MS : LOCK_WAIT_MS;
   }
 
   close(): void {

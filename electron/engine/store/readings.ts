@@ -1,3 +1,4 @@
+import { unique } from '#shared/collections.ts';
 import { InputError } from '#shared/input.ts';
 import {
   storedReadingSchema,
@@ -7,7 +8,6 @@ import {
 } from '#shared/plan-usage/reading.ts';
 import { CASES } from '#shared/procedure/cases.ts';
 import type { RunRecord } from '#shared/run/record.ts';
-import { unique } from '#shared/text.ts';
 import type { Database } from './database.ts';
 
 /** Where a reading belongs. With an id, it takes the place of that one. */

@@ -9,7 +9,6 @@ import type { TraceEvent } from '#shared/trace/events.ts';
 import { Ledger } from '#shared/trace/ledger.ts';
 import type { Database } from './database.ts';
 import type { Readings } from './readings.ts';
-import { newestSummaries } from './summaries.ts';
 
 export interface RunQuery {
   /** Words that a run's row must all show. */
@@ -85,9 +84,12 @@ export class Runs {
 
   /** Newest first. */
   list({ filter = '', limit = -1 }: RunQuery): RunSummary[] {
-    if (!filter.trim()) return newestSummaries(this.#database, limit);
-    const all = newestSummaries(this.#database, -1);
-    return runsMatching(filter, all).slice(0, limit < 0 ? undefined : limit);
+    const sql = 'SELECT summary FROM runs ORDER BY position DESC LIMIT ?';
+    const newest = (count: number): RunSummary[] =>
+      this.#database.documents(z.custom<RunSummary>(), sql, count);
+    return filter.trim()
+      ? runsMatching(filter, newest(-1)).slice(0, limit < 0 ? undefined : limit)
+      : newest(limit);
   }
 
   delete(id: string): void {

@@ -35,7 +35,7 @@ const outlineSchema = z.object({
  * matched, and a recording already speaks in aliases. Anyone else's digests are salted, so that a
  * short prompt cannot be guessed from one.
  */
-export type Speaker = 'console' | 'recording' | 'stranger';
+export type Speaker = 'console' | 'recording' | 'third_party';
 
 /** One for each run or probe, so that an id has the same alias in all of its connections. */
 export class Redactor {
@@ -70,7 +70,8 @@ export class Redactor {
 
   fingerprint(value: unknown): string {
     const text = typeof value === 'string' ? value : JSON.stringify(value ?? null);
-    if (this.speaker !== 'stranger') return `[${text.length} characters, digest ${digest(text)}]`;
+    if (this.speaker !== 'third_party')
+      return `[${text.length} characters, digest ${digest(text)}]`;
     // The runtime trims what it is sent.
     return `[digest ${digest([this.#salt, text.trim()])}]`;
   }

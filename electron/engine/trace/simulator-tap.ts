@@ -23,7 +23,7 @@ export function tapSimulator(redactor: Redactor, sink: TraceSink): SimulatorList
       kind: redactor.word(kind),
       characters: text.length,
       tokens,
-      digest: redactor.speaker === 'stranger' ? redactor.fingerprint(digest) : digest,
+      digest: redactor.speaker === 'third_party' ? redactor.fingerprint(digest) : digest,
       fingerprint: redactor.fingerprint(text),
       text: redactor.scrubber.head(text.replaceAll('\r', CARRIAGE_RETURN), LIMITS.blockCharacters),
     };

@@ -1,7 +1,7 @@
 // Turns what passes over one ACP connection into trace events, whoever the client is.
 import { Stop, type Fault } from '#shared/fault.ts';
+import { formatCount } from '#shared/figures.ts';
 import { LIMITS } from '#shared/limits.ts';
-import { formatCount } from '#shared/text.ts';
 import type { ConnectionEvent, Direction, Fact, Utterance } from '#shared/trace/events.ts';
 import type { AgentMessage, Chunk } from '#shared/trace/kept-agent.ts';
 import type { ClientMessage } from '#shared/trace/kept-client.ts';
@@ -113,7 +113,7 @@ export class Tap {
     if (_meta?.claudeCode?.parentToolUseId) return null;
     const answer = `${this.#answers.get(session)}${content.text}`;
     this.#answers.set(session, capped(answer));
-    if (this.#redactor.speaker !== 'stranger' && answer.length > LIMITS.answerCharacters) {
+    if (this.#redactor.speaker !== 'third_party' && answer.length > LIMITS.answerCharacters) {
       throw new Stop(
         'output_too_large',
         `The answer was over ${formatCount(LIMITS.answerCharacters)} characters`,
@@ -135,7 +135,7 @@ export class Tap {
     const answer = this.#answers.get(session);
     if (!answer) return;
     this.#answers.set(session, '');
-    if (this.#redactor.speaker === 'stranger') {
+    if (this.#redactor.speaker === 'third_party') {
       this.#add({ type: 'answered', session, fingerprint: this.#redactor.fingerprint(answer) });
     } else {
       this.#addAnswer(session, this.#redactor.scrubber.head(answer, LIMITS.answerCharacters));

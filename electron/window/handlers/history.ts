@@ -4,10 +4,10 @@ import { inspectRequests, inspectRun } from '#engine/inspect.ts';
 import { configFolder } from '#engine/runtime/environment.ts';
 import { importFiles } from '#engine/sources/import/import.ts';
 import type { RunQuery } from '#engine/store/runs.ts';
+import { unique } from '#shared/collections.ts';
 import type { Handlers } from '#shared/ipc.ts';
 import { compareReports, comparisonTable, differencesInKind } from '#shared/report/compare.ts';
 import type { RunSummary } from '#shared/report/summary.ts';
-import { unique } from '#shared/text.ts';
 import { askPathsToOpen } from '../dialogs.ts';
 import type { WindowEngine } from '../window-engine.ts';
 

@@ -4,7 +4,7 @@ import { parsePaste } from '#shared/plan-usage/paste.ts';
 import type { Reading } from '#shared/plan-usage/reading.ts';
 import { seriesOf } from '#shared/plan-usage/series.ts';
 import { parseTyped } from '#shared/plan-usage/typed.ts';
-import { DAY } from '#shared/text.ts';
+import { DAY } from '#shared/time.ts';
 import type { WindowEngine } from '../window-engine.ts';
 
 type Names = 'parseReading' | 'saveReading' | 'deleteReading' | 'planUsage';

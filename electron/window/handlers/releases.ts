@@ -4,7 +4,7 @@ import {
   removeRelease,
   type HeldRelease,
 } from '#engine/releases/installs.ts';
-import type { Scenario } from '#engine/releases/steps.ts';
+import type { Scenario } from '#engine/releases/survey-runner.ts';
 import { bisect, sweep } from '#engine/releases/surveys.ts';
 import { InputError } from '#shared/input.ts';
 import type { Handlers, Shown } from '#shared/ipc.ts';

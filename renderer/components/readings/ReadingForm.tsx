@@ -1,7 +1,7 @@
 import { useState, type JSX } from 'react';
 import { formatPercent, windowLabel } from '#shared/plan-usage/describe.ts';
 import type { Destination, Reading, StoredReading } from '#shared/plan-usage/reading.ts';
-import { formatLocal } from '#shared/text.ts';
+import { formatLocal } from '#shared/time.ts';
 import { ask, useAction, useReply } from '../../state/api.ts';
 import type { Draft } from '../../state/drafts.ts';
 import { setDraft, update, useFlow, whileSaving } from '../../state/flow.ts';

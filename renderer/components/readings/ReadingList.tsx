@@ -1,7 +1,8 @@
 import type { JSX } from 'react';
 import { describeAge, isOperators } from '#shared/plan-usage/describe.ts';
 import type { StoredReading } from '#shared/plan-usage/reading.ts';
-import { capitalize, formatLocal } from '#shared/text.ts';
+import { capitalize } from '#shared/text.ts';
+import { formatLocal } from '#shared/time.ts';
 import { ask } from '../../state/api.ts';
 import { current, update } from '../../state/flow.ts';
 import { DeleteButton } from '../Dialog.tsx';

@@ -3,7 +3,8 @@ import type { AgentReport } from '#shared/agents/probe.ts';
 import { messageFor } from '#shared/fault.ts';
 import type { AgentView } from '#shared/ipc.ts';
 import { isAlert } from '#shared/spending/alerts.ts';
-import { formatLocal, statusLabel } from '#shared/text.ts';
+import { statusLabel } from '#shared/text.ts';
+import { formatLocal } from '#shared/time.ts';
 import { Button } from '../../components/Button.tsx';
 import { DeleteButton, Dialog } from '../../components/Dialog.tsx';
 import { Export } from '../../components/Export.tsx';
@@ -14,7 +15,7 @@ import { DataTable, Fold, Lines } from '../../components/content.tsx';
 import { Choice } from '../../components/fields.tsx';
 import { ask, useAction, useReply } from '../../state/api.ts';
 import { isRunning, useFlow } from '../../state/flow.ts';
-import { cancelWork } from '../../state/steps.ts';
+import { cancelWork } from '../../state/moves.ts';
 import { Capability } from './Capability.tsx';
 import { ProbeAgent, ProbeClaude } from './ProbeDialogs.tsx';
 

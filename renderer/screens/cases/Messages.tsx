@@ -1,6 +1,7 @@
 import type { JSX } from 'react';
+import { formatCount, plural } from '#shared/figures.ts';
 import type { CaseReport } from '#shared/report/schema.ts';
-import { formatCount, plural, toJson } from '#shared/text.ts';
+import { toJson } from '#shared/text.ts';
 import type { ProtocolLog } from '#shared/trace/protocol-log.ts';
 import { Scroller } from '../../components/content.tsx';
 

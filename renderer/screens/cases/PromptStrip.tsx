@@ -1,8 +1,8 @@
 import type { JSX } from 'react';
 import type { BlockDiff } from '#shared/cache/block-diff.ts';
+import { plural } from '#shared/figures.ts';
 import { describeExtraRequests, describePrompt } from '#shared/report/describe-cases.ts';
 import type { CaseReport } from '#shared/report/schema.ts';
-import { plural } from '#shared/text.ts';
 import { Diff } from '../../components/Diff.tsx';
 
 interface Props {

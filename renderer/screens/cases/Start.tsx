@@ -1,14 +1,14 @@
 import type { JSX } from 'react';
+import { plural } from '#shared/figures.ts';
 import { CASES, caseName, plannedCases, plannedRequests } from '#shared/procedure/cases.ts';
 import { describeSpend } from '#shared/spending/notices.ts';
-import { plural } from '#shared/text.ts';
 import { Button } from '../../components/Button.tsx';
 import { Notice } from '../../components/Notice.tsx';
 import { Page } from '../../components/Page.tsx';
 import { DataTable } from '../../components/content.tsx';
 import { useFlow } from '../../state/flow.ts';
+import { goTo, startRun } from '../../state/moves.ts';
 import { useProcedure, useThread } from '../../state/procedure.ts';
-import { goTo, startRun } from '../../state/steps.ts';
 
 export function Start(): JSX.Element {
   const options = useFlow((flow) => flow.options);

@@ -1,7 +1,7 @@
 import { useState, type JSX } from 'react';
 import { describeKind, describeReuse, describeVersions } from '#shared/report/describe.ts';
 import type { RunSummary } from '#shared/report/summary.ts';
-import { formatLocal } from '#shared/text.ts';
+import { formatLocal } from '#shared/time.ts';
 import { Button } from '../../components/Button.tsx';
 import { DeleteButton } from '../../components/Dialog.tsx';
 import { Pending } from '../../components/Notice.tsx';
@@ -9,7 +9,7 @@ import { Page } from '../../components/Page.tsx';
 import { Status } from '../../components/Status.tsx';
 import { ask, useAction, useReply } from '../../state/api.ts';
 import { update, useFlow, type ResultStep } from '../../state/flow.ts';
-import { importConversations, openRun } from '../../state/steps.ts';
+import { importConversations, openRun } from '../../state/moves.ts';
 
 const PAGE = 30;
 

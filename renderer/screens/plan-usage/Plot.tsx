@@ -1,8 +1,9 @@
 import type { JSX } from 'react';
+import { plural } from '#shared/figures.ts';
 import type { PlanUsage } from '#shared/ipc.ts';
 import { SOURCE_LABELS, isOperators, windowLabel } from '#shared/plan-usage/describe.ts';
 import type { Series } from '#shared/plan-usage/series.ts';
-import { HOUR, formatLocal, plural } from '#shared/text.ts';
+import { HOUR, formatLocal } from '#shared/time.ts';
 
 const GRID = [0, 50, 100];
 

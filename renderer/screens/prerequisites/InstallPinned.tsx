@@ -4,7 +4,7 @@ import { DOWNLOAD } from '#shared/releases/release.ts';
 import { Button } from '../../components/Button.tsx';
 import { Problem } from '../../components/Notice.tsx';
 import { useAction, useReply } from '../../state/api.ts';
-import { cancelWork, checkPrerequisites, chooseRelease } from '../../state/steps.ts';
+import { cancelWork, checkPrerequisites, chooseRelease } from '../../state/moves.ts';
 
 export function InstallPinned(): JSX.Element {
   const { perform, error } = useAction();

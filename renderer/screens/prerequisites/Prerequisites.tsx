@@ -1,16 +1,16 @@
 import type { JSX } from 'react';
+import { keysOf } from '#shared/collections.ts';
 import { explain, messageFor } from '#shared/fault.ts';
 import type { ReasonCode } from '#shared/reasons.ts';
 import { describeSetAside } from '#shared/spending/notices.ts';
 import { CHECK_LABELS, type Readiness } from '#shared/spending/prerequisites.ts';
-import { keysOf } from '#shared/text.ts';
 import { Button } from '../../components/Button.tsx';
 import { FileChoice } from '../../components/FileChoice.tsx';
 import { Notice, Problem, Remedy } from '../../components/Notice.tsx';
 import { Page } from '../../components/Page.tsx';
 import { Status } from '../../components/Status.tsx';
 import { readinessIn, useFlow } from '../../state/flow.ts';
-import { checkPrerequisites, goTo, setOptions } from '../../state/steps.ts';
+import { checkPrerequisites, goTo, setOptions } from '../../state/moves.ts';
 import { InstallPinned } from './InstallPinned.tsx';
 
 const LEADS = {

@@ -7,14 +7,15 @@ import {
   windowLabel,
 } from '#shared/plan-usage/describe.ts';
 import type { Report } from '#shared/report/schema.ts';
-import { capitalize, formatLocal } from '#shared/text.ts';
+import { capitalize } from '#shared/text.ts';
+import { formatLocal } from '#shared/time.ts';
 import { Button } from '../../components/Button.tsx';
 import { UsageSettingsLink } from '../../components/CreditsQuestion.tsx';
 import { Page } from '../../components/Page.tsx';
 import { Fold } from '../../components/content.tsx';
 import { ReadingDialog, ReadingForm } from '../../components/readings/ReadingForm.tsx';
 import { ReadingList } from '../../components/readings/ReadingList.tsx';
-import { goTo } from '../../state/steps.ts';
+import { goTo } from '../../state/moves.ts';
 
 function ChangeCard({ change }: { change: Change }): JSX.Element {
   const { window, before_percent, after_percent, source, after_taken_at, caveats } = change;

@@ -7,7 +7,7 @@ import { Fold } from '../../components/content.tsx';
 import { Choice, TextField } from '../../components/fields.tsx';
 import { ask, useAction, useReply } from '../../state/api.ts';
 import { update, useFlow } from '../../state/flow.ts';
-import { cancelWork, leaveReplay, setKind, shownOptions } from '../../state/steps.ts';
+import { cancelWork, leaveReplay, setKind, shownOptions } from '../../state/moves.ts';
 import { ClientFields } from '../setup/ClientFields.tsx';
 import { ProcedureFields } from '../setup/Setup.tsx';
 import { ReleaseList } from './ReleaseList.tsx';

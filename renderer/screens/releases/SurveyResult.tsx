@@ -1,7 +1,7 @@
 import type { JSX } from 'react';
 import {
-  STEP_FIGURES,
-  stepFigures,
+  RESULT_FIGURES,
+  resultFigures,
   surveyRows,
   surveySections,
   type Survey,
@@ -12,7 +12,7 @@ import { Notice } from '../../components/Notice.tsx';
 import { BarLegend, StackedBar } from '../../components/StackedBar.tsx';
 import { Status } from '../../components/Status.tsx';
 import { Fold, Scroller, Sections } from '../../components/content.tsx';
-import { openRun } from '../../state/steps.ts';
+import { openRun } from '../../state/moves.ts';
 
 export function SurveyResult({
   survey,
@@ -34,7 +34,7 @@ export function SurveyResult({
                   {name}
                 </th>
               ))}
-              {STEP_FIGURES.map((name) => (
+              {RESULT_FIGURES.map((name) => (
                 <th key={name} scope="col" className="figure">
                   {name}
                 </th>
@@ -60,8 +60,8 @@ export function SurveyResult({
                 <td>
                   <StackedBar segments={segments} />
                 </td>
-                {stepFigures(step).map((figure, at) => (
-                  <td key={STEP_FIGURES[at]} className="figure">
+                {resultFigures(step).map((figure, at) => (
+                  <td key={RESULT_FIGURES[at]} className="figure">
                     {figure}
                   </td>
                 ))}

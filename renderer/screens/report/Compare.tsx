@@ -1,7 +1,8 @@
 import { useState, type JSX } from 'react';
 import { describeVersions } from '#shared/report/describe.ts';
 import type { Report } from '#shared/report/schema.ts';
-import { formatLocal, statusLabel } from '#shared/text.ts';
+import { statusLabel } from '#shared/text.ts';
+import { formatLocal } from '#shared/time.ts';
 import { Button } from '../../components/Button.tsx';
 import { Dialog } from '../../components/Dialog.tsx';
 import { Export } from '../../components/Export.tsx';

@@ -12,7 +12,7 @@ import { Requests } from '../../components/Requests.tsx';
 import { Verdict } from '../../components/Verdict.tsx';
 import { DataTable, Fold, Lines, Sections } from '../../components/content.tsx';
 import { Choice } from '../../components/fields.tsx';
-import { goTo, newRun } from '../../state/steps.ts';
+import { goTo, newRun } from '../../state/moves.ts';
 import { Internals } from '../cases/Internals.tsx';
 import { Annotate } from './Annotate.tsx';
 import { Compare } from './Compare.tsx';

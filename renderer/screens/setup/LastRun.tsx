@@ -1,7 +1,8 @@
 import type { JSX } from 'react';
 import { describeKind } from '#shared/report/describe.ts';
 import type { RunSummary } from '#shared/report/summary.ts';
-import { formatLocal, statusLabel } from '#shared/text.ts';
+import { statusLabel } from '#shared/text.ts';
+import { formatLocal } from '#shared/time.ts';
 import { Button } from '../../components/Button.tsx';
 
 /** The launch benchmark waits for the text that carries this. */

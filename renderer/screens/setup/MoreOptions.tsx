@@ -1,15 +1,15 @@
 import { useState, type JSX } from 'react';
 import { DEFAULT_PROCEDURE } from '#shared/defaults.ts';
+import { plural } from '#shared/figures.ts';
 import { LIMITS } from '#shared/limits.ts';
 import { plannedRequests } from '#shared/procedure/cases.ts';
-import { plural } from '#shared/text.ts';
 import { FileChoice } from '../../components/FileChoice.tsx';
 import { ThreadWarnings } from '../../components/ThreadWarnings.tsx';
 import { Fold } from '../../components/content.tsx';
 import { TextField, Tick } from '../../components/fields.tsx';
 import { update, useFlow } from '../../state/flow.ts';
+import { adoptThread, setOptions } from '../../state/moves.ts';
 import { useProcedure } from '../../state/procedure.ts';
-import { adoptThread, setOptions } from '../../state/steps.ts';
 import { CandidateTick, MinReuse, WholeNumber } from './option-fields.tsx';
 
 function ProcedureOptions(): JSX.Element {

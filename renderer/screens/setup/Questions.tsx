@@ -2,7 +2,7 @@ import type { JSX, ReactNode } from 'react';
 import { Button } from '../../components/Button.tsx';
 import { Choice } from '../../components/fields.tsx';
 import { update, useFlow } from '../../state/flow.ts';
-import { importConversations, setKind } from '../../state/steps.ts';
+import { importConversations, setKind } from '../../state/moves.ts';
 
 const KINDS = {
   watch: {
@@ -33,7 +33,7 @@ export function Questions({ children }: { children: ReactNode }): JSX.Element {
       </p>
       <p className="question">
         <Button look="link" onClick={() => void importConversations()}>
-          Open a recording…
+          Import conversations…
         </Button>
         <small>Where did a past conversation lose it? Free.</small>
       </p>

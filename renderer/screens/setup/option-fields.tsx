@@ -1,7 +1,7 @@
 import type { JSX } from 'react';
 import { TextField, Tick } from '../../components/fields.tsx';
 import { useFlow } from '../../state/flow.ts';
-import { setOptions } from '../../state/steps.ts';
+import { setOptions } from '../../state/moves.ts';
 
 interface NumberProps {
   label: string;

@@ -1,11 +1,11 @@
 import type { JSX } from 'react';
+import { plural } from '#shared/figures.ts';
 import { TOOLS_REALLY_RUN, describeWatchSpend } from '#shared/spending/notices.ts';
-import { plural } from '#shared/text.ts';
 import { Button } from '../../components/Button.tsx';
 import { Notice } from '../../components/Notice.tsx';
 import { Page } from '../../components/Page.tsx';
 import { runtimeEnvOf, useFlow } from '../../state/flow.ts';
-import { goTo, startRun } from '../../state/steps.ts';
+import { goTo, startRun } from '../../state/moves.ts';
 
 export function StartWatch(): JSX.Element {
   const { options, client, choices } = useFlow();

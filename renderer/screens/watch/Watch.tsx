@@ -9,7 +9,7 @@ import { Requests } from '../../components/Requests.tsx';
 import { RunActions, RunStatus } from '../../components/RunStatus.tsx';
 import { Fold, Scroller, Sections } from '../../components/content.tsx';
 import { useReply } from '../../state/api.ts';
-import { runAgain } from '../../state/steps.ts';
+import { runAgain } from '../../state/moves.ts';
 import { Internals } from '../cases/Internals.tsx';
 
 function Output({ text }: { text: string }): JSX.Element {

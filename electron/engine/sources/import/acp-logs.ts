@@ -1,4 +1,4 @@
-// Files of ACP messages: JP's recordings, and plain logs such as acpx prints.
+// Files of ACP messages: JP's logs, and plain ones such as acpx prints.
 import { z } from 'zod';
 import { parseInput } from '#shared/input.ts';
 import { Tap } from '../../trace/tap.ts';
@@ -17,8 +17,8 @@ const jpLineSchema = z.object({
   message: z.looseObject({}).refine(isRpc, 'is no JSON-RPC message'),
 });
 
-export const JP_RECORDING: ImportFormat = {
-  name: 'a JP recording',
+export const JP_LOG: ImportFormat = {
+  name: 'a JP log',
   matches: (line) => 'from' in line && 'message' in line,
   begin: (sink) => () => {
     const taps = new Map<number, Tap>();

@@ -1,6 +1,6 @@
 import { truncateSync } from 'node:fs';
 import { expect } from 'vitest';
-import { SECRET_PROMPT, SessionFile, jpConnection, jpRecording, toLines } from '#fixtures/logs.ts';
+import { SECRET_PROMPT, SessionFile, jpConnection, jpLog, toLines } from '#fixtures/logs.ts';
 import { endTurn, usage } from '#fixtures/messages.ts';
 import { test } from '#fixtures/test.ts';
 import { LIMITS } from '#shared/limits.ts';
@@ -22,7 +22,7 @@ const results = ({ model_requests }) =>
 test('JP’s three cases come out as published, and caching off on purpose fails nothing', async ({
   operator,
 }) => {
-  const report = await importing(operator, jpRecording());
+  const report = await importing(operator, jpLog());
   expect(report).toMatchObject({
     kind: 'import',
     mode: 'imported',
@@ -46,8 +46,8 @@ test('JP’s three cases come out as published, and caching off on purpose fails
 test('no prompt, answer or identifier of any format is stored or exported', async ({
   operator,
 }) => {
-  const plain = jpRecording().map(({ message }) => message);
-  const report = await importing(operator, jpRecording(), plain, new SessionFile().grow(2).lines);
+  const plain = jpLog().map(({ message }) => message);
+  const report = await importing(operator, jpLog(), plain, new SessionFile().grow(2).lines);
   const exported = Object.keys(FORMATS).map((format) => exportReport(report, format));
   expect(report.model_requests).toHaveLength(8);
   expect(operator.leaks(...exported)).toEqual([]);
@@ -204,7 +204,7 @@ test.for([
     'line 8: It is a message of the model’s, but has no message id',
     `${SESSION}{"type":"assistant"}\n`,
   ],
-  ['line 1: It is no line of a JP recording, or', '{"hello":1}'],
+  ['line 1: It is no line of a JP log, or', '{"hello":1}'],
   ['is empty', '\n'],
 ])('%j stores nothing, not even of a good file', async ([message, text], { operator }) => {
   await expect(importing(operator, SESSION, text)).rejects.toThrow(message);

@@ -3,13 +3,14 @@ import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { basename, resolve } from 'node:path';
 import { z } from 'zod';
+import { unique } from '#shared/collections.ts';
+import { formatCount } from '#shared/figures.ts';
 import { InputError, messageOf, parseInput, tryJson } from '#shared/input.ts';
 import { LIMITS } from '#shared/limits.ts';
 import { buildReport } from '#shared/report/build.ts';
 import type { Report } from '#shared/report/schema.ts';
 import { conversationOptionsSchema } from '#shared/run/options.ts';
 import type { ConversationRecord } from '#shared/run/record.ts';
-import { formatCount, unique } from '#shared/text.ts';
 import type { TraceEvent } from '#shared/trace/events.ts';
 import { Ledger } from '#shared/trace/ledger.ts';
 import { stopOf, type Context } from '../../context.ts';
@@ -17,11 +18,11 @@ import { linesOf } from '../../lines.ts';
 import { commonRecord } from '../../trace/recorder.ts';
 import { Redactor } from '../../trace/redactor.ts';
 import { Tap } from '../../trace/tap.ts';
-import { JP_RECORDING, RPC_LOG } from './acp-logs.ts';
+import { JP_LOG, RPC_LOG } from './acp-logs.ts';
 import type { ImportFormat, ImportSink, JsonObject, LineReader } from './format.ts';
 import { SESSION_FILE } from './session-file.ts';
 
-const IMPORT_FORMATS = [JP_RECORDING, RPC_LOG, SESSION_FILE];
+const IMPORT_FORMATS = [JP_LOG, RPC_LOG, SESSION_FILE];
 const EVENTS_PER_ROW = 500;
 
 export interface ImportInput {
@@ -125,7 +126,7 @@ export async function importFiles(
   const events: TraceEvent[] = [];
   const ledger = new Ledger();
   const sink: ImportSink = {
-    redactor: new Redactor(scrubber, 'stranger'),
+    redactor: new Redactor(scrubber, 'third_party'),
     append(fact, at = null) {
       const event = { ...fact, at };
       ledger.add(event);

@@ -11,8 +11,8 @@ import { CREDITS_UNKNOWN } from '#shared/spending/notices.ts';
 import { ACKNOWLEDGE } from '#shared/thread/thread.ts';
 import type { Fact, TraceEvent } from '#shared/trace/events.ts';
 import { Ledger } from '#shared/trace/ledger.ts';
-import { converse, type Conversation, type Script } from '../../client/conversation.ts';
 import { processPeer } from '../../client/peer.ts';
+import { playScript, type Script, type ScriptedSession } from '../../client/play-script.ts';
 import { faultOf, type Context } from '../../context.ts';
 import { randomId } from '../../digest.ts';
 import { openForPrompts, type AdapterChoice } from '../../runtime/backend.ts';
@@ -53,7 +53,7 @@ export interface ProbeInput {
 }
 
 type Result = NonNullable<Agent['probe']>;
-type Opened = Pick<Conversation, 'peer' | 'rules'> & Pick<Script, 'cwd' | 'meta'>;
+type Opened = Pick<ScriptedSession, 'peer' | 'rules'> & Pick<Script, 'cwd' | 'meta'>;
 
 /** A probe's trace is short, and is stored with its agent. */
 class ProbeRecorder extends Autosave implements TraceSink {
@@ -158,7 +158,7 @@ export async function probe(
         prompts: PROBE_PROMPTS,
         afterTurn,
       };
-      await converse({
+      await playScript({
         ...opened,
         script,
         recorder,

@@ -1,3 +1,4 @@
+import { keysOf } from '#shared/collections.ts';
 import { DEFAULT_PROCEDURE, procedureOf } from '#shared/defaults.ts';
 import { InputError, parseInput } from '#shared/input.ts';
 import { plannedCases } from '#shared/procedure/cases.ts';
@@ -9,7 +10,6 @@ import {
   type RunRequest,
 } from '#shared/run/options.ts';
 import type { ProcedureRecord } from '#shared/run/record.ts';
-import { keysOf } from '#shared/text.ts';
 import { INVOICE_THREAD } from '#shared/thread/invoice-thread.ts';
 import { unappliedWarning } from '#shared/thread/notices.ts';
 import { expecting } from '#shared/thread/thread-file.ts';

@@ -13,7 +13,7 @@ import { answerInvoicePrompt } from '#shared/thread/invoice-thread.ts';
 import { ACKNOWLEDGE } from '#shared/thread/thread.ts';
 import type { TraceEvent } from '#shared/trace/events.ts';
 import { newConnection } from '#shared/trace/session.ts';
-import { converse } from '../../client/conversation.ts';
+import { playScript } from '../../client/play-script.ts';
 import { stopOf, type Context } from '../../context.ts';
 import type { Backend } from '../../runtime/backend.ts';
 import { withAdapter } from '../../runtime/with-adapter.ts';
@@ -72,7 +72,7 @@ async function runCases(
       throwIfFault(refusalOf(rules, ledger, newConnection()));
       if (isAnotherDay(run, new Date().toDateString())) throw new Stop('date_changed');
       const started = await queue.take(position, id);
-      await converse({ ...started, rules, recorder, redactor, timeoutSeconds });
+      await playScript({ ...started, rules, recorder, redactor, timeoutSeconds });
     }
   } finally {
     await queue.close();

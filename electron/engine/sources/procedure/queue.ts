@@ -1,8 +1,8 @@
 // The cases' adapters, started while the cases before them run. Only prompts wait their turn.
 import type { CaseId } from '#shared/procedure/cases.ts';
 import { openedAhead } from '../../client/ahead.ts';
-import type { Script } from '../../client/conversation.ts';
 import type { Peer } from '../../client/peer.ts';
+import type { Script } from '../../client/play-script.ts';
 import { GRACE_MS } from '../../process/child.ts';
 import type { Backend } from '../../runtime/backend.ts';
 import type { Scripts } from './scripts.ts';

@@ -17,7 +17,7 @@ import {
 import { answersIn, messagesIn, type Entry } from '#shared/thread/transcript.ts';
 import type { Turn } from '#shared/trace/session.ts';
 import { turnFault } from '#shared/trace/turn-fault.ts';
-import type { Script } from '../../client/conversation.ts';
+import type { Script } from '../../client/play-script.ts';
 import { digest } from '../../digest.ts';
 import type { Backend } from '../../runtime/backend.ts';
 import type { SettledInput } from './input.ts';

@@ -9,14 +9,14 @@ import type { TraceEvent } from '#shared/trace/events.ts';
 import { readText } from '../../files.ts';
 
 /** A request of the console's, or an agent's message as the trace keeps it. */
-const stepSchema = z.union([
+const recordedMessageSchema = z.union([
   z.strictObject({ sent: z.looseObject({}) }),
   z.strictObject({ received: z.looseObject({}) }),
 ]);
-export type Step = { sent: unknown } | { received: unknown };
+export type RecordedMessage = { sent: unknown } | { received: unknown };
 
 const connectionSchema = z.object({
-  steps: z.array(stepSchema) as z.ZodType<Step[]>,
+  steps: z.array(recordedMessageSchema) as z.ZodType<RecordedMessage[]>,
   /** Why the session ended early, if it did. */
   fault: faultSchema.nullable(),
 });
@@ -26,7 +26,7 @@ const recordingSchema = z.object({
   format: z.literal(1, 'must be 1; a higher one needs a newer ACP Qualify'),
   recorded_from: z.enum(['live', 'rehearsal']),
   tag: z.string().max(100),
-  /** The procedure, under the name that released recordings have for it. */
+  /** The procedure, under its name in the file. Everywhere else, a plan is a subscription. */
   plan: storedProcedureSchema,
   credits: consentSchema.shape.credits,
   thread_digest: z.string(),

@@ -3,11 +3,11 @@ import { addAbortListener } from 'node:events';
 import { pipeline } from 'node:stream/promises';
 import { z } from 'zod';
 import { Stop, messageFor, type Fault } from '#shared/fault.ts';
+import { formatCount } from '#shared/figures.ts';
 import { messageOf, tryJson } from '#shared/input.ts';
 import { LIMITS } from '#shared/limits.ts';
 import type { ConversationRecord } from '#shared/run/record.ts';
 import { breachOf, refusalOf, type SpendRules } from '#shared/spending/gate.ts';
-import { formatCount } from '#shared/text.ts';
 import type { Direction } from '#shared/trace/events.ts';
 import { SESSION_OPENERS } from '#shared/trace/kept-client.ts';
 import { newConnection } from '#shared/trace/session.ts';
@@ -16,7 +16,6 @@ import { Child, GRACE_MS } from '../../process/child.ts';
 import { Recorder } from '../../trace/recorder.ts';
 import { Redactor } from '../../trace/redactor.ts';
 import { Tap } from '../../trace/tap.ts';
-import { Adapters } from './adapters.ts';
 import { WatchIsolation, fieldsOf, type Fields } from './isolation.ts';
 import { RawMessageFilter } from './raw-messages.ts';
 import type { RelayCall } from './relay.ts';
@@ -29,7 +28,7 @@ export interface Watched {
   recorder: Recorder<ConversationRecord>;
   redactor: Redactor;
   isolation: WatchIsolation;
-  adapters: Adapters;
+
   rules: SpendRules;
   /** Aborts when the watch ends, for whatever reason. */
   ending: AbortSignal;
@@ -87,7 +86,7 @@ export async function relayConnection(watched: Watched, call: RelayCall): Promis
   const tap = new Tap(number, redactor, recorder);
   const connection = ledger.connections[number] ?? newConnection();
   const rawMessages = new RawMessageFilter();
-  const adapter = watched.adapters.start(
+  const adapter = new Child(
     isolation.adapterProgram(call),
     (text) => void call.write('stderr', text),
   );
@@ -116,7 +115,7 @@ export async function relayConnection(watched: Watched, call: RelayCall): Promis
       return refuse(message, messageFor(fault, 'terminal'));
     }
     tap.sent(message);
-    if (asksModel(message)) watched.adapters.startAhead();
+
     if (record.options.mode === 'live' && asksModel(message)) await recorder.flush();
     if (!SESSION_OPENERS.includes(message.method as string)) return message;
 

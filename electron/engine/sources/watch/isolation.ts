@@ -3,9 +3,9 @@
 import { readFile } from 'node:fs/promises';
 import { delimiter, resolve } from 'node:path';
 import { z } from 'zod';
+import { unique } from '#shared/collections.ts';
 import { blanked } from '#shared/procedure/session-options.ts';
 import { BLANKED_PAYERS, isPayerVariable } from '#shared/spending/payer-variables.ts';
-import { unique } from '#shared/text.ts';
 import type { Environment, Program } from '../../process/child.ts';
 import { pathVariable, withArguments } from '../../runtime/adapter.ts';
 import type { AdapterBackend } from '../../runtime/backend.ts';

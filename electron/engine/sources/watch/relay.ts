@@ -1,8 +1,7 @@
-// The program that a client starts in place of the adapter. It only carries bytes to the console,
-// which starts the adapter itself: so it needs no settings, and can do nothing once the watch ends.
+// The console's end of the relay.
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createServer, type AddressInfo, type Socket } from 'node:net';
 import { join } from 'node:path';
 import { z } from 'zod';
@@ -11,14 +10,8 @@ import { tryJson } from '#shared/input.ts';
 import { LIMITS } from '#shared/limits.ts';
 import { ADAPTER_NAME } from '#shared/pin.ts';
 import { linesOf, type Line } from '../../lines.ts';
+import type { RelayAddress, ToRelay } from '../../programs/relay.ts';
 import { storing } from '../../store/database.ts';
-
-/** What the console tells the relay. Bytes are in base64. */
-interface ToRelay {
-  stdout?: string;
-  stderr?: string;
-  exit?: number;
-}
 
 const greetingSchema = z.object({
   secret: z.string(),
@@ -27,48 +20,6 @@ const greetingSchema = z.object({
   env: z.record(z.string(), z.string()),
 });
 const inputSchema = z.object({ stdin: z.string() });
-
-/** This function's text is the whole relay, so it may use nothing from outside itself. */
-function relay(load: NodeJS.Require, port: number, secret: string): void {
-  const net = load('node:net') as typeof import('node:net');
-  const readline = load('node:readline') as typeof import('node:readline');
-  const socket = net.connect({ port, host: '127.0.0.1', noDelay: true });
-  const send = (frame: object): boolean => socket.write(`${JSON.stringify(frame)}\n`);
-  const exit = (code: number): void => void process.stdout.write('', () => process.exit(code));
-  let code: number | undefined;
-
-  send({ secret, args: process.argv.slice(2), cwd: process.cwd(), env: process.env });
-  process.stdin.on(
-    'data',
-    (bytes) => send({ stdin: bytes.toString('base64') }) || process.stdin.pause(),
-  );
-  socket.on('drain', () => process.stdin.resume());
-  process.stdin.on('end', () => send({}));
-  // The client waits for this process, and has to find the adapter gone when it is.
-  for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, () => send({}));
-
-  process.stdout.on('error', () => process.exit(1)).on('drain', () => socket.resume());
-  process.stderr.on('error', () => {});
-  readline
-    .createInterface({ input: socket })
-    .on('error', () => {})
-    .on('line', (line) => {
-      const frame = JSON.parse(line) as ToRelay;
-      if (frame.stdout && !process.stdout.write(Buffer.from(frame.stdout, 'base64')))
-        socket.pause();
-      if (frame.stderr) process.stderr.write(Buffer.from(frame.stderr, 'base64'));
-      code = frame.exit;
-    });
-  socket
-    .on('error', () => {})
-    .on('close', () => {
-      if (code === undefined)
-        console.error(
-          'claude-agent-acp: this is the relay of an ACP Qualify watch, which has ended.',
-        );
-      exit(code ?? 1);
-    });
-}
 
 /** One start of the relay, as the console sees it. */
 export interface RelayCall extends Omit<z.infer<typeof greetingSchema>, 'secret'> {
@@ -127,10 +78,16 @@ function relayFiles(node: string, code: string, platform: NodeJS.Platform): [Fil
   return platform === 'win32' ? [shim, script] : [script];
 }
 
-/** Writes the relay into `folder`. `answer` serves each start of it, and gives its exit code. */
+export interface RelayPlace {
+  /** Is made, and gets the relay's files. */
+  folder: string;
+  node: string;
+  packageRoot: string;
+}
+
+/** `answer` serves each start of the relay, and gives its exit code. */
 export async function openRelay(
-  folder: string,
-  node: string,
+  { folder, node, packageRoot }: RelayPlace,
   answer: (call: RelayCall) => Promise<number>,
   platform: NodeJS.Platform = process.platform,
 ): Promise<Relay> {
@@ -144,9 +101,15 @@ export async function openRelay(
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const { port } = server.address() as AddressInfo;
 
-  const files = relayFiles(node, `(${String(relay)})(require, ${port}, '${secret}');`, platform);
+  const files = relayFiles(
+    node,
+    readFileSync(join(packageRoot, 'dist/relay/relay.cjs'), 'utf8'),
+    platform,
+  );
+  const address: RelayAddress = { port, secret };
   storing(() => {
     mkdirSync(folder);
+    writeFileSync(join(folder, 'address.json'), JSON.stringify(address), { mode: 0o600 });
     writeFileSync(join(folder, 'package.json'), '{ "type": "commonjs" }');
     for (const [name, text] of files) writeFileSync(join(folder, name), text, { mode: 0o700 });
   });

@@ -2,11 +2,12 @@
 import { setMaxListeners } from 'node:events';
 import { join } from 'node:path';
 import which from 'which';
+import { unique } from '#shared/collections.ts';
 import { Stop, throwIfFault, type Fault } from '#shared/fault.ts';
+import { plural } from '#shared/figures.ts';
 import { LIMITS } from '#shared/limits.ts';
 import type { ConversationRecord } from '#shared/run/record.ts';
 import { BLANKED_PAYERS } from '#shared/spending/payer-variables.ts';
-import { plural, unique } from '#shared/text.ts';
 import { stopOf, type Context } from '../../context.ts';
 import { GRACE_MS, type Environment, type Exit } from '../../process/child.ts';
 import { pathVariable } from '../../runtime/adapter.ts';
@@ -14,12 +15,11 @@ import type { AdapterBackend } from '../../runtime/backend.ts';
 import { configFolder } from '../../runtime/environment.ts';
 import { Recorder, type JobControl } from '../../trace/recorder.ts';
 import { Redactor } from '../../trace/redactor.ts';
-import { Adapters } from './adapters.ts';
 import { runClient, type ClientCommand } from './client.ts';
 import { relayCommand, relayConnection, type Watched } from './connection.ts';
 import { WatchIsolation } from './isolation.ts';
+import { RehearsalHome } from './rehearsal-home.ts';
 import { openRelay } from './relay.ts';
-import { Surroundings } from './surroundings.ts';
 
 /** A client that has not started the relay by now may be using an adapter of its own. */
 const UNUSED_WARNING_MS = 10_000;
@@ -27,14 +27,14 @@ const NOT_YET_USED =
   'The client has not started the relay yet. If it starts an adapter by a path of its own or with npx, stop it: that is not watched, and may use the real service.';
 
 /** What a client that the watch does not start has to be given. */
-export interface RelayAddress {
+export interface EditorSetup {
   path: string;
   /** Where a rehearsal's runtime looks for transcripts. */
   configFolder: string | null;
 }
 
 export interface WatchControl extends JobControl {
-  onReady?: (address: RelayAddress) => void;
+  onReady?: (address: EditorSetup) => void;
   onWarning?: (message: string) => void;
 }
 
@@ -64,7 +64,7 @@ export async function relayUntilDone(backend: AdapterBackend, setup: WatchSetup)
   const isolation = new WatchIsolation(backend, folder, setup.runtimeEnv);
   const config =
     backend.mode === 'rehearsal' ? configFolder({ ...context, env: backend.program.env }) : null;
-  const surroundings = config === null ? null : new Surroundings(context, config);
+  const rehearsalHome = config === null ? null : new RehearsalHome(context, config);
   const over = new AbortController();
   const ending = AbortSignal.any([recorder.signal, over.signal]);
   setMaxListeners(0, ending);
@@ -74,7 +74,7 @@ export async function relayUntilDone(backend: AdapterBackend, setup: WatchSetup)
     recorder,
     redactor,
     isolation,
-    adapters: new Adapters(backend),
+
     rules: {
       credits: record.options.credits,
       setAside: BLANKED_PAYERS,
@@ -85,23 +85,28 @@ export async function relayUntilDone(backend: AdapterBackend, setup: WatchSetup)
       record.stop ??= fault;
       over.abort();
     },
-    onOpening: async (params, call) => surroundings?.noteSession(params, call),
+    onOpening: async (params, call) => rehearsalHome?.noteSession(params, call),
     onInvalidLine: () => (invalidLines += 1),
   };
   const calls = new Set<Promise<number>>();
   const node = which.sync('node', { path: backend.program.env[pathVariable(backend.program.env)] });
-  const relay = await openRelay(folder, node, async (call) => {
-    if (calls.size >= LIMITS.watchAdapters)
-      watched.stop({
-        code: 'watch_too_large',
-        detail: `The client ran over ${LIMITS.watchAdapters} adapters at once`,
-      });
-    if (ending.aborted) return 1;
-    const isCommand = call.args.some((arg) => ['--cli', '--version', '-v', '--help'].includes(arg));
-    const served = (isCommand ? relayCommand : relayConnection)(watched, call);
-    calls.add(served);
-    return served.finally(() => calls.delete(served));
-  });
+  const relay = await openRelay(
+    { folder, node, packageRoot: context.packageRoot },
+    async (call) => {
+      if (calls.size >= LIMITS.watchAdapters)
+        watched.stop({
+          code: 'watch_too_large',
+          detail: `The client ran over ${LIMITS.watchAdapters} adapters at once`,
+        });
+      if (ending.aborted) return 1;
+      const isCommand = call.args.some((arg) =>
+        ['--cli', '--version', '-v', '--help'].includes(arg),
+      );
+      const served = (isCommand ? relayCommand : relayConnection)(watched, call);
+      calls.add(served);
+      return served.finally(() => calls.delete(served));
+    },
+  );
 
   const timers = [
     client &&
@@ -122,7 +127,7 @@ export async function relayUntilDone(backend: AdapterBackend, setup: WatchSetup)
     control.onReady?.({ path: relay.path, configFolder: config });
     if (client) {
       const env = isolation.clientEnvironment({ ...context.env, ...client.env }, relay.path);
-      watched.adapters.startAhead(isolation.adapterProgram({ args: [], cwd: client.cwd, env }));
+
       const exit = await runClient(client, env, ending);
       record.exit_code = exit.code;
       failure = clientFault(exit);
@@ -135,7 +140,7 @@ export async function relayUntilDone(backend: AdapterBackend, setup: WatchSetup)
     // An adapter can belong to a daemon, which outlives the command.
     over.abort();
     const cutOff = setTimeout(relay.close, 2 * GRACE_MS);
-    await Promise.allSettled([...calls, watched.adapters.close()]);
+    await Promise.allSettled(calls);
     clearTimeout(cutOff);
     relay.close();
   }
@@ -144,8 +149,8 @@ export async function relayUntilDone(backend: AdapterBackend, setup: WatchSetup)
     ...record.set_aside,
     ...[...isolation.setAside].map(context.scrubber.scrub),
   ]);
-  if (surroundings && ledger.connections.length > 0)
-    record.notices.push(await surroundings.notice());
+  if (rehearsalHome && ledger.connections.length > 0)
+    record.notices.push(await rehearsalHome.notice());
   if (invalidLines > 0)
     record.notices.push({
       code: 'lines_invalid',

@@ -6,10 +6,10 @@ import { TOKEN } from '#fixtures/identity.ts';
 import { ADAPTER, REBUILDER } from '#fixtures/operator.ts';
 import { test } from '#fixtures/test.ts';
 import { causeNamed } from '#shared/cache/causes.ts';
+import { unique } from '#shared/collections.ts';
 import { compareReports } from '#shared/report/compare.ts';
 import { exportReport } from '#shared/report/export.ts';
 import { FORMATS } from '#shared/report/formats.ts';
-import { unique } from '#shared/text.ts';
 import { isConversation } from '#shared/trace/requests.ts';
 
 const LIVE = ['--mode=live', '--credits=off'];
@@ -140,7 +140,7 @@ test('an editor is given a command, Ctrl-C ends the watch, and the relay then re
   expect(existsSync(relay)).toBe(false);
   expect(await operator.start(copy, [])).toMatchObject({
     exitCode: 1,
-    stderr: expect.stringContaining('has ended'),
+    stderr: expect.stringContaining('no watch is on'),
   });
   expect(operator.standIn.hosts).toEqual([]);
 });

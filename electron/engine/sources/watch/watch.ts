@@ -1,5 +1,6 @@
 // Qualifies the operator's own client, unmodified, by standing between it and the adapter.
 import { addAbortListener } from 'node:events';
+import { formatCount } from '#shared/figures.ts';
 import { InputError, parseInput } from '#shared/input.ts';
 import type { Report } from '#shared/report/schema.ts';
 import type { ConversationRecord } from '#shared/run/record.ts';
@@ -14,7 +15,6 @@ import {
 import type { Notice } from '#shared/schemas.ts';
 import { SLIPS_PAST, TOOLS_REALLY_RUN } from '#shared/spending/notices.ts';
 import { isPayerVariable } from '#shared/spending/payer-variables.ts';
-import { formatCount } from '#shared/text.ts';
 import type { Context } from '../../context.ts';
 import { globalSettingsPath } from '../../runtime/environment.ts';
 import { readSettings } from '../../runtime/settings.ts';
@@ -97,7 +97,7 @@ export async function watch(
     exit_code: null,
   };
   const recorder = new Recorder(context, record, { ...control, signal: cancelled.signal });
-  const redactor = new Redactor(scrubber, 'stranger');
+  const redactor = new Redactor(scrubber, 'third_party');
   const simulation = { respond: watchResponder(replies), ...tapSimulator(redactor, recorder) };
   const setup = {
     context,

@@ -4,7 +4,12 @@ import { dirname, join } from 'node:path';
 import { z } from 'zod';
 import { Stop } from '#shared/fault.ts';
 import { messageOf, tryJson } from '#shared/input.ts';
-import { failedStep, stepOf, type Step, type Survey } from '#shared/releases/survey.ts';
+import {
+  uninstalledResult,
+  releaseResultOf,
+  type ReleaseResult,
+  type Survey,
+} from '#shared/releases/survey.ts';
 import type { Report } from '#shared/report/schema.ts';
 import { stopOf, type Context } from '../context.ts';
 import { digest } from '../digest.ts';
@@ -40,7 +45,7 @@ async function rehearse(
   return (await qualify(context, input, { signal })).report;
 }
 
-export class Steps {
+export class SurveyRunner {
   readonly survey: Survey = { steps: [], activity: 'Starting', cancelled: false };
   readonly #context: Context;
   readonly #scenario: Scenario;
@@ -69,10 +74,10 @@ export class Steps {
   }
 
   /** `next` is installed while this one runs. */
-  async take(version: string, next: string | undefined, note: string): Promise<Step> {
+  async take(version: string, next: string | undefined, note: string): Promise<ReleaseResult> {
     const earlier = this.#earlier(version);
     const step = earlier
-      ? stepOf(version, this.#context.store.runs.report(earlier))
+      ? releaseResultOf(version, this.#context.store.runs.report(earlier))
       : await this.#run(version, next, note);
     this.survey.steps.push(step);
     if (earlier) this.tell(`Taking up run ${earlier} of ${version}`);
@@ -113,19 +118,19 @@ export class Steps {
     return held;
   }
 
-  async #run(version: string, next: string | undefined, note: string): Promise<Step> {
+  async #run(version: string, next: string | undefined, note: string): Promise<ReleaseResult> {
     let held: HeldRelease;
     try {
       held = await this.#hold(version);
     } catch (error) {
       if (!(error instanceof Stop) || this.#control.signal.aborted) throw error;
-      return failedStep(version, messageOf(error));
+      return uninstalledResult(version, messageOf(error));
     }
     // Its failure is told when its turn comes.
     if (next && !this.#earlier(next)) this.#hold(next).catch(() => {});
     this.tell(`Rehearsing ${version} (${note})`);
     this.#held.delete(version);
-    return stepOf(
+    return releaseResultOf(
       version,
       await rehearse(this.#context, this.#scenario, held.adapter, this.#control).finally(
         held.letGo,

@@ -8,9 +8,9 @@ import {
   type ClientContext,
 } from '@agentclientprotocol/sdk';
 import { Stop, throwIfFault, type Fault } from '#shared/fault.ts';
+import { formatCount } from '#shared/figures.ts';
 import { LIMITS } from '#shared/limits.ts';
 import { breachOf, refusalOf, type SpendRules } from '#shared/spending/gate.ts';
-import { formatCount } from '#shared/text.ts';
 import { contentBlocks, type Content, type ContentBlock } from '#shared/thread/thread.ts';
 import { Ledger } from '#shared/trace/ledger.ts';
 import { newConnection, type Turn } from '#shared/trace/session.ts';
@@ -42,7 +42,7 @@ export interface Script {
   afterTurn?: (sessionId: string, turns: Turn[]) => Promise<unknown>;
 }
 
-export interface Conversation {
+export interface ScriptedSession {
   peer: Peer;
   script: Script;
   /** Null for an agent that is not Claude Code, of whose spending nothing is known. */
@@ -92,7 +92,7 @@ async function open(agent: ClientContext, script: Script): Promise<string> {
 
 /** Joins an ACP client to the peer, through the tap. `onMessage` follows each of the peer's. */
 function connect(
-  { peer, recorder, script }: Conversation,
+  { peer, recorder, script }: ScriptedSession,
   tap: Tap,
   onMessage: () => void,
 ): Client & { listen: () => Promise<void> } {
@@ -129,8 +129,8 @@ function connect(
   return { ...client, listen };
 }
 
-async function hold(conversation: Conversation): Promise<void> {
-  const { peer, script, rules, recorder, redactor, timeoutSeconds } = conversation;
+async function runScript(session: ScriptedSession): Promise<void> {
+  const { peer, script, rules, recorder, redactor, timeoutSeconds } = session;
   const { ledger, signal } = recorder;
   const number = ledger.connections.length;
   const tap = new Tap(number, redactor, recorder);
@@ -140,7 +140,7 @@ async function hold(conversation: Conversation): Promise<void> {
   // The first reason to end is the one that counts; null is a normal end.
   const { promise: ending, resolve: end } = Promise.withResolvers<Fault | null>();
   const fail = (error: unknown): void => end(faultOf(error, redactor.scrubber));
-  const { agent, listen, close } = connect(conversation, tap, () => {
+  const { agent, listen, close } = connect(session, tap, () => {
     if (Number(turns().at(-1)?.request_ids.length) > LIMITS.requestsPerSession) {
       throw new Stop('output_too_large', `It made over ${LIMITS.requestsPerSession} requests`);
     }
@@ -203,6 +203,6 @@ async function hold(conversation: Conversation): Promise<void> {
   tap.close(fault, peer.stderr());
 }
 
-export function converse(conversation: Conversation): Promise<void> {
-  return conversation.recorder.whileGuarding(() => hold(conversation));
+export function playScript(session: ScriptedSession): Promise<void> {
+  return session.recorder.whileGuarding(() => runScript(session));
 }

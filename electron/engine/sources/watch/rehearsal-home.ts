@@ -2,8 +2,8 @@
 import { existsSync } from 'node:fs';
 import { copyFile, mkdir, realpath, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { keysOf } from '#shared/collections.ts';
 import type { Notice } from '#shared/schemas.ts';
-import { keysOf } from '#shared/text.ts';
 import type { Context } from '../../context.ts';
 import { configFolder, globalSettingsPath } from '../../runtime/environment.ts';
 import { readSettings } from '../../runtime/settings.ts';
@@ -24,7 +24,7 @@ function modifiedAt(path: string): Promise<number> {
   );
 }
 
-export class Surroundings {
+export class RehearsalHome {
   readonly #context: Context;
   /** The rehearsal's own Claude Code folder. */
   readonly #config: string;

@@ -1,15 +1,6 @@
-import * as fc from 'fast-check';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { parseTyped } from './plan-usage/typed.ts';
-import { formatCount, formatLocal } from './text.ts';
-
-test('a count is grouped as in American English', async () => {
-  await fc.assert(
-    fc.property(fc.maxSafeInteger(), (count) => {
-      expect(formatCount(count)).toBe(count.toLocaleString('en-US'));
-    }),
-  );
-});
+import { formatLocal } from './time.ts';
 
 test.for([
   ['UTC', '2021-03-28 03:30'],
