@@ -12,7 +12,7 @@ if (!process.getBuiltinModule?.('node:sqlite')) {
 /** CommonJS: a sandboxed preload can be nothing else, and the others start sooner that way. */
 function nodeBundle(
   name: string,
-  input: string,
+  inputs: string[],
   output: Rolldown.OutputOptions = {},
 ): EnvironmentOptions {
   const names = { entryFileNames: '[name].cjs', chunkFileNames: '[name].cjs' };
@@ -24,7 +24,7 @@ function nodeBundle(
       emptyOutDir: true,
       target: 'node22',
       rolldownOptions: {
-        input: `${import.meta.dirname}/${input}`,
+        input: inputs.map((input) => `${import.meta.dirname}/${input}`),
         output: { format: 'cjs', ...names, ...output },
       },
     },
@@ -37,11 +37,22 @@ export default defineConfig({
   plugins: [react()],
   builder: {},
   environments: {
-    client: { build: { outDir: '../dist/renderer', emptyOutDir: true, modulePreload: false } },
-    main: nodeBundle('main', 'electron/main.ts'),
-    preload: nodeBundle('preload', 'electron/preload.ts'),
-    relay: nodeBundle('relay', 'electron/engine/programs/relay.ts'),
-    cli: nodeBundle('cli', 'electron/cli/main.ts', {
+    client: {
+      build: {
+        outDir: '../dist/renderer',
+        emptyOutDir: true,
+        modulePreload: false,
+        // The page is read from disk.
+        chunkSizeWarningLimit: 1_000,
+      },
+    },
+    main: nodeBundle('main', ['electron/main.ts', 'electron/window/store-thread.ts']),
+    preload: nodeBundle('preload', ['electron/preload.ts']),
+    programs: nodeBundle('programs', [
+      'electron/engine/programs/relay.ts',
+      'electron/engine/programs/spend-guard.ts',
+    ]),
+    cli: nodeBundle('cli', ['electron/cli/main.ts'], {
       entryFileNames: 'acp-qualify.cjs',
       codeSplitting: false,
       postBanner: CLI_BANNER,

@@ -8,7 +8,7 @@ files:
   - dist/main
   - dist/preload
   - dist/renderer
-  - dist/relay
+  - dist/programs
 npmRebuild: false
 electronLanguages: [en, en-US]
 electronFuses:

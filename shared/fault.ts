@@ -1,5 +1,6 @@
 // How a reason travels: thrown, stored, and put into words.
 import type { AdapterLocation } from './commands.ts';
+import { messageOf } from './input.ts';
 import { PINNED, type Pin } from './pin.ts';
 import { REASONS, type Front, type ReasonCode, type Verdict } from './reasons.ts';
 
@@ -15,16 +16,16 @@ export interface Reason extends Fault {
   command?: string;
 }
 
-export function messageFor({ code, detail }: Fault, front: Front, pin: Pin = PINNED): string {
-  const { summary, fix } = REASONS[code];
+/** Without its fix, and so the same in the window, the terminal and a client's own output. */
+export function whatHappened({ code, detail }: Fault, pin: Pin = PINNED): string {
+  const { summary } = REASONS[code];
   const seen = detail && (/[.!?…]$/.test(detail) ? detail : `${detail}.`);
-  return [
-    typeof summary === 'string' ? summary : summary(pin),
-    seen,
-    typeof fix === 'string' ? fix : fix[front],
-  ]
-    .filter(Boolean)
-    .join(' ');
+  return [typeof summary === 'string' ? summary : summary(pin), seen].filter(Boolean).join(' ');
+}
+
+export function messageFor(fault: Fault, front: Front, pin: Pin = PINNED): string {
+  const { fix } = REASONS[fault.code];
+  return `${whatHappened(fault, pin)} ${typeof fix === 'string' ? fix : fix[front]}`;
 }
 
 export function explain(fault: Fault, adapter?: AdapterLocation, pin?: Pin): Reason {
@@ -59,4 +60,8 @@ export function throwIfFault(fault: Fault | null): void {
 export interface Judgement<Status> {
   status: Status;
   fault: Fault | null;
+}
+
+export function windowMessageOf(error: unknown): string {
+  return error instanceof Stop ? messageFor(error.fault, 'window') : messageOf(error);
 }

@@ -4,18 +4,20 @@ import { z } from 'zod';
 import type { AgentReport } from './agents/probe.ts';
 import type { BlockDiff } from './cache/block-diff.ts';
 import { keysOf } from './collections.ts';
+import type { JobKind, JobView } from './jobs.ts';
 import { LIMITS } from './limits.ts';
 import { destinationSchema, type Reading, type StoredReading } from './plan-usage/reading.ts';
 import type { Series } from './plan-usage/series.ts';
+import type { Procedure } from './procedure/options.ts';
 import type { Catalogue } from './releases/release.ts';
-import type { Survey } from './releases/survey.ts';
 import type { Comparison } from './report/compare.ts';
 import { FORMATS } from './report/formats.ts';
 import type { Report } from './report/schema.ts';
 import type { RunSummary } from './report/summary.ts';
-import { consentSchema, runRequestSchema, timeoutSchema, type Procedure } from './run/options.ts';
+import { runRequestSchema, timeoutSchema } from './run/options.ts';
 import { watchRequestSchema } from './run/watch-options.ts';
 import { versionSchema } from './schemas.ts';
+import { consentSchema } from './spending/consent.ts';
 import type { Readiness } from './spending/prerequisites.ts';
 import type { Table } from './table.ts';
 import type { ThreadOutline } from './thread/thread.ts';
@@ -80,7 +82,6 @@ export const REQUESTS = {
     readingId: z.int().optional(),
   }),
   cancel: nothing,
-  viewClient: id,
 
   lastRun: nothing,
   listRuns: z.strictObject({ filter: line, limit: z.int().positive() }),
@@ -106,7 +107,6 @@ export const REQUESTS = {
     versions: z.array(id),
     shown: shownOptions,
   }),
-  viewSurvey: nothing,
 
   listAgents: nothing,
   openDescriptor: nothing,
@@ -147,13 +147,6 @@ export interface Internals {
   diff: BlockDiff | null;
 }
 
-/** What the window shows of a watched client. None of it is stored. */
-export interface ClientView {
-  relay: { path: string; configFolder: string | null } | null;
-  /** The end of what it printed. */
-  output: string;
-}
-
 export interface AgentView {
   key: string;
   report: AgentReport;
@@ -170,8 +163,8 @@ export interface PlanUsage {
 
 /** Null, where it is possible, means that the operator cancelled a dialog. */
 interface Replies {
-  /** `running` is the id of this window's run in progress. */
-  rejoin: { choices: Choices; running: string | null; isProbing: boolean };
+  /** `jobs` has the latest of each kind. */
+  rejoin: { choices: Choices; jobs: Partial<Record<JobKind, JobView>> };
   rereadFiles: Choices;
   isThreadAtHand: boolean;
   /** The id that the run will have. */
@@ -179,7 +172,7 @@ interface Replies {
   chooseFile: Choices;
   forgetFile: Choices;
   check: Readiness;
-  viewClient: ClientView | null;
+
   lastRun: RunSummary | null;
   listRuns: RunSummary[];
   /** The latest comparable pass comes first. */
@@ -196,8 +189,7 @@ interface Replies {
   planUsage: PlanUsage;
   listReleases: Catalogue;
   useRelease: Choices;
-  /** `activity` is also that of an install outside any survey. */
-  viewSurvey: { survey: Survey | null; activity: string | null };
+
   listAgents: { agents: AgentView[]; table: Table };
   openDescriptor: { form: AgentForm; warning: string | null } | null;
   probeAgent: AgentReport | null;
@@ -217,15 +209,12 @@ export type Handlers = {
 };
 
 /** An exception would lose its message on the way, so a failure is a value too. */
-export type Answer<T = unknown> = { value: T } | { error: string };
+export type IpcAnswer<T = unknown> = { value: T } | { error: string };
 
 export type Screen = 'qualify' | 'history' | 'releases' | 'plan-usage' | 'agents';
 
 export type WindowEvent =
-  | { type: 'progress'; report: Report }
-  | { type: 'probing'; isProbing: boolean }
-  | { type: 'client'; id: string }
-  | { type: 'survey' }
+  | { type: 'job'; job: JobView }
   | { type: 'warning'; message: string }
   | { type: 'menu'; command: Screen | 'new-run' | 'import' | 'cancel' };
 
@@ -234,6 +223,6 @@ export interface Bridge {
   request: <Name extends RequestName>(
     name: Name,
     argument: Argument<Name>,
-  ) => Promise<Answer<Reply<Name>>>;
+  ) => Promise<IpcAnswer<Reply<Name>>>;
   listen: (listener: (event: WindowEvent) => void) => void;
 }

@@ -19,8 +19,10 @@ export const LIMITS = {
   recordingBytes: 128 * MIB,
   importBytes: 1024 * MIB,
   importLineBytes: 32 * MIB,
+  importArrayBytes: 128 * MIB,
   /** Of a rebuilt history, this much of the end is used to find what it continues. */
   historyMessages: 40,
+  historyBlocks: 200,
   comparedCharacters: 100_000,
   blockCharacters: MIB,
   repliesBytes: 2 * MIB,

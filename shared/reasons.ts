@@ -49,7 +49,7 @@ const failed = reasonsOf('failed');
 const inconclusive = reasonsOf('inconclusive');
 
 const LOOK_AT_LOG = 'Read the protocol log, then try a rehearsal with the same adapter.';
-const REHEARSE = 'A rehearsal’s report names the first block that differs.';
+const SEE_FINDINGS = 'The findings give its cause and a remedy.';
 const PIN_OR_CANDIDATE = {
   terminal: 'Qualify it as a candidate (--candidate), or install the pinned version.',
   window: 'Qualify it as a candidate, or install the pinned version.',
@@ -142,12 +142,16 @@ export const REASONS = {
     'No further prompt was sent. Turn credits off in Settings > Usage, or allow overage.',
   ),
   request_limit: blocked(
-    'A prompt was refused, as it would have passed the number of requests that you agreed to.',
+    'The number of requests that you agreed to was used up, so the spending was stopped.',
     naming(
       '--max-requests',
       '“Requests at most”',
       (name) => `Allow more with ${name}, or ask less.`,
     ),
+  ),
+  console_stalled: blocked(
+    'The console was stopped or stuck, and could not guard the spending, so Claude Code was ended.',
+    'Run it again without suspending the console.',
   ),
   thread_too_short: blocked(
     'The thread is too short for any model to cache.',
@@ -200,8 +204,8 @@ export const REASONS = {
     'Nothing was written to the cache.',
     'Check that the thread clears the model’s cache minimum; a rehearsal shows the cache marks.',
   ),
-  cache_miss: failed('The rebuilt conversation read nothing from the cache.', REHEARSE),
-  low_reuse: failed('The rebuilt conversation read too little from the cache.', REHEARSE),
+  cache_miss: failed('The rebuilt conversation read nothing from the cache.', SEE_FINDINGS),
+  low_reuse: failed('The rebuilt conversation read too little from the cache.', SEE_FINDINGS),
   cache_not_off: failed(
     'The cache was used although caching was off.',
     'A rehearsal shows whether this runtime still sends cache marks.',
@@ -239,6 +243,14 @@ export const REASONS = {
   requests_missed: failed(
     'The conversation lost its cache.',
     'Each miss is listed with its cause and a remedy.',
+  ),
+  history_uncached: failed(
+    'The conversation was sent uncached, again and again.',
+    'The findings give the requests and a remedy.',
+  ),
+  continuation_unknown: inconclusive(
+    'The client went on with a conversation, and which earlier request that continues could not be told.',
+    'Begin each conversation within the watch or the file, and keep its messages as they were.',
   ),
   nothing_judged: inconclusive(
     'No request could be judged.',
@@ -284,7 +296,7 @@ export const REASONS = {
   ),
   extra_request: inconclusive(
     'The runtime began more than one request for one prompt.',
-    'A rehearsal lists every request that it makes.',
+    'The report lists each, with its purpose.',
   ),
   date_changed: inconclusive(
     'The local date changed during the run, and the date is part of the prompt.',

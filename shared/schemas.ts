@@ -38,3 +38,7 @@ export const adapterLocationSchema: z.ZodType<AdapterLocation> = z.object({
   on_path: z.boolean(),
   version: z.string().nullable(),
 });
+
+export function warning(code: string, applies: boolean, message: string): Notice | null {
+  return applies ? { code, message } : null;
+}

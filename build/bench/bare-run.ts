@@ -9,10 +9,9 @@ import { shieldFromSettings } from '#engine/runtime/scratch.ts';
 import { Transcripts } from '#engine/runtime/transcripts.ts';
 import { USAGE_ARGUMENTS, USAGE_REQUEST } from '#engine/runtime/usage-query.ts';
 import { ADAPTER, type Operator } from '#fixtures/operator.ts';
-import { DEFAULT_PROCEDURE } from '#shared/defaults.ts';
-import type { CachePolicy } from '#shared/procedure/cases.ts';
-import { sessionMeta } from '#shared/procedure/session-options.ts';
+import { DEFAULT_PROCEDURE } from '#shared/procedure/options.ts';
 import { INVOICE_THREAD } from '#shared/thread/invoice-thread.ts';
+import { sessionMeta, type CachePolicy } from '#shared/thread/session-options.ts';
 import { taggedSystemPrompt } from '#shared/thread/thread.ts';
 
 const ANSWER = /^\{"jsonrpc":"2.0","id":\d+,"result"|"control_response"/;

@@ -4,9 +4,13 @@ import type { Command } from 'commander';
 import which from 'which';
 import { createContext, type Context } from '#engine/context.ts';
 import { abbreviateHome } from '#engine/home.ts';
+import { runJob, type JobResult, type JobSpec } from '#engine/jobs/job.ts';
 import { shellWord } from '#shared/commands.ts';
 import { Stop } from '#shared/fault.ts';
+import type { JobKind, JobProgress } from '#shared/jobs.ts';
+import { isUrgent } from '#shared/spending/alerts.ts';
 import { toJson } from '#shared/text.ts';
+import { tellOnce } from './terminal.ts';
 
 const NAME = 'acp-qualify';
 
@@ -32,6 +36,11 @@ export interface Invocation extends GlobalOptions {
   context: Context;
   /** How to start this program again, on the same store, from the operator's shell. */
   self: string;
+  /** Runs a job that Ctrl-C cancels. Its activity and warnings go to standard error. */
+  perform: <Kind extends JobKind>(
+    spec: JobSpec<Kind>,
+    onProgress?: (progress: JobProgress) => void,
+  ) => Promise<JobResult<Kind>>;
   /** Prints the command's result, as JSON or in words. */
   finish: (value: unknown, text: string | (() => string), exitCode?: number) => void;
 }
@@ -65,6 +74,17 @@ export function invocationOf(command: Command): Invocation {
     ...options,
     context,
     self: selfCommand(context, options.dataDir),
+    perform(spec, listener) {
+      const say = tellOnce();
+      const onProgress = (progress: JobProgress): void => {
+        const { activity, warning, report } = progress;
+        const urgent = report?.verdict === 'running' ? report.warnings.filter(isUrgent) : [];
+        for (const line of [activity, warning, ...urgent.map(({ message }) => message)])
+          if (line) say(line);
+        listener?.(progress);
+      };
+      return whileCancellable((signal) => runJob(context, spec, { signal, onProgress }));
+    },
     finish(value, text, exitCode = EXIT.passed) {
       print(options.json ? toJson(value) : typeof text === 'string' ? text : text());
       process.exitCode = exitCode;
@@ -72,11 +92,16 @@ export function invocationOf(command: Command): Invocation {
   };
 }
 
-/** From now on, Ctrl-C cancels the work instead of ending the program in the middle of it. */
-export function cancelOnSignals(): AbortSignal {
+/** While `work` lasts, Ctrl-C cancels it instead of ending the program in the middle of it. */
+export async function whileCancellable<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T> {
   const controller = new AbortController();
-  process.on('SIGINT', () => controller.abort());
-  for (const name of ['SIGTERM', 'SIGHUP'])
-    process.on(name, () => controller.abort(new Stop('console_closed')));
-  return controller.signal;
+  const names = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+  const cancel = (name: NodeJS.Signals): void =>
+    controller.abort(new Stop(name === 'SIGINT' ? 'cancelled' : 'console_closed'));
+  for (const name of names) process.on(name, cancel);
+  try {
+    return await work(controller.signal);
+  } finally {
+    for (const name of names) process.off(name, cancel);
+  }
 }

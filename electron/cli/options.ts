@@ -1,9 +1,9 @@
 // Options that more than one command takes. Each gets its own, as a command changes them.
 import { InvalidArgumentError, Option } from 'commander';
-import { DEFAULTS, DEFAULT_MAX_REQUESTS, DEFAULT_PROCEDURE } from '#shared/defaults.ts';
+import { DEFAULTS, DEFAULT_MAX_REQUESTS } from '#shared/defaults.ts';
 import { LIMITS } from '#shared/limits.ts';
+import { DEFAULT_PROCEDURE } from '#shared/procedure/options.ts';
 import type { Mode } from '#shared/run/modes.ts';
-import type { Procedure } from '#shared/run/options.ts';
 
 export function numberFrom(least: number, most: number, whole = false): (text: string) => number {
   return (text) => {
@@ -68,11 +68,6 @@ export function procedureOptions(): Option[] {
   ];
 }
 
-export function procedureIn(flags: ProcedureFlags): Partial<Procedure> {
-  const { model, repeat, grow, continuation, rebuildContext: rebuild_context } = flags;
-  return { model, repeat, grow, continuation, rebuild_context };
-}
-
 export interface ClientFlags {
   replies?: string;
   runtimeEnv?: string[];
@@ -91,7 +86,7 @@ export function clientOptions(): Option[] {
     ).argParser((one, earlier?: string[]) => [...(earlier ?? []), one]),
     new Option(
       '--max-requests <n>',
-      `refuse prompts after this many requests (default, live: ${DEFAULT_MAX_REQUESTS})`,
+      `end the spending after this many model requests (default, live: ${DEFAULT_MAX_REQUESTS})`,
     ).argParser(numberFrom(1, LIMITS.watchRequests, true)),
   ];
 }

@@ -7,7 +7,7 @@ const json = async (operator, ...args) =>
   JSON.parse((await operator.cli(['--json', ...args])).stdout);
 
 test.for(['rehearsal', 'live'])(
-  '0.101.0 is a candidate that compares with 0.76.0: %s',
+  '0.117.1 is a candidate that compares with 0.76.0: %s',
   async (mode, { operator }) => {
     const run = (...args) => json(operator, 'run', '--mode', mode, '--credits', 'off', ...args);
     const newer = ['--adapter', realAgent('claude-agent-acp')];
@@ -17,11 +17,11 @@ test.for(['rehearsal', 'live'])(
     const candidate = await run(...newer, '--candidate');
     expect(candidate).toMatchObject({
       verdict: 'passed',
-      runtime: { adapter: '0.101.0', claude_code: '2.1.318', pinned: false },
+      runtime: { adapter: '0.117.1', claude_code: '2.1.341', pinned: false },
     });
     const { result, markdown } = await json(operator, 'compare', baseline.id, candidate.id);
     expect(result).toBe('same');
-    expect(markdown).toContain('adapter 0.101.0, Claude Code 2.1.318 (unpinned)');
+    expect(markdown).toContain('adapter 0.117.1, Claude Code 2.1.341 (unpinned)');
     expect(operator.standIn.requests).toHaveLength(mode === 'live' ? 6 : 0);
     expect(await operator.leftovers()).toEqual([]);
   },

@@ -1,6 +1,6 @@
 import type { Context } from '#engine/context.ts';
 import { inspectRequests } from '#engine/inspect.ts';
-import type { BlockDiff } from '#shared/cache/block-diff.ts';
+import { describeDiff, type BlockDiff } from '#shared/cache/block-diff.ts';
 import { plural } from '#shared/figures.ts';
 import { caseTable } from '#shared/report/describe-cases.ts';
 import { headline, highlights, outcome, subject, toneStatus } from '#shared/report/describe.ts';
@@ -51,11 +51,11 @@ export function nextSteps(report: Report, self: string, first: (string | false)[
   return { title: 'Next', lines: wasStored(report) ? lines.flatMap((line) => line || []) : [] };
 }
 
-export function diffLines(diff: BlockDiff | null | undefined): string[] {
+function diffLines(diff: BlockDiff | null | undefined): string[] {
   if (!diff) return [];
   const marks = { same: ['', ''], removed: ['[-', '-]'], added: ['{+', '+}'] };
   const text = diff.parts.map((part) => marks[part.change].join(part.text)).join('');
-  return [`Block ${diff.position}: ${text.replace(/\s+/g, ' ')}`];
+  return [`${describeDiff(diff)}:  ${text.replace(/\s+/g, ' ')}`];
 }
 
 /** For the first miss of each cause. Prompt text goes to the terminal only, and to no export. */
@@ -64,7 +64,7 @@ export function missDiffs(context: Context, report: Report): Section[] {
   const indexes = [...Map.groupBy(misses, ([, { cause }]) => cause?.message).values()].flatMap(
     ([first]) => first?.[0] ?? [],
   );
-  if (report.mode !== 'rehearsal' || indexes.length === 0 || !wasStored(report)) return [];
+  if (indexes.length === 0 || !wasStored(report)) return [];
   return inspectRequests(context, report.id, indexes).map((diff, at) => ({
     title: `First difference in request ${Number(indexes[at]) + 1}, as [-before-]{+now+}`,
     lines: diffLines(diff),

@@ -1,8 +1,8 @@
 // What the operator adds to the store by hand: readings and notes.
 import { tmpdir } from 'node:os';
 import { InputError, parseInput } from '#shared/input.ts';
-import { isOperators } from '#shared/plan-usage/describe.ts';
 import {
+  isOperators,
   readingSchema,
   type Destination,
   type Reading,
@@ -15,9 +15,8 @@ import { MINUTE, formatUtc } from '#shared/time.ts';
 import type { Context } from './context.ts';
 import { expandHome } from './home.ts';
 import { adapterProgram, findAdapter } from './runtime/adapter.ts';
-import { globalSettingsPath, isolateOperator } from './runtime/environment.ts';
+import { isolateOperator, learnAccount } from './runtime/environment.ts';
 import { askLogin } from './runtime/login.ts';
-import { readSettings } from './runtime/settings.ts';
 import { STANDALONE, placeIn, type Placement } from './store/readings.ts';
 
 const NAME_UNKNOWN =
@@ -47,9 +46,7 @@ async function scrubNote(
   const { env } = await isolateOperator(context);
   const login =
     adapter && (await askLogin(adapterProgram(adapter, env, tmpdir()), context.scrubber));
-  const remembered = (await readSettings(globalSettingsPath(context))).oauthAccount
-    ?.organizationName;
-  context.scrubber.learn(remembered, '[organisation]');
+  const remembered = await learnAccount(context);
   return {
     saved: context.scrubber.scrub(text),
     warning: login?.status?.orgName || remembered ? null : NAME_UNKNOWN,

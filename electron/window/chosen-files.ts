@@ -5,7 +5,7 @@ import { readReplies, readThread } from '#engine/files.ts';
 import { abbreviateHome, expandHome } from '#engine/home.ts';
 import { readRecording, type Recording } from '#engine/sources/replay/recording.ts';
 import type { Choices, FileKind } from '#shared/ipc.ts';
-import type { ScriptedReply } from '#shared/run/replies.ts';
+import { callsTools, type ScriptedReply } from '#shared/run/replies.ts';
 import { outlineOf, type Thread } from '#shared/thread/thread.ts';
 import { recall, remember } from './remembered.ts';
 
@@ -74,7 +74,7 @@ export class ChosenFiles {
       }),
       ...(recording && { recording: { name: name('recording'), procedure: recording.plan } }),
       ...(replies && {
-        replies: { name: name('replies'), hasTools: replies.some(({ tool }) => tool) },
+        replies: { name: name('replies'), hasTools: callsTools(replies) },
       }),
     };
   }

@@ -1,18 +1,17 @@
 // Answers the window's requests.
 import { app, type BrowserWindow } from 'electron';
 import { z } from 'zod';
-import { createContext } from '#engine/context.ts';
 import { keysOf } from '#shared/collections.ts';
-import { Stop, messageFor } from '#shared/fault.ts';
-import { messageOf, parseInput } from '#shared/input.ts';
-import { REQUESTS, type Answer } from '#shared/ipc.ts';
+import { windowMessageOf } from '#shared/fault.ts';
+import { parseInput } from '#shared/input.ts';
+import { REQUESTS, type IpcAnswer } from '#shared/ipc.ts';
 import { dataDir } from './data-dir.ts';
 import { allHandlers } from './handlers/all.ts';
 import { WindowEngine } from './window-engine.ts';
 import { notify } from './window.ts';
 
 export interface IpcServer {
-  answer: (name: unknown, argument: unknown) => Promise<Answer>;
+  answer: (name: unknown, argument: unknown) => Promise<IpcAnswer>;
   drop: (paths: unknown) => void;
   close: () => Promise<void>;
 }
@@ -20,13 +19,8 @@ export interface IpcServer {
 const nameSchema = z.enum(keysOf(REQUESTS));
 
 export function createIpcServer(window: BrowserWindow): IpcServer {
-  const context = createContext({
-    env: process.env,
-    packageRoot: app.getAppPath(),
-    dataDir: dataDir(),
-  });
-  context.store.recover();
-  const engine = new WindowEngine(window, context);
+  const settings = { env: { ...process.env }, packageRoot: app.getAppPath(), dataDir: dataDir() };
+  const engine = new WindowEngine(window, settings);
   const handlers = allHandlers(engine);
 
   return {
@@ -39,7 +33,7 @@ export function createIpcServer(window: BrowserWindow): IpcServer {
         };
       } catch (error) {
         return {
-          error: error instanceof Stop ? messageFor(error.fault, 'window') : messageOf(error),
+          error: windowMessageOf(error),
         };
       }
     },

@@ -1,41 +1,55 @@
+import { join } from 'node:path';
+import { Worker } from 'node:worker_threads';
+import { createBirpc, type BirpcReturn } from 'birpc';
 import type { BrowserWindow } from 'electron';
-import type { Context } from '#engine/context.ts';
+import { createContext, type Context, type Settings } from '#engine/context.ts';
+import { randomId } from '#engine/digest.ts';
+import type { JobControl } from '#engine/jobs/control.ts';
+import { runJob, type JobResult, type JobSpec } from '#engine/jobs/job.ts';
+import type { Environment } from '#engine/process/child.ts';
 import { loginShellEnvironment } from '#engine/process/login-shell.ts';
 import { Stop } from '#shared/fault.ts';
-import { InputError } from '#shared/input.ts';
-import type { Survey } from '#shared/releases/survey.ts';
+import type { JobKind, JobProgress } from '#shared/jobs.ts';
 import type { Report } from '#shared/report/schema.ts';
 import { wasStored } from '#shared/report/summary.ts';
-import type { Consent } from '#shared/run/options.ts';
+import type { Consent } from '#shared/spending/consent.ts';
 import { ChosenFiles } from './chosen-files.ts';
+import { StoreQueries } from './store-queries.ts';
+import { WindowJobs } from './window-jobs.ts';
 
 /** Runs the engine for the window: in a terminal's environment, and cancelled when it closes. */
 export class WindowEngine {
   readonly window: BrowserWindow;
-  /** Good for the store. Whatever starts a program gets its context from `perform`. */
-  readonly context: Context;
+  readonly home: string;
   readonly files: ChosenFiles;
-  /** The window's latest run, which the store may have failed to keep. */
-  report: Report | null = null;
+  readonly jobs: WindowJobs;
+  readonly queries: BirpcReturn<StoreQueries>;
   /** It holds for one start of this very run, files and all. */
   agreed: { id: string; terms: unknown; consent: Consent } | undefined;
-  /** The id of the run in progress. */
-  running: string | null = null;
-  /** The latest sweep or bisect. */
-  survey: Survey | null = null;
-  isProbing = false;
   /** Files that were dropped on the window, until the page asks for their import. */
   dropped: string[] = [];
-
+  readonly #context: Context;
   readonly #closing = new AbortController();
   readonly #pending = new Set<Promise<unknown>>();
-  #shell: Promise<Context> | undefined;
-  #exclusive: AbortController | undefined;
+  #shell: Promise<Environment> | undefined;
 
-  constructor(window: BrowserWindow, context: Context) {
+  constructor(window: BrowserWindow, settings: Settings) {
     this.window = window;
-    this.context = context;
-    this.files = new ChosenFiles(context.home);
+    this.#context = createContext(settings);
+    this.home = this.#context.home;
+    this.files = new ChosenFiles(this.home);
+    this.jobs = new WindowJobs(window);
+    const thread = new Worker(join(import.meta.dirname, 'store-thread.cjs'), {
+      workerData: settings,
+    });
+    this.queries = createBirpc<StoreQueries>(
+      {},
+      {
+        post: (message) => thread.postMessage(message),
+        on: (listener) => thread.on('message', listener),
+        timeout: -1,
+      },
+    );
   }
 
   /** The path of an adapter that the operator chose. */
@@ -43,9 +57,15 @@ export class WindowEngine {
     return this.files.paths.adapter;
   }
 
-  reportOf(id: string): Report {
-    const { report, context } = this;
-    return report?.id === id && !wasStored(report) ? report : context.store.runs.report(id);
+  /** The report in hand, if the store failed to keep it. */
+  unstored(id: string): Report | undefined {
+    return Object.values(this.jobs.views).find(
+      ({ report }) => report?.id === id && !wasStored(report),
+    )?.report;
+  }
+
+  async reportOf(id: string): Promise<Report> {
+    return this.unstored(id) ?? this.queries.report(id);
   }
 
   /** The operator may have just mended their shell's start-up files. */
@@ -53,35 +73,34 @@ export class WindowEngine {
     this.#shell = undefined;
   }
 
+  /** For work that may start a program. The window waits for it as it closes. */
   async perform<T>(work: (context: Context, signal: AbortSignal) => Promise<T>): Promise<T> {
-    const { context } = this;
-    this.#shell ??= loginShellEnvironment().then((env) => ({ ...context, env }));
-    const result = this.#shell.then((ready) => work(ready, this.#closing.signal));
+    this.#shell ??= loginShellEnvironment();
+    const result = this.#shell.then((env) =>
+      work({ ...this.#context, env: { ...env } }, this.#closing.signal),
+    );
     this.#pending.add(result);
     return result.finally(() => this.#pending.delete(result));
   }
 
-  /** For a run, an import or a probe: one at a time, and the operator can cancel it. */
-  async performAlone<T>(work: (context: Context, signal: AbortSignal) => Promise<T>): Promise<T> {
-    if (this.#exclusive)
-      throw new InputError('A run, an import, an install or a probe is already in progress.');
-    const { signal } = (this.#exclusive = new AbortController());
-    try {
-      return await this.perform((context, closing) =>
-        work(context, AbortSignal.any([signal, closing])),
+  /** `ending` is what the result adds to the job's view. */
+  start<Kind extends JobKind>(
+    spec: JobSpec<Kind> & { id?: string },
+    ending?: (result: JobResult<Kind>) => JobProgress,
+  ): Promise<JobResult<Kind>> {
+    const work = (control: JobControl): Promise<JobResult<Kind>> =>
+      this.perform((context, closing) =>
+        runJob<Kind>(context, spec, {
+          ...control,
+          signal: AbortSignal.any([control.signal, closing]),
+        }),
       );
-    } finally {
-      this.#exclusive = undefined;
-    }
-  }
-
-  cancel(): void {
-    this.#exclusive?.abort();
+    return this.jobs.run(spec.kind, spec.id ?? randomId(), work, ending);
   }
 
   async close(): Promise<void> {
     this.#closing.abort(new Stop('console_closed'));
     await Promise.allSettled(this.#pending);
-    this.context.store.database.close();
+    this.#context.store.database.close();
   }
 }

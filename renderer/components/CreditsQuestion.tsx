@@ -1,6 +1,6 @@
 import type { JSX, ReactNode } from 'react';
-import type { Consent } from '#shared/run/options.ts';
-import type { CreditsSwitch } from '#shared/run/record.ts';
+import type { CreditsSwitch } from '#shared/plan-usage/from-runtime.ts';
+import type { Consent } from '#shared/spending/consent.ts';
 import { CREDITS_WARNING } from '#shared/spending/notices.ts';
 import { creditsFault } from '#shared/spending/payer.ts';
 import { ask } from '../state/api.ts';

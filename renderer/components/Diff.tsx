@@ -1,5 +1,5 @@
 import type { JSX } from 'react';
-import type { BlockDiff } from '#shared/cache/block-diff.ts';
+import { describeDiff, type BlockDiff } from '#shared/cache/block-diff.ts';
 
 const TAGS = { same: 'span', removed: 'del', added: 'ins' } as const;
 
@@ -15,7 +15,7 @@ export function Diff({
   return (
     <figure className="diff">
       <figcaption>
-        Block {diff.position}: <del>only in {from}</del> <ins>only in {to}</ins>
+        {describeDiff(diff)}: <del>only in {from}</del> <ins>only in {to}</ins>
       </figcaption>
       <pre>
         {diff.parts.map(({ change, text }, index) => {

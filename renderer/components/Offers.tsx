@@ -1,6 +1,6 @@
 // The free runs that would explain this one, or go further.
 import type { JSX } from 'react';
-import { SUGGESTED_GROWTH } from '#shared/defaults.ts';
+import { SUGGESTED_GROWTH } from '#shared/procedure/options.ts';
 import { GROWTH_UNTRIED, lacksGrowth } from '#shared/report/describe.ts';
 import type { Report } from '#shared/report/schema.ts';
 import { REHEARSAL_OFFER } from '#shared/spending/notices.ts';

@@ -1,5 +1,5 @@
 import { useEffect, useRef, type JSX, type ReactNode } from 'react';
-import { useFlow } from '../state/flow.ts';
+import { useFlow, useIsRunning } from '../state/flow.ts';
 import { Button } from './Button.tsx';
 import { Notice, Waiting } from './Notice.tsx';
 
@@ -16,7 +16,7 @@ interface Props {
 
 export function Page({ title, lead, back, actions, hint, children }: Props): JSX.Element {
   const warning = useFlow((flow) => flow.warning);
-  const isImporting = useFlow((flow) => flow.isImporting);
+  const isImporting = useIsRunning('import');
   const heading = useRef<HTMLHeadingElement>(null);
   // A screen reader starts at the top of each screen, and a held Enter key goes no further.
   useEffect(() => heading.current?.focus(), []);

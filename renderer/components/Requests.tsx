@@ -1,6 +1,7 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { useMemo, useRef, useState, type JSX } from 'react';
 import { UNREPORTED, formatCount } from '#shared/figures.ts';
+import { describeCause } from '#shared/report/describe-findings.ts';
 import {
   REQUEST_FIGURES,
   describeOutcome,
@@ -51,7 +52,7 @@ function Explanation({
   const { data, error } = useReply('inspectRequest', { id: report.id, index });
   return (
     <div className="stack tight">
-      <p>{request.cause?.message}</p>
+      {request.cause && <p>{describeCause({ ...request.cause, cause: request.cause.code })}</p>}
       <p>
         <strong>Remedy.</strong> {request.cause?.remedy}
       </p>

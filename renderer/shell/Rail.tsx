@@ -1,7 +1,15 @@
 import type { JSX } from 'react';
 import { keysOf } from '#shared/collections.ts';
 import { Icon } from '../components/Status.tsx';
-import { STEPS, kindIn, update, useFlow, type RunState, type Step } from '../state/flow.ts';
+import {
+  STEPS,
+  kindIn,
+  update,
+  useFlow,
+  useIsRunning,
+  type RunState,
+  type Step,
+} from '../state/flow.ts';
 import { goTo, newRun } from '../state/moves.ts';
 
 const ORDER = keysOf(STEPS);
@@ -24,7 +32,8 @@ function isReachable(target: Step, run: RunState): boolean {
 }
 
 export function Rail(): JSX.Element {
-  const { screen, run, isProbing } = useFlow();
+  const { screen, run } = useFlow();
+  const isProbing = useIsRunning('probe');
   const { step, phase } = run;
   const kind = useFlow(kindIn);
   const isImport = kind === 'import';

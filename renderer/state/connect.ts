@@ -1,22 +1,24 @@
 // Listens to the main process, and picks up whatever an earlier page left in progress.
 import type { WindowEvent } from '#shared/ipc.ts';
-import { ask, bridge, queryClient, storeChanged } from './api.ts';
+import type { JobView } from '#shared/jobs.ts';
+import { ask, bridge, storeChanged } from './api.ts';
 import { AT_SETUP, current, update } from './flow.ts';
 import { beginChecks, cancelWork, follow, importConversations, newRun } from './moves.ts';
 
+function followJob(job: JobView): void {
+  const isNew = current().jobs[job.kind]?.id !== job.id;
+  update(({ jobs }) => ({ jobs: { ...jobs, [job.kind]: job }, ...(isNew && { warning: null }) }));
+  if (job.report) follow(job.report);
+  if (!job.isRunning) storeChanged();
+}
+
 function onEvent(event: WindowEvent): void {
   switch (event.type) {
-    case 'progress':
-      return follow(event.report);
-    case 'client':
-      return void queryClient.invalidateQueries({ queryKey: ['viewClient', event.id] });
-    case 'survey':
-      return void queryClient.invalidateQueries({ queryKey: ['viewSurvey'] });
+    case 'job':
+      return followJob(event.job);
     case 'warning':
       return update({ warning: event.message });
-    case 'probing':
-      update({ isProbing: event.isProbing, ...(event.isProbing && { warning: null }) });
-      return storeChanged();
+
     case 'menu':
       if (event.command === 'cancel') return cancelWork();
       if (event.command === 'import') return void importConversations();
@@ -28,12 +30,11 @@ function onEvent(event: WindowEvent): void {
 async function rejoin(): Promise<void> {
   // As an earlier page left them, before a first click can change them.
   const { run, screen } = current();
-  const { choices, running, isProbing } = await ask('rejoin', undefined);
-  update({ choices, isProbing, ...(isProbing && { screen: 'agents' }) });
+  const { choices, jobs } = await ask('rejoin', undefined);
+  update({ choices, jobs, ...(jobs.probe?.isRunning && { screen: 'agents' }) });
+  const running = [jobs.procedure, jobs.watch].find((job) => job?.isRunning);
   if (running) {
-    update({ run: { phase: 'running', step: 'cases', id: running } });
-    const report = await ask('openRun', running).catch(() => null);
-    if (report?.verdict === 'running') follow(report);
+    update({ run: { phase: 'running', step: 'cases', id: running.id, report: running.report } });
   } else if (run.phase === 'running') {
     update({ run: { ...run, phase: 'shown' } });
   } else if (run.phase === 'preparing' && run.step !== 'setup') {

@@ -1,11 +1,14 @@
 // Where the operator is, and what they have said so far. Facts about runs live in the main process.
 import { create } from 'zustand';
 import { createJSONStorage, persist } from 'zustand/middleware';
-import { DEFAULTS, DEFAULT_MAX_REQUESTS, DEFAULT_PROCEDURE } from '#shared/defaults.ts';
+import { DEFAULTS, DEFAULT_MAX_REQUESTS } from '#shared/defaults.ts';
 import type { Choices, Screen } from '#shared/ipc.ts';
+import type { JobKind, JobView } from '#shared/jobs.ts';
 import type { StoredReading } from '#shared/plan-usage/reading.ts';
+import { DEFAULT_PROCEDURE } from '#shared/procedure/options.ts';
 import type { Report } from '#shared/report/schema.ts';
-import type { Consent, RunOptions } from '#shared/run/options.ts';
+import type { RunOptions } from '#shared/run/options.ts';
+import type { Consent } from '#shared/spending/consent.ts';
 import type { Readiness } from '#shared/spending/prerequisites.ts';
 import type { Query } from './api.ts';
 import type { Draft } from './drafts.ts';
@@ -70,8 +73,8 @@ export interface Flow {
   drafts: Record<string, Draft | undefined>;
   /** A new agent's command, until it is probed or cancelled. */
   probeCommand: string;
-  isProbing: boolean;
-  isImporting: boolean;
+  /** The latest of each kind, as the main process tells of them. */
+  jobs: Partial<Record<JobKind, JobView>>;
   /** The flow stays where it is until a reading has been saved. */
   isSaving: boolean;
   /** Something to know about what the operator has just done. */
@@ -94,8 +97,7 @@ export const AT_SETUP: RunState = { phase: 'preparing', step: 'setup', readiness
 /** These start anew with each page. */
 const FLEETING = {
   choices: {},
-  isProbing: false,
-  isImporting: false,
+  jobs: {},
   isSaving: false,
   warning: null,
 };
@@ -168,4 +170,8 @@ export function kindIn(flow: Flow): Report['kind'] {
 
 export function runtimeEnvOf({ runtimeEnv }: ClientOptions): string[] {
   return runtimeEnv.split('\n').flatMap((line) => line.trim() || []);
+}
+
+export function useIsRunning(kind: JobKind): boolean {
+  return useFlow(({ jobs }) => jobs[kind]?.isRunning ?? false);
 }

@@ -1,10 +1,11 @@
 // The moves from one step of the flow to another.
-import { DEFAULTS, procedureOf } from '#shared/defaults.ts';
+import { DEFAULTS } from '#shared/defaults.ts';
 import { messageOf } from '#shared/input.ts';
 import type { Argument, FileKind } from '#shared/ipc.ts';
+import { procedureOf } from '#shared/procedure/options.ts';
 import type { Report } from '#shared/report/schema.ts';
-import type { Consent } from '#shared/run/options.ts';
-import { ask, storeChanged } from './api.ts';
+import type { Consent } from '#shared/spending/consent.ts';
+import { ask } from './api.ts';
 import {
   AT_SETUP,
   DEFAULT_CLIENT,
@@ -155,7 +156,6 @@ export function follow(report: Report): void {
   const hasEnded = report.verdict !== 'running';
   update({ run: { ...run, report, phase: hasEnded ? 'shown' : 'running' } });
   if (hasEnded && report.requests.begun > 0) forgetBefore();
-  if (hasEnded) storeChanged();
 }
 
 /** The run or the probe, whichever is in progress. */
@@ -185,7 +185,7 @@ export function newRun(): void {
 
 /** The store keeps no command, thread or recording. Returns the one that may no longer be at hand. */
 async function restoreFiles({ id, kind, mode, thread }: Report): Promise<string | false> {
-  if (kind === 'watch') return !(await ask('viewClient', id)) && 'command';
+  if (kind === 'watch') return current().jobs.watch?.id !== id && 'command';
   const isAtHand = await ask('isThreadAtHand', {
     digest: thread?.digest ?? '',
     expect: shownExpectation(),
@@ -221,13 +221,10 @@ export async function openRun(id: string, step: ResultStep): Promise<void> {
 }
 
 export async function importConversations(): Promise<void> {
-  update({ isImporting: true, warning: null });
   try {
     const id = await ask('importFiles', undefined);
     if (id) await openRun(id, 'report');
   } catch (error) {
     update({ warning: messageOf(error) });
   }
-  update({ isImporting: false });
-  storeChanged();
 }

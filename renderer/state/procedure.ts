@@ -1,6 +1,5 @@
 // What the coming run will be, worked out from the operator's options and files.
-import { DEFAULT_PROCEDURE } from '#shared/defaults.ts';
-import type { Procedure } from '#shared/run/options.ts';
+import { DEFAULT_PROCEDURE, type Procedure } from '#shared/procedure/options.ts';
 import { INVOICE_THREAD } from '#shared/thread/invoice-thread.ts';
 import { outlineOf, type ThreadOutline } from '#shared/thread/thread.ts';
 import { useFlow } from './flow.ts';

@@ -1,7 +1,7 @@
 import { keysOf } from '../collections.ts';
 import { UNREPORTED, formatCount, formatShare } from '../figures.ts';
+import { DIALECTS } from '../requests/dialects.ts';
 import type { Table } from '../table.ts';
-import { DIALECTS } from '../trace/dialects.ts';
 import {
   COUNTERS,
   COUNTER_LABELS,

@@ -2,21 +2,22 @@ import { z } from 'zod';
 import { unique } from '../collections.ts';
 import { explain, verdictOf, type Fault, type Reason } from '../fault.ts';
 import type { Verdict } from '../reasons.ts';
-import { consentSchema } from '../run/options.ts';
-import { adapterLocationSchema, faultSchema, timeSchema, type Notice } from '../schemas.ts';
-import { scrubPatterns } from '../scrub.ts';
-import { alertsOf } from '../spending/alerts.ts';
-import { ACKNOWLEDGE } from '../thread/thread.ts';
+import { newConnection, type Connection, type Turn } from '../requests/connection.ts';
 import {
   isAllZero,
   isCompleted,
   reportedFigures,
   trustedFigures,
   type DialectId,
-} from '../trace/dialects.ts';
+} from '../requests/dialects.ts';
+import { Ledger } from '../requests/ledger.ts';
+import { turnFault } from '../requests/turn-fault.ts';
+import { adapterLocationSchema, faultSchema, timeSchema, type Notice } from '../schemas.ts';
+import { scrubPatterns } from '../scrub.ts';
+import { alertsOf } from '../spending/alerts.ts';
+import { consentSchema } from '../spending/consent.ts';
+import { ACKNOWLEDGE } from '../thread/thread.ts';
 import type { TraceEvent } from '../trace/events.ts';
-import { Ledger } from '../trace/ledger.ts';
-import { newConnection, type Connection, type Session, type Turn } from '../trace/session.ts';
 import {
   COUNTERS,
   byCounter,
@@ -27,7 +28,6 @@ import {
   type Tokens,
   type Total,
 } from '../trace/tokens.ts';
-import { turnFault } from '../trace/turn-fault.ts';
 import { descriptorSchema, withCapability, type Descriptor } from './descriptor.ts';
 import { withoutSecrets } from './secrets.ts';
 
@@ -92,8 +92,8 @@ export interface AgentReport {
   warnings: Notice[];
 }
 
-function turnReport(turn: Turn, session: Session): TurnReport {
-  const { source = null, figures } = trustedFigures(turn, session) ?? {};
+function turnReport(turn: Turn): TurnReport {
+  const { source = null, figures } = trustedFigures(turn) ?? {};
   return {
     completed: isCompleted(turn),
     tokens: figures?.tokens ?? null,
@@ -103,7 +103,7 @@ function turnReport(turn: Turn, session: Session): TurnReport {
     invalid_counters: turn.invalid_counters,
     source,
     by_source: Object.fromEntries(
-      reportedFigures(turn, session).map((one) => [one.source, one.figures.tokens]),
+      reportedFigures(turn).map((one) => [one.source, one.figures.tokens]),
     ),
     context: turn.context,
     cost: turn.cost,
@@ -197,9 +197,7 @@ function probeFault(connection: Connection, stop: Fault | null): Fault | null {
 
 export function agentReport({ descriptor, built_in, has_reported, probe }: Agent): AgentReport {
   const [connection = newConnection()] = Ledger.of(probe?.trace ?? []).connections;
-  const turns = connection.sessions.flatMap((session) =>
-    session.turns.map((turn) => turnReport(turn, session)),
-  );
+  const turns = connection.sessions.flatMap((session) => session.turns.map(turnReport));
   const measured = turns.filter(isMeasured);
   const scope = measured.length > 0 ? scopeOf(measured) : 'unknown';
   const fault = probe && probeFault(connection, probe.stop);

@@ -1,7 +1,8 @@
 import { diffWordsWithSpace } from 'diff';
 import { MARKER } from '../scrub.ts';
 import { truncate } from '../text.ts';
-import { firstDifference, type Block } from './prompt.ts';
+import type { Block } from '../trace/prompt.ts';
+import type { Divergence } from './divergence.ts';
 
 const CONTEXT = 80;
 const EXCERPT = 600;
@@ -13,6 +14,7 @@ export interface DiffPart {
 
 export interface BlockDiff {
   position: number;
+  kind: Divergence['kind'];
   parts: DiffPart[];
 }
 
@@ -31,37 +33,58 @@ function hiddenDifference(text: string): DiffPart[] {
   ];
 }
 
-/** The text around the first change. An excerpt keeps the cost the same for a block of any size. */
+/**
+ * The text around the first change. An excerpt keeps the cost the same for a block of any size. What
+ * follows its last common words is not marked where a text was cut, as the cut may be all that differs.
+ */
 export function diffTexts(a: string, b: string): DiffPart[] {
   if (a === b) return a ? hiddenDifference(a) : [];
   let same = 0;
   while (same < a.length && a[same] === b[same]) same += 1;
   const start = Math.max(0, same - CONTEXT);
   const excerpt = (text: string): string =>
-    `${start > 0 ? '…' : ''}${text.slice(start, start + EXCERPT)}${text.length > start + EXCERPT ? '…' : ''}`;
-  return diffWordsWithSpace(excerpt(a), excerpt(b)).map(({ added, removed, value }) => {
-    const change = added ? 'added' : removed ? 'removed' : 'same';
-    const isUnseen = change !== 'same' && !value.trim();
-    return {
-      change,
-      text: isUnseen ? value.replace(/\s/g, (space) => VISIBLE[space] ?? '␣') : value,
-    };
-  });
+    `${start > 0 ? '…' : ''}${text.slice(start, start + EXCERPT)}`;
+  const parts = diffWordsWithSpace(excerpt(a), excerpt(b)).map(
+    ({ added, removed, value }): DiffPart => {
+      const change = added ? 'added' : removed ? 'removed' : 'same';
+      const isUnseen = change !== 'same' && !value.trim();
+      return {
+        change,
+        text: isUnseen ? value.replace(/\s/g, (space) => VISIBLE[space] ?? '␣') : value,
+      };
+    },
+  );
+  if (Math.max(a.length, b.length) <= start + EXCERPT) return parts;
+  const firstChange = parts.findIndex(({ change }) => change !== 'same');
+  const resumed = parts.findIndex(
+    ({ change, text }, at) => at > firstChange && change === 'same' && text.length >= CONTEXT,
+  );
+  const sure = resumed < 0 ? parts : parts.slice(0, resumed);
+  return [...sure, { change: 'same', text: `${parts[resumed]?.text.slice(0, CONTEXT) ?? ''}…` }];
 }
 
-type Shown = Pick<Block, 'role' | 'digest' | 'text'>;
+const HEADINGS: Record<Divergence['kind'], string> = {
+  changed: 'changed here',
+  missing: 'is missing',
+  added: 'is new',
+  moved: 'has moved',
+};
 
-/** Where two prompts first differ. Null if they are the same. */
-export function diffPrompts(before: Shown[], after: Shown[]): BlockDiff | null {
-  const position = firstDifference(before, after);
-  if (position === null) return null;
-  const [was = '', is = ''] = [before[position], after[position]].map(
-    (block) => block && `${block.role}: ${block.text}`,
-  );
-  // Blocks of different roles are different things, and words that they share mean nothing.
-  const isAlike = before[position]?.role === after[position]?.role;
-  return {
-    position,
-    parts: isAlike ? diffTexts(was, is) : [...diffTexts(was, ''), ...diffTexts('', is)],
-  };
+export function describeDiff({ position, kind }: Pick<BlockDiff, 'position' | 'kind'>): string {
+  return `Block ${position} ${HEADINGS[kind]}`;
+}
+
+export function diffOf({ position, kind, was, is }: Divergence): BlockDiff {
+  const shown = (block: Block | undefined): string =>
+    `${block?.role}: ${block?.text ?? '(its text was not kept)'}`;
+  const alone = (change: DiffPart['change'], block: Block | undefined): DiffPart[] => [
+    { change, text: truncate(shown(block), EXCERPT) },
+  ];
+  const parts =
+    kind === 'changed'
+      ? diffTexts(shown(was), shown(is))
+      : kind === 'added'
+        ? alone('added', is)
+        : alone('removed', was);
+  return { position, kind, parts };
 }

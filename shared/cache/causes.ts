@@ -1,4 +1,6 @@
 // Each known cause of a miss, with its remedy. None quotes a prompt, so all can be exported.
+import { z } from 'zod';
+import { OPTIONS } from '../requests/setup.ts';
 
 export const CAUSE_CODES = [
   'model_changed',
@@ -13,15 +15,43 @@ export const CAUSE_CODES = [
   'unknown',
 ] as const;
 
-export interface Cause {
-  code: (typeof CAUSE_CODES)[number];
-  message: string;
-  remedy: string;
+/** A remedy as data: something that can be set, without a change to the client's code. */
+export const remedyChangeSchema = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('variable'), name: z.string(), value: z.string() }),
+  z.object({
+    type: z.literal('option'),
+    name: z.string().describe('Its whole path.'),
+    value: z.union([z.string(), z.boolean()]),
+  }),
+  z.object({
+    type: z.literal('release'),
+    version: z.string().describe('The first adapter that mends it.'),
+  }),
+]);
+export type RemedyChange = z.infer<typeof remedyChangeSchema>;
+
+export const causeSchema = z.object({
+  code: z.enum(CAUSE_CODES),
+  message: z.string(),
+  remedy: z.string(),
+  changes: z.array(remedyChangeSchema).describe('Each is a way to apply the remedy.'),
+  evidence: z
+    .enum(['prompts', 'service', 'options', 'inferred'])
+    .describe('What the cause rests on. An inferred one is only likely.'),
+});
+export type Cause = z.infer<typeof causeSchema>;
+
+type Entry = [code: Cause['code'], message: string, remedy: string, ...changes: RemedyChange[]];
+
+export function variable(name: string, value: string): RemedyChange {
+  return { type: 'variable', name, value };
 }
 
-const RESUME = 'or resume Claude Code’s own session instead of rebuilding it.';
+/** From this release on, a resumed session keeps the model and the context that it began with. */
+export const STABLE_RESUME: RemedyChange = { type: 'release', version: '0.77.0' };
+const OR_UPGRADE = 'or use adapter 0.77.0 or later.';
 
-export const CAUSES = {
+const CAUSES = {
   expired: [
     'expired',
     'More time had passed than the cache entry lives.',
@@ -30,12 +60,13 @@ export const CAUSES = {
   off_on_purpose: [
     'caching_off',
     'The session’s options turned caching off, on purpose.',
-    'Leave DISABLE_PROMPT_CACHING out of them to use the cache.',
+    `Leave DISABLE_PROMPT_CACHING out of ${OPTIONS}.env to use the cache.`,
   ],
   no_marks: [
     'caching_off',
     'The request had no cache marks.',
     'Remove DISABLE_PROMPT_CACHING from the client’s environment and from Claude Code’s settings.',
+    variable('DISABLE_PROMPT_CACHING', '0'),
   ],
   below_minimum: [
     'below_minimum',
@@ -44,18 +75,18 @@ export const CAUSES = {
   ],
   beyond_lookback: [
     'beyond_lookback',
-    'Over 20 blocks were added at once, and the cache looks no further back from a mark.',
+    'Twenty blocks or more were added at once, and the cache looks no further back from a mark.',
     'Add fewer blocks between two requests, for instance by joining them.',
   ],
   model: [
     'model_changed',
     'Another model was asked, and each model has its own cache.',
-    'Name the same model whenever you open or resume the session.',
+    `Give the same ${OPTIONS}.model whenever you open or resume the session.`,
   ],
   long_context: [
     'model_changed',
     'The model’s [1m] suffix was lost or gained, as happens on resume, and that changes the prompt.',
-    'Name the model in every session, with the option model or ANTHROPIC_MODEL, such as ANTHROPIC_MODEL=claude-opus-5[1m].',
+    'Name the model in every session.',
   ],
   settings: [
     'settings_changed',
@@ -72,10 +103,35 @@ export const CAUSES = {
     'The same tools came in another order.',
     'Sort the tools and MCP servers before you offer them.',
   ],
+  tools_arrived: [
+    'tools_changed',
+    'Claude Code listed other tools than before, as when an MCP server connects late.',
+    'Let the MCP servers connect before the first prompt, and keep the same ones.',
+  ],
+  tool_loaded: [
+    'tools_changed',
+    'It came straight after ToolSearch, which can add a tool at the start of the prompt.',
+    'Set ENABLE_TOOL_SEARCH=false to send all tools from the start, at the price of a longer prompt.',
+    variable('ENABLE_TOOL_SEARCH', 'false'),
+  ],
   git_status: [
     'system_changed',
-    'The git status in the system prompt changed between two processes.',
-    'Set CLAUDE_CODE_DISABLE_GIT_INSTRUCTIONS=1, or keep one process for the conversation.',
+    'The git status, which Claude Code puts into the prompt, changed between two processes.',
+    `Set CLAUDE_CODE_DISABLE_GIT_INSTRUCTIONS=1, keep one process for the conversation, ${OR_UPGRADE}`,
+    variable('CLAUDE_CODE_DISABLE_GIT_INSTRUCTIONS', '1'),
+    STABLE_RESUME,
+  ],
+  claude_md: [
+    'history_changed',
+    'CLAUDE.md or a memory file changed between two processes, and Claude Code puts those before the first message.',
+    `Edit them between conversations, keep one process for the conversation, ${OR_UPGRADE}`,
+    STABLE_RESUME,
+  ],
+  new_day: [
+    'history_changed',
+    'A new day began between two processes, and Claude Code puts the date before the first message.',
+    `Keep one process for the conversation, ${OR_UPGRADE}`,
+    STABLE_RESUME,
   ],
   clock: [
     'system_changed',
@@ -87,15 +143,26 @@ export const CAUSES = {
     'The system prompt changed.',
     'Keep it the same for a conversation’s whole life, and put what varies into the newest user message.',
   ],
+  upgrade: [
+    'system_changed',
+    'Claude Code was upgraded in between, which changes its tools and system prompt.',
+    'Nothing to mend: it happens once for each conversation and upgrade.',
+  ],
   token_reminder: [
     'history_changed',
-    'The rebuilt history lacks the token reminder that Claude Code puts after each user turn.',
-    `Set CLAUDE_CODE_TOTAL_TOKENS_REMINDER=off, ${RESUME}`,
+    'The history lacks the token reminder that Claude Code puts after each user turn.',
+    'Set CLAUDE_CODE_TOTAL_TOKENS_REMINDER=off.',
+    variable('CLAUDE_CODE_TOTAL_TOKENS_REMINDER', 'off'),
   ],
-  moved_reminder: [
+  missing_context: [
     'history_changed',
-    'The reminders that Claude Code adds to a conversation moved or changed.',
-    `Keep the attachment lines of its transcript in their places when you rebuild it, ${RESUME}`,
+    'The rebuilt history lacks context that Claude Code adds to a conversation, so that has moved.',
+    'Keep the attachment lines of its transcript in their places when you rebuild it.',
+  ],
+  context: [
+    'history_changed',
+    'The context that Claude Code adds to a conversation, such as its list of skills, moved or changed.',
+    'Keep one process for the conversation, or try a newer adapter.',
   ],
   tool_id: [
     'history_changed',
@@ -114,24 +181,40 @@ export const CAUSES = {
   ],
   thinking: [
     'history_changed',
-    'A thinking block was left out of the rebuilt history, or changed.',
+    'A thinking block was left out of the history, or changed.',
     'Keep each thinking block, with its signature.',
+  ],
+  thinking_cleared: [
+    'history_changed',
+    'A new question followed a turn with thinking, which older models then drop from the history.',
+    'Use a model that keeps its thinking: Opus 4.5, Sonnet 4.6 or later.',
+  ],
+  interrupted: [
+    'history_changed',
+    'It came straight after an interruption, after which the history can be sent in another form.',
+    'Nothing to mend in the client. A rehearsal of the same steps shows whether the prompt changes.',
   ],
   flattened: [
     'history_changed',
     'The history was sent as text inside one new message.',
-    `Rebuild it as separate messages in a transcript, ${RESUME}`,
+    'Rebuild it as separate messages in a transcript.',
   ],
   history: ['history_changed', 'An earlier message changed.', 'Only ever append to the history.'],
+  unchanged: [
+    'unknown',
+    'The prompt held all that had been cached, so by the published rules the service should have read it.',
+    'Nothing to mend in the client. If it happens again, report it to Anthropic.',
+  ],
   unknown: [
     'unknown',
     'Nothing in the trace shows why.',
-    'Watch the same conversation in a rehearsal, which compares the prompts block by block.',
+    'Watch the same conversation, which compares the prompts block by block.',
   ],
-} satisfies Record<string, [code: Cause['code'], message: string, remedy: string]>;
+} satisfies Record<string, Entry>;
+
 export type CauseName = keyof typeof CAUSES;
 
-export function causeNamed(name: CauseName): Cause {
-  const [code, message, remedy] = CAUSES[name];
-  return { code, message, remedy };
+export function causeNamed(name: CauseName, evidence: Cause['evidence'] = 'prompts'): Cause {
+  const [code, message, remedy, ...changes]: Entry = CAUSES[name];
+  return { code, message, remedy, changes, evidence };
 }

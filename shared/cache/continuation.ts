@@ -1,112 +1,164 @@
-// Which earlier request each request continues, across restarts and rebuilt sessions.
+// Which earlier request each request continues: by its prompt where that was seen, else by the
+// structure of its file, else by its session and what the adapter replayed.
 import { unique } from '../collections.ts';
-import { LIMITS } from '../limits.ts';
-import type { Utterance } from '../trace/events.ts';
-import { isConversation, type TracedRequest } from '../trace/requests.ts';
+import type { Connection } from '../requests/connection.ts';
+import { isConversation, lastWordsIn, type ModelRequest } from '../requests/request.ts';
+import { OPTIONS, changesIn } from '../requests/setup.ts';
+import type { Block } from '../trace/prompt.ts';
 import { PROMPT_COUNTERS } from '../trace/tokens.ts';
-import { backwards } from './prompt.ts';
 
-/** A shorter answer, such as "OK", can stand in any conversation. */
+/** A shorter text, such as "OK", can stand in any conversation. */
 export const DISTINCTIVE_CHARACTERS = 20;
 const MOST_CANDIDATES = 50;
 
-/** Files a turn's last request under each thing by which a later session's history can name it. */
-class TurnIndex {
-  readonly #requests = new Map<string, TracedRequest[]>();
+/** "untraced" is a request that has a past, which is not among the requests before it. */
+export type Predecessors = Map<ModelRequest, ModelRequest | 'untraced'>;
 
-  add(key: string, request: TracedRequest): void {
-    const filed = this.#requests.get(key) ?? [];
-    if (filed.at(-1)?.origin?.turn === request.origin?.turn) filed.pop();
-    filed.push(request);
-    this.#requests.set(key, filed);
-  }
+type Word = Pick<Block, 'role' | 'fingerprint' | 'characters'>;
 
-  get(key: string): TracedRequest[] {
-    return this.#requests.get(key)?.slice(-MOST_CANDIDATES) ?? [];
-  }
+/** Latest first, from the request's own question on. */
+function wordsOf({ prompt, origin, transcript }: ModelRequest): Word[] {
+  if (prompt) return lastWordsIn(prompt);
+  const isFirstTurn = origin && origin.turn === origin.session.turns[0];
+  const history = transcript?.history ?? (isFirstTurn ? origin.session.history : []);
+  return [
+    { role: 'user', fingerprint: origin?.turn.question ?? '', characters: 0 },
+    ...history.toReversed(),
+  ];
 }
 
-function repliesOf({ origin, served }: TracedRequest): (string | null | undefined)[] {
-  return [...(origin?.turn.replies ?? []), served?.reply];
+function sharedRun(a: Word[], b: Word[]): number {
+  const at = a.findIndex((word, index) => word.fingerprint !== b[index]?.fingerprint);
+  return at < 0 ? a.length : at;
 }
 
-/** What came before the question, latest first. The simulator sees it even where ACP does not. */
-function* historyOf({ origin, served }: TracedRequest): Generator<Utterance> {
-  if (!served) return yield* origin?.session.history.toReversed() ?? [];
-  let isPastQuestion = false;
-  for (const { role, kind, fingerprint, characters } of backwards(served.prompt)) {
-    isPastQuestion ||= role === 'assistant';
-    if (isPastQuestion && kind === 'text' && (role === 'user' || role === 'assistant')) {
-      yield { role, fingerprint, characters };
+function hasSameInstructions(a: ModelRequest, b: ModelRequest): boolean {
+  if (a.prompt && b.prompt) return a.prompt.tails.at(-2) === b.prompt.tails.at(-2);
+  return changesIn(a.setup, b.setup, ['systemPrompt']).length === 0;
+}
+
+/** Whether a compaction has replaced part of the history since `previous`. */
+function isCompactedSince(request: ModelRequest, previous: ModelRequest | undefined): boolean {
+  const known = new Set(previous && wordsOf(previous));
+  const said = request.prompt ? lastWordsIn(request.prompt) : [];
+  return said.some((block) => block.label === 'compacted' && !known.has(block));
+}
+
+/** The requests so far of one file or run, of the main conversations or of the subagents. */
+class Past {
+  readonly #byKey = new Map<string, ModelRequest[]>();
+  readonly #predecessors: Predecessors;
+
+  constructor(predecessors: Predecessors) {
+    this.#predecessors = predecessors;
+  }
+
+  add(request: ModelRequest): void {
+    const words = wordsOf(request);
+    const replies = unique([...request.replies, ...(request.origin?.turn.replies ?? [])]);
+    const keys = [
+      ...replies.map((reply) => `assistant ${reply}`),
+      ...(words[0]?.fingerprint ? [`user ${words[0].fingerprint}`] : []),
+      ...(request.conversation ? [`conversation ${request.conversation}`] : []),
+    ];
+    for (const key of keys) {
+      const filed = this.#byKey.get(key) ?? [];
+      this.#byKey.set(key, filed);
+      if (filed.push(request) > MOST_CANDIDATES) filed.shift();
     }
   }
-}
 
-/** Equal for a request that is sent again in another session, on the same history. */
-function repeatKey(request: TracedRequest): string | null {
-  const recent: string[] = [];
-  for (const { fingerprint } of historyOf(request)) {
-    if (recent.push(fingerprint) === LIMITS.historyMessages) break;
-  }
-  return recent.length > 0 ? `repeat ${request.origin?.turn.question} ${recent.join()}` : null;
-}
-
-function firstQuestionIn(history: Iterable<Utterance>): string | undefined {
-  for (const { role, fingerprint } of history) if (role === 'user') return fingerprint;
-  return undefined;
-}
-
-/** The latest earlier turn that a rebuilt history holds. */
-function latestTurnIn(request: TracedRequest, index: TurnIndex): TracedRequest | undefined {
-  const history = historyOf(request);
-  let reply: string | undefined;
-  for (const { role, fingerprint, characters } of history) {
-    const named = index.get(`${role} ${fingerprint}`);
-    if (role === 'assistant') {
-      if (named.length === 1 && characters >= DISTINCTIVE_CHARACTERS) return named[0];
-      reply = fingerprint;
-    } else if (named.length > 0) {
-      // Two conversations can ask the same: the answer tells them apart, or else what went before.
-      const earlier = firstQuestionIn(history);
-      const likeness = (one: TracedRequest): number =>
-        4 * Number(reply !== undefined && repliesOf(one).includes(reply)) +
-        2 * Number(firstQuestionIn(historyOf(one)) === earlier) +
-        Number(one.origin?.settings.systemPrompt === request.origin?.settings.systemPrompt);
-      return named.toSorted((a, b) => likeness(a) - likeness(b)).at(-1);
+  predecessorOf(request: ModelRequest): ModelRequest | 'untraced' | undefined {
+    const { prompt, origin, quotes, setup } = request;
+    const words = wordsOf(request);
+    const hasHistory = words.some(({ role }) => role === 'assistant');
+    const inSession = this.#latest(`conversation ${request.conversation}`);
+    if (!prompt) {
+      if (origin?.follows_reset) return undefined;
+      const isRewound =
+        setup[`${OPTIONS}.resumeSessionAt`] && inSession?.origin?.session !== origin?.session;
+      if (isRewound) return 'untraced';
+      const known = inSession ?? this.#latest(`conversation ${origin?.session.forked_from}`);
+      if (known) return known;
     }
-  }
-  return undefined;
-}
-
-/** A request that failed or is only a turn's total says nothing about what was left cached. */
-function hasCounters({ usage, is_placeholder }: TracedRequest): boolean {
-  return !is_placeholder && PROMPT_COUNTERS.some((counter) => usage[counter] !== null);
-}
-
-export function continuationsOf(requests: TracedRequest[]): Map<TracedRequest, TracedRequest> {
-  const continued = new Map<TracedRequest, TracedRequest>();
-  const latest = new Map<string | null, TracedRequest>();
-  const index = new TurnIndex();
-
-  for (const request of requests.filter(isConversation)) {
-    const { origin, logged, served, session } = request;
-    if (logged?.continues) continued.set(request, logged.continues);
-    if (!origin || !hasCounters(request)) continue;
-
-    const repeat = latest.has(session) ? null : repeatKey(request);
     const previous =
-      latest.get(session) ??
-      (origin.session.forked_from === null ? undefined : latest.get(origin.session.forked_from)) ??
-      index.get(repeat ?? '').at(-1) ??
-      latestTurnIn(request, index) ??
-      served?.quotes;
-    if (previous && !origin.follows_compaction) continued.set(request, previous);
-
-    latest.set(session, request);
-    if (repeat) index.add(repeat, request);
-    index.add(`user ${origin.turn.question}`, request);
-    for (const reply of unique(repliesOf(request)))
-      if (reply) index.add(`assistant ${reply}`, request);
+      this.#inHistory(request, words) ??
+      (hasHistory ? inSession : this.#latest(`assistant ${quotes}`));
+    if (isCompactedSince(request, previous)) return undefined;
+    const hasPast = hasHistory || (!prompt && origin?.session.is_reopened);
+    return previous ?? (hasPast && this.#byKey.size > 0 ? 'untraced' : undefined);
   }
-  return continued;
+
+  #latest(key: string): ModelRequest | undefined {
+    return this.#byKey.get(key)?.at(-1);
+  }
+
+  #inHistory(request: ModelRequest, words: Word[]): ModelRequest | undefined {
+    const lastAnswer = words.findIndex(({ role }) => role === 'assistant');
+    const anchor = this.#anchorOf(request, words, lastAnswer < 0 ? words.length : lastAnswer);
+    // The same question on the same history should read all that its twin left.
+    const twin = this.#byKey
+      .get(`user ${words[0]?.fingerprint}`)
+      ?.findLast(
+        (other) =>
+          lastAnswer >= 0 &&
+          sharedRun(words, wordsOf(other)) === words.length &&
+          (!anchor || this.#predecessors.get(other) === anchor),
+      );
+    return twin ?? anchor;
+  }
+
+  /** The request whose answer, or else whose question, stands latest in the history. */
+  #anchorOf(request: ModelRequest, words: Word[], lastAnswer: number): ModelRequest | undefined {
+    for (const [at, { role, fingerprint, characters }] of words.entries()) {
+      const named = at > 0 ? (this.#byKey.get(`${role} ${fingerprint}`) ?? []) : [];
+      if (named.length === 0) continue;
+      const asked = words.slice(at).findIndex((word) => word.role === 'user');
+      const before = asked < 0 ? [] : words.slice(at + asked);
+      const candidates = named.flatMap((other) => {
+        const shared = sharedRun(wordsOf(other), before);
+        const isSameSession = other.session === request.session;
+        // A question since the last answer was interrupted, which only happens within a session.
+        const isMatch =
+          at < lastAnswer
+            ? isSameSession && other.usage.stop_reason === null
+            : characters >= DISTINCTIVE_CHARACTERS ||
+              shared >= Math.min(role === 'user' ? 2 : 1, wordsOf(other).length);
+        const likeness =
+          4 * shared + 2 * Number(isSameSession) + Number(hasSameInstructions(other, request));
+        return isMatch ? { other, likeness } : [];
+      });
+      const best = candidates.toSorted((a, b) => a.likeness - b.likeness).at(-1);
+      if (best) return best.other;
+    }
+    return undefined;
+  }
+}
+
+/** A request that failed, or is only a turn's total, says nothing about what was left cached. */
+function hasCounters({ usage, is_turn_total }: ModelRequest): boolean {
+  return !is_turn_total && PROMPT_COUNTERS.some((counter) => usage[counter] !== null);
+}
+
+export function predecessorsOf(requests: ModelRequest[], connections: Connection[]): Predecessors {
+  const predecessors: Predecessors = new Map();
+  const byMessage = new Map(requests.map((request) => [request.message, request]));
+  const pasts = new Map<string, Past>();
+  for (const request of requests.filter((one) => isConversation(one) && hasCounters(one))) {
+    const { transcript, origin, purpose, resends } = request;
+    const scope = `${connections[origin?.connection ?? -1]?.file ?? null} ${purpose === 'subagent'}`;
+    const past = pasts.get(scope) ?? new Past(predecessors);
+    pasts.set(scope, past);
+    const isStated = transcript && !transcript.history;
+    const previous = isStated
+      ? transcript.follows && byMessage.get(transcript.follows)
+      : past.predecessorOf(request);
+    // A resend reads what its first try wrote, which shows nothing about the conversation.
+    const isSecondTry = resends && hasCounters(resends);
+    const isKnowable = previous !== 'untraced' || purpose !== 'subagent';
+    if (previous && previous !== request && !isSecondTry && isKnowable)
+      predecessors.set(request, previous);
+    past.add(request);
+  }
+  return predecessors;
 }

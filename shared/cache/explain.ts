@@ -1,130 +1,97 @@
-// Why a request missed: from the two prompts where the simulator saw them, else from the wire.
-import type { TracedRequest } from '../trace/requests.ts';
-import type { SessionSettings } from '../trace/session-settings.ts';
-import { causeNamed, type Cause, type CauseName } from './causes.ts';
-import {
-  LOOKBACK_BLOCKS,
-  REMINDER,
-  blocksIn,
-  firstDifference,
-  type Block,
-  type Prompt,
-} from './prompt.ts';
+// Why a request missed, from the best evidence that there is.
+import type { ModelRequest } from '../requests/request.ts';
+import { OPTIONS, RUNTIME_SETUP, changesIn } from '../requests/setup.ts';
+import type { Circumstance } from '../trace/events.ts';
+import { STABLE_RESUME, causeNamed, variable, type Cause, type CauseName } from './causes.ts';
+import { causeInPrompts, isPasted } from './explain-prompts.ts';
 
-/** The first block that differs, where that lies in what the earlier request left cached. */
-export interface Divergence {
-  position: number;
-  before: Block[];
-  after: Block[];
-}
+const SERVICE_REASONS: Record<string, CauseName | undefined> = {
+  model_changed: 'model',
+  system_changed: 'system',
+  tools_changed: 'tools',
+  messages_changed: 'history',
+};
 
-export function divergenceOf(request: TracedRequest, previous: TracedRequest): Divergence | null {
-  if (!request.served || !previous.served) return null;
-  const [before, after] = [blocksIn(previous.served.prompt), blocksIn(request.served.prompt)];
-  const position = firstDifference(before, after);
-  return position !== null && position <= previous.served.prompt.cached_through
-    ? { position, before, after }
-    : null;
-}
-
-function isSameWithout(pattern: RegExp, a: Block | undefined, b: Block | undefined): boolean {
-  return a?.text.replace(pattern, '') === b?.text.replace(pattern, '');
-}
-
-function toolsCause({ before, after }: Divergence): CauseName {
-  const sorted = (blocks: Block[]): string =>
-    blocks
-      .flatMap(({ role, digest }) => (role === 'tool' ? digest : []))
-      .sort()
-      .join();
-  return sorted(before) === sorted(after) ? 'tool_order' : 'tools';
-}
-
-function systemCause(was: Block | undefined, is: Block | undefined): CauseName {
-  if (isSameWithout(/gitStatus:.*/s, was, is) && was?.text !== is?.text) return 'git_status';
-  return isSameWithout(/\d+/g, was, is) && was?.text !== is?.text ? 'clock' : 'system';
-}
-
-function historyCause(was: Block | undefined, is: Block | undefined): CauseName {
-  const either = (test: (block: Block) => boolean): boolean =>
-    [was, is].some((block) => block && test(block));
-  if (either(({ text }) => /^(?:<system-reminder>\s*)?<total_tokens>/.test(text)))
-    return 'token_reminder';
-  if (either(({ role, text }) => role === 'system' || text.startsWith(REMINDER)))
-    return 'moved_reminder';
-  if (either(({ kind }) => kind === 'thinking' || kind === 'redacted_thinking')) return 'thinking';
-  if (either(({ kind }) => kind === 'tool_use'))
-    return isSameWithout(/"id":"[^"]*"/, was, is) ? 'tool_id' : 'tool_call';
-  return either(({ kind }) => kind === 'tool_result') ? 'tool_result' : 'history';
-}
-
-function fromPrompts(request: TracedRequest, previous: TracedRequest, prompt: Prompt): CauseName {
-  if (prompt.marks.length === 0) return 'no_marks';
-  if (prompt.cached_through < 0) return 'below_minimum';
-  const divergence = divergenceOf(request, previous);
-  if (!divergence) {
-    const last = previous.served?.prompt.cached_through ?? Infinity;
-    const isInReach = prompt.marks.some((mark) => mark >= last && mark - last < LOOKBACK_BLOCKS);
-    return isInReach ? 'unknown' : 'beyond_lookback';
-  }
-  const { position, before, after } = divergence;
-  const [was, is] = [before[position], after[position]];
-  const roles = [was?.role, is?.role];
-  if (roles.includes('settings')) return 'settings';
-  if (roles.includes('tool')) return toolsCause(divergence);
-  if (roles.includes('instructions')) return systemCause(was, is);
-  return request.served?.quotes === previous ? 'flattened' : historyCause(was, is);
-}
-
-const OPTION_CAUSES: [CauseName, (keyof SessionSettings)[]][] = [
+const OPTION_CAUSES: [CauseName, string[]][] = [
   ['tools', ['tools', 'disallowedTools', 'agents', 'mcpServers']],
   ['system', ['systemPrompt', 'settingSources']],
   ['settings', ['thinking', 'effort', 'fast']],
 ];
 
-/** Live traffic is never proxied, so only what the client asked for can be compared. */
-function fromOptions({ origin }: TracedRequest, previous: TracedRequest): Cause {
+const CIRCUMSTANCES: [Circumstance, CauseName][] = [
+  ['tool_loaded', 'tool_loaded'],
+  ['thinking', 'thinking_cleared'],
+  ['interrupted', 'interrupted'],
+];
+
+/** Later models keep the thinking of earlier turns. */
+const DROPS_THINKING = /claude-3|haiku-4|sonnet-4(?!-[6-9]\b)|opus-4(?!-[5-9]\b)/;
+
+/** A client that rebuilds its history can leave that to Claude Code instead. */
+const REBUILDING: CauseName[] = ['token_reminder', 'missing_context', 'flattened'];
+
+type Pair = [request: ModelRequest, previous: ModelRequest];
+
+function fromOptions([request, previous]: Pair, only?: CauseName): Cause | undefined {
   for (const [name, options] of OPTION_CAUSES) {
-    const changed = options.filter(
-      (option) => origin?.settings[option] !== previous.origin?.settings[option],
-    );
-    if (changed.length > 0) {
-      return {
-        ...causeNamed(name),
-        message: `The session’s options changed: ${changed.join(', ')}.`,
-      };
-    }
+    const changed = changesIn(previous.setup, request.setup, options).join(', ');
+    if (!changed || (only && only !== name)) continue;
+    return {
+      ...causeNamed(name, 'options'),
+      message: `The session was not set up as before: ${changed}.`,
+      remedy: `Give the same ${changed} whenever you open or resume the session.`,
+    };
   }
-  return causeNamed('unknown');
+  return undefined;
 }
 
-function modelCause(request: TracedRequest, previous: TracedRequest): CauseName | null {
-  const [is, was] = [request.usage.model, previous.usage.model];
-  if (is && was && is !== was) return 'model';
-  const [isAsked, wasAsked] = [request.origin?.resolved_model, previous.origin?.resolved_model];
-  return isAsked && wasAsked && isAsked.endsWith('[1m]') !== wasAsked.endsWith('[1m]')
-    ? 'long_context'
-    : null;
+function longContextCause([request, previous]: Pair): Cause | undefined {
+  const [is, was] = [request, previous].map(({ setup }) => setup[RUNTIME_SETUP.model]);
+  if (!is || !was || is.endsWith('[1m]') === was.endsWith('[1m]')) return undefined;
+  return {
+    ...causeNamed('long_context', 'options'),
+    remedy: `Name the model in every session: set ${OPTIONS}.model to ${was}, or ANTHROPIC_MODEL=${was}. Adapter 0.77.0 and later keep it.`,
+    changes: [variable('ANTHROPIC_MODEL', was), STABLE_RESUME],
+  };
 }
 
-function workOut(request: TracedRequest, previous: TracedRequest): Cause {
-  const model = modelCause(request, previous);
-  if (!request.served || !previous.served)
-    return model ? causeNamed(model) : fromOptions(request, previous);
-  const cause = causeNamed(fromPrompts(request, previous, request.served.prompt));
-  if (model !== 'long_context') return model ? causeNamed(model) : cause;
-  // The suffix only reaches the prompt through a tool's description or the system prompt.
-  const isSuffix = cause.code === 'tools_changed' || cause.code === 'system_changed';
-  return isSuffix ? { ...causeNamed(model), code: cause.code } : cause;
+function fromPrompts(pair: Pair): Cause | undefined {
+  const [request, previous] = pair;
+  const name = causeInPrompts(request, previous);
+  if (!name) return undefined;
+  const cause = causeNamed(name);
+  if (REBUILDING.includes(name) && request.session !== previous.session)
+    return {
+      ...cause,
+      remedy: `${cause.remedy} Or resume Claude Code’s own session instead of rebuilding it.`,
+    };
+  if (name !== 'tools' && name !== 'system' && name !== 'settings') return cause;
+  // The [1m] suffix and the system prompt also reach the descriptions of Claude Code's own tools.
+  const suffix = name !== 'settings' && longContextCause(pair);
+  const option =
+    fromOptions(pair, name) ?? (name === 'tools' ? fromOptions(pair, 'system') : undefined);
+  return { ...(suffix ? { ...suffix, code: cause.code } : (option ?? cause)), evidence: 'prompts' };
 }
 
-/** Comparing two long prompts is slow, and a run in progress is judged again and again. */
-const known = new WeakMap<TracedRequest, { previous: TracedRequest; cause: Cause }>();
+function inferred([request, previous]: Pair): CauseName {
+  const hasChanged = (name: string): boolean =>
+    changesIn(previous.setup, request.setup, [name]).length > 0;
+  if (isPasted(request, previous)) return 'flattened';
+  if (hasChanged(RUNTIME_SETUP.tools)) return 'tools_arrived';
+  if (hasChanged(RUNTIME_SETUP.version)) return 'upgrade';
+  const applies = (circumstance: Circumstance): boolean | undefined =>
+    request.transcript?.after?.includes(circumstance) &&
+    (circumstance !== 'thinking' || DROPS_THINKING.test(request.usage.model ?? ''));
+  return CIRCUMSTANCES.find(([circumstance]) => applies(circumstance))?.[1] ?? 'unknown';
+}
 
-export function causeOf(request: TracedRequest, previous: TracedRequest): Cause {
-  if (!request.served) return workOut(request, previous);
-  const earlier = known.get(request);
-  const cause = earlier?.previous === previous ? earlier.cause : workOut(request, previous);
-  known.set(request, { previous, cause });
-  return cause;
+export function causeOf(...pair: Pair): Cause {
+  const [{ usage, prompt, miss_reason }, previous] = pair;
+  if (usage.model && previous.usage.model && usage.model !== previous.usage.model)
+    return causeNamed('model', prompt ? 'prompts' : 'service');
+  const seen = fromPrompts(pair);
+  const said = SERVICE_REASONS[miss_reason?.type ?? ''];
+  if (seen && !(said && seen.code === 'unknown')) return seen;
+  if (said) return { ...(fromOptions(pair, said) ?? causeNamed(said)), evidence: 'service' };
+  return longContextCause(pair) ?? fromOptions(pair) ?? causeNamed(inferred(pair), 'inferred');
 }

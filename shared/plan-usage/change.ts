@@ -1,11 +1,9 @@
 import { z } from 'zod';
 import { unique } from '../collections.ts';
 import { plural } from '../figures.ts';
-import type { RunRecord } from '../run/record.ts';
 import { noticeSchema, timeSchema, type Notice } from '../schemas.ts';
 import { HOUR, MINUTE } from '../time.ts';
-import { isOperators } from './describe.ts';
-import type { StoredReading } from './reading.ts';
+import { isOperators, type StoredReading } from './reading.ts';
 import { isResetBetween, samplesOf, type Sample } from './reset.ts';
 
 const LONG_GAP = 30 * MINUTE;
@@ -46,7 +44,16 @@ function rangeOf(before: Sample | undefined, after: Sample | undefined, all: Sam
   };
 }
 
-function caveatsOf(run: RunRecord, before: StoredReading, after: StoredReading): Notice[] {
+/** What a change needs to know of the run that it is about. */
+interface RunSpan {
+  started_at: string;
+  ended_at: string | null;
+  account_idle: boolean;
+  kind: string;
+  options: { mode: string };
+}
+
+function caveatsOf(run: RunSpan, before: StoredReading, after: StoredReading): Notice[] {
   const gap = Date.parse(after.taken_at) - Date.parse(before.taken_at);
   const span =
     gap < 2 * HOUR
@@ -80,7 +87,7 @@ function caveatsOf(run: RunRecord, before: StoredReading, after: StoredReading):
  * `others` are readings from outside the run, which can only prove a reset.
  */
 export function changesOf(
-  run: RunRecord,
+  run: RunSpan,
   readings: StoredReading[],
   others: StoredReading[] = [],
 ): Change[] {

@@ -1,8 +1,7 @@
 import type { Notice } from '../schemas.ts';
-import { capitalize } from '../text.ts';
 import type { Change } from './change.ts';
 import type { PlanState } from './from-runtime.ts';
-import type { PlanWindow, Source } from './reading.ts';
+import { windowLabel, type PlanWindow, type Source } from './reading.ts';
 
 const NEARLY_FULL_PERCENT = 90;
 
@@ -12,17 +11,6 @@ export const SOURCE_LABELS: Record<Source, string> = {
   runtime: 'runtime query',
   rate_limit_event: 'rate-limit event',
 };
-
-export function isOperators(source: Source): boolean {
-  return source === 'typed' || source === 'pasted';
-}
-
-export function windowLabel(id: string): string {
-  if (id === 'five_hour') return 'Current session';
-  return id === 'seven_day'
-    ? 'Week, all models'
-    : `Week, ${capitalize(id.replace('seven_day:', ''))}`;
-}
 
 export function formatPercent(percent: number | null): string {
   return percent === null ? 'unknown' : `${percent}%`;

@@ -1,6 +1,5 @@
 import { z } from 'zod';
 import { LIMITS } from '../limits.ts';
-import type { CreditsSwitch } from '../run/record.ts';
 import type { RateLimit } from '../trace/kept-sdk.ts';
 import { metersOf, type Meters } from './meters.ts';
 import type { Reading, Source } from './reading.ts';
@@ -40,3 +39,7 @@ export function planStateOf(limits: unknown, now: Date): PlanState {
 export function readingOfEvent({ unifiedWindows }: RateLimit, now: Date): Reading | null {
   return toReading('rate_limit_event', metersOf(unifiedWindows, 100), now);
 }
+
+export const creditsSwitchSchema = z.enum(['on', 'off', 'unknown']);
+
+export type CreditsSwitch = z.infer<typeof creditsSwitchSchema>;

@@ -4,8 +4,7 @@ import { z } from 'zod';
 import { scrubPatterns } from '../scrub.ts';
 import { truncate } from '../text.ts';
 import { lenient, wireText } from '../trace/keep.ts';
-import { windowLabel } from './describe.ts';
-import { windowIdSchema, type PlanWindow } from './reading.ts';
+import { windowIdSchema, windowLabel, type PlanWindow } from './reading.ts';
 
 /** Overage can take a meter somewhat past 100. A figure past this is on another scale. */
 const HIGHEST_PERCENT = 200;

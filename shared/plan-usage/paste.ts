@@ -6,10 +6,9 @@ import { InputError, parseInput, parseJsonInput } from '../input.ts';
 import { LIMITS } from '../limits.ts';
 import { truncate } from '../text.ts';
 import { MINUTE } from '../time.ts';
-import { windowLabel } from './describe.ts';
 import { namesWindow, rowsOf, tidyLines, type Row } from './display-rows.ts';
 import { metersOf } from './meters.ts';
-import { readingSchema, type PlanWindow, type Reading } from './reading.ts';
+import { readingSchema, windowLabel, type PlanWindow, type Reading } from './reading.ts';
 import { parseDuration, parseResetTime, type Clock } from './reset-time.ts';
 import { parsePercent } from './typed.ts';
 

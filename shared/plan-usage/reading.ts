@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { LIMITS } from '../limits.ts';
 import { timeSchema } from '../schemas.ts';
+import { capitalize } from '../text.ts';
 
 export const windowIdSchema = z
   .string()
@@ -51,3 +52,14 @@ export const destinationSchema = z
   ])
   .nullable();
 export type Destination = z.infer<typeof destinationSchema>;
+
+export function isOperators(source: Source): boolean {
+  return source === 'typed' || source === 'pasted';
+}
+
+export function windowLabel(id: string): string {
+  if (id === 'five_hour') return 'Current session';
+  return id === 'seven_day'
+    ? 'Week, all models'
+    : `Week, ${capitalize(id.replace('seven_day:', ''))}`;
+}

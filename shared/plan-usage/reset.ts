@@ -1,7 +1,6 @@
 // The resets that readings prove, alone or together.
 import { DAY, HOUR } from '../time.ts';
-import { isOperators } from './describe.ts';
-import type { PlanWindow, Reading } from './reading.ts';
+import { isOperators, type PlanWindow, type Reading } from './reading.ts';
 
 /** One window of one reading, with its times in milliseconds. */
 export interface Sample extends Pick<Reading, 'source'> {

@@ -1,7 +1,12 @@
 import { InputError, parseInput } from '../input.ts';
 import { DAY, HOUR, MINUTE } from '../time.ts';
-import { windowLabel } from './describe.ts';
-import { readingSchema, windowIdSchema, type PlanWindow, type Reading } from './reading.ts';
+import {
+  readingSchema,
+  windowIdSchema,
+  windowLabel,
+  type PlanWindow,
+  type Reading,
+} from './reading.ts';
 import { parseResetTime, type Clock } from './reset-time.ts';
 
 const ROUNDING = 5 * MINUTE;

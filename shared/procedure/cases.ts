@@ -1,7 +1,5 @@
-import type { Procedure } from '../run/options.ts';
-
-export const CACHE_POLICIES = ['runtime', 'off'] as const;
-export type CachePolicy = (typeof CACHE_POLICIES)[number];
+import type { CachePolicy } from '../thread/session-options.ts';
+import type { Procedure } from './options.ts';
 
 export type CaseId =
   | 'initial'

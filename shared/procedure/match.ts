@@ -1,3 +1,4 @@
+import { baseModel } from '../models.ts';
 import { escapeRegExp } from '../text.ts';
 
 function plain(text: string): string {
@@ -19,16 +20,6 @@ export function answerMatches(answer: string, expected: string): boolean {
     new RegExp(`(?<![\\p{L}\\p{N}])${form}(?![\\p{L}\\p{N}])`, 'gu'),
   );
   return named?.every((name) => name === wanted) ?? false;
-}
-
-export const MODEL_NAME = /^[a-z0-9<][\w.:/[\]<>-]{0,99}$/i;
-
-/** A context-size or date suffix does not make another model. */
-export function baseModel(model: string): string {
-  return model
-    .toLowerCase()
-    .replace(/\[\w+\]$/, '')
-    .replace(/-(?:\d{8}|latest)$/, '');
 }
 
 /** `resolved` is what the runtime made of the name, which only counts for an alias. */

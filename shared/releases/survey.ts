@@ -1,17 +1,20 @@
 // One scenario on several releases: what a sweep or a bisect found, in figures and in words.
 import { compare } from 'semver';
+import { missesIn } from '../cache/findings.ts';
 import { formatCount, formatShare } from '../figures.ts';
 import type { Verdict } from '../reasons.ts';
 import { stackedBars, type Segment } from '../report/chart.ts';
+import { unaskedCount } from '../report/describe-findings.ts';
 import { outcome } from '../report/describe.ts';
 import { escapeMarkdown } from '../report/escape.ts';
 import { markdownDocument, markdownList, markdownTable } from '../report/markdown.ts';
-import { TEXT_LEGEND, textBar, unaskedRequests } from '../report/requests.ts';
+import { TEXT_LEGEND, textBar } from '../report/requests.ts';
 import type { Report } from '../report/schema.ts';
+import { isMainConversation } from '../requests/request.ts';
 import { evidenceOf } from '../run/modes.ts';
 import type { Section, Table } from '../table.ts';
 import { statusLabel } from '../text.ts';
-import { byCounter, exactSum, promptTotal, type Count, type Tokens } from '../trace/tokens.ts';
+import { byCounter, promptTotal, sumOfTokens, type Count, type Tokens } from '../trace/tokens.ts';
 
 export interface ReleaseResult {
   version: string;
@@ -34,8 +37,7 @@ export interface ReleaseResult {
 export interface Survey {
   /** In the order in which they ran. */
   steps: ReleaseResult[];
-  /** What is being done now; null once it has ended. */
-  activity: string | null;
+
   cancelled: boolean;
   /** Only a bisect has these. */
   last_good?: string | null;
@@ -62,24 +64,19 @@ export function uninstalledResult(version: string, reason: string): ReleaseResul
 
 export function releaseResultOf(version: string, report: Report): ReleaseResult {
   const { id, verdict, runtime, model_requests } = report;
-  const own = model_requests.filter(
-    (one) =>
-      (one.purpose === 'prompt' || one.purpose === 'tool_result') && one.outcome !== 'excused',
-  );
-  const judged = own.filter((one) => one.outcome !== 'unjudged');
-  const sum = (counts: Count[]): Count => (counts.length > 0 ? exactSum(counts) : null);
-  const reuses = judged.map((one) => 1 - Number(one.lost_tokens) / Number(one.reusable_tokens));
+  const own = model_requests.filter((one) => isMainConversation(one) && one.outcome !== 'excused');
+  const isJudged = report.reuse.lowest !== null;
   return {
     version,
     run: id,
     verdict,
     reason: verdict === 'passed' ? null : outcome(report),
     claude_code: runtime.claude_code,
-    reuse: reuses.length > 0 ? Math.min(...reuses) : null,
-    lost_tokens: sum(judged.map((one) => one.lost_tokens)),
-    tokens: byCounter((counter) => sum(own.map((one) => one[counter]))),
+    reuse: report.reuse.lowest,
+    lost_tokens: isJudged ? missesIn(report.findings).lost : null,
+    tokens: sumOfTokens(own),
     prompt_tokens: own[0] ? promptTotal(own[0]) : null,
-    unasked_requests: model_requests.length > 0 ? unaskedRequests(report).length : null,
+    unasked_requests: model_requests.length > 0 ? unaskedCount(report) : null,
   };
 }
 

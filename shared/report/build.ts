@@ -1,48 +1,84 @@
-import { CLAUDE_DESCRIPTOR } from '../agents/descriptor.ts';
-import type { JudgedRequest } from '../cache/reuse.ts';
-import { explain } from '../fault.ts';
-import { isPinned } from '../pin.ts';
+import type { JudgedRequest } from '../cache/judge.ts';
+import { predictionOf } from '../cache/prediction.ts';
+import { explain, verdictOf, type Fault } from '../fault.ts';
+import { ADAPTER_NAME, isPinned } from '../pin.ts';
 import { changesOf } from '../plan-usage/change.ts';
-import { isOperators } from '../plan-usage/describe.ts';
-import type { StoredReading } from '../plan-usage/reading.ts';
-import { procedureFindings } from '../procedure/findings.ts';
-import { conversationFindings } from '../run/conversation.ts';
+import { isOperators, type StoredReading } from '../plan-usage/reading.ts';
+import { Ledger } from '../requests/ledger.ts';
+import { isMainConversation, type ModelRequest } from '../requests/request.ts';
 import { evidenceOf } from '../run/modes.ts';
 import type { RunRecord } from '../run/record.ts';
-import { warningsOf } from '../run/warnings.ts';
-import { Ledger } from '../trace/ledger.ts';
-import { isTurnTotal, type TracedRequest } from '../trace/requests.ts';
-import type { Findings } from './findings.ts';
+import { warning } from '../schemas.ts';
+import { blocksIn, tokensOfBlocks } from '../trace/prompt.ts';
+import { byCounter } from '../trace/tokens.ts';
+import type { Assessment } from './assessment.ts';
+import { assessConversations } from './conversations.ts';
+import { describeFinding } from './describe-findings.ts';
+import { assessProcedure } from './procedure.ts';
 import { reportSchema, type Report, type RequestReport } from './schema.ts';
+import { warningsOf } from './warnings.ts';
 
-export function findingsOf(record: RunRecord, ledger: Ledger): Findings {
+export function assess(record: RunRecord, ledger: Ledger): Assessment {
   return record.kind === 'procedure'
-    ? procedureFindings(record, ledger)
-    : conversationFindings(record, ledger);
+    ? assessProcedure(record, ledger)
+    : assessConversations(record, ledger);
 }
 
-function requestReports(judged: JudgedRequest[]): RequestReport[] {
-  const indexes = new Map<TracedRequest | undefined, number>(
+function requestReports(judged: JudgedRequest[], isLive: boolean): RequestReport[] {
+  const indexes = new Map<ModelRequest | undefined, number>(
     judged.map(({ request }, index) => [request, index]),
   );
-  return judged.map(({ request, previous, reusable, lost, outcome, cause }) => {
-    const { session, purpose, usage } = request;
+  return judged.map((one) => {
+    const { request, previous, reusable, lost, outcome, cause } = one;
+    const { at, session, purpose, usage, is_turn_total, resends, miss_reason = null } = request;
+    const prediction = isLive ? predictionOf(one) : null;
     return {
+      at: at === null ? null : new Date(at).toISOString(),
       session,
       purpose,
       model: usage.model,
-      input_tokens: usage.input_tokens,
-      cache_creation_input_tokens: usage.cache_creation_input_tokens,
-      cache_read_input_tokens: usage.cache_read_input_tokens,
-      output_tokens: usage.output_tokens,
-      is_turn_total: isTurnTotal(request),
+      ...byCounter((counter) => usage[counter]),
+      is_turn_total,
+      resends: indexes.get(resends) ?? null,
       continues: indexes.get(previous) ?? null,
       reusable_tokens: reusable,
       lost_tokens: lost,
       outcome,
       cause,
+      cache_miss_reason: miss_reason,
+      predicted_read_tokens: prediction?.read ?? null,
+      predicted_hit: prediction?.isHit ?? null,
     };
   });
+}
+
+function promptParts({ requests }: Ledger): Report['prompt_parts'] {
+  const prompt = requests.findLast((one) => isMainConversation(one) && one.prompt)?.prompt;
+  if (!prompt) return null;
+  const parts = Object.groupBy(blocksIn(prompt), ({ role, label }) =>
+    role === 'tool'
+      ? 'tools'
+      : role === 'instructions'
+        ? 'system'
+        : label === 'context'
+          ? 'context'
+          : 'history',
+  );
+  const sizeOf = (part: keyof typeof parts): number => tokensOfBlocks(parts[part] ?? []);
+  return {
+    tools: sizeOf('tools'),
+    system: sizeOf('system'),
+    context: sizeOf('context'),
+    history: sizeOf('history'),
+  };
+}
+
+/** A stored run keeps the verdict that it was given, even where today's rule gives another. */
+function asFirstJudged({ earlier_verdict, kind }: RunRecord, fault: Fault | null): Fault | null {
+  if (!earlier_verdict || earlier_verdict === verdictOf(fault)) return fault;
+  if (earlier_verdict === 'passed') return null;
+  if (earlier_verdict !== 'failed') return { code: 'nothing_judged' };
+  return { code: kind === 'procedure' ? 'cache_miss' : 'requests_missed' };
 }
 
 /** `others` are readings from outside the run, which can prove a reset during it. */
@@ -52,7 +88,16 @@ export function buildReport(
   readings: StoredReading[],
   others: StoredReading[] = [],
 ): Report {
-  const { status, fault, judged, warnings, fields } = findingsOf(record, ledger);
+  const { judged, findings, warnings, fields, ...today } = assess(record, ledger);
+  const fault = record.ended_at === null ? null : asFirstJudged(record, today.fault);
+  const isLive = record.options.mode === 'live';
+  const agreed =
+    record.kind === 'procedure' ? fields.requests.planned : record.options.max_requests;
+  const earlierRule = warning(
+    'earlier_rule',
+    record.ended_at !== null && fault !== today.fault,
+    `An earlier release gave this verdict, by its own rule. The requests are shown by today’s, under which it would be ${verdictOf(today.fault)}.`,
+  );
   const client = ledger.connections.find((connection) => connection.client)?.client;
   const report: Report = {
     ...record,
@@ -60,17 +105,27 @@ export function buildReport(
     format: 1,
     mode: record.options.mode,
     evidence: evidenceOf(record.options.mode),
-    verdict: status,
+    verdict: record.ended_at === null ? 'running' : verdictOf(fault),
     reason: fault && explain(fault, record.adapter, record.pin),
     runtime: { ...record.runtime, pinned: isPinned(record.runtime, record.pin) },
-    descriptor: CLAUDE_DESCRIPTOR,
+    descriptor: { name: ADAPTER_NAME, reportsTokenUsage: true },
     client: {
       name: client?.name ?? null,
       version: client?.version ?? null,
-      exit_code: 'exit_code' in record ? record.exit_code : null,
+      exit_code: ledger.exitCode,
     },
     model_requests: [],
-    warnings: [...warningsOf(record, ledger, readings), ...warnings],
+    findings,
+    causes: findings.flatMap((one) =>
+      one.cause ? { code: one.cause, message: describeFinding(one) } : [],
+    ),
+    prompt_parts: promptParts(ledger),
+    spending: isLive && typeof agreed === 'number' ? { agreed, sent: judged.length } : null,
+    warnings: [
+      ...warningsOf(record, ledger, readings),
+      ...warnings,
+      ...(earlierRule ? [earlierRule] : []),
+    ],
     plan_usage: {
       skipped: !readings.some(({ source, phase }) => isOperators(source) && phase === 'before'),
       account_idle: record.account_idle,
@@ -79,5 +134,5 @@ export function buildReport(
     },
   };
   // The requests are made field by field above, and can be too many to copy once more.
-  return { ...reportSchema.parse(report), model_requests: requestReports(judged) };
+  return { ...reportSchema.parse(report), model_requests: requestReports(judged, isLive) };
 }

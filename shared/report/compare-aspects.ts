@@ -1,10 +1,11 @@
 // What two runs are compared on.
+import { missesIn } from '../cache/findings.ts';
 import { keysOf } from '../collections.ts';
 import { UNREPORTED, formatCount } from '../figures.ts';
 import { CASES, CORE_CASES } from '../procedure/cases.ts';
 import { COUNTERS, COUNTER_LABELS, PROMPT_COUNTERS, exactSum, share } from '../trace/tokens.ts';
+import { unaskedCount } from './describe-findings.ts';
 import { describeReuse, describeVersions } from './describe.ts';
-import { missesIn, unaskedRequests } from './requests.ts';
 import type { CaseReport, Report } from './schema.ts';
 
 /** Changes smaller than these come from the run's tag or the runtime's own preamble. */
@@ -144,9 +145,9 @@ const OF_CONVERSATION: Aspect[] = [
     name: 'Client',
     show: ({ client }) => [client.name ?? 'unknown', client.version].join(' ').trim(),
   },
-  rateAspect('Requests that missed', (report) => missesIn(report).count),
-  { name: 'Tokens paid for again', show: (report) => formatCount(missesIn(report).lost) },
-  rateAspect('Requests never asked for', (report) => unaskedRequests(report).length),
+  rateAspect('Requests that missed', (report) => missesIn(report.findings).count),
+  { name: 'Tokens paid for again', show: (report) => formatCount(missesIn(report.findings).lost) },
+  rateAspect('Requests never asked for', unaskedCount),
 ];
 
 export function aspectsOf({ kind }: Report): Aspect[] {

@@ -1,5 +1,5 @@
 import { unique } from '../collections.ts';
-import { baseModel } from '../procedure/match.ts';
+import { baseModel } from '../models.ts';
 import type { ReasonCode } from '../reasons.ts';
 import type { Table } from '../table.ts';
 import { statusLabel } from '../text.ts';

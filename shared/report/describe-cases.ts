@@ -1,14 +1,14 @@
 // The procedure's cases in words.
 import { UNREPORTED, formatCount, plural } from '../figures.ts';
 import { caseName } from '../procedure/cases.ts';
+import type { RequestUsage } from '../requests/usage.ts';
 import type { Table } from '../table.ts';
 import { statusLabel } from '../text.ts';
 import { COUNTERS, COUNTER_LABELS, describeTokens, formatTotal } from '../trace/tokens.ts';
-import type { ModelRequest } from '../trace/usage.ts';
 import type { CaseReport, Report } from './schema.ts';
 
 /** A stream that never finished leaves only the output count that it started with. */
-function notFinal(requests: ModelRequest[]): string {
+function notFinal(requests: RequestUsage[]): string {
   const isOpen = requests.some((one) => one.stop_reason === null && one.output_tokens !== null);
   return isOpen ? ' (not final)' : '';
 }
@@ -35,12 +35,12 @@ export function caseTable({ cases }: Report): Table {
   };
 }
 
-export function describeLifetimes({ cache_creation }: ModelRequest): string {
+export function describeLifetimes({ cache_creation }: RequestUsage): string {
   const { ephemeral_1h_input_tokens: hour, ephemeral_5m_input_tokens: minutes } = cache_creation;
   return `1-hour writes ${formatCount(hour)}, 5-minute writes ${formatCount(minutes)}`;
 }
 
-function describeRequest(request: ModelRequest): string {
+function describeRequest(request: RequestUsage): string {
   return `${request.model ?? 'model unreported'}; ${describeTokens(request)}${notFinal([request])}; ${describeLifetimes(request)}`;
 }
 

@@ -5,9 +5,8 @@ import {
   describeAge,
   describeChange,
   formatPercent,
-  windowLabel,
 } from '../plan-usage/describe.ts';
-import type { StoredReading } from '../plan-usage/reading.ts';
+import { windowLabel, type StoredReading } from '../plan-usage/reading.ts';
 import { capitalize } from '../text.ts';
 import { formatUtc } from '../time.ts';
 import type { Report } from './schema.ts';

@@ -1,17 +1,22 @@
 // A report in words. The window, the terminal and the exports all say the same things.
-import { SUGGESTED_GROWTH } from '../defaults.ts';
 import { messageFor } from '../fault.ts';
-import { formatShare, plural } from '../figures.ts';
+import { formatCount, formatShare, plural } from '../figures.ts';
 import { isUnpinned } from '../pin.ts';
 import { caseName } from '../procedure/cases.ts';
+import { SUGGESTED_GROWTH } from '../procedure/options.ts';
 import type { Front } from '../reasons.ts';
 import { alertLabels, isAlert } from '../spending/alerts.ts';
 import type { Section } from '../table.ts';
 import { statusLabel } from '../text.ts';
 import { formatUtc } from '../time.ts';
 import { caseLines, continuationLines, promptLines, runtimeTotalLines } from './describe-cases.ts';
+import {
+  describeFinding,
+  describeMisses,
+  describePromptParts,
+  predictionLines,
+} from './describe-findings.ts';
 import { describeReading, planUsageLines } from './describe-readings.ts';
-import { describeMisses, unaskedLines } from './requests.ts';
 import type { Report } from './schema.ts';
 
 export const ADAPTER_SOURCES = {
@@ -33,11 +38,21 @@ export function headline({ verdict, mode, warnings }: Report): string {
   return [`${statusLabel(verdict)} (${mode})`, ...alertLabels(warnings)].join(', ');
 }
 
+export function describeSpending({ agreed, sent }: NonNullable<Report['spending']>): string {
+  return `${formatCount(sent)} sent, of ${formatCount(agreed)} agreed`;
+}
+
+function describeCount({ spending, model_requests }: Report): string {
+  return spending
+    ? `${formatCount(spending.sent)} of ${plural(spending.agreed, 'request')}`
+    : plural(model_requests.length, 'request');
+}
+
 export function describeProgress(report: Report): string {
   const { cases, verdict } = report;
   if (verdict !== 'running') return headline(report);
   if (report.kind !== 'procedure')
-    return `Watching: ${plural(report.model_requests.length, 'request')} so far. ${describeMisses(report) ?? ''}`.trim();
+    return `Watching: ${describeCount(report)} so far. ${describeMisses(report) ?? ''}`.trim();
   const index = cases.findLastIndex(({ status }) => status !== 'not_run');
   const latest = cases[index];
   if (!latest) return 'Checking the prerequisites once more…';
@@ -62,17 +77,22 @@ export function outcome(report: Report, front: Front = 'terminal'): string {
 function conversationSentence(report: Report, front: Front): string {
   const { reason, pin } = report;
   const why = reason && reason.code !== 'requests_missed' && messageFor(reason, front, pin);
-  return [describeMisses(report), why].filter(Boolean).join(' ');
+  const spent =
+    report.spending &&
+    report.spending.sent > 0 &&
+    `Requests: ${describeSpending(report.spending)}.`;
+  return [describeMisses(report), why, spent].filter(Boolean).join(' ');
 }
 
 function verdictSentence(report: Report, front: Front): string {
   if (report.kind !== 'procedure') return conversationSentence(report, front);
-  const repeats =
-    report.reuse.of > 1 ? ` Repeats: ${report.reuse.passed} of ${report.reuse.of} passed.` : '';
+  const repeated = report.cases.filter(({ id }) => id === 'reconstructed');
+  const passed = repeated.filter(({ status }) => status === 'passed').length;
+  const repeats = repeated.length > 1 ? ` Repeats: ${passed} of ${repeated.length} passed.` : '';
   if (report.reason) return messageFor(report.reason, front, report.pin) + repeats;
   if (report.verdict === 'running') return 'The run has not ended yet.';
   const grown = report.options.grow ? ' It kept the cache as it grew.' : '';
-  const least = report.reuse.of > 1 ? 'at least ' : '';
+  const least = report.reuse.of > 1 && report.reuse.lowest !== 1 ? 'at least ' : '';
   return `The rebuilt conversation read ${least}${formatShare(report.reuse.lowest)} of what the first case cached.${repeats}${grown}`;
 }
 
@@ -88,7 +108,9 @@ function setUpLines(report: Report): string[] {
       `Agent: ${descriptor.name}${source}, reportsTokenUsage ${descriptor.reportsTokenUsage}; Node.js ${runtime.node ?? 'unknown'}`,
     report.mode === 'live' &&
       `Plan: ${runtime.plan ?? 'unknown'}. Usage credits: ${options.credits ?? 'not stated'} by the operator’s word, ${report.credits_switch} by the runtime’s`,
-    options.max_requests !== undefined && `Requests agreed to: at most ${options.max_requests}`,
+    report.spending
+      ? `Requests: ${describeSpending(report.spending)}`
+      : options.max_requests !== undefined && `Requests: at most ${options.max_requests}`,
     `Reuse needed: ${formatShare(options.min_reuse)}`,
     ...(thread
       ? [
@@ -108,23 +130,25 @@ export function lacksGrowth({ kind, verdict, options }: Report): boolean {
   return kind === 'procedure' && verdict === 'passed' && !options.grow;
 }
 
+function notTriedLines(report: Report, front: Front): string[] {
+  const { verdict, not_tried } = report;
+  if (verdict === 'passed' && not_tried.length > 0)
+    return [
+      `The scenario was not seen to ${new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(not_tried)}.`,
+    ];
+  // The window has a button for it.
+  return front === 'terminal' && lacksGrowth(report)
+    ? [`${GROWTH_UNTRIED} Add --grow ${SUGGESTED_GROWTH}.`]
+    : [];
+}
+
 /** What stands beside the verdict, unfolded. */
 export function highlights(report: Report, front: Front = 'terminal'): Section[] {
   return [
-    {
-      title: report.kind === 'procedure' ? 'Likely causes' : 'Causes and remedies',
-      lines: report.causes.map(({ message }) => message),
-    },
-    { title: 'Requests that the client never asked for', lines: unaskedLines(report) },
+    { title: 'Findings', lines: report.findings.map(describeFinding) },
+    { title: 'The simulator’s prediction', lines: predictionLines(report) },
     { title: 'Native continuation', lines: continuationLines(report) },
-    // The window has a button for it.
-    {
-      title: 'Not tried',
-      lines:
-        front === 'terminal' && lacksGrowth(report)
-          ? [`${GROWTH_UNTRIED} Add --grow ${SUGGESTED_GROWTH}.`]
-          : [],
-    },
+    { title: 'Not tried', lines: notTriedLines(report, front) },
     {
       title: 'Warnings',
       lines: report.warnings.flatMap((one) => (isAlert(one) ? [] : one.message)),
@@ -143,7 +167,13 @@ export function details(report: Report): Section[] {
       title: 'Requests and answers',
       lines: caseLines(report),
     },
-    { title: 'Prompts, as the simulator saw them', lines: promptLines(report) },
+    {
+      title: 'Prompts',
+      lines: [
+        ...(report.prompt_parts ? [describePromptParts(report.prompt_parts)] : []),
+        ...promptLines(report),
+      ],
+    },
     {
       title: 'The runtime’s own totals',
       lines: runtimeTotalLines(report),

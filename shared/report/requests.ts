@@ -1,29 +1,13 @@
 // The requests view, for every kind of run: a row and a bar for each request, grouped by session.
-import { formatCount, plural } from '../figures.ts';
+import { formatCount } from '../figures.ts';
 import type { Table } from '../table.ts';
-import type { Purpose } from '../trace/events.ts';
-import { COUNTERS, COUNTER_LABELS, formatTotal, promptTotal, total } from '../trace/tokens.ts';
+import { COUNTERS, COUNTER_LABELS, promptTotal } from '../trace/tokens.ts';
 import { stackedBars, type Segment } from './chart.ts';
 import type { Report, RequestReport } from './schema.ts';
 
 const TEXT_BAR = { width: 20, uncached: '░', written: '▒', read: '█', unreported: '?' };
 export const TEXT_LEGEND =
   'Prompt tokens on one scale: ░ uncached, ▒ written, █ read, ? unreported.';
-
-const UNASKED: Partial<Record<Purpose, { noun: string; remedy: string }>> = {
-  title: {
-    noun: 'title request',
-    remedy: 'Give each session the option title, or a custom-title line in its transcript.',
-  },
-  suggestion: {
-    noun: 'prompt suggestion',
-    remedy: 'Set the session option promptSuggestions to false.',
-  },
-  other: {
-    noun: 'other request',
-    remedy: 'These are the runtime’s own, such as a compaction or a permission check.',
-  },
-};
 
 export interface RequestRow {
   /** In `model_requests`. Readers count from 1. */
@@ -44,7 +28,8 @@ export function requestRows({ model_requests }: Report): RequestRow[] {
   return [...Map.groupBy(rows, ({ request }) => request.session).values()].flat();
 }
 
-export function describePurpose({ purpose, is_turn_total }: RequestReport): string {
+export function describePurpose({ purpose, is_turn_total, resends }: RequestReport): string {
+  if (resends !== null) return 'resend';
   return is_turn_total ? 'turn total' : purpose.replace('_', ' ');
 }
 
@@ -83,32 +68,4 @@ export function requestTable(rows: RequestRow[]): Table {
     ]),
     firstFigure: 5,
   };
-}
-
-export function missesIn({ model_requests }: Report): { count: number; lost: number } {
-  const misses = model_requests.filter(({ outcome }) => outcome === 'miss');
-  return {
-    count: misses.length,
-    lost: misses.reduce((sum, { lost_tokens }) => sum + Number(lost_tokens), 0),
-  };
-}
-
-/** How many requests missed, and what that cost. Null while none could be judged. */
-export function describeMisses(report: Report): string | null {
-  const { count, lost } = missesIn(report);
-  const judged = plural(report.reuse.of, 'judged request');
-  if (report.reuse.of === 0) return null;
-  if (count === 0) return `0 of ${judged} missed the cache.`;
-  return `${formatCount(count)} of ${judged} missed the cache, and ${plural(lost, 'token')} ${lost === 1 ? 'was' : 'were'} paid for again.`;
-}
-
-export function unaskedRequests({ model_requests }: Report): RequestReport[] {
-  return model_requests.filter(({ purpose }) => purpose in UNASKED);
-}
-
-export function unaskedLines(report: Report): string[] {
-  return [...Map.groupBy(unaskedRequests(report), ({ purpose }) => UNASKED[purpose])].map(
-    ([kind, requests]) =>
-      `${plural(requests.length, kind?.noun ?? '')}, with ${formatTotal(total(requests.map(promptTotal)))} prompt tokens in all. ${kind?.remedy}`,
-  );
 }

@@ -1,29 +1,35 @@
 // The report is the allowlist: every export is made from it, and parsing drops any other field.
 import { z } from 'zod';
-import { CAUSE_CODES } from '../cache/causes.ts';
-import { OUTCOMES } from '../cache/reuse.ts';
+import { causeSchema } from '../cache/causes.ts';
+import { findingSchema } from '../cache/findings.ts';
+import { OUTCOMES } from '../cache/judge.ts';
 import { changeSchema } from '../plan-usage/change.ts';
+import { creditsSwitchSchema } from '../plan-usage/from-runtime.ts';
 import { storedReadingSchema } from '../plan-usage/reading.ts';
-import { CACHE_POLICIES } from '../procedure/cases.ts';
-import { blockSchema } from '../procedure/run.ts';
+import { procedureSchema } from '../procedure/options.ts';
 import { VERDICTS } from '../reasons.ts';
+import { sessionUsageSchema } from '../requests/usage.ts';
 import { REPORT_MODES } from '../run/modes.ts';
-import { conversationOptionsSchema, procedureSchema, runOptionsSchema } from '../run/options.ts';
-import {
-  caseIdSchema,
-  creditsSwitchSchema,
-  runtimeSchema,
-  threadFactsSchema,
-} from '../run/record.ts';
+import { conversationOptionsSchema, runOptionsSchema } from '../run/options.ts';
+import { caseIdSchema, threadFactsSchema } from '../run/record.ts';
+import { runtimeSchema } from '../runtime.ts';
 import { countSchema, noticeSchema, reasonSchema, timeSchema } from '../schemas.ts';
+import { CACHE_POLICIES } from '../thread/session-options.ts';
 import { PURPOSES } from '../trace/events.ts';
 import { byCounter } from '../trace/tokens.ts';
-import { usageSchema } from '../trace/usage.ts';
 
 const totalSchema = z.object({
   value: countSchema.describe('The sum of what was reported; null if nothing was.'),
   reported: z.int().describe('How many requests the sum covers.'),
   of: z.int(),
+});
+
+const blockSchema = z.object({
+  role: z.string().describe('"settings", "tool", "instructions", or the role of a message.'),
+  characters: z.int(),
+  tokens: z.int().describe('The simulator’s estimate.'),
+  marked: z.boolean().describe('Whether the block carries a cache mark.'),
+  fate: z.enum(['read', 'written', 'uncached']).describe('In the simulator’s cache.'),
 });
 
 const promptSchema = z.object({
@@ -43,7 +49,7 @@ const caseSchema = z.object({
   cache_policy: z.enum(CACHE_POLICIES),
   status: z.enum([...VERDICTS, 'not_run', 'running']),
   reason: reasonSchema.nullable(),
-  usage: usageSchema.nullable().describe('Null when the case never started.'),
+  usage: sessionUsageSchema.nullable().describe('Null when the case never started.'),
   totals: z.object(byCounter(() => totalSchema)).describe('Sums over the case’s requests.'),
   tier: z.enum(['1h', '5m', 'mixed']).nullable().describe('The lifetime of the cache writes.'),
   reuse: z
@@ -51,7 +57,7 @@ const caseSchema = z.object({
     .nullable()
     .describe('For reconstructed: tokens read, as a share of what initial cached.'),
   answer: z.string().nullable().describe('Null for an own thread, whose text is never exported.'),
-  prompt: promptSchema.nullable().describe('What the simulator saw; only in a rehearsal.'),
+  prompt: promptSchema.nullable().describe('Null where its prompt was not seen.'),
 });
 export type CaseReport = z.infer<typeof caseSchema>;
 
@@ -71,6 +77,7 @@ const continuationSchema = z.object({
 });
 
 const requestReportSchema = z.object({
+  at: timeSchema.nullable().describe('When it was sent.'),
   session: z.string().nullable(),
   purpose: z.enum(PURPOSES),
   model: z.string().nullable(),
@@ -78,14 +85,23 @@ const requestReportSchema = z.object({
   is_turn_total: z
     .boolean()
     .describe('The counters sum all the requests of a turn, as no raw message came.'),
+  resends: z.int().nullable().describe('The index of the unfinished request that it sends again.'),
   continues: z.int().nullable().describe('The index of the request that it continues.'),
   reusable_tokens: countSchema.describe('What that one left cached; null if none or unknown.'),
   lost_tokens: countSchema.describe('Reusable less read, at least 0; null if either is.'),
   outcome: z.enum(OUTCOMES).describe('"excused" is a miss that fails nothing.'),
-  cause: z
-    .object({ code: z.enum(CAUSE_CODES), message: z.string(), remedy: z.string() })
+  cause: causeSchema.nullable().describe('Null unless it missed.'),
+  cache_miss_reason: z
+    .object({ type: z.string(), missed_tokens: countSchema })
     .nullable()
-    .describe('Null unless it missed.'),
+    .describe('The service’s own word, where it gave one.'),
+  predicted_read_tokens: countSchema.describe(
+    'Live: what the simulator reads of this very prompt, at four characters a token.',
+  ),
+  predicted_hit: z
+    .boolean()
+    .nullable()
+    .describe('Live: whether that is all that the request before it left.'),
 });
 export type RequestReport = z.infer<typeof requestReportSchema>;
 
@@ -130,11 +146,17 @@ export const reportSchema = z
       'What the runtime said about Usage credits before the run.',
     ),
     requests: z.object({ planned: z.int().nullable(), begun: z.int() }),
-    model_requests: z.array(requestReportSchema).describe('Every one that was seen, in order.'),
+    model_requests: z.array(requestReportSchema).describe('Every one that left, in order.'),
+    findings: z.array(findingSchema).describe('Most tokens first.'),
+    prompt_parts: z
+      .record(z.enum(['tools', 'system', 'context', 'history']), z.int())
+      .nullable()
+      .describe('The last prompt, in the simulator’s tokens. Context is what Claude Code adds.'),
+    spending: z.object({ agreed: z.int(), sent: z.int() }).nullable().describe('Null unless live.'),
     cases: z.array(caseSchema),
     reuse: z.object({ lowest: z.number().nullable(), passed: z.int(), of: z.int() }),
     continuation: continuationSchema.nullable(),
-    causes: z.array(noticeSchema),
+    causes: z.array(noticeSchema).describe('The findings that have a cause, in words.'),
     warnings: z.array(noticeSchema),
     plan_usage: z.object({
       skipped: z.boolean().describe('The operator recorded no reading before the run.'),
@@ -143,6 +165,7 @@ export const reportSchema = z
       changes: z.array(changeSchema),
     }),
     note: z.string(),
+    not_tried: z.array(z.string()).describe('What a watched scenario was never seen to do.'),
     not_proven: z.array(z.string()),
   })
   .meta({

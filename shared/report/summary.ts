@@ -1,4 +1,4 @@
-import { isOperators } from '../plan-usage/describe.ts';
+import { isOperators } from '../plan-usage/reading.ts';
 import { alertLabels } from '../spending/alerts.ts';
 import type { Report } from './schema.ts';
 

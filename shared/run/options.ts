@@ -1,33 +1,9 @@
 import { z } from 'zod';
-import { DEFAULTS, DEFAULT_PROCEDURE } from '../defaults.ts';
+import { DEFAULTS } from '../defaults.ts';
 import { LIMITS } from '../limits.ts';
-import { MODEL_NAME } from '../procedure/match.ts';
+import { procedureSchema, storedProcedureSchema } from '../procedure/options.ts';
+import { consentSchema } from '../spending/consent.ts';
 import { MODES, REPORT_MODES } from './modes.ts';
-
-/** The options that shape the conversation. A recording fixes them. */
-export const procedureSchema = z.object({
-  model: z
-    .string()
-    .trim()
-    .regex(MODEL_NAME, `must be a model name, such as ${DEFAULT_PROCEDURE.model}`),
-  repeat: z.int().min(1).max(LIMITS.repeat),
-  grow: z.int().min(0).max(LIMITS.grow),
-  continuation: z.boolean(),
-  rebuild_context: z.boolean(),
-});
-export type Procedure = z.infer<typeof procedureSchema>;
-
-/** Runs and recordings of the first release have no `grow`. */
-export const storedProcedureSchema = procedureSchema.extend({
-  grow: procedureSchema.shape.grow.default(0),
-});
-
-/** What the operator stated before spending. It holds for one run. */
-export const consentSchema = z.object({
-  credits: z.enum(['off', 'allowed']).nullable().default(null),
-  credits_just_turned_off: z.boolean().default(false),
-});
-export type Consent = z.infer<typeof consentSchema>;
 
 export const timeoutSchema = z
   .number()

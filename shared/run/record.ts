@@ -1,28 +1,14 @@
 // What is known of a run beside its trace. Verdicts and warnings are derived, and never stored here.
 import { z } from 'zod';
 import { keysOf } from '../collections.ts';
+import { creditsSwitchSchema } from '../plan-usage/from-runtime.ts';
 import { CASES } from '../procedure/cases.ts';
-import { adapterLocationSchema, faultSchema, noticeSchema, timeSchema } from '../schemas.ts';
+import { VERDICTS } from '../reasons.ts';
+import { runtimeSchema } from '../runtime.ts';
+import { adapterLocationSchema, noticeSchema, timeSchema } from '../schemas.ts';
 import { conversationOptionsSchema, runOptionsSchema } from './options.ts';
 
 export const caseIdSchema = z.enum(keysOf(CASES));
-
-export const runtimeSchema = z.object({
-  adapter: z.string().nullable(),
-  claude_code: z.string().nullable(),
-  node: z.string().nullable(),
-  adapter_source: z.enum(['chosen', 'path', 'checkout']).nullable(),
-  plan: z.string().nullable(),
-});
-export type Runtime = z.infer<typeof runtimeSchema>;
-
-export const UNKNOWN_RUNTIME: Runtime = {
-  adapter: null,
-  claude_code: null,
-  node: null,
-  adapter_source: null,
-  plan: null,
-};
 
 export const threadFactsSchema = z.object({
   kind: z.enum(['built_in', 'own']),
@@ -30,9 +16,6 @@ export const threadFactsSchema = z.object({
   characters: z.int(),
   tools: z.int().optional(),
 });
-
-export const creditsSwitchSchema = z.enum(['on', 'off', 'unknown']);
-export type CreditsSwitch = z.infer<typeof creditsSwitchSchema>;
 
 const commonSchema = z.object({
   id: z.string(),
@@ -45,12 +28,12 @@ const commonSchema = z.object({
   adapter: adapterLocationSchema.optional(),
   /** Names, never values, of settings that were kept from the runtime. */
   set_aside: z.array(z.string()),
-  /** What the run's source has to say that no message shows. */
+  /** What was known to be worth saying before the first request. */
   notices: z.array(noticeSchema),
   credits_switch: creditsSwitchSchema,
   account_idle: z.boolean(),
-  /** Why the run ended, outside any connection. */
-  stop: faultSchema.nullable(),
+  /** For a run that an earlier release judged, by its own rule. */
+  earlier_verdict: z.enum(VERDICTS).optional(),
   note: z.string(),
 });
 export type CommonRecord = z.infer<typeof commonSchema>;
@@ -70,7 +53,6 @@ export type ProcedureRecord = z.infer<typeof procedureRecordSchema>;
 const conversationRecordSchema = commonSchema.extend({
   kind: z.enum(['watch', 'import']),
   options: conversationOptionsSchema,
-  exit_code: z.int().nullable(),
 });
 export type ConversationRecord = z.infer<typeof conversationRecordSchema>;
 

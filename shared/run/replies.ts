@@ -3,14 +3,22 @@ import { parseJsonInput } from '../input.ts';
 
 const textSchema = z.string().regex(/\S/, 'must not be empty');
 
+const inputSchema = z.looseObject({}).optional();
+
 const replySchema = z
   .strictObject({
     thinking: textSchema.optional(),
     text: textSchema.optional(),
     tool: textSchema.optional(),
-    input: z.looseObject({}).optional(),
+    input: inputSchema,
+    /** Parallel calls. */
+    calls: z
+      .array(z.strictObject({ tool: textSchema, input: inputSchema }))
+      .min(1)
+      .optional(),
   })
-  .refine(({ text, tool }) => text ?? tool, 'needs a text or a tool')
+  .refine(({ text, tool, calls }) => text ?? tool ?? calls, 'needs a text, a tool or calls')
+  .refine(({ tool, calls }) => !(tool && calls), 'has both a tool and calls')
   .refine(({ tool, input }) => tool ?? !input, 'has an input but no tool');
 
 /** What the simulator answers, in place of a model. */
@@ -18,4 +26,8 @@ export type ScriptedReply = z.infer<typeof replySchema>;
 
 export function parseReplies(text: string): ScriptedReply[] {
   return parseJsonInput(z.array(replySchema), text, 'The replies file');
+}
+
+export function callsTools(replies: ScriptedReply[] = []): boolean {
+  return replies.some(({ tool, calls }) => tool ?? calls);
 }

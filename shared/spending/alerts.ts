@@ -1,7 +1,7 @@
 // What the service said about spending. It stands beside the verdict, which it does not change.
-import type { Consent } from '../run/options.ts';
+import type { Session } from '../requests/connection.ts';
 import type { Notice } from '../schemas.ts';
-import type { Session } from '../trace/session.ts';
+import type { Consent } from './consent.ts';
 
 const ALERTS = {
   overage_in_use: {

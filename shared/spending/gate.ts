@@ -1,48 +1,77 @@
 // The one spend gate. It keeps any client, ours or a watched one, to what the operator agreed to.
 import type { Fault } from '../fault.ts';
 import { formatCount } from '../figures.ts';
-import type { Consent } from '../run/options.ts';
-import { Ledger } from '../trace/ledger.ts';
-import { requestsIn } from '../trace/requests.ts';
-import { reportedRequests, type Connection } from '../trace/session.ts';
-import { runawayFault, turnFault } from '../trace/turn-fault.ts';
+import { isOpen, type Connection } from '../requests/connection.ts';
+import { Ledger } from '../requests/ledger.ts';
+import { isMainConversation } from '../requests/request.ts';
+import { runawayFault, turnFault } from '../requests/turn-fault.ts';
+import type { Consent } from './consent.ts';
 import { keyFault, overageFault, sessionPayerFault } from './payer.ts';
 
 export interface SpendRules extends Pick<Consent, 'credits'> {
   /** The variables that sessions are isolated from. */
   setAside: string[];
-  /** Our own client allows one request for each prompt; a watched one, so many in all. */
-  requests: 'one_per_prompt' | number;
+  /** How many model requests may leave in all, whoever makes them. */
+  limit: number;
+  /** Our own client also allows only one request for each prompt. */
+  isOnePerPrompt: boolean;
+}
+
+function limitFault({ limit }: SpendRules, { requests }: Ledger): Fault {
+  return {
+    code: 'request_limit',
+    detail: `${formatCount(requests.length)} of ${formatCount(limit)} had been sent`,
+  };
+}
+
+/** What the service has said, in any session, that must end the spending. */
+function serviceFault(rules: SpendRules, { sessions }: Ledger): Fault | null {
+  // Past the plan's limit, overage is what the operator has allowed.
+  const isAtLimit = sessions.some(({ limit_reached, overage }) => limit_reached && !overage);
+  return (
+    overageFault(rules, sessions) ??
+    (isAtLimit ? { code: 'rate_limited', detail: 'A limit of the plan was reached' } : null)
+  );
+}
+
+/** Prompts that were passed on, and whose first request has yet to leave. */
+function waitingPrompts({ sessions, requests }: Ledger): number {
+  const begun = new Set(requests.map(({ origin }) => origin?.turn));
+  return sessions.flatMap(({ turns }) => turns.filter((turn) => isOpen(turn) && !begun.has(turn)))
+    .length;
 }
 
 /** Why no further prompt may leave. */
 export function refusalOf(rules: SpendRules, ledger: Ledger, connection: Connection): Fault | null {
-  const fault =
-    sessionPayerFault(connection.payers, rules.setAside) ?? overageFault(rules, ledger.sessions);
-  if (fault) return fault;
-  if (rules.requests === 'one_per_prompt') {
-    const previous = connection.sessions.at(-1)?.turns.at(-1);
-    return previous ? turnFault(previous) : null;
-  }
-  const { length } = requestsIn(ledger);
-  return length < rules.requests
-    ? null
-    : {
-        code: 'request_limit',
-        detail: `${formatCount(length)} of ${formatCount(rules.requests)} had been sent`,
-      };
+  const previous = rules.isOnePerPrompt && connection.sessions.at(-1)?.turns.at(-1);
+  const isUsedUp =
+    rules.limit < Infinity && ledger.requests.length + waitingPrompts(ledger) >= rules.limit;
+  return (
+    sessionPayerFault(connection.payers, rules.setAside) ??
+    (previous ? turnFault(previous) : null) ??
+    serviceFault(rules, ledger) ??
+    (isUsedUp ? limitFault(rules, ledger) : null)
+  );
 }
 
-/** Why the agent has to be ended at once, in the middle of a turn. */
-export function breachOf(rules: SpendRules, { key_source, sessions }: Connection): Fault | null {
-  const faults = sessions.flatMap((session) => {
-    const turn = session.turns.at(-1);
-    if (!turn) return [];
-    if (rules.requests === 'one_per_prompt') return runawayFault(session, turn) ?? [];
-    const goesOn =
-      turn.stop_reason === null &&
-      reportedRequests(session, turn).at(-1)?.stop_reason === 'tool_use';
-    return (goesOn && overageFault(rules, [session])) || [];
-  });
-  return keyFault(key_source) ?? faults[0] ?? null;
+/** Why the runtime has to be ended at once, in the middle of a turn or between two. */
+export function breachOf(
+  rules: SpendRules,
+  ledger: Ledger,
+  { key_source, sessions }: Connection,
+): Fault | null {
+  const turns = sessions.flatMap((session) => session.turns.at(-1) ?? []);
+  // Our own client's runtime starts nothing by itself, so its last answer may still come in.
+  const fault =
+    keyFault(key_source) ??
+    (rules.isOnePerPrompt
+      ? turns.flatMap((turn) => runawayFault(turn) ?? [])[0]
+      : serviceFault(rules, ledger));
+  if (fault || rules.limit === Infinity) return fault ?? null;
+  // A tool's result is sure to be one more request, which need not be waited for.
+  const last = ledger.requests.findLast(isMainConversation);
+  const isAboutToSend = last?.usage.stop_reason === 'tool_use' && turns.some(isOpen);
+  return ledger.requests.length + Number(isAboutToSend) > rules.limit
+    ? limitFault(rules, ledger)
+    : null;
 }

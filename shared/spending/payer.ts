@@ -1,9 +1,9 @@
 // Who pays for a request, and whether that is what the operator agreed to.
 import type { Fault } from '../fault.ts';
-import type { Consent } from '../run/options.ts';
-import type { CreditsSwitch } from '../run/record.ts';
+import type { CreditsSwitch } from '../plan-usage/from-runtime.ts';
+import type { Session } from '../requests/connection.ts';
 import type { AuthStatus } from '../trace/kept-agent.ts';
-import type { Session } from '../trace/session.ts';
+import type { Consent } from './consent.ts';
 import { OTHER_PAYERS } from './payer-variables.ts';
 
 export interface Login {

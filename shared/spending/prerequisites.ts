@@ -1,7 +1,7 @@
 import type { AdapterLocation } from '../commands.ts';
 import type { Fault } from '../fault.ts';
 import type { PlanState } from '../plan-usage/from-runtime.ts';
-import type { Runtime } from '../run/record.ts';
+import type { Runtime } from '../runtime.ts';
 import type { Notice } from '../schemas.ts';
 
 export const CHECK_LABELS = {

@@ -1,7 +1,7 @@
 // What the operator should know about a thread, before the run and in its report.
-import { shortThreadWarning } from '../cache/minimum.ts';
+import { CACHE_MINIMUM, estimateTokens } from '../cache/rules.ts';
 import { formatCount } from '../figures.ts';
-import { alwaysThinks } from '../procedure/session-options.ts';
+import { alwaysThinks } from '../models.ts';
 import type { Notice } from '../schemas.ts';
 import { truncate } from '../text.ts';
 import type { ThreadOutline } from './thread.ts';
@@ -27,4 +27,13 @@ export function threadWarnings(thread: ThreadOutline, model: string): Notice[] {
   return [shortThreadWarning(thread.characters), unappliedWarning(thread, model)].filter(
     (notice) => notice !== null,
   );
+}
+
+export function shortThreadWarning(characters: number): Notice | null {
+  const tokens = estimateTokens(characters);
+  if (tokens >= CACHE_MINIMUM.largest) return null;
+  return {
+    code: 'thread_short',
+    message: `The thread is about ${formatCount(tokens)} tokens, which may be too short to cache: models need between ${CACHE_MINIMUM.smallest} and ${formatCount(CACHE_MINIMUM.largest)}. That looks exactly like caching off.`,
+  };
 }

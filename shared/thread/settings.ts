@@ -2,8 +2,7 @@
 import { z } from 'zod';
 import { parseInput } from '../input.ts';
 import { LIMITS } from '../limits.ts';
-import { GUARDS, OUTPUT_VARIABLE } from '../procedure/session-options.ts';
-import { procedureSchema } from '../run/options.ts';
+import { modelSchema } from '../models.ts';
 import { MessageReader, THREAD_FILE, refuse, withoutNulls } from './messages.ts';
 import {
   effortSchema,
@@ -13,10 +12,11 @@ import {
   variablesSchema,
   type ThreadOptions,
 } from './options.ts';
+import { GUARDS, OUTPUT_VARIABLE } from './session-options.ts';
 import { contentBlocks, textOf, type Thread, type Tool } from './thread.ts';
 
 const shared = {
-  model: procedureSchema.shape.model.optional(),
+  model: modelSchema.optional(),
   thinking: thinkingSchema.optional(),
   effort: effortSchema.optional(),
   max_tokens: outputLimitSchema.optional(),

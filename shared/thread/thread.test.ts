@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
 import { ownThread, requestBody } from '#fixtures/threads.ts';
-import { shortThreadWarning } from '../cache/minimum.ts';
-import { DEFAULT_PROCEDURE } from '../defaults.ts';
-import { describeSpend } from '../spending/notices.ts';
+import { DEFAULT_PROCEDURE } from '../procedure/options.ts';
+import { describeSpend } from '../procedure/spend.ts';
 import { INVOICE_THREAD } from './invoice-thread.ts';
+import { shortThreadWarning } from './notices.ts';
 import { parseThread } from './thread-file.ts';
 import { outlineOf } from './thread.ts';
 

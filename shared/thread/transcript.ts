@@ -40,12 +40,12 @@ function messageIn({ message }: TranscriptLine): {
   return Object(message) as object;
 }
 
-function blocksIn(line: TranscriptLine): ContentBlock[] {
+export function blocksOfLine(line: TranscriptLine): ContentBlock[] {
   return [contentBlocks(messageIn(line).content ?? [])].flat().map(Object) as ContentBlock[];
 }
 
 export function holdsToolResult(line: TranscriptLine): boolean {
-  return blocksIn(line).some(({ type }) => type === 'tool_result');
+  return blocksOfLine(line).some(({ type }) => type === 'tool_result');
 }
 
 /** Other lines can have a `message` too, such as the copy of a request. */
@@ -82,7 +82,7 @@ export function entriesOf(branch: TranscriptLine[]): Entry[] {
       entries.push({ attachment: line.attachment });
     if (!isMessage(line)) continue;
     const { id, model } = messageIn(line);
-    const content = blocksIn(line);
+    const content = blocksOfLine(line);
     const begun = id === undefined ? undefined : answers.get(id);
     if (begun) begun.push(...content);
     else if (line.type === 'user') entries.push({ role: 'user', content, isMeta: !!line.isMeta });

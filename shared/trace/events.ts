@@ -1,11 +1,11 @@
 // A trace is a list of these, in the order in which they happened. It is only ever appended to,
 // holds facts alone, and is free of identifiers before it exists.
-import type { Block, EncodedPrompt } from '../cache/prompt.ts';
 import type { Fault } from '../fault.ts';
+import type { Notice } from '../schemas.ts';
 import type { AgentMessage } from './kept-agent.ts';
 import type { ClientMessage } from './kept-client.ts';
 import type { ApiMessage } from './kept-sdk.ts';
-import type { MigratedConnection } from './migrated.ts';
+import type { Block, EncodedPrompt } from './prompt.ts';
 
 export const PURPOSES = [
   'prompt',
@@ -33,9 +33,13 @@ export interface OtherRequest {
 }
 
 export type ConnectionEvent =
-  | { type: 'opened' }
+  /** A case's session can be opened ahead of its turn. Imported connections name their file. */
+  | { type: 'opened'; is_ahead?: true; file?: number }
+  | { type: 'due' }
+  /** The state of the git repository in which a session is opened. */
+  | { type: 'workspace'; fingerprint: string }
   /** The runtime writes the local date into the prompt, so a prompt notes it. */
-  | { type: 'sent'; message: ClientMessage; local_date?: string }
+  | { type: 'sent'; message: ClientMessage; local_date?: string; quotes?: string }
   | { type: 'received'; message: AgentMessage }
   /** Messages of which nothing is kept but their kind. */
   | { type: 'omitted'; direction: Direction; kind: string; count: number }
@@ -43,37 +47,57 @@ export type ConnectionEvent =
   | { type: 'replayed'; session: string | null; history: Utterance[] }
   /** The fingerprint of a turn's whole answer. */
   | { type: 'answered'; session: string | null; fingerprint: string }
-  | { type: 'closed'; fault: Fault | null; stderr: string }
-  /** A connection from a store of format 1, which kept sums and not messages. */
-  | { type: 'migrated'; summary: MigratedConnection };
+  | { type: 'closed'; fault: Fault | null; stderr: string };
 
-type SimulatorEvent =
-  /** Comes once, before the first prompt that holds the block. */
-  | { type: 'block'; block: Block }
-  | {
-      type: 'served';
-      session: string | null;
-      purpose: Purpose;
-      message: ApiMessage;
-      prompt: EncodedPrompt;
-      /** The message whose question and answer a new session's first prompt quotes. */
-      quotes: string | null;
-      /** The fingerprint of the answer's text. */
-      reply: string | null;
-    }
-  | { type: 'unserved'; request: OtherRequest };
+/** What happened between a request and the one before it, as a session file shows. */
+export type Circumstance = 'tool_loaded' | 'thinking' | 'interrupted';
 
-/** A model's message in one of Claude Code's session files. */
-interface LoggedEvent {
-  type: 'logged';
-  session: string;
+/** A request that left, as the simulator, the runtime's log or a session file has it. */
+export interface RequestEvent {
+  type: 'request';
+  session: string | null;
   purpose: Purpose;
-  message: ApiMessage;
-  /** The message before it in its conversation. */
-  continues: string | null;
+  /** Only the runtime's log says which adapter a request came from. */
+  connection?: number;
+  model?: string;
+  prompt?: EncodedPrompt;
+  /** The fingerprint of an earlier answer that its prompt holds as pasted text. */
+  quotes?: string;
+  /** The size of text that stands twice in its prompt. */
+  duplicate_tokens?: number;
+  /** Its answer, unless that comes as a `response`; and the fingerprints of that answer's blocks. */
+  message?: ApiMessage;
+  replies?: string[];
+  /** From a session file. `follows` is the message before it, and null where it begins. */
+  transcript?: {
+    follows: string | null;
+    /** A rebuilt history's last answer, where no request stands behind it. */
+    history?: Utterance[];
+    setup?: Record<string, string>;
+    after?: Circumstance[];
+  };
 }
 
-export type Fact = (ConnectionEvent & { connection: number }) | SimulatorEvent | LoggedEvent;
+type ModelEvent =
+  /** From here on, the simulator sees every request. */
+  | { type: 'simulating' }
+  /** Comes once, before the first prompt that holds the block. Blocks are numbered in this order. */
+  | { type: 'block'; block: Block }
+  | { type: 'block_text'; block: number; text: string }
+  | RequestEvent
+  /** From the runtime's log, which does not say what it answers, and gives 0 for a missing counter. */
+  | { type: 'response'; connection: number; message: ApiMessage; replies: string[] }
+  | { type: 'unserved'; request: OtherRequest };
+
+type RunEvent =
+  /** Why the run ended, outside any connection. The first counts, unless the console died. */
+  | { type: 'stopped'; fault: Fault }
+  | { type: 'client_exited'; code: number | null }
+  | { type: 'notice'; notice: Notice }
+  /** The names of what a client gave, and the runtime did not get. */
+  | { type: 'set_aside'; names: string[] };
+
+export type Fact = (ConnectionEvent & { connection: number }) | ModelEvent | RunEvent;
 
 /** `at` is in epoch milliseconds, and null where an imported file has no times. */
 export type TraceEvent = Fact & { at: number | null };

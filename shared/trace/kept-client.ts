@@ -24,6 +24,7 @@ const keptOptions = keeping(({ word, fingerprint }) => {
     thinking: print,
     effort: print,
     settingSources: print,
+    resumeSessionAt: print,
     env: lenient(z.object({ DISABLE_PROMPT_CACHING: lenient(scalar.pipe(word)) })),
   });
 });

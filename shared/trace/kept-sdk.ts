@@ -11,7 +11,7 @@ import {
   type Kept,
 } from './keep.ts';
 
-export const wireUsageSchema = z.object({
+const countersSchema = z.object({
   input_tokens: wireCounter,
   cache_creation_input_tokens: wireCounter,
   cache_read_input_tokens: wireCounter,
@@ -19,6 +19,12 @@ export const wireUsageSchema = z.object({
   cache_creation: lenient(
     z.object({ ephemeral_5m_input_tokens: wireCount, ephemeral_1h_input_tokens: wireCount }),
   ),
+});
+/** With an advisor, one request has several passes, and its own counters are their sums. */
+const passSchema = countersSchema.extend({ type: lenient(z.literal('message')) });
+
+export const wireUsageSchema = countersSchema.extend({
+  iterations: lenient(z.array(passSchema).max(100)),
 });
 export type WireUsage = z.infer<typeof wireUsageSchema>;
 
@@ -39,6 +45,11 @@ export const keptApiMessage = keeping(({ word, messageId }) =>
     model: lenient(word),
     stop_reason: lenient(word),
     usage: lenient(wireUsageSchema),
+    diagnostics: lenient(
+      z.object({
+        cache_miss_reason: lenient(z.object({ type: word, cache_missed_input_tokens: wireCount })),
+      }),
+    ),
   }),
 );
 export type ApiMessage = Kept<typeof keptApiMessage>;
@@ -55,6 +66,7 @@ const keptRateLimit = keeping(({ word }) =>
   z.object({
     status: lenient(word),
     rateLimitType: lenient(word),
+    resetsAt: wireAmount,
     overageStatus: lenient(word),
     isUsingOverage: wireFlag,
     overageInUse: wireFlag,
@@ -83,6 +95,7 @@ export const keptSdkMessage = keeping((keep) => {
     z.object({ type: z.literal('assistant'), ...origin, message }),
     z.object({
       type: z.literal('result'),
+      subtype: word,
       is_error: wireFlag,
       api_error_status: wireCount,
       stop_reason: word,
@@ -90,6 +103,7 @@ export const keptSdkMessage = keeping((keep) => {
       modelUsage: lenient(z.record(keep.word, modelUsageSchema)),
       total_cost_usd: wireAmount,
     }),
+    z.object({ type: z.literal('conversation_reset') }),
     z.object({ type: z.literal('rate_limit_event'), rate_limit_info: keptRateLimit(keep) }),
     z.object({
       type: z.literal('system'),
@@ -99,6 +113,7 @@ export const keptSdkMessage = keeping((keep) => {
       model: word,
       apiKeySource: word,
       claude_code_version: lenient(keep.text),
+      tools: keep.fingerprint.optional(),
     }),
   ]);
 });

@@ -7,7 +7,7 @@ export interface ProtocolLog {
   entries: { ms: number; direction: Direction; title: string; body: string }[];
   dropped: number;
   stderr: string;
-  /** The blocks of a case's prompt, in a rehearsal. */
+  /** The blocks of a case's prompt; empty where no text was kept. */
   block_texts: string[];
 }
 
@@ -24,14 +24,13 @@ function titleOf(event: EventOf<'sent' | 'received'>): string {
       : `${message.method} ${sessionUpdate}`;
   }
   const sdk = message.params.message;
-  const detail =
-    sdk.type === 'system' ? sdk.subtype : sdk.type === 'stream_event' && sdk.event.type;
+  const detail = 'subtype' in sdk ? sdk.subtype : sdk.type === 'stream_event' && sdk.event.type;
   return [message.method, sdk.type, detail].filter(Boolean).join(' ');
 }
 
 function logOf(events: TraceEvent[]): ProtocolLog {
   const [first] = events;
-  if (first?.type === 'migrated' && first.summary.log) return first.summary.log;
+
   const listed = events.filter(
     (event) => event.type === 'sent' || event.type === 'received' || event.type === 'omitted',
   );
@@ -51,7 +50,7 @@ function logOf(events: TraceEvent[]): ProtocolLog {
 /** One for each connection, in order. */
 export function protocolLogs(trace: TraceEvent[]): ProtocolLog[] {
   const byConnection = Map.groupBy(trace, (event) =>
-    'connection' in event ? event.connection : null,
+    'connection' in event ? (event.connection ?? null) : null,
   );
   byConnection.delete(null);
   return [...byConnection.values()].map(logOf);

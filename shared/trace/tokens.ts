@@ -76,3 +76,13 @@ export function describeTokens(tokens: Tokens): string {
     (counter) => `${COUNTER_LABELS[counter].toLowerCase()} ${formatCount(tokens[counter])}`,
   ).join(', ');
 }
+
+/** A counter is unreported if any of them left it out. */
+export function sumOfTokens(all: Tokens[]): Tokens {
+  return byCounter((counter) => exactSum(all.map((tokens) => tokens[counter])));
+}
+
+/** What a request leaves in the cache: what it wrote, on top of what it read. */
+export function cachedBy(tokens: Tokens): Count {
+  return exactSum([tokens.cache_creation_input_tokens, tokens.cache_read_input_tokens]);
+}

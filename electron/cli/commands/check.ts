@@ -1,11 +1,10 @@
 import type { Command } from 'commander';
-import { check } from '#engine/check.ts';
 import { explain } from '#shared/fault.ts';
 import { describePlanState, nearlyFullWarnings } from '#shared/plan-usage/describe.ts';
 import { describeSetAside } from '#shared/spending/notices.ts';
 import { CHECK_LABELS, firstFault, type Readiness } from '#shared/spending/prerequisites.ts';
 import { statusLabel } from '#shared/text.ts';
-import { EXIT, cancelOnSignals, invocationOf } from '../invocation.ts';
+import { EXIT, invocationOf } from '../invocation.ts';
 import { candidateOption, modeOption } from '../options.ts';
 import { paragraphs, textTable } from '../terminal.ts';
 
@@ -35,8 +34,8 @@ function readinessText(
 }
 
 async function checkCommand({ mode, candidate }: Flags, command: Command): Promise<void> {
-  const { context, adapter, finish } = invocationOf(command);
-  const readiness = await check(context, { mode, adapter, candidate }, cancelOnSignals());
+  const { adapter, perform, finish } = invocationOf(command);
+  const readiness = await perform({ kind: 'check', mode, adapter, candidate });
   const fault = firstFault(readiness);
   // This output gets pasted in public too, so even the masked account stays out of it.
   const { account: _, adapter: __, ...shown } = readiness;

@@ -14,7 +14,7 @@ import { formatUtc } from '#shared/time.ts';
 import type { ProtocolLog } from '#shared/trace/protocol-log.ts';
 import { EXIT, invocationOf } from '../invocation.ts';
 import { numberFrom } from '../options.ts';
-import { diffLines, missDiffs, reportText } from '../report-text.ts';
+import { missDiffs, reportText } from '../report-text.ts';
 import { paragraphs, styledStatus, textTable } from '../terminal.ts';
 
 const LISTED_RUNS = 50;
@@ -61,11 +61,10 @@ function show(id: string, flags: { log?: boolean }, command: Command): void {
   const internals = inspectRun(context, id);
   const logs = internals.map(({ log }) => log);
   const diffs = internals.map(({ diff }) => diff);
-  const parts = internals.flatMap(({ name, log, diff }, index): Section[] => {
+  const parts = internals.flatMap(({ name, log }, index): Section[] => {
     const usage = report.cases[index]?.usage;
     const snapshot = usage ? [`Usage at the end: ${JSON.stringify(usage)}`] : [];
     return [
-      { title: `First difference in ${name}`, lines: diffLines(diff) },
       { title: `Protocol log of ${name}`, lines: flags.log ? [...logLines(log), ...snapshot] : [] },
     ];
   });

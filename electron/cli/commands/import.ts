@@ -1,6 +1,5 @@
 import type { Command } from 'commander';
-import { importFiles } from '#engine/sources/import/import.ts';
-import { EXIT, cancelOnSignals, invocationOf } from '../invocation.ts';
+import { EXIT, invocationOf } from '../invocation.ts';
 import { minReuseOption } from '../options.ts';
 import { nextSteps, reportText } from '../report-text.ts';
 
@@ -9,8 +8,8 @@ async function importCommand(
   { minReuse }: { minReuse: number },
   command: Command,
 ): Promise<void> {
-  const { context, self, finish } = invocationOf(command);
-  const report = await importFiles(context, { paths, minReuse }, cancelOnSignals());
+  const { self, perform, finish } = invocationOf(command);
+  const report = await perform({ kind: 'import', paths, minReuse });
   finish(report, () => reportText(report, [nextSteps(report, self)]), EXIT[report.verdict]);
 }
 
@@ -18,13 +17,13 @@ export function addImport(program: Command): void {
   program
     .command('import')
     .description('judge past conversations, request by request; spends nothing')
-    .argument('<file...>', 'Claude Code session files, JP logs or logs of JSON-RPC lines')
+    .argument('<path...>', 'Claude Code session files or stream-json, ACP logs, or folders of them')
     .addOption(minReuseOption())
     .addHelpText(
       'after',
       `
 Examples:
-  acp-qualify import ~/.claude/projects/my-project/*.jsonl
+  acp-qualify import ~/.claude/projects/my-project
   acpx --format json "a question" > log.jsonl && acp-qualify import log.jsonl`,
     )
     .action(importCommand);

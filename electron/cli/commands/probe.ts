@@ -1,14 +1,14 @@
 import { Option, type Command } from 'commander';
 import { readDescriptor } from '#engine/files.ts';
 import { completeDescriptor } from '#engine/sources/probe/descriptors.ts';
-import { probe, type ProbeInput } from '#engine/sources/probe/probe.ts';
+import { type ProbeInput } from '#engine/sources/probe/probe.ts';
 import { agentTable, probeLines } from '#shared/agents/describe.ts';
 import { exportAgents } from '#shared/agents/export.ts';
 import { agentReport, type AgentReport } from '#shared/agents/probe.ts';
 import { InputError } from '#shared/input.ts';
 import { PROBE_SPEND } from '#shared/spending/notices.ts';
 import { ask, askConsent, consentOf, withCreditsOptions, type CreditsFlags } from '../consent.ts';
-import { EXIT, cancelOnSignals, invocationOf, type Invocation } from '../invocation.ts';
+import { EXIT, invocationOf, type Invocation } from '../invocation.ts';
 import { candidateOption, modeOption, timeoutOption } from '../options.ts';
 import { paragraphs, tell, textSection, textTable } from '../terminal.ts';
 
@@ -37,7 +37,7 @@ async function subjectOf(
   const { descriptor: file, mode, candidate } = flags;
   if (command === undefined && file === undefined) {
     const consent = mode === 'live' ? await askConsent(flags, PROBE_SPEND) : consentOf(flags);
-    return { mode, adapter, candidate, consent, onWarning: tell };
+    return { mode, adapter, candidate, consent };
   }
   if (mode === 'rehearsal') {
     throw new InputError('Only the built-in Claude descriptor can be rehearsed: give no command.');
@@ -57,8 +57,12 @@ async function probeCommand(words: string[], flags: Flags, command: Command): Pr
   const agreed =
     flags.yes ??
     (flags.mode === 'rehearsal' || /^y(?:es)?$/.test(await ask(`${PROBE_SPEND} Go on? [y/N] `)));
-  const order = { subject, agreed, timeoutSeconds: flags.timeout };
-  const report = await probe(invocation.context, order, cancelOnSignals());
+  const report = await invocation.perform({
+    kind: 'probe',
+    subject,
+    agreed,
+    timeoutSeconds: flags.timeout,
+  });
   const remedy = report.reason?.command ? `\n  ${report.reason.command}\n` : '';
   invocation.finish(report, agentsText([report]) + remedy, EXIT[report.verdict ?? 'inconclusive']);
 }

@@ -1,9 +1,9 @@
 import { Argument, type Command } from 'commander';
-import { catalogue, holdRelease, parseVersion, removeRelease } from '#engine/releases/installs.ts';
+import { catalogue, parseVersion, removeRelease } from '#engine/releases/installs.ts';
 import { InputError } from '#shared/input.ts';
 import { DOWNLOAD, releaseTable } from '#shared/releases/release.ts';
-import { cancelOnSignals, invocationOf } from '../invocation.ts';
-import { paragraphs, tell, tellOnce, textTable } from '../terminal.ts';
+import { invocationOf, whileCancellable } from '../invocation.ts';
+import { paragraphs, tell, textTable } from '../terminal.ts';
 
 const ACTIONS = ['list', 'install', 'remove'] as const;
 
@@ -13,16 +13,16 @@ async function releasesCommand(
   _: unknown,
   command: Command,
 ): Promise<void> {
-  const { context, finish } = invocationOf(command);
+  const { context, perform, finish } = invocationOf(command);
   const versions = given.map(parseVersion);
   if ((action === 'list') !== (versions.length === 0))
     throw new InputError('Name releases to install or remove, and none to list them.');
-  const control = { signal: cancelOnSignals(), onActivity: tellOnce() };
+
   for (const version of versions) {
     if (action === 'remove') await removeRelease(context, version);
-    else (await holdRelease(context, version, control)).letGo();
+    else (await perform({ kind: 'install', version })).letGo();
   }
-  const { releases, problem } = await catalogue(context, control.signal);
+  const { releases, problem } = await whileCancellable((signal) => catalogue(context, signal));
   if (problem) tell(problem);
   const shown = releases.filter(({ version }) => action === 'list' || versions.includes(version));
   finish(shown, paragraphs(textTable(releaseTable(shown))));
@@ -34,12 +34,10 @@ export async function useRelease(program: Command, command: Command): Promise<vo
   if (release === undefined) return;
   if (!['run', 'watch', 'check', 'probe', 'observe'].includes(command.name()))
     throw new InputError(`--release does not apply to ${command.name()}.`);
-  const control = { signal: new AbortController().signal, onActivity: tellOnce() };
-  const { adapter, letGo } = await holdRelease(
-    invocationOf(command).context,
-    parseVersion(release),
-    control,
-  );
+  const { adapter, letGo } = await invocationOf(command).perform({
+    kind: 'install',
+    version: release,
+  });
   process.on('exit', letGo);
   program.setOptionValue('adapter', adapter);
 }

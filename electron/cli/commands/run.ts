@@ -1,57 +1,48 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import type { Context } from '#engine/context.ts';
-import { assertWritable, readThread, writeText } from '#engine/files.ts';
+import { assertWritable, writeText } from '#engine/files.ts';
 import { defaultsFor, threadToSend } from '#engine/sources/procedure/input.ts';
-import { qualify } from '#engine/sources/procedure/qualify.ts';
 import { readRecording } from '#engine/sources/replay/recording.ts';
-import { procedureOf } from '#shared/defaults.ts';
 import { InputError } from '#shared/input.ts';
+import type { JobProgress } from '#shared/jobs.ts';
 import { caseName } from '#shared/procedure/cases.ts';
+import { procedureOf } from '#shared/procedure/options.ts';
+import { describeSpend } from '#shared/procedure/spend.ts';
 import { arePromptsWorthALook, promptLines } from '#shared/report/describe-cases.ts';
 import { planUsageLines } from '#shared/report/describe-readings.ts';
 import type { Report } from '#shared/report/schema.ts';
-import type { Mode } from '#shared/run/modes.ts';
-import { isUrgent } from '#shared/spending/alerts.ts';
-import { REHEARSAL_OFFER, describeSpend } from '#shared/spending/notices.ts';
+import { REHEARSAL_OFFER } from '#shared/spending/notices.ts';
 import { statusLabel, toJson } from '#shared/text.ts';
 import { threadWarnings } from '#shared/thread/notices.ts';
 import { outlineOf } from '#shared/thread/thread.ts';
 import { askConsent, consentOf, withCreditsOptions, type CreditsFlags } from '../consent.ts';
-import { EXIT, cancelOnSignals, invocationOf } from '../invocation.ts';
+import { EXIT, invocationOf } from '../invocation.ts';
 import {
   candidateOption,
   minReuseOption,
   modeOption,
-  procedureIn,
   procedureOptions,
   timeoutOption,
-  type ProcedureFlags,
 } from '../options.ts';
 import { missDiffs, nextSteps, reportText } from '../report-text.ts';
+import { procedureScenario, type ScenarioFlags } from '../scenario.ts';
 import { tell, tellOnce } from '../terminal.ts';
 
-interface Flags extends CreditsFlags, ProcedureFlags {
-  mode: Mode;
-  accountIdle?: boolean;
-  timeout: number;
-  minReuse: number;
+interface Flags extends CreditsFlags, ScenarioFlags {
   recording?: string;
   record?: string;
-  candidate: boolean;
 }
 
-function progressPrinter(): (report: Report) => void {
+function casePrinter(): (progress: JobProgress) => void {
   const say = tellOnce();
-  return ({ cases, warnings, verdict }) => {
-    if (verdict !== 'running') return;
-    const steps = cases.flatMap(({ status }, index) =>
-      status === 'not_run'
-        ? []
-        : `[${index + 1}/${cases.length}] ${caseName(cases, index)}: ${statusLabel(status).toLowerCase()}`,
-    );
-    const urgent = warnings.filter(isUrgent);
-    [...urgent.map(({ message }) => message), ...steps].forEach(say);
+  return ({ report }) => {
+    const cases = report?.verdict === 'running' ? report.cases : [];
+    for (const [index, { status }] of cases.entries())
+      if (status !== 'not_run')
+        say(
+          `[${index + 1}/${cases.length}] ${caseName(cases, index)}: ${statusLabel(status).toLowerCase()}`,
+        );
   };
 }
 
@@ -61,7 +52,7 @@ function resultText(context: Context, report: Report, self: string): string {
     mode === 'live' && verdict === 'failed' && `Run it with --mode rehearsal. ${REHEARSAL_OFFER}`;
   return reportText(report, [
     { title: 'Prompts', lines: arePromptsWorthALook(report) ? promptLines(report) : [] },
-    ...(report.reason?.code === 'history_lost' ? missDiffs(context, report) : []),
+    ...(verdict === 'failed' ? missDiffs(context, report) : []),
     { title: 'Plan usage', lines: mode === 'live' ? planUsageLines(report) : [] },
     nextSteps(report, self, [offer]),
   ]);
@@ -80,27 +71,23 @@ function refuseConflicts({ mode, record, recording, thread }: Flags): void {
 }
 
 async function runCommand(flags: Flags, command: Command): Promise<void> {
-  const { context, adapter, self, finish } = invocationOf(command);
-  const { mode, expect, candidate, record, accountIdle } = flags;
+  const { context, adapter, self, perform, finish } = invocationOf(command);
+  const { mode, record } = flags;
   refuseConflicts(flags);
   if (record !== undefined) await assertWritable(record, 'The recording');
-  const thread = flags.thread === undefined ? undefined : await readThread(flags.thread);
+  const scenario = await procedureScenario(flags);
   const recording =
     flags.recording === undefined ? undefined : await readRecording(flags.recording);
 
-  const procedure = procedureIn(flags);
-  const sent = threadToSend(thread, expect);
-  const [outline, planned] = [outlineOf(sent), procedureOf(procedure, defaultsFor(sent))];
+  const sent = threadToSend(scenario.thread, flags.expect);
+  const [outline, planned] = [outlineOf(sent), procedureOf(scenario.request, defaultsFor(sent))];
   threadWarnings(outline, planned.model).forEach(({ message }) => tell(message));
   const consent =
     mode === 'live' ? await askConsent(flags, describeSpend(planned, outline)) : consentOf(flags);
 
-  const limits = { timeout_seconds: flags.timeout, min_reuse: flags.minReuse };
-  const request = { mode, candidate, expect, ...limits, ...procedure, ...consent };
-  const outcome = await qualify(
-    context,
-    { request, adapter, thread, recording, accountIdle },
-    { signal: cancelOnSignals(), onProgress: progressPrinter() },
+  const outcome = await perform(
+    { ...scenario, request: { ...scenario.request, ...consent }, adapter, recording },
+    casePrinter(),
   );
   finish(
     outcome.report,

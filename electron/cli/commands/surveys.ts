@@ -1,8 +1,7 @@
 import type { Command } from 'commander';
-import { assertWritable, readReplies, readThread, writeText } from '#engine/files.ts';
-import type { Scenario } from '#engine/releases/survey-runner.ts';
-import { bisect, sweep } from '#engine/releases/surveys.ts';
-import { threadToSend } from '#engine/sources/procedure/input.ts';
+import { assertWritable, writeText } from '#engine/files.ts';
+import type { Scenario } from '#engine/jobs/scenario.ts';
+import type { SurveyInput } from '#engine/jobs/surveys.ts';
 import { InputError } from '#shared/input.ts';
 import { DOWNLOAD } from '#shared/releases/release.ts';
 import {
@@ -13,31 +12,25 @@ import {
 } from '#shared/releases/survey.ts';
 import { TEXT_LEGEND } from '#shared/report/requests.ts';
 import { evidenceOf } from '#shared/run/modes.ts';
-import { parseRuntimeEnv } from '#shared/run/runtime-env.ts';
-import { TOOLS_REALLY_RUN } from '#shared/spending/notices.ts';
-import { EXIT, cancelOnSignals, invocationOf, type Invocation } from '../invocation.ts';
+import { EXIT, invocationOf, type Invocation } from '../invocation.ts';
 import {
   candidateOption,
   clientOptions,
   minReuseOption,
   modeOption,
-  procedureIn,
   procedureOptions,
   timeoutOption,
-  type ClientFlags,
-  type ProcedureFlags,
 } from '../options.ts';
 import { missDiffs } from '../report-text.ts';
-import { paragraphs, tell, tellOnce, textSection, textTable } from '../terminal.ts';
+import { procedureScenario, watchScenario, type ScenarioFlags } from '../scenario.ts';
+import { paragraphs, tellOnce, textSection, textTable } from '../terminal.ts';
 
-interface Flags extends ProcedureFlags, ClientFlags {
-  minReuse: number;
-  timeout?: number;
+interface Flags extends ScenarioFlags {
   out?: string;
 }
 
-async function scenarioOf(words: string[], flags: Flags, command: Command): Promise<Scenario> {
-  const [program, ...args] = words;
+function scenarioOf(words: string[], flags: Flags, command: Command): Promise<Scenario> {
+  const [program] = words;
   const stray = (program === undefined ? clientOptions() : procedureOptions()).find(
     (option) => command.getOptionValue(option.attributeName()) !== undefined,
   );
@@ -45,24 +38,7 @@ async function scenarioOf(words: string[], flags: Flags, command: Command): Prom
     throw new InputError(
       `${stray.long} is for ${program === undefined ? 'a command after --' : 'the cases, not a watched command'}.`,
     );
-  const common = {
-    mode: 'rehearsal',
-    min_reuse: flags.minReuse,
-    timeout_seconds: flags.timeout,
-  } as const;
-  if (program === undefined) {
-    const thread = flags.thread === undefined ? undefined : await readThread(flags.thread);
-    const request = { ...common, ...procedureIn(flags), expect: flags.expect };
-    threadToSend(thread, flags.expect);
-    return { kind: 'procedure', thread, request };
-  }
-  const { runtimeEnv: runtime_env = [], maxRequests: max_requests } = flags;
-  // Before anything is installed in vain.
-  parseRuntimeEnv(runtime_env);
-  const replies = flags.replies === undefined ? undefined : await readReplies(flags.replies);
-  if (replies?.some(({ tool }) => tool)) tell(TOOLS_REALLY_RUN);
-  const client = { command: program, args, cwd: process.cwd(), output: 'stderr' } as const;
-  return { kind: 'watch', client, replies, request: { ...common, runtime_env, max_requests } };
+  return program === undefined ? procedureScenario(flags) : watchScenario(words, flags, 'stderr');
 }
 
 function surveyText({ context }: Invocation, survey: Survey): string {
@@ -79,7 +55,7 @@ function surveyText({ context }: Invocation, survey: Survey): string {
   );
 }
 
-function addSurvey(command: Command, search: typeof sweep): void {
+function addSurvey(command: Command, search: SurveyInput['search']): void {
   command
     .argument('<version...>')
     .addOption(modeOption('it never spends', 'rehearsal').hideHelp())
@@ -101,23 +77,18 @@ function addSurvey(command: Command, search: typeof sweep): void {
     const scenario = await scenarioOf(words, flags, command);
     if (flags.out !== undefined) await assertWritable(flags.out, 'The result');
     const say = tellOnce();
-    const onProgress = ({ steps, activity }: Survey): void =>
-      [...steps.map(({ version, verdict }) => `${version}: ${verdict}`), activity ?? ''].forEach(
-        say,
-      );
-    const survey = await search(invocation.context, versions, scenario, {
-      signal: cancelOnSignals(),
-      onProgress,
-      onWarning: tell,
-    });
+    const survey = await invocation.perform(
+      { kind: 'survey', search, versions, scenario },
+      (progress) =>
+        progress.survey?.steps.forEach(({ version, verdict }) => say(`${version}: ${verdict}`)),
+    );
     if (flags.out !== undefined) await writeText(flags.out, surveyToMarkdown(survey), 'The result');
     const exitCode = survey.cancelled
       ? EXIT.cancelled
       : survey.found === false
         ? EXIT.inconclusive
         : EXIT.passed;
-    const { activity: _, ...result } = survey;
-    invocation.finish(result, () => surveyText(invocation, survey), exitCode);
+    invocation.finish(survey, () => surveyText(invocation, survey), exitCode);
   });
 }
 
@@ -128,13 +99,13 @@ export function addSurveys(program: Command): void {
       .command('sweep')
       .description('rehearse one scenario on each of these releases')
       .usage(`<version...> ${tail}`),
-    sweep,
+    'sweep',
   );
   addSurvey(
     program
       .command('bisect')
       .description('find the first release on which a scenario fails')
       .usage(`<good> <bad> ${tail}`),
-    bisect,
+    'bisect',
   );
 }

@@ -1,40 +1,27 @@
 import { Option, type Command } from 'commander';
-import { readReplies } from '#engine/files.ts';
-import type { ClientCommand } from '#engine/sources/watch/client.ts';
-import type { EditorSetup } from '#engine/sources/watch/relaying.ts';
-import { watch } from '#engine/sources/watch/watch.ts';
 import { shellWord } from '#shared/commands.ts';
 import { DEFAULT_MAX_REQUESTS } from '#shared/defaults.ts';
+import type { EditorSetup, JobProgress } from '#shared/jobs.ts';
 import { planUsageLines } from '#shared/report/describe-readings.ts';
 import { describeProgress } from '#shared/report/describe.ts';
-import type { Report } from '#shared/report/schema.ts';
-import { parseRuntimeEnv } from '#shared/run/runtime-env.ts';
-import { isUrgent } from '#shared/spending/alerts.ts';
-import { REHEARSAL_OFFER, TOOLS_REALLY_RUN, describeWatchSpend } from '#shared/spending/notices.ts';
+import { REHEARSAL_OFFER, describeWatchSpend } from '#shared/spending/notices.ts';
 import { DAY } from '#shared/time.ts';
 import { askConsent, consentOf, withCreditsOptions, type CreditsFlags } from '../consent.ts';
-import { EXIT, cancelOnSignals, invocationOf } from '../invocation.ts';
+import { EXIT, invocationOf } from '../invocation.ts';
 import {
   candidateOption,
   clientOptions,
   minReuseOption,
   modeOption,
   numberFrom,
-  type ClientFlags,
 } from '../options.ts';
 import { missDiffs, nextSteps, reportText } from '../report-text.ts';
+import { watchScenario, type ScenarioFlags } from '../scenario.ts';
 import { tell, tellOnce } from '../terminal.ts';
 
-interface Flags extends CreditsFlags, ClientFlags {
-  mode: 'rehearsal' | 'live';
-  accountIdle?: boolean;
-  minReuse: number;
-  candidate: boolean;
-  timeout?: number;
-}
+type Flags = CreditsFlags & ScenarioFlags;
 
-function instructions({ path, configFolder }: EditorSetup, hasClient: boolean): string {
-  if (hasClient) return `Watching. The relay is first on PATH, and in ACP_QUALIFY_ADAPTER: ${path}`;
+function instructions({ path, configFolder }: EditorSetup): string {
   return [
     'Give your editor this command as its agent, in place of claude-agent-acp:',
     `  ${shellWord(path)}`,
@@ -46,58 +33,36 @@ function instructions({ path, configFolder }: EditorSetup, hasClient: boolean): 
     .join('\n');
 }
 
-/** A client has the terminal to itself, so its requests are only told where there is none. */
-function progressPrinter(hasClient: boolean): (report: Report) => void {
+/** A client has the terminal to itself, so its requests are only told if they cost something. */
+function progressPrinter(hasClient: boolean): (progress: JobProgress) => void {
   const say = tellOnce();
-  return (report) => {
-    if (report.verdict !== 'running') return;
-    report.warnings.filter(isUrgent).forEach(({ message }) => say(message));
-    if (!hasClient && report.model_requests.length > 0) say(describeProgress(report));
+  return ({ relay, report }) => {
+    if (relay) tell(instructions(relay));
+    if (
+      report?.verdict === 'running' &&
+      report.requests.begun > 0 &&
+      (!hasClient || report.spending)
+    )
+      say(describeProgress(report));
   };
 }
 
 async function watchCommand(words: string[], flags: Flags, command: Command): Promise<void> {
-  const { context, adapter, json, self, finish } = invocationOf(command);
+  const { context, adapter, json, self, perform, finish } = invocationOf(command);
   const {
     mode,
     candidate,
-    accountIdle,
     runtimeEnv: runtime_env = [],
-    maxRequests: max_requests,
+    maxRequests = DEFAULT_MAX_REQUESTS,
   } = flags;
-  const [program, ...args] = words;
-  const hasClient = program !== undefined;
-  // Before the question about credits, which would be asked in vain.
-  parseRuntimeEnv(runtime_env);
-  const replies = flags.replies === undefined ? undefined : await readReplies(flags.replies);
-  if (replies?.some(({ tool }) => tool)) tell(TOOLS_REALLY_RUN);
+  const hasClient = words.length > 0;
+  const scenario = await watchScenario(words, flags, json ? 'stderr' : 'stdout');
   const consent =
-    mode === 'live'
-      ? await askConsent(flags, describeWatchSpend(max_requests ?? DEFAULT_MAX_REQUESTS))
-      : consentOf(flags);
+    mode === 'live' ? await askConsent(flags, describeWatchSpend(maxRequests)) : consentOf(flags);
 
-  const request = {
-    mode,
-    candidate,
-    runtime_env,
-    max_requests,
-    min_reuse: flags.minReuse,
-    timeout_seconds: flags.timeout,
-    ...consent,
-  };
-  const output = json ? 'stderr' : 'stdout';
-  const client: ClientCommand | undefined = hasClient
-    ? { command: program, args, cwd: process.cwd(), output }
-    : undefined;
-  const report = await watch(
-    context,
-    { request, adapter, replies, client, accountIdle },
-    {
-      signal: cancelOnSignals(),
-      onReady: (address) => tell(instructions(address, hasClient)),
-      onWarning: tell,
-      onProgress: progressPrinter(hasClient),
-    },
+  const report = await perform(
+    { ...scenario, request: { ...scenario.request, ...consent }, adapter },
+    progressPrinter(hasClient),
   );
 
   const again = [

@@ -8,6 +8,7 @@ import { Child, GRACE_MS, type Program } from '../process/child.ts';
 
 /** The other end of an ACP stream: a process, or a recording of one. */
 export interface Peer {
+  pid?: number;
   /** Never ends quietly: it throws a `Stop` that says why no more will come. */
   messages: AsyncGenerator;
   send: (message: AnyMessage, kept: ClientMessage | null) => void;
@@ -69,6 +70,7 @@ export function processPeer(program: Program, echoes?: Echoes): Peer {
   }
 
   return {
+    pid: child.pid,
     messages: messages(),
     send: (message) => void child.stdin.write(`${JSON.stringify(message)}\n`),
     end: (graceMs) => child.end(graceMs),

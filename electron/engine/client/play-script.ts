@@ -10,14 +10,15 @@ import {
 import { Stop, throwIfFault, type Fault } from '#shared/fault.ts';
 import { formatCount } from '#shared/figures.ts';
 import { LIMITS } from '#shared/limits.ts';
+import { newConnection, type Turn } from '#shared/requests/connection.ts';
+import { Ledger } from '#shared/requests/ledger.ts';
+import { errorFault } from '#shared/requests/turn-fault.ts';
 import { breachOf, refusalOf, type SpendRules } from '#shared/spending/gate.ts';
 import { contentBlocks, type Content, type ContentBlock } from '#shared/thread/thread.ts';
-import { Ledger } from '#shared/trace/ledger.ts';
-import { newConnection, type Turn } from '#shared/trace/session.ts';
-import { errorFault } from '#shared/trace/turn-fault.ts';
 import packageJson from '../../../package.json' with { type: 'json' };
 import { faultOf, stopOf } from '../context.ts';
 import { GRACE_MS } from '../process/child.ts';
+import type { GuardedLog } from '../sources/request-log/live-requests.ts';
 import { Autosave } from '../store/autosave.ts';
 import { Redactor } from '../trace/redactor.ts';
 import { Tap, type TraceSink } from '../trace/tap.ts';
@@ -50,6 +51,10 @@ export interface ScriptedSession {
   recorder: Autosave & TraceSink & { ledger: Ledger };
   redactor: Redactor;
   timeoutSeconds: number;
+  /** Live, the runtime's log of this adapter's requests. */
+  requests?: GuardedLog;
+  /** For a session that opens ahead. It gives false if the session's turn never comes. */
+  turn?: Promise<boolean>;
 }
 
 function toAcp({ type, text, source }: ContentBlock): object {
@@ -58,15 +63,11 @@ function toAcp({ type, text, source }: ContentBlock): object {
   return { type, data, mimeType };
 }
 
-export const GREETING = {
+const GREETING = {
   protocolVersion: PROTOCOL_VERSION,
   clientCapabilities: { fs: { readTextFile: false, writeTextFile: false }, terminal: false },
   clientInfo: { name: packageJson.name, version: packageJson.version },
 };
-
-export function openingOf({ sessionId, cwd, meta }: Script): object {
-  return { sessionId, cwd, mcpServers: [], _meta: meta };
-}
 
 async function open(agent: ClientContext, script: Script): Promise<string> {
   const greeting: { protocolVersion?: unknown } | null = await agent.request(
@@ -80,11 +81,13 @@ async function open(agent: ClientContext, script: Script): Promise<string> {
       `It names ${JSON.stringify(version)}, and the console ${PROTOCOL_VERSION}`,
     );
   }
-  const { method, sessionId } = script;
-  const opened = await agent.request<{ sessionId?: unknown } | null>(
-    method as string,
-    openingOf(script),
-  );
+  const { method, sessionId, cwd, meta } = script;
+  const opened = await agent.request<{ sessionId?: unknown } | null>(method as string, {
+    sessionId,
+    cwd,
+    mcpServers: [],
+    _meta: meta,
+  });
   const id = sessionId ?? opened?.sessionId;
   if (typeof id !== 'string') throw new Stop('adapter_protocol', 'The new session had no id');
   return id;
@@ -92,7 +95,7 @@ async function open(agent: ClientContext, script: Script): Promise<string> {
 
 /** Joins an ACP client to the peer, through the tap. `onMessage` follows each of the peer's. */
 function connect(
-  { peer, recorder, script }: ScriptedSession,
+  { peer, recorder, script, requests }: ScriptedSession,
   tap: Tap,
   onMessage: () => void,
 ): Client & { listen: () => Promise<void> } {
@@ -118,6 +121,7 @@ function connect(
         tap.omit('received', 'response to nothing');
         continue;
       }
+      requests?.log.read();
       const kept = tap.received(raw);
       if (isResponse && !kept) throw new Stop('adapter_protocol', 'A response was malformed');
       if (isResponse) awaited = undefined;
@@ -130,25 +134,29 @@ function connect(
 }
 
 async function runScript(session: ScriptedSession): Promise<void> {
-  const { peer, script, rules, recorder, redactor, timeoutSeconds } = session;
+  const { peer, script, rules, recorder, redactor, timeoutSeconds, requests, turn } = session;
   const { ledger, signal } = recorder;
   const number = ledger.connections.length;
-  const tap = new Tap(number, redactor, recorder);
+  const tap = new Tap(number, redactor, recorder, turn && { is_ahead: true });
+  // Aliases then follow the order of the cases, whichever adapter is ready first.
+  if (script.sessionId) redactor.alias('session', script.sessionId);
   const connection = ledger.connections[number] ?? newConnection();
   const turns = (): Turn[] => connection.sessions[0]?.turns ?? [];
 
   // The first reason to end is the one that counts; null is a normal end.
   const { promise: ending, resolve: end } = Promise.withResolvers<Fault | null>();
   const fail = (error: unknown): void => end(faultOf(error, redactor.scrubber));
-  const { agent, listen, close } = connect(session, tap, () => {
-    if (Number(turns().at(-1)?.request_ids.length) > LIMITS.requestsPerSession) {
-      throw new Stop('output_too_large', `It made over ${LIMITS.requestsPerSession} requests`);
-    }
-    const breach = rules && breachOf(rules, connection);
+  function enforceRules(): void {
+    const isFlood = Number(turns().at(-1)?.answers.length) > LIMITS.requestsPerSession;
+    const breach: Fault | null = isFlood
+      ? { code: 'output_too_large', detail: `It made over ${LIMITS.requestsPerSession} requests` }
+      : rules && breachOf(rules, ledger, connection);
     if (!breach) return;
     void peer.end(0);
     end(breach);
-  });
+  }
+  const { agent, listen, close } = connect(session, tap, enforceRules);
+  requests?.guard(peer.pid, enforceRules);
 
   const startClock = (): NodeJS.Timeout =>
     setTimeout(
@@ -163,6 +171,10 @@ async function runScript(session: ScriptedSession): Promise<void> {
 
   async function play(): Promise<void> {
     sessionId = await open(agent, script);
+    if (turn) {
+      clearTimeout(clock);
+      if (!(await turn)) return;
+    }
     if (isOver) return;
     await script.beforePrompts?.();
     for (const content of script.prompts) {
@@ -179,6 +191,7 @@ async function runScript(session: ScriptedSession): Promise<void> {
     }
   }
 
+  void turn?.then((hasCome) => hasCome || end(null));
   const listening = listen().catch(fail);
   play().then(
     () => end(null),
@@ -200,6 +213,7 @@ async function runScript(session: ScriptedSession): Promise<void> {
   await peer.end(fault ? CANCEL_GRACE_MS : GRACE_MS);
   await listening;
   close();
+  requests?.close();
   tap.close(fault, peer.stderr());
 }
 

@@ -31,6 +31,7 @@ export function describeExit(code: number | null, signal: string | undefined): s
 
 /** A program and all that it starts. Killing the adapter alone would leave its runtime sending. */
 export class Child {
+  readonly pid: number | undefined;
   readonly stdin: Writable;
   readonly stdout: Readable;
   /** Resolves once the whole group is gone. */
@@ -56,6 +57,7 @@ export class Child {
     });
     const { stdin, stdout, stderr, pid, nodeChildProcess } = subprocess;
     this.stdin = stdin.on('error', () => {});
+    this.pid = pid;
     this.stdout = stdout;
     this.#signal = (signal) => !this.#isGone && subprocess.kill(signal);
     stderr.setEncoding('utf8').on('data', (text: string) => {

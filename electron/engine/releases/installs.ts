@@ -14,6 +14,7 @@ import { ADAPTER_NAME, ADAPTER_PACKAGE, SDK_PACKAGE } from '#shared/pin.ts';
 import { formatSize, type Catalogue, type Release } from '#shared/releases/release.ts';
 import { versionSchema } from '#shared/schemas.ts';
 import { stopOf, type Context } from '../context.ts';
+import type { JobControl } from '../jobs/control.ts';
 import { tryLock } from '../store/lock.ts';
 import { npm, published } from './npm.ts';
 
@@ -26,11 +27,6 @@ const sdkSchema = z.object({
   claudeCodeVersion: z.string().optional(),
   optionalDependencies: z.record(z.string(), z.string()).default({}),
 });
-
-export interface InstallControl {
-  signal: AbortSignal;
-  onActivity: (text: string) => void;
-}
 
 /** A release that stays on disk until `letGo` is called. */
 export interface HeldRelease {
@@ -146,9 +142,10 @@ async function keepUnderLimit(context: Context): Promise<void> {
 async function install(
   context: Context,
   version: string,
-  { signal, onActivity }: InstallControl,
+  { signal, onProgress }: JobControl,
 ): Promise<void> {
   const { whole, partial } = placesOf(context, version);
+  const onActivity = (activity: string): void => onProgress?.({ activity });
   let isOver = false;
   const tellSize = (bytes: number): unknown =>
     isOver || onActivity(`Installing ${version}: ${formatSize(bytes)} so far`);
@@ -199,7 +196,7 @@ async function install(
 export async function holdRelease(
   context: Context,
   version: string,
-  control: InstallControl,
+  control: JobControl,
 ): Promise<HeldRelease> {
   const { whole, lock } = placesOf(context, version);
   const facts = join(whole, FACTS);
@@ -216,7 +213,7 @@ export async function holdRelease(
       isNew = !existsSync(facts);
       await (isNew ? install(context, version, control) : Promise.resolve()).finally(unlock);
     } else {
-      control.onActivity(`Waiting for another console to install ${version}`);
+      control.onProgress?.({ activity: `Waiting for another console to install ${version}` });
       await sleep(POLL_MS);
     }
   }

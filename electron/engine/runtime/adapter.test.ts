@@ -2,7 +2,7 @@ import { delimiter, join } from 'node:path';
 import { expect } from 'vitest';
 import { ROOT } from '#fixtures/operator.ts';
 import { test } from '#fixtures/test.ts';
-import { check } from '../check.ts';
+import { check } from '../jobs/check.ts';
 import { findAdapter } from './adapter.ts';
 
 test('the chosen adapter comes first, then the operator’s own, then the checkout’s', ({
@@ -27,7 +27,9 @@ test('an old Node.js blocks, though the adapter itself would run on it', async (
   operator.write('bin/node', shim);
   operator.env.PATH = join(operator.home, 'bin') + delimiter + operator.env.PATH;
   const order = { mode: 'live', candidate: true, adapter: operator.script({}) };
-  const { ready, checks } = await check(operator.context, order, new AbortController().signal);
+  const { ready, checks } = await check(operator.context, order, {
+    signal: new AbortController().signal,
+  });
   expect(ready).toBe(false);
   expect(checks.map(({ fault }) => fault?.code)).toEqual(['node_unsupported', ...Array(4)]);
 });

@@ -3,7 +3,7 @@ import { basename, delimiter, dirname, join, resolve } from 'node:path';
 import which from 'which';
 import { isScript } from '#shared/commands.ts';
 import { ADAPTER_NAME } from '#shared/pin.ts';
-import type { Runtime } from '#shared/run/record.ts';
+import type { Runtime } from '#shared/runtime.ts';
 import { MINUTE } from '#shared/time.ts';
 import type { Context } from '../context.ts';
 import { capture } from '../process/capture.ts';

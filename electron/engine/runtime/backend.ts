@@ -1,9 +1,8 @@
 // What is on the other end of the ACP stream. The modes differ in nothing else.
 import { join } from 'node:path';
 import { Stop, throwIfFault, type Fault } from '#shared/fault.ts';
-import type { PlanState } from '#shared/plan-usage/from-runtime.ts';
-import type { Consent } from '#shared/run/options.ts';
-import type { CreditsSwitch } from '#shared/run/record.ts';
+import type { CreditsSwitch, PlanState } from '#shared/plan-usage/from-runtime.ts';
+import type { Consent } from '#shared/spending/consent.ts';
 import { creditsFault } from '#shared/spending/payer.ts';
 import { firstFault, type Prerequisites } from '#shared/spending/prerequisites.ts';
 import { processPeer, type Echoes, type Peer } from '../client/peer.ts';
@@ -65,7 +64,8 @@ async function isolateRehearsal(
     USERPROFILE: home,
     CLAUDE_CONFIG_DIR: config,
     ANTHROPIC_BASE_URL: simulator,
-    CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
+    // With another host, the runtime would otherwise send what it sends to a gateway.
+    _CLAUDE_CODE_ASSUME_FIRST_PARTY_BASE_URL: '1',
     HTTPS_PROXY: simulator,
     HTTP_PROXY: simulator,
     NO_PROXY: '127.0.0.1,localhost',

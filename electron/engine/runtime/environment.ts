@@ -89,3 +89,10 @@ export async function isolateOperator(context: Context): Promise<Isolation> {
     ],
   };
 }
+
+/** An organisation's name has no form to know it by, and any file or agent may mention it. */
+export async function learnAccount(context: Context): Promise<string | undefined> {
+  const name = (await readSettings(globalSettingsPath(context))).oauthAccount?.organizationName;
+  context.scrubber.learn(name, '[organisation]');
+  return name ?? undefined;
+}

@@ -4,7 +4,7 @@ import { expect } from 'vitest';
 import { ADAPTER, ROOT } from '#fixtures/operator.ts';
 import { test } from '#fixtures/test.ts';
 import { ADAPTER_PACKAGE } from '#shared/pin.ts';
-import { check } from '../check.ts';
+import { check } from '../jobs/check.ts';
 import { adapterProgram } from './adapter.ts';
 import { npmInstallAt } from './npm-install.ts';
 
@@ -34,7 +34,9 @@ test('an install that lacks Claude Code is not passed on its packages’ word', 
   expect(npmInstallAt(adapter).claude_code).toBe('2.1.257');
   expect(npmInstallAt(operator.script({}, join(SCRIPT, '../../scripts/wrapper.js')))).toBeNull();
   const choice = { mode: 'live', candidate: false, adapter };
-  const { checks } = await check(operator.context, choice, new AbortController().signal);
+  const { checks } = await check(operator.context, choice, {
+    signal: new AbortController().signal,
+  });
   expect(checks.flatMap(({ fault }) => fault?.code ?? [])).toEqual(['runtime_missing']);
 });
 

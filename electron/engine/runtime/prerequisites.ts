@@ -3,7 +3,7 @@ import type { Fault } from '#shared/fault.ts';
 import { PINNED } from '#shared/pin.ts';
 import type { ReasonCode } from '#shared/reasons.ts';
 import { ADAPTER_SOURCES } from '#shared/report/describe.ts';
-import { UNKNOWN_RUNTIME } from '#shared/run/record.ts';
+import { UNKNOWN_RUNTIME } from '#shared/runtime.ts';
 import { maskEmail, type Scrubber } from '#shared/scrub.ts';
 import { loginFault, planFault } from '#shared/spending/payer.ts';
 import { CHECK_LABELS, type Check, type Prerequisites } from '#shared/spending/prerequisites.ts';
@@ -83,13 +83,13 @@ interface Subject {
   isolation: Isolation;
 }
 
-type Answer = { version: string } | { version: null; output: Output };
+type IpcAnswer = { version: string } | { version: null; output: Output };
 
 async function askVersion(
   program: Program,
   signal: AbortSignal,
   ifSilent: string | null = null,
-): Promise<Answer> {
+): Promise<IpcAnswer> {
   const output = await capture(program, { timeoutMs: CHECK_TIMEOUT_MS, signal });
   const version = versionIn(output) ?? (output.code === 0 ? ifSilent : null);
   return version ? { version } : { version: null, output };
@@ -104,7 +104,7 @@ export async function checkPrerequisites(
   const packaged = npmInstallAt(adapter.path);
   const asking = askLogin(program, scrubber, signal);
   // Each start of the adapter is slow. An answer about the login shows that it and Claude Code run.
-  const versionOf = async (known: string | null, ...args: string[]): Promise<Answer> =>
+  const versionOf = async (known: string | null, ...args: string[]): Promise<IpcAnswer> =>
     known && (await asking).status
       ? { version: known }
       : // Early releases have no --version, and end without a word.

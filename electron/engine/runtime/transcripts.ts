@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Stop } from '#shared/fault.ts';
 import { tryJson } from '#shared/input.ts';
-import { SESSION_TITLE } from '#shared/procedure/session-options.ts';
+import { SESSION_TITLE } from '#shared/thread/session-options.ts';
 import { contentBlocks, holds } from '#shared/thread/thread.ts';
 import {
   answersIn,

@@ -7,7 +7,7 @@ import {
   planStateOf,
   type PlanState,
 } from '#shared/plan-usage/from-runtime.ts';
-import { blanked } from '#shared/procedure/session-options.ts';
+import { blanked } from '#shared/thread/session-options.ts';
 import { Child, GRACE_MS, type Program } from '../process/child.ts';
 import { withArguments } from './adapter.ts';
 

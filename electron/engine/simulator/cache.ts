@@ -1,7 +1,6 @@
 // The published rules of prompt caching. It sees request bodies and a clock, and nothing else.
-import { cacheMinimumOf } from '#shared/cache/minimum.ts';
-import { LOOKBACK_BLOCKS, type CacheOutcome } from '#shared/cache/prompt.ts';
-import { LIFETIMES } from '#shared/cache/reuse.ts';
+import { LIFETIMES, cacheMinimumOf, isInReach } from '#shared/cache/rules.ts';
+import type { CacheOutcome } from '#shared/trace/prompt.ts';
 import { digest } from '../digest.ts';
 import { settingsOf, type MessagesRequest, type PromptBlock } from './prompt.ts';
 
@@ -62,10 +61,11 @@ export class PromptCache {
 
     const hit = prefixes.findLastIndex(({ key }, index) => {
       const entry = this.#entries.get(key);
-      const isInReach = marks.some(
-        (one) => index <= one.index && index > one.index - LOOKBACK_BLOCKS,
+      return (
+        entry &&
+        now - entry.usedAt <= entry.lifetime &&
+        marks.some((mark) => isInReach(blocks, index, mark.index))
       );
-      return isInReach && entry && now - entry.usedAt <= entry.lifetime;
     });
     const renewed = this.#entries.get(prefixes[hit]?.key ?? '');
     if (renewed) renewed.usedAt = now;

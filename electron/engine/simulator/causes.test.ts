@@ -2,10 +2,10 @@
 import { expect, test } from 'vitest';
 import { causeNamed } from '#shared/cache/causes.ts';
 import { causeOf } from '#shared/cache/explain.ts';
+import { Ledger } from '#shared/requests/ledger.ts';
 import { Scrubber } from '#shared/scrub.ts';
-import { Ledger } from '#shared/trace/ledger.ts';
+import { PromptTap } from '../trace/prompt-tap.ts';
 import { Redactor } from '../trace/redactor.ts';
-import { tapSimulator } from '../trace/simulator-tap.ts';
 import { MessagesApi } from './messages.ts';
 import { requestSchema } from './prompt.ts';
 
@@ -24,7 +24,7 @@ test.for([
   ['beyond_lookback', { messages: [...first.messages, ...Array(20).fill(said('More.'))] }],
 ])('%s is named', ([cause, changed]) => {
   const ledger = new Ledger();
-  const tap = tapSimulator(new Redactor(new Scrubber(), 'third_party'), {
+  const tap = new PromptTap(new Redactor(new Scrubber(), 'third_party'), {
     append: (fact) => ledger.add({ ...fact, at: 0 }),
   });
   const api = new MessagesApi(() => ({ text: 'OK' }));

@@ -1,14 +1,13 @@
 // POST /v1/messages, without the HTTP.
-import { estimateTokens } from '#shared/cache/minimum.ts';
-import type { CacheOutcome } from '#shared/cache/prompt.ts';
+import { estimateTokens } from '#shared/cache/rules.ts';
 import { InputError } from '#shared/input.ts';
-import { alwaysThinks } from '#shared/procedure/session-options.ts';
+import { alwaysThinks } from '#shared/models.ts';
 import type { ScriptedReply } from '#shared/run/replies.ts';
 import type { Purpose } from '#shared/trace/events.ts';
 import { digest, randomId } from '../digest.ts';
 import { PromptCache, markProblem, type Served } from './cache.ts';
-import { blocksOf, type MessagesRequest, type PromptBlock } from './prompt.ts';
-import { purposeOf } from './purpose.ts';
+import type { MessagesRequest, PromptBlock } from './prompt.ts';
+import { seeRequest, type SeenRequest } from './seen-request.ts';
 
 export interface StreamEvent {
   type: string;
@@ -16,8 +15,6 @@ export interface StreamEvent {
 }
 
 export interface Asked {
-  /** The id that the answer will have. */
-  id: string;
   blocks: PromptBlock[];
   /** The text of the last user block. */
   question: string;
@@ -25,8 +22,8 @@ export interface Asked {
   mayThink: boolean;
 }
 
-/** Stands in for the model. `quotes` is the id of an earlier answer that the prompt holds as text. */
-export type Responder = (asked: Asked) => ScriptedReply & { quotes?: string };
+/** Stands in for the model. */
+export type Responder = (asked: Asked) => ScriptedReply;
 
 type Content =
   | { type: 'thinking'; thinking: string; signature: string }
@@ -41,21 +38,22 @@ interface Message {
   usage: Served['usage'] & { output_tokens: number };
 }
 
-export interface Exchange extends Pick<Asked, 'blocks' | 'purpose'> {
-  session: string | null;
-  outcome: CacheOutcome;
+export interface Exchange extends SeenRequest {
   message: Message;
-  reply?: string;
-  quotes?: string;
 }
 
 const MESSAGE = { type: 'message', role: 'assistant', stop_sequence: null };
 
-function contentOf({ thinking, text, tool, input = {} }: ScriptedReply): Content[] {
+function contentOf({ thinking, text, tool, input, calls = [] }: ScriptedReply): Content[] {
   const parts: (Content | undefined | '')[] = [
     thinking && { type: 'thinking', thinking, signature: btoa(digest(thinking)) },
     text && { type: 'text', text },
-    tool && { type: 'tool_use', id: `toolu_${randomId()}`, name: tool, input },
+    ...(tool ? [{ tool, input }] : calls).map((call): Content => ({
+      type: 'tool_use',
+      id: `toolu_${randomId()}`,
+      name: call.tool,
+      input: call.input ?? {},
+    })),
   ];
   return parts.flatMap((part) => part || []);
 }
@@ -115,32 +113,31 @@ export class MessagesApi {
   }
 
   /** Throws an InputError for a request that the service would reject. */
-  answer(request: MessagesRequest, isSubagent = false): Exchange {
-    const blocks = blocksOf(request);
+  answer(request: MessagesRequest, hasAgentHeader = false): Exchange {
+    const seen = seeRequest(this.#cache, request, Date.now(), hasAgentHeader);
+    const { blocks, purpose, usage } = seen;
     const problem = markProblem(blocks);
     if (problem) throw new InputError(problem);
-
-    const { outcome, usage } = this.#cache.serve(request, blocks, Date.now());
-    const id = `msg_${randomId()}${randomId()}`;
-    const purpose = purposeOf(request, blocks, isSubagent);
     const question = blocks.findLast(({ role }) => role === 'user')?.text ?? '';
     const mayThink = request.thinking
       ? request.thinking.type !== 'disabled'
       : alwaysThinks(request.model);
-    const reply = this.#respond({ id, blocks, question, purpose, mayThink });
-    const { thinking = '', text = '', input } = reply;
-    const output_tokens =
-      estimateTokens((thinking + text + (JSON.stringify(input) ?? '')).length) + 1;
+    const content = contentOf(this.#respond({ blocks, question, purpose, mayThink }));
+    const said = content.map((part) =>
+      part.type === 'text'
+        ? part.text
+        : part.type === 'thinking'
+          ? part.thinking
+          : JSON.stringify(part.input),
+    );
     const message = {
       ...MESSAGE,
-      id,
+      id: `msg_${randomId()}${randomId()}`,
       model: request.model,
-      content: contentOf(reply),
-      stop_reason: reply.tool ? 'tool_use' : 'end_turn',
-      usage: { ...usage, output_tokens },
+      content,
+      stop_reason: content.at(-1)?.type === 'tool_use' ? 'tool_use' : 'end_turn',
+      usage: { ...usage, output_tokens: estimateTokens(said.join('').length) + 1 },
     };
-    const session =
-      /session(?:_id":"|_)([\w-]+)/.exec(request.metadata?.user_id ?? '')?.[1] ?? null;
-    return { session, purpose, blocks, outcome, message, reply: reply.text, quotes: reply.quotes };
+    return { ...seen, message };
   }
 }

@@ -1,12 +1,14 @@
 // A Messages API request as the cache sees it: one sequence of blocks.
 import { z } from 'zod';
-import { estimateTokens } from '#shared/cache/minimum.ts';
-import type { Block } from '#shared/cache/prompt.ts';
+import { estimateTokens, isEffortFree } from '#shared/cache/rules.ts';
 import { lenient } from '#shared/trace/keep.ts';
+import type { Block } from '#shared/trace/prompt.ts';
 import { digest } from '../digest.ts';
 
 /** About what the service charges for a large picture, whatever the size of its file. */
 const MEDIA_TOKENS = 1_500;
+
+export const BILLING_HEADER = 'x-anthropic-billing-header';
 
 const markSchema = z.object({ ttl: z.string().optional() }).nullish();
 const partSchema = z.looseObject({ cache_control: markSchema });
@@ -33,7 +35,8 @@ export const requestSchema = z.object({
 });
 export type MessagesRequest = z.infer<typeof requestSchema>;
 
-export interface PromptBlock extends Pick<Block, 'role' | 'kind' | 'text' | 'tokens' | 'digest'> {
+export interface PromptBlock extends Pick<Block, 'role' | 'kind' | 'tokens' | 'digest'> {
+  text: string;
   /** The lifetime that its cache mark asks for. */
   mark: '5m' | '1h' | null;
 }
@@ -42,7 +45,7 @@ function lifetimeOf(mark: z.infer<typeof markSchema>): PromptBlock['mark'] {
   return mark ? (mark.ttl === '1h' ? '1h' : '5m') : null;
 }
 
-function toBlock(role: string, { cache_control, ...part }: Part): PromptBlock {
+export function toBlock(role: string, { cache_control, ...part }: Part): PromptBlock {
   let media = 0;
   const shorten = (_: string, value: unknown): unknown => {
     if ((value as { type?: unknown } | null)?.type !== 'base64') return value;
@@ -74,7 +77,11 @@ export function settingsOf({
   return {
     tool: { model },
     instructions: { speed },
-    messages: { thinking, effort: output_config?.effort, tool_choice },
+    messages: {
+      thinking,
+      effort: isEffortFree(model) ? undefined : output_config?.effort,
+      tool_choice,
+    },
   };
 }
 
@@ -88,7 +95,7 @@ export function blocksOf(request: MessagesRequest): PromptBlock[] {
     ...system
       .map((part) => toBlock('instructions', part))
       // This varies between requests that the real service still serves from its cache.
-      .filter(({ text }) => !text.startsWith('x-anthropic-billing-header')),
+      .filter(({ text }) => !text.startsWith(BILLING_HEADER)),
     ...messages.flatMap(({ role, content }) => content.map((part) => toBlock(role, part))),
   ];
   const last = blocks.at(-1);

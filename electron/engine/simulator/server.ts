@@ -17,11 +17,14 @@ import { blocksOf, requestSchema } from './prompt.ts';
 
 export interface SimulatorListener {
   onServed: (exchange: Exchange) => void;
+  /** For a model request that the service would reject. */
+  onRejected: () => void;
   onUnserved: (request: OtherRequest) => void;
 }
 
-export interface Simulation extends Partial<SimulatorListener> {
+export interface Simulation {
   respond: Responder;
+  listener?: SimulatorListener;
 }
 
 const MESSAGES = 'POST /v1/messages';
@@ -37,13 +40,13 @@ function sendError(response: ServerResponse, status: number, message: string): v
 /** The service of a rehearsal, on loopback. It is also its proxy, and refuses every other host. */
 export class Simulator {
   readonly #api: MessagesApi;
-  readonly #listener: Partial<SimulatorListener>;
+  readonly #listener: SimulatorListener | undefined;
   readonly #server = createServer();
-  #unserved = 0;
+  readonly #noted = new Set<string>();
 
   constructor(simulation: Simulation = { respond: () => ({ text: 'OK' }) }) {
     this.#api = new MessagesApi(simulation.respond);
-    this.#listener = simulation;
+    this.#listener = simulation.listener;
     this.#server.on('request', (request, response) => {
       this.#handle(request, response).catch(() => response.destroy());
     });
@@ -64,8 +67,9 @@ export class Simulator {
   }
 
   #note(kind: OtherRequest['kind'], target: string): void {
-    this.#unserved += 1;
-    if (this.#unserved <= LIMITS.requestsPerSession) this.#listener.onUnserved?.({ kind, target });
+    if (this.#noted.has(target) || this.#noted.size === LIMITS.requestsPerSession) return;
+    this.#noted.add(target);
+    this.#listener?.onUnserved({ kind, target });
   }
 
   async #handle(incoming: IncomingMessage, response: ServerResponse): Promise<void> {
@@ -81,13 +85,13 @@ export class Simulator {
       if (target !== MESSAGES)
         return sendJson(response, 200, { input_tokens: tokensIn(blocksOf(request)) });
       const exchange = this.#api.answer(request, 'x-claude-code-agent-id' in incoming.headers);
-      this.#listener.onServed?.(exchange);
+      this.#listener?.onServed(exchange);
       if (!request.stream) return sendJson(response, 200, exchange.message);
       response.writeHead(200, { 'content-type': 'text/event-stream' });
       response.end(toServerSentEvents(eventsOf(exchange.message)));
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
-      if (target === MESSAGES) this.#note('model', target);
+      if (target === MESSAGES) this.#listener?.onRejected();
       sendError(response, 400, error.message);
     }
   }

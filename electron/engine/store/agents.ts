@@ -1,14 +1,9 @@
 import { CLAUDE_DESCRIPTOR } from '#shared/agents/descriptor.ts';
 import { agentSchema, type Agent } from '#shared/agents/probe.ts';
-import { digest } from '../digest.ts';
+import { agentKey } from './agent-key.ts';
 import type { Database } from './database.ts';
 
 export const BUILT_IN: Agent = { descriptor: CLAUDE_DESCRIPTOR, built_in: true, probe: null };
-
-/** An agent is its command line. */
-export function agentKey({ built_in, descriptor }: Pick<Agent, 'built_in' | 'descriptor'>): string {
-  return built_in ? 'built-in' : digest([descriptor.command, descriptor.args]);
-}
 
 export class Agents {
   readonly #database: Database;

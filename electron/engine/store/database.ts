@@ -3,9 +3,10 @@ import { join } from 'node:path';
 import type { DatabaseSync, SQLInputValue, SQLOutputValue } from 'node:sqlite';
 import { Stop } from '#shared/fault.ts';
 import { messageOf, tryJson, type Parser } from '#shared/input.ts';
-import { migrateFromFormat1 } from './migrate.ts';
+import { migrate } from './migrate.ts';
+import { REQUESTS_TABLE } from './request-rows.ts';
 
-export const FORMAT = 2;
+export const FORMAT = 3;
 const APPLICATION_ID = 0x41_43_50_51;
 /** How long another program may keep the store locked. */
 export const LOCK_WAIT_MS = 60_000;
@@ -27,6 +28,7 @@ const SCHEMA = `
     events TEXT NOT NULL
   );
   CREATE INDEX IF NOT EXISTS traces_by_run ON traces (run);
+  ${REQUESTS_TABLE}
   CREATE TABLE IF NOT EXISTS readings (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     run TEXT REFERENCES runs (id) ON DELETE CASCADE,
@@ -76,7 +78,7 @@ function connect(folder: string, waitMs: number): DatabaseSync {
     if (Number(format) > FORMAT) throw new Stop('store_too_new', `Its format is ${Number(format)}`);
     if (tables === 0) sqlite.exec(`BEGIN IMMEDIATE; ${SCHEMA} COMMIT`);
     else if (owner !== APPLICATION_ID) throw new Stop('store_damaged', 'It is another program’s');
-    else if (format === 1) migrateFromFormat1(sqlite, folder, SCHEMA);
+    else if (Number(format) < FORMAT) migrate(sqlite, Number(format), folder, SCHEMA);
     return sqlite;
   } catch (error) {
     sqlite.close();

@@ -25,7 +25,10 @@ test('a migration keeps a copy of the old store, and every log and prompt', asyn
   const before = contentOf(join(operator.dataDir, 'store.sqlite'));
   const [, runs, logs] = before;
   const shown = runs.flatMap(({ id }) => inspectRun(operator.context, id).map(({ log }) => log));
-  expect(shown).toEqual(logs.map(({ log }) => JSON.parse(log)));
+  // A result's subtype, which was in its title only, is now in its body too.
+  const withSubtype = (log) =>
+    log.replaceAll(String.raw`\"type\":\"result\"`, String.raw`$&,\"subtype\":\"success\"`);
+  expect(shown).toEqual(logs.map(({ log }) => JSON.parse(withSubtype(log))));
   expect(contentOf(join(operator.dataDir, 'store.format-1.sqlite'))).toEqual(before);
 });
 

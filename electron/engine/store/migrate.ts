@@ -1,97 +1,47 @@
-// Format 1 kept each case's sums in its run's record, and its log beside it. Format 2 keeps traces.
+// Brings a store of an earlier format up to date, and keeps a copy of it as it was.
 import { readdirSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { DatabaseSync } from 'node:sqlite';
-import type { Agent } from '#shared/agents/probe.ts';
 import { Stop } from '#shared/fault.ts';
-import { FIRST_RELEASE } from '#shared/procedure/session-options.ts';
-import type { TraceEvent } from '#shared/trace/events.ts';
-import type { MigratedConnection } from '#shared/trace/migrated.ts';
-import type { ProtocolLog } from '#shared/trace/protocol-log.ts';
 import { randomId } from '../digest.ts';
+import { migrateFromFormat1 } from './migrate-format-1.ts';
+import { migrateFromFormat2 } from './migrate-format-2.ts';
 
-const COPY = 'store.format-1.sqlite';
+/** By the format that each starts from. */
+const MIGRATIONS = new Map([
+  [1, migrateFromFormat1],
+  [2, migrateFromFormat2],
+]);
 
-type OldCase = { id: string; session: MigratedConnection['session'] | null } & Pick<
-  MigratedConnection,
-  'inspection'
->;
-type OldAgent = Omit<Agent, 'probe'> & {
-  probe: { at: string; session: MigratedConnection['session'] } | null;
-};
-
-function migrated(connection: number, time: string, summary: MigratedConnection): TraceEvent {
-  return {
-    type: 'migrated',
-    connection,
-    at: Date.parse(summary.session.turns.at(-1)?.sent_at ?? time),
-    summary,
-  };
-}
-
-function migrateRuns(sqlite: DatabaseSync): void {
-  const readLog = sqlite.prepare('SELECT log FROM case_logs WHERE run = ? AND position = ?');
-  const update = sqlite.prepare(
-    `UPDATE runs SET record = ?, summary = json_set(summary, '$.kind', 'procedure') WHERE id = ?`,
-  );
-  const append = sqlite.prepare('INSERT INTO traces (run, events) VALUES (?, ?)');
-  // An entry that was already unreadable stays as it is, and does not hold up the others.
-  for (const row of sqlite
-    .prepare('SELECT id, record FROM runs WHERE json_valid(record) AND json_valid(summary)')
-    .all()) {
-    const id = String(row.id);
-    const old = JSON.parse(String(row.record)) as { started_at: string; cases: OldCase[] };
-    const trace = old.cases.flatMap(({ session, inspection }, position) => {
-      const log = JSON.parse(String(readLog.get(id, position)?.log ?? null)) as ProtocolLog | null;
-      return session ? migrated(position, old.started_at, { session, inspection, log }) : [];
-    });
-    const cases = old.cases.map((one) => one.id);
-    update.run(
-      JSON.stringify({ kind: 'procedure', notices: [], ...FIRST_RELEASE, ...old, cases }),
-      id,
-    );
-    append.run(id, JSON.stringify(trace));
-  }
-  sqlite.exec('DROP TABLE case_logs; ALTER TABLE runs DROP COLUMN search');
-}
-
-function migrateAgents(sqlite: DatabaseSync): void {
-  const rows = sqlite
-    .prepare('SELECT key, agent FROM agents WHERE json_valid(agent) ORDER BY rowid')
-    .all();
-  const update = sqlite.prepare('UPDATE agents SET agent = ? WHERE key = ?');
-  for (const { key, agent } of rows) {
-    const { probe, ...rest } = JSON.parse(String(agent)) as OldAgent;
-    const trace = probe && [
-      migrated(0, probe.at, { session: probe.session, inspection: null, log: null }),
-    ];
-    update.run(
-      JSON.stringify({ ...rest, probe: probe && { ...probe, session: undefined, trace } }),
-      String(key),
-    );
-  }
+export function copyName(format: number): string {
+  return `store.format-${format}.sqlite`;
 }
 
 /** One transaction, so that a kill at any point leaves the old store or the new one, whole. */
-export function migrateFromFormat1(sqlite: DatabaseSync, folder: string, schema: string): void {
+export function migrate(
+  sqlite: DatabaseSync,
+  format: number,
+  folder: string,
+  schema: string,
+): void {
   if (sqlite.prepare('PRAGMA quick_check(1)').get()?.quick_check !== 'ok')
     throw new Stop('store_damaged');
+  const copy = copyName(format);
   // The copy only gets its name once it is whole, and is known to be of the old format.
-  const partial = join(folder, `${COPY}.${randomId()}`);
+  const partial = join(folder, `${copy}.${randomId()}`);
   try {
     sqlite.prepare('VACUUM INTO ?').run(partial);
     sqlite.exec('BEGIN EXCLUSIVE');
     // Another console may have got there first.
-    if (sqlite.prepare('PRAGMA user_version').get()?.user_version === 1) {
-      renameSync(partial, join(folder, COPY));
+    if (sqlite.prepare('PRAGMA user_version').get()?.user_version === format) {
+      renameSync(partial, join(folder, copy));
       sqlite.exec(schema);
-      migrateRuns(sqlite);
-      migrateAgents(sqlite);
+      for (const [from, step] of MIGRATIONS) if (from >= format) step(sqlite);
     }
     sqlite.exec('COMMIT');
   } finally {
     rmSync(partial, { force: true });
   }
-  for (const name of readdirSync(folder).filter((one) => one.startsWith(`${COPY}.`)))
+  for (const name of readdirSync(folder).filter((one) => one.startsWith(`${copy}.`)))
     rmSync(join(folder, name), { force: true });
 }

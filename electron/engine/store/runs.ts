@@ -4,11 +4,12 @@ import { buildReport } from '#shared/report/build.ts';
 import type { Report } from '#shared/report/schema.ts';
 import { runsMatching } from '#shared/report/search.ts';
 import { summarize, type RunSummary } from '#shared/report/summary.ts';
+import { Ledger } from '#shared/requests/ledger.ts';
 import { runRecordSchema, type RunRecord } from '#shared/run/record.ts';
 import type { TraceEvent } from '#shared/trace/events.ts';
-import { Ledger } from '#shared/trace/ledger.ts';
 import type { Database } from './database.ts';
 import type { Readings } from './readings.ts';
+import { INSERT_REQUESTS, requestRowsOf, type StoredRequest } from './request-rows.ts';
 
 export interface RunQuery {
   /** Words that a run's row must all show. */
@@ -35,6 +36,7 @@ export class Runs {
       JSON.stringify(summary),
       JSON.stringify(run),
     );
+    if (run.ended_at !== null) this.#database.write(INSERT_REQUESTS, run.id, requestRowsOf(report));
   }
 
   /** Saves a changed record, and works out its summary anew. */
@@ -90,6 +92,13 @@ export class Runs {
     return filter.trim()
       ? runsMatching(filter, newest(-1)).slice(0, limit < 0 ? undefined : limit)
       : newest(limit);
+  }
+
+  /** Of the runs that spent allowance, oldest first. */
+  liveRequestsBetween(from: string, to: string): StoredRequest[] {
+    const sql = `SELECT requests.* FROM requests JOIN runs ON runs.id = run
+      WHERE at BETWEEN ? AND ? AND summary ->> 'mode' = 'live' ORDER BY at`;
+    return this.#database.rows(sql, from, to) as unknown as StoredRequest[];
   }
 
   delete(id: string): void {

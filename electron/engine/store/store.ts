@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import type { TraceEvent } from '#shared/trace/events.ts';
 import { Agents } from './agents.ts';
 import { Database } from './database.ts';
 import { Readings } from './readings.ts';
@@ -34,7 +35,11 @@ export class Store {
     const run = this.runs.find(id);
     if (run?.ended_at !== null) return;
     // When it died is not known; its last event is the latest time that it is known to have lived.
-    const ended_at = new Date(this.runs.trace(id).at(-1)?.at ?? run.started_at).toISOString();
-    this.runs.update({ ...run, ended_at, stop: { code: 'interrupted' } });
+    const at = this.runs.trace(id).at(-1)?.at ?? Date.parse(run.started_at);
+    const stopped: TraceEvent = { type: 'stopped', fault: { code: 'interrupted' }, at };
+    this.database.transaction(() => {
+      this.runs.append(id, JSON.stringify([stopped]));
+      this.runs.update({ ...run, ended_at: new Date(at).toISOString() });
+    });
   }
 }

@@ -1,25 +1,24 @@
 // A run in progress: its trace and record, kept in step with the store and with the front.
+import type { Fault } from '#shared/fault.ts';
 import { PINNED } from '#shared/pin.ts';
 import { readingOfEvent } from '#shared/plan-usage/from-runtime.ts';
 import type { Phase, Reading, StoredReading } from '#shared/plan-usage/reading.ts';
-import { buildReport } from '#shared/report/build.ts';
+import { assess, buildReport } from '#shared/report/build.ts';
 import type { Report } from '#shared/report/schema.ts';
-import { UNKNOWN_RUNTIME, type CommonRecord, type RunRecord } from '#shared/run/record.ts';
+import { Ledger } from '#shared/requests/ledger.ts';
+import type { CommonRecord, RunRecord } from '#shared/run/record.ts';
+import { UNKNOWN_RUNTIME } from '#shared/runtime.ts';
 import type { Fact, TraceEvent } from '#shared/trace/events.ts';
-import { Ledger } from '#shared/trace/ledger.ts';
 import packageJson from '../../../package.json' with { type: 'json' };
 import { faultOf, type Context } from '../context.ts';
 import { randomId } from '../digest.ts';
+import type { JobControl } from '../jobs/control.ts';
 import { Autosave } from '../store/autosave.ts';
 import { placeIn, type Placement } from '../store/readings.ts';
 import type { Resources } from '../store/resources.ts';
+import { PromptTap } from './prompt-tap.ts';
+import { Redactor, type Speaker } from './redactor.ts';
 import type { TraceSink } from './tap.ts';
-
-/** What a front gives to any job: the way to cancel it, and to hear how it goes. */
-export interface JobControl {
-  signal: AbortSignal;
-  onProgress?: (report: Report) => void;
-}
 
 export interface RunStart {
   /** For a front that has to know the run's id before it starts. */
@@ -41,15 +40,17 @@ export function commonRecord({ id = randomId(), accountIdle = false }: RunStart)
     notices: [],
     credits_switch: 'unknown',
     account_idle: accountIdle,
-    stop: null,
+
     note: '',
   };
 }
 
 export class Recorder<Kind extends RunRecord = RunRecord> extends Autosave implements TraceSink {
-  readonly record: Kind;
+  readonly redactor: Redactor;
+  readonly prompts: PromptTap;
   readonly trace: TraceEvent[] = [];
   readonly ledger = new Ledger();
+  #record: Kind;
   readonly #context: Context;
   readonly #onProgress: JobControl['onProgress'];
   readonly #readings: StoredReading[] = [];
@@ -61,15 +62,36 @@ export class Recorder<Kind extends RunRecord = RunRecord> extends Autosave imple
   #stored = '';
   #written: { record: string; readings: StoredReading[] } = { record: '', readings: [] };
 
-  constructor(context: Context, record: Kind, { signal, onProgress }: JobControl) {
+  constructor(
+    context: Context,
+    record: Kind,
+    speaker: Speaker,
+    { signal, onProgress }: JobControl,
+  ) {
     super(context.store.database, signal, () => this.#write());
-    this.record = record;
+    this.#record = record;
+    this.redactor = new Redactor(context.scrubber, speaker);
+    this.prompts = new PromptTap(this.redactor, this);
     this.#context = context;
     this.#onProgress = onProgress;
   }
 
-  append(fact: Fact): void {
-    const event = { ...fact, at: Date.now() };
+  get record(): Kind {
+    return this.#record;
+  }
+
+  /** For what the checks find before the first request. All that happens later is an event. */
+  noteChecks(found: Partial<Kind>): void {
+    this.#record = { ...this.#record, ...found };
+  }
+
+  /** The first reason to stop is the one that counts. */
+  stop(fault: Fault): void {
+    if (!this.ledger.stop) this.append({ type: 'stopped', fault });
+  }
+
+  append(fact: Fact, at = Date.now()): void {
+    const event = { ...fact, at };
     this.trace.push(event);
     this.ledger.add(event);
     this.#unsaved.events.push(event);
@@ -86,10 +108,13 @@ export class Recorder<Kind extends RunRecord = RunRecord> extends Autosave imple
     { readingId }: RunStart,
     work: (resources: Resources) => Promise<void>,
   ): Promise<Report> {
-    const { record } = this;
     const { store, scrubber } = this.#context;
-    const stop = (error: unknown): void => {
-      record.stop ??= faultOf(error, scrubber);
+    const stop = (error: unknown): void => this.stop(faultOf(error, scrubber));
+    const end = (): void => {
+      this.#record = {
+        ...this.#record,
+        ended_at: this.#record.ended_at ?? new Date().toISOString(),
+      };
     };
     const begin = async (): Promise<void> => {
       if (readingId) {
@@ -100,15 +125,15 @@ export class Recorder<Kind extends RunRecord = RunRecord> extends Autosave imple
       await this.flush();
     };
     await store.resources
-      .during(record.id, async (resources) => {
+      .during(this.record.id, async (resources) => {
         await begin()
           .then(() => work(resources))
           .catch(stop);
-        record.ended_at = new Date().toISOString();
+        end();
         await this.flush();
       })
       .catch(stop);
-    record.ended_at ??= new Date().toISOString();
+    end();
     return this.#report();
   }
 
@@ -116,7 +141,7 @@ export class Recorder<Kind extends RunRecord = RunRecord> extends Autosave imple
     this.#unsaved = { events: [], readings: [] };
     this.#stored = this.#written.record;
     this.#readings.push(...this.#written.readings);
-    this.#onProgress?.(this.#report());
+    this.#onProgress?.({ report: this.#report() });
   }
 
   /** From memory, so that the operator gets it even if the store has failed. */
@@ -140,6 +165,7 @@ export class Recorder<Kind extends RunRecord = RunRecord> extends Autosave imple
 
   #write(): void {
     const { runs, readings } = this.#context.store;
+    this.prompts.keepDifferences(assess(this.record, this.ledger).judged, this.ledger.blocks);
     const record = JSON.stringify(this.record);
     if (record !== this.#stored) runs.save(this.record, this.#report());
     if (this.#unsaved.events.length > 0)

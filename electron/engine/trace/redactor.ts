@@ -7,9 +7,12 @@ import { keptAgentMessage, type AgentMessage } from '#shared/trace/kept-agent.ts
 import { keptClientMessage, type ClientMessage } from '#shared/trace/kept-client.ts';
 import { keptApiMessage, type ApiMessage } from '#shared/trace/kept-sdk.ts';
 import { digest, randomId } from '../digest.ts';
+import { Quotations } from './quotations.ts';
 
 /** The protocol's own words. An organisation that is called "Max" must not erase the plan. */
 const VOCABULARY = /^(?:[A-Za-z_/]{1,40}|Claude (?:Pro|Max)|claude-[\w.[\]-]{1,60})$/;
+
+const SERVICE_MESSAGE_ID = /^msg_01[A-Za-z\d]{20,}$/;
 
 const identitySchema = z.object({
   authStatus: z.object({ account: z.object({ email: wireText, organization: wireText }) }),
@@ -41,8 +44,11 @@ export type Speaker = 'console' | 'recording' | 'third_party';
 export class Redactor {
   readonly scrubber: Scrubber;
   readonly speaker: Speaker;
+  readonly quotations = new Quotations();
   readonly #salt = randomId() + randomId();
   readonly #aliases = { session: new Map<string, string>(), message: new Map<string, string>() };
+  /** Sets ids apart from those of the files before. */
+  #scope = '';
   readonly #keep: Keep = {
     word: z.string().transform((text) => this.word(text)),
     text: z.string().transform((text) => this.#text(text)),
@@ -60,11 +66,17 @@ export class Redactor {
     this.speaker = speaker;
   }
 
+  /** Logs often have made-up ids, which mean something else in each. */
+  beginFile(number: number | null): void {
+    this.#scope = number === null ? '' : `${number} `;
+  }
+
   alias(kind: 'session' | 'message', id: string): string {
     const aliases = this.#aliases[kind];
     if (kind === 'session' && this.#knownSession(id) === id) return id;
-    const alias = aliases.get(id) ?? `${kind}-${aliases.size + 1}`;
-    aliases.set(id, alias);
+    const key = SERVICE_MESSAGE_ID.test(id) ? id : this.#scope + id;
+    const alias = aliases.get(key) ?? `${kind}-${aliases.size + 1}`;
+    aliases.set(key, alias);
     return alias;
   }
 
@@ -110,7 +122,7 @@ export class Redactor {
   #knownSession(id: string): string | null {
     const { session } = this.#aliases;
     const isAlias = this.speaker === 'recording' && [...session.values()].includes(id);
-    return isAlias ? id : (session.get(id) ?? null);
+    return isAlias ? id : (session.get(this.#scope + id) ?? null);
   }
 
   #text(text: string): string {

@@ -1,8 +1,10 @@
 // Turns what passes over one ACP connection into trace events, whoever the client is.
+import { z } from 'zod';
 import { Stop, type Fault } from '#shared/fault.ts';
 import { formatCount } from '#shared/figures.ts';
 import { LIMITS } from '#shared/limits.ts';
-import type { ConnectionEvent, Direction, Fact, Utterance } from '#shared/trace/events.ts';
+import type { ConnectionEvent, Direction, EventOf, Fact, Utterance } from '#shared/trace/events.ts';
+import { lenient, wireText } from '#shared/trace/keep.ts';
 import type { AgentMessage, Chunk } from '#shared/trace/kept-agent.ts';
 import type { ClientMessage } from '#shared/trace/kept-client.ts';
 import { Redactor } from './redactor.ts';
@@ -10,7 +12,19 @@ import { Redactor } from './redactor.ts';
 const MOST_OMITTED_KINDS = 30;
 
 export interface TraceSink {
-  append: (fact: Fact) => void;
+  /** `at` is now, unless it is given. */
+  append: (fact: Fact, at?: number) => void;
+}
+
+const blockTextSchema = z.object({
+  text: wireText,
+  resource: lenient(z.object({ text: wireText })),
+});
+const promptSchema = z.object({ params: z.object({ prompt: z.array(blockTextSchema) }) });
+
+function questionIn(raw: unknown): string {
+  const blocks = promptSchema.safeParse(raw).data?.params.prompt ?? [];
+  return blocks.map(({ text, resource }) => text ?? resource?.text ?? '').join('\n');
 }
 
 type SessionKey = string | null;
@@ -25,13 +39,19 @@ export class Tap {
   /** Text comes in chunks, and can only be redacted as a whole. */
   readonly #answers = new Map<SessionKey, string>();
   readonly #histories = new Map<SessionKey, { role: Utterance['role']; text: string }[]>();
+  readonly #questions = new Map<SessionKey, string>();
   #lastPrompted: SessionKey | undefined;
 
-  constructor(number: number, redactor: Redactor, sink: TraceSink) {
+  constructor(
+    number: number,
+    redactor: Redactor,
+    sink: TraceSink,
+    opening: Omit<EventOf<'opened'>, 'type' | 'at' | 'connection'> = {},
+  ) {
     this.#number = number;
     this.#redactor = redactor;
     this.#sink = sink;
-    this.#add({ type: 'opened' });
+    this.#add({ type: 'opened', ...opening });
   }
 
   sent(raw: unknown): ClientMessage | null {
@@ -43,8 +63,14 @@ export class Tap {
     const { id, method, params } = message;
     const session = params?.sessionId ?? null;
     const isPrompt = method === 'session/prompt';
+    const question = isPrompt ? questionIn(raw) : '';
+    const quotes =
+      isPrompt && !this.#questions.has(session)
+        ? this.#redactor.quotations.find(question)
+        : undefined;
     if (isPrompt) {
       this.#release(session);
+      this.#questions.set(session, question.slice(-LIMITS.comparedCharacters));
       this.#answers.set(session, '');
       this.#lastPrompted = session;
     }
@@ -53,7 +79,7 @@ export class Tap {
     this.#add({
       type: 'sent',
       message,
-      ...(isPrompt && { local_date: new Date().toDateString() }),
+      ...(isPrompt && { local_date: new Date().toDateString(), quotes }),
     });
     return message;
   }
@@ -136,7 +162,9 @@ export class Tap {
     if (!answer) return;
     this.#answers.set(session, '');
     if (this.#redactor.speaker === 'third_party') {
-      this.#add({ type: 'answered', session, fingerprint: this.#redactor.fingerprint(answer) });
+      const fingerprint = this.#redactor.fingerprint(answer);
+      this.#redactor.quotations.note(this.#questions.get(session) ?? '', answer, fingerprint);
+      this.#add({ type: 'answered', session, fingerprint });
     } else {
       this.#addAnswer(session, this.#redactor.scrubber.head(answer, LIMITS.answerCharacters));
     }

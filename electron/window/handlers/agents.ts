@@ -1,16 +1,14 @@
 import { readDescriptor } from '#engine/files.ts';
-import { completeDescriptor, declare } from '#engine/sources/probe/descriptors.ts';
-import { probe, type ProbeInput } from '#engine/sources/probe/probe.ts';
-import { agentKey } from '#engine/store/agents.ts';
+import { completeDescriptor } from '#engine/sources/probe/descriptors.ts';
+import { agentKey } from '#engine/store/agent-key.ts';
 import { formatCommandLine, parseCommandLine } from '#shared/agents/command-line.ts';
 import { agentTable, probeLines } from '#shared/agents/describe.ts';
 import type { GivenAgent } from '#shared/agents/descriptor.ts';
-import { agentReport, type AgentReport } from '#shared/agents/probe.ts';
+import { agentReport } from '#shared/agents/probe.ts';
 import type { AgentForm, Handlers } from '#shared/ipc.ts';
 import { PROBE_SPEND } from '#shared/spending/notices.ts';
 import { askPathsToOpen, confirmCommand } from '../dialogs.ts';
 import type { WindowEngine } from '../window-engine.ts';
-import { notify } from '../window.ts';
 
 type Names =
   'listAgents' | 'openDescriptor' | 'probeAgent' | 'probeClaude' | 'declareAgent' | 'deleteAgent';
@@ -21,25 +19,13 @@ function formOf(descriptor: Partial<GivenAgent>): AgentForm {
 }
 
 export function agentHandlers(engine: WindowEngine): Pick<Handlers, Names> {
-  const { window, context } = engine;
+  const { window, home, queries } = engine;
   /** In memory only: a stored command is scrubbed, and any program can write to the store. */
   const confirmed = new Set<string>();
 
-  function setProbing(isProbing: boolean): void {
-    engine.isProbing = isProbing;
-    notify(window, { type: 'probing', isProbing });
-  }
-
-  function runProbe(order: ProbeInput): Promise<AgentReport> {
-    return engine.performAlone((ready, signal) => {
-      setProbing(true);
-      return probe(ready, order, signal).finally(() => setProbing(false));
-    });
-  }
-
   return {
-    listAgents() {
-      const agents = context.store.agents.list().map((agent) => {
+    async listAgents() {
+      const agents = (await queries.agents()).map((agent) => {
         const report = agentReport(agent);
         const env = Object.fromEntries(
           report.descriptor.env?.map((name) => [name, '[token]']) ?? [],
@@ -66,28 +52,26 @@ export function agentHandlers(engine: WindowEngine): Pick<Handlers, Names> {
         name: name.trim() || undefined,
         reportsTokenUsage,
       };
-      const descriptor = completeDescriptor(given, context.home);
+      const descriptor = completeDescriptor(given, home);
       const line = JSON.stringify([descriptor.command, descriptor.args, descriptor.env]);
       if (!confirmed.has(line) && !(await confirmCommand(window, descriptor, PROBE_SPEND)))
         return null;
       confirmed.add(line);
-      return runProbe({
+      return engine.start({
+        kind: 'probe',
         ...order,
         subject: { descriptor, isDeclared: true },
       });
     },
     // Here the answer to the credits question is the agreement, and the engine insists on it.
     probeClaude: ({ timeoutSeconds, ...subject }) =>
-      runProbe({
-        subject: {
-          ...subject,
-          adapter: engine.adapter,
-          onWarning: (message) => notify(window, { type: 'warning', message }),
-        },
+      engine.start({
+        kind: 'probe',
+        subject: { ...subject, adapter: engine.adapter },
         agreed: true,
         timeoutSeconds,
       }),
-    declareAgent: ({ key, reportsTokenUsage }) => declare(context, key, reportsTokenUsage),
-    deleteAgent: (key) => context.store.agents.delete(key),
+    declareAgent: ({ key, reportsTokenUsage }) => queries.declareAgent(key, reportsTokenUsage),
+    deleteAgent: (key) => queries.deleteAgent(key),
   };
 }

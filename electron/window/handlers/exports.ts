@@ -7,7 +7,6 @@ import { InputError } from '#shared/input.ts';
 import type { Exportable, Handlers } from '#shared/ipc.ts';
 import { surveyToMarkdown } from '#shared/releases/survey.ts';
 import { compareReports, comparisonToMarkdown } from '#shared/report/compare.ts';
-import { exportReport } from '#shared/report/export.ts';
 import { FORMATS } from '#shared/report/formats.ts';
 import { askPathToSave } from '../dialogs.ts';
 import { openUsageSettings } from '../menu.ts';
@@ -17,27 +16,34 @@ type Names = 'preview' | 'save' | 'copy' | 'openUsageSettings';
 
 /** The ways in which anything leaves the console. */
 export function exportHandlers(engine: WindowEngine): Pick<Handlers, Names> {
-  function preview(document: Exportable): string {
+  async function preview(document: Exportable): Promise<string> {
+    const survey = engine.jobs.views.survey?.survey;
     switch (document.of) {
       case 'run':
-        return exportReport(engine.reportOf(document.id), document.format);
+        return engine.queries.exportReport(
+          engine.unstored(document.id) ?? document.id,
+          document.format,
+        );
       case 'comparison':
         return comparisonToMarkdown(
-          compareReports(engine.reportOf(document.baseline), engine.reportOf(document.run)),
+          compareReports(
+            await engine.reportOf(document.baseline),
+            await engine.reportOf(document.run),
+          ),
         );
       case 'survey':
-        if (!engine.survey) throw new InputError('No releases have been compared yet.');
-        return surveyToMarkdown(engine.survey);
+        if (!survey) throw new InputError('No releases have been compared yet.');
+        return surveyToMarkdown(survey);
       case 'agents':
-        return exportAgents(engine.context.store.agents.list().map(agentReport), document.format);
+        return exportAgents((await engine.queries.agents()).map(agentReport), document.format);
     }
   }
 
   return {
     preview,
     async save(document) {
-      const text = preview(document);
-      const stem = document.of === 'run' ? engine.reportOf(document.id).id : document.of;
+      const text = await preview(document);
+      const stem = document.of === 'run' ? document.id : document.of;
       const path = await askPathToSave(
         engine.window,
         `acp-qualify-${stem}.${FORMATS[document.format].extension}`,

@@ -1,6 +1,11 @@
 import { useState, type JSX } from 'react';
-import { formatPercent, windowLabel } from '#shared/plan-usage/describe.ts';
-import type { Destination, Reading, StoredReading } from '#shared/plan-usage/reading.ts';
+import { formatPercent } from '#shared/plan-usage/describe.ts';
+import {
+  windowLabel,
+  type Destination,
+  type Reading,
+  type StoredReading,
+} from '#shared/plan-usage/reading.ts';
 import { formatLocal } from '#shared/time.ts';
 import { ask, useAction, useReply } from '../../state/api.ts';
 import type { Draft } from '../../state/drafts.ts';

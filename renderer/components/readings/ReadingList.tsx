@@ -1,6 +1,6 @@
 import type { JSX } from 'react';
-import { describeAge, isOperators } from '#shared/plan-usage/describe.ts';
-import type { StoredReading } from '#shared/plan-usage/reading.ts';
+import { describeAge } from '#shared/plan-usage/describe.ts';
+import { isOperators, type StoredReading } from '#shared/plan-usage/reading.ts';
 import { capitalize } from '#shared/text.ts';
 import { formatLocal } from '#shared/time.ts';
 import { ask } from '../../state/api.ts';

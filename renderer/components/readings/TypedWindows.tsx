@@ -1,6 +1,6 @@
 import type { JSX } from 'react';
 import { LIMITS } from '#shared/limits.ts';
-import { windowLabel } from '#shared/plan-usage/describe.ts';
+import { windowLabel } from '#shared/plan-usage/reading.ts';
 import type { TypedWindow } from '#shared/plan-usage/typed.ts';
 import { Button } from '../Button.tsx';
 import { FIXED_WINDOWS } from './draft.ts';

@@ -14,7 +14,7 @@ import { toneOf } from '../../components/Status.tsx';
 import { DataTable, Fold, Lines } from '../../components/content.tsx';
 import { Choice } from '../../components/fields.tsx';
 import { ask, useAction, useReply } from '../../state/api.ts';
-import { isRunning, useFlow } from '../../state/flow.ts';
+import { isRunning, useFlow, useIsRunning } from '../../state/flow.ts';
 import { cancelWork } from '../../state/moves.ts';
 import { Capability } from './Capability.tsx';
 import { ProbeAgent, ProbeClaude } from './ProbeDialogs.tsx';
@@ -105,7 +105,7 @@ function Outcome({ latest, agents }: { latest: AgentReport; agents: AgentView[] 
 
 export function Agents(): JSX.Element {
   const { data, error } = useReply('listAgents', undefined);
-  const isProbing = useFlow((flow) => flow.isProbing);
+  const isProbing = useIsRunning('probe');
   const mustWait = useFlow(isRunning);
   const [latest, setLatest] = useState<AgentReport>();
 

@@ -1,7 +1,7 @@
 import { useState, type JSX } from 'react';
 import type { AgentReport } from '#shared/agents/probe.ts';
 import type { AgentForm } from '#shared/ipc.ts';
-import type { CreditsSwitch } from '#shared/run/record.ts';
+import type { CreditsSwitch } from '#shared/plan-usage/from-runtime.ts';
 import { PROBE_SPEND } from '#shared/spending/notices.ts';
 import { Button } from '../../components/Button.tsx';
 import { CreditsQuestion, NO_CONSENT, consentObstacle } from '../../components/CreditsQuestion.tsx';

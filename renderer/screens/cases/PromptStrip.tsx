@@ -31,7 +31,7 @@ export function PromptStrip({ name, prompt, diff }: Props): JSX.Element {
       <small>
         {describePrompt(prompt)}. Extra requests: {describeExtraRequests(prompt)}.
       </small>
-      {diff && <Diff diff={diff} from={prompt.baseline ?? ''} to={name} />}
+      {diff && <Diff diff={diff} from="the request before" to={name} />}
     </div>
   );
 }

@@ -1,7 +1,7 @@
 import type { JSX } from 'react';
 import { plural } from '#shared/figures.ts';
 import { CASES, caseName, plannedCases, plannedRequests } from '#shared/procedure/cases.ts';
-import { describeSpend } from '#shared/spending/notices.ts';
+import { describeSpend, describeStops } from '#shared/procedure/spend.ts';
 import { Button } from '../../components/Button.tsx';
 import { Notice } from '../../components/Notice.tsx';
 import { Page } from '../../components/Page.tsx';
@@ -24,7 +24,7 @@ export function Start(): JSX.Element {
   return (
     <Page
       title="Cache cases"
-      lead="Each case gets a new process and a new session. The run stops at the first that does not pass."
+      lead={`Each case gets a new process and a new session. ${describeStops(procedure)}`}
       back={() => goTo('before')}
       actions={
         <Button look={isLive ? 'spend' : 'primary'} onClick={() => void startRun()}>

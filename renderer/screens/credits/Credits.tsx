@@ -1,11 +1,7 @@
 import { useState, type JSX } from 'react';
 import { describePlanState, nearlyFullWarnings } from '#shared/plan-usage/describe.ts';
-import {
-  CREDITS_UNKNOWN,
-  CREDITS_WARNING,
-  describeSpend,
-  describeWatchSpend,
-} from '#shared/spending/notices.ts';
+import { describeSpend } from '#shared/procedure/spend.ts';
+import { CREDITS_UNKNOWN, CREDITS_WARNING, describeWatchSpend } from '#shared/spending/notices.ts';
 import { Button } from '../../components/Button.tsx';
 import {
   CreditsQuestion,

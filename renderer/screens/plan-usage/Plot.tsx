@@ -1,7 +1,8 @@
 import type { JSX } from 'react';
 import { plural } from '#shared/figures.ts';
 import type { PlanUsage } from '#shared/ipc.ts';
-import { SOURCE_LABELS, isOperators, windowLabel } from '#shared/plan-usage/describe.ts';
+import { SOURCE_LABELS } from '#shared/plan-usage/describe.ts';
+import { isOperators, windowLabel } from '#shared/plan-usage/reading.ts';
 import type { Series } from '#shared/plan-usage/series.ts';
 import { HOUR, formatLocal } from '#shared/time.ts';
 

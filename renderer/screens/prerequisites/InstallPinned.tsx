@@ -3,12 +3,13 @@ import { PINNED } from '#shared/pin.ts';
 import { DOWNLOAD } from '#shared/releases/release.ts';
 import { Button } from '../../components/Button.tsx';
 import { Problem } from '../../components/Notice.tsx';
-import { useAction, useReply } from '../../state/api.ts';
+import { useAction } from '../../state/api.ts';
+import { useFlow } from '../../state/flow.ts';
 import { cancelWork, checkPrerequisites, chooseRelease } from '../../state/moves.ts';
 
 export function InstallPinned(): JSX.Element {
   const { perform, error } = useAction();
-  const activity = useReply('viewSurvey', undefined).data?.activity;
+  const activity = useFlow(({ jobs }) => jobs.install?.activity);
   const install = (): void => perform(() => chooseRelease(PINNED.adapter).then(checkPrerequisites));
   return (
     <div className="stack tight">

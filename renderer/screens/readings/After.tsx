@@ -1,11 +1,7 @@
 import type { JSX } from 'react';
 import type { Change } from '#shared/plan-usage/change.ts';
-import {
-  describeChange,
-  formatPercent,
-  isOperators,
-  windowLabel,
-} from '#shared/plan-usage/describe.ts';
+import { describeChange, formatPercent } from '#shared/plan-usage/describe.ts';
+import { isOperators, windowLabel } from '#shared/plan-usage/reading.ts';
 import type { Report } from '#shared/report/schema.ts';
 import { capitalize } from '#shared/text.ts';
 import { formatLocal } from '#shared/time.ts';

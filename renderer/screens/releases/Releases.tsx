@@ -5,7 +5,7 @@ import { Pending, Problem } from '../../components/Notice.tsx';
 import { Page } from '../../components/Page.tsx';
 import { Fold } from '../../components/content.tsx';
 import { Choice, TextField } from '../../components/fields.tsx';
-import { ask, useAction, useReply } from '../../state/api.ts';
+import { ask, useAction } from '../../state/api.ts';
 import { update, useFlow } from '../../state/flow.ts';
 import { cancelWork, leaveReplay, setKind, shownOptions } from '../../state/moves.ts';
 import { ClientFields } from '../setup/ClientFields.tsx';
@@ -25,8 +25,10 @@ const SEARCHES = {
 };
 
 export function Releases(): JSX.Element {
-  const { kind, search, versions, run } = useFlow();
-  const { survey, activity } = useReply('viewSurvey', undefined).data ?? {};
+  const { kind, search, versions, run, jobs } = useFlow();
+  const { survey } = jobs.survey ?? {};
+  const working = [jobs.survey, jobs.install].find((job) => job?.isRunning);
+  const activity = working && (working.activity ?? 'Starting');
   const { perform, error } = useAction();
   // A replay's recording would fix the options.
   useEffect(leaveReplay, []);

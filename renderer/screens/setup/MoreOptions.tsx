@@ -1,8 +1,8 @@
 import { useState, type JSX } from 'react';
-import { DEFAULT_PROCEDURE } from '#shared/defaults.ts';
 import { plural } from '#shared/figures.ts';
 import { LIMITS } from '#shared/limits.ts';
 import { plannedRequests } from '#shared/procedure/cases.ts';
+import { DEFAULT_PROCEDURE } from '#shared/procedure/options.ts';
 import { FileChoice } from '../../components/FileChoice.tsx';
 import { ThreadWarnings } from '../../components/ThreadWarnings.tsx';
 import { Fold } from '../../components/content.tsx';

@@ -1,5 +1,5 @@
 import { useRef, type JSX } from 'react';
-import { MODEL_NAME } from '#shared/procedure/match.ts';
+import { MODEL_NAME } from '#shared/models.ts';
 import { Button } from '../../components/Button.tsx';
 import { Problem } from '../../components/Notice.tsx';
 import { Page } from '../../components/Page.tsx';

@@ -8,7 +8,7 @@ import { Page } from '../../components/Page.tsx';
 import { Requests } from '../../components/Requests.tsx';
 import { RunActions, RunStatus } from '../../components/RunStatus.tsx';
 import { Fold, Scroller, Sections } from '../../components/content.tsx';
-import { useReply } from '../../state/api.ts';
+import { useFlow } from '../../state/flow.ts';
 import { runAgain } from '../../state/moves.ts';
 import { Internals } from '../cases/Internals.tsx';
 
@@ -28,7 +28,7 @@ function Output({ text }: { text: string }): JSX.Element {
 }
 
 export function Watch({ report }: { report: Report }): JSX.Element {
-  const { data: view } = useReply('viewClient', report.id);
+  const view = useFlow(({ jobs }) => (jobs.watch?.id === report.id ? jobs.watch : undefined));
   const hasEnded = report.verdict !== 'running';
   const relay = !hasEnded && view?.relay;
   return (

@@ -7,7 +7,7 @@ export type JsonObject = Record<string, unknown>;
 
 export interface ImportSink {
   redactor: Redactor;
-  append: (fact: Fact, at?: number | null) => void;
+  append: (fact: Fact, at: number | null) => void;
   /** For a file of ACP messages. */
   openConnection: () => Tap;
 }
@@ -18,12 +18,18 @@ export interface LineReader {
   end: () => void;
 }
 
+export interface FormatReader {
+  openFile: () => LineReader;
+  /** For once all files are read. Returns the version of Claude Code, if they name one. */
+  finish?: () => string | undefined;
+}
+
 /** A kind of file. Supporting another takes one more of these in `IMPORT_FORMATS`. */
 export interface ImportFormat {
   name: string;
   matches: (line: JsonObject) => boolean;
   /** What a report on such files has to say. */
   notice?: Notice;
-  /** Starts on an import, and returns the way to start on each of its files. */
-  begin: (sink: ImportSink) => () => LineReader;
+  /** Starts on an import. */
+  begin: (sink: ImportSink) => FormatReader;
 }

@@ -13,7 +13,7 @@ function importing(operator, ...files) {
   const paths = files.map((file, index) =>
     operator.write(`file ${index}.txt`, Array.isArray(file) ? toLines(file) : file),
   );
-  return importFiles(operator.context, { paths }, new AbortController().signal);
+  return importFiles(operator.context, { paths }, { signal: new AbortController().signal });
 }
 const codes = ({ warnings }) => warnings.map(({ code }) => code);
 const results = ({ model_requests }) =>
@@ -197,17 +197,28 @@ test.for([
 });
 
 test.for([
-  ['line 2: It is not valid JSON', SESSION.replace('\n', '\n{"cut\n')],
-  ['line 8: It is not a JSON object', `${SESSION}Done!\n`],
-  ['line 8: It is no line of a Claude Code session file', `${SESSION}{"method":"initialize"}\n`],
+  ['line_damaged', 'file 1.txt, line 2', SESSION.replace('\n', '\n{"cut\n')],
+  ['line_damaged', 'file 1.txt, line 8', `${SESSION}{"method":"initialize"}\n`],
+  ['file_empty', 'file 1.txt', '\n'],
+])('%s names %s, and the rest is judged', async ([code, place, text], { operator }) => {
+  const { verdict, warnings } = await importing(operator, SESSION, text);
+  expect([verdict, warnings[0]]).toEqual([
+    'passed',
+    { code, message: expect.stringContaining(place) },
+  ]);
+});
+
+test.for([
+  ['line 1: It is no line of a JP log, or', [SESSION, '{"hello":1}']],
+  ['is empty', ['\n']],
   [
-    'line 8: It is a message of the model’s, but has no message id',
-    `${SESSION}{"type":"assistant"}\n`,
+    'line 1, is nested too deeply',
+    [
+      `{"id":1,"method":"session/new","params":{"_meta":{"systemPrompt":${'['.repeat(1e5)}${']'.repeat(1e5)}}}}`,
+    ],
   ],
-  ['line 1: It is no line of a JP log, or', '{"hello":1}'],
-  ['is empty', '\n'],
-])('%j stores nothing, not even of a good file', async ([message, text], { operator }) => {
-  await expect(importing(operator, SESSION, text)).rejects.toThrow(message);
+])('%j stores nothing, not even of a good file', async ([message, files], { operator }) => {
+  await expect(importing(operator, ...files)).rejects.toThrow(message);
   expect(operator.context.store.runs.list({})).toEqual([]);
 });
 

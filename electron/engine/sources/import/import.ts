@@ -1,167 +1,159 @@
-// Makes a run of recorded conversations. Files are streamed, and stored only if all can be read.
-import { createReadStream } from 'node:fs';
-import { stat } from 'node:fs/promises';
-import { basename, resolve } from 'node:path';
-import { z } from 'zod';
-import { unique } from '#shared/collections.ts';
+// Makes a run of past conversations. Files are streamed, and stored once all have been read.
+import { basename } from 'node:path';
 import { formatCount } from '#shared/figures.ts';
-import { InputError, messageOf, parseInput, tryJson } from '#shared/input.ts';
-import { LIMITS } from '#shared/limits.ts';
+import { InputError, parseInput } from '#shared/input.ts';
 import { buildReport } from '#shared/report/build.ts';
 import type { Report } from '#shared/report/schema.ts';
+import { Ledger } from '#shared/requests/ledger.ts';
 import { conversationOptionsSchema } from '#shared/run/options.ts';
 import type { ConversationRecord } from '#shared/run/record.ts';
-import type { TraceEvent } from '#shared/trace/events.ts';
-import { Ledger } from '#shared/trace/ledger.ts';
+import type { Fact, TraceEvent } from '#shared/trace/events.ts';
 import { stopOf, type Context } from '../../context.ts';
-import { linesOf } from '../../lines.ts';
+import type { JobControl } from '../../jobs/control.ts';
 import { commonRecord } from '../../trace/recorder.ts';
 import { Redactor } from '../../trace/redactor.ts';
 import { Tap } from '../../trace/tap.ts';
-import { JP_LOG, RPC_LOG } from './acp-logs.ts';
-import type { ImportFormat, ImportSink, JsonObject, LineReader } from './format.ts';
+import { JP_LOG, RPC_LOG, ZED_LOG } from './acp-logs.ts';
+import { entriesIn } from './entries.ts';
+import type { FormatReader, ImportFormat, ImportSink, JsonObject, LineReader } from './format.ts';
+import { Omissions } from './omissions.ts';
+import { filesOf, unreadable, type ImportFile } from './paths.ts';
 import { SESSION_FILE } from './session-file.ts';
+import { STREAM_JSON } from './stream-json.ts';
 
-const IMPORT_FORMATS = [JP_LOG, RPC_LOG, SESSION_FILE];
+const IMPORT_FORMATS = [JP_LOG, ZED_LOG, RPC_LOG, STREAM_JSON, SESSION_FILE];
 const EVENTS_PER_ROW = 500;
+const FILES_PER_PROGRESS = 200;
+/** A file whose first lines are all of no known kind is some other file. */
+const MOST_LEADING_LINES = 20;
 
 export interface ImportInput {
   paths: string[];
   minReuse?: number;
 }
 
-async function refuseOversize(paths: string[]): Promise<void> {
-  for (const path of paths) {
-    const stats = await stat(path).catch((error: unknown) => {
-      throw new InputError(`${basename(path)} cannot be read: ${messageOf(error)}`);
-    });
-    if (stats.isDirectory())
-      throw new InputError(`${basename(path)} is a folder. Give the files in it.`);
-    if (stats.size > LIMITS.importBytes) throw tooLarge(path);
+interface Reading {
+  readerFor: (format: ImportFormat) => LineReader;
+  omissions: Omissions;
+  signal: AbortSignal;
+}
+
+/** False for a line that is damaged. */
+function takes(reader: LineReader, value: JsonObject, place: string): boolean {
+  try {
+    reader.read(value);
+    return true;
+  } catch (error) {
+    if (error instanceof RangeError)
+      throw new InputError(`${place} is nested too deeply. Nothing was imported.`);
+    if (error instanceof InputError) return false;
+    throw error;
   }
 }
 
-function tooLarge(path: string): InputError {
-  return new InputError(
-    `${basename(path)} is larger than the limit of ${formatCount(LIMITS.importBytes)} bytes.`,
-  );
-}
-
-function parseLine(text: string): JsonObject | null {
-  return tryJson(
-    z.custom<JsonObject>((value) => typeof value === 'object' && !Array.isArray(value)),
-    text,
-  );
-}
-
-/** Returns the number of a last line that was cut short. */
 async function importFile(
-  path: string,
-  readerFor: (format: ImportFormat) => LineReader,
-  signal: AbortSignal,
-): Promise<number | null> {
-  const decoder = new TextDecoder();
+  { path, isInFolder }: ImportFile,
+  { readerFor, omissions, signal }: Reading,
+): Promise<void> {
   let open: { format: ImportFormat; reader: LineReader } | undefined;
-  let cut: number | null = null;
-  let [number, size] = [0, 0];
-  const bad = (line: number, problem: string): InputError =>
-    new InputError(`${basename(path)}, line ${line}: ${problem}. Nothing was imported.`);
-  const tooLong = (): Error =>
-    bad(number + 1, `It is longer than ${formatCount(LIMITS.importLineBytes)} bytes`);
-
-  for await (const { bytes } of linesOf(createReadStream(path), LIMITS.importLineBytes, tooLong)) {
+  const damaged: number[] = [];
+  let isCut = false;
+  for await (const { number, value } of entriesIn(path)) {
     if (signal.aborted) throw stopOf(signal);
-    // A pipe has no size to ask for beforehand.
-    if ((size += bytes.length) > LIMITS.importBytes) throw tooLarge(path);
-    number += 1;
-    const text = decoder.decode(bytes).trim();
-    if (!text) continue;
-    if (cut !== null) throw bad(cut, 'It is not valid JSON');
-    const line = parseLine(text);
-    if (!line) {
-      if (!open || !text.startsWith('{'))
-        throw bad(number, 'It is not a JSON object on one line, in UTF-8');
-      cut = number;
-      continue;
-    }
-    const format = open?.format ?? IMPORT_FORMATS.find((one) => one.matches(line));
-    if (!format?.matches(line)) {
-      throw bad(
-        number,
-        `It is no line of ${format?.name ?? IMPORT_FORMATS.map(({ name }) => name).join(', or of ')}`,
-      );
-    }
-    open ??= { format, reader: readerFor(format) };
-    try {
-      open.reader.read(line);
-    } catch (error) {
-      throw error instanceof InputError ? bad(number, error.message) : error;
-    }
+    const format = value && (open?.format ?? IMPORT_FORMATS.find((one) => one.matches(value)));
+    const isKnown = value && format?.matches(value);
+    if (format && isKnown) open ??= { format, reader: readerFor(format) };
+    isCut = value === null;
+    if (!isKnown || !open || !takes(open.reader, value, `${basename(path)}, line ${number},`))
+      damaged.push(number);
+    if (!open && damaged.length === MOST_LEADING_LINES) break;
   }
-  if (!open) throw new InputError(`${basename(path)} is empty.`);
-  open.reader.end();
-  return cut;
+  if (open) {
+    open.reader.end();
+    for (const number of damaged)
+      omissions.note(
+        isCut && number === damaged.at(-1) ? 'line_cut' : 'line_damaged',
+        path,
+        number,
+      );
+  } else if (damaged.length === 0 || isInFolder) {
+    omissions.note(damaged.length === 0 ? 'file_empty' : 'file_skipped', path);
+  } else {
+    const kinds = IMPORT_FORMATS.map(({ name }) => name).join(', or of ');
+    throw new InputError(
+      `${basename(path)}, line ${damaged[0]}: It is no line of ${kinds}, as JSON in UTF-8. Nothing was imported.`,
+    );
+  }
 }
 
 export async function importFiles(
   { store, scrubber }: Context,
   { paths, minReuse }: ImportInput,
-  signal: AbortSignal,
+  { signal, onProgress }: JobControl,
 ): Promise<Report> {
-  await refuseOversize(paths);
+  const files = await filesOf(paths);
   const options = parseInput(
     conversationOptionsSchema,
     { mode: 'imported', min_reuse: minReuse },
     'The import’s options',
   );
-  const record: ConversationRecord = {
-    ...commonRecord({}),
-    kind: 'import',
-    options,
-    exit_code: null,
-  };
+  const begun = commonRecord({});
 
   // As text, the events take a fraction of the memory.
   const rows: string[] = [];
   const events: TraceEvent[] = [];
   const ledger = new Ledger();
-  const sink: ImportSink = {
-    redactor: new Redactor(scrubber, 'third_party'),
-    append(fact, at = null) {
-      const event = { ...fact, at };
-      ledger.add(event);
-      if (events.push(event) === EVENTS_PER_ROW) rows.push(JSON.stringify(events.splice(0)));
-    },
-    openConnection: () => new Tap(ledger.connections.length, sink.redactor, sink),
+  const redactor = new Redactor(scrubber, 'third_party');
+  const append = (fact: Fact, at: number | null = null): void => {
+    const event = { ...fact, at };
+    ledger.add(event);
+    if (events.push(event) === EVENTS_PER_ROW) rows.push(JSON.stringify(events.splice(0)));
   };
-  const begun = new Map<ImportFormat, () => LineReader>();
+  let file = 0;
+  const sink: ImportSink = {
+    redactor,
+    append,
+    openConnection: () => new Tap(ledger.connections.length, redactor, { append }, { file }),
+  };
+
+  const readers = new Map<ImportFormat, FormatReader>();
   function readerFor(format: ImportFormat): LineReader {
-    const begin = begun.get(format) ?? format.begin(sink);
-    begun.set(format, begin);
-    return begin();
+    const reader = readers.get(format) ?? format.begin(sink);
+    readers.set(format, reader);
+    return reader.openFile();
   }
-
-  for (const [index, path] of unique(paths.map((one) => resolve(one))).entries()) {
-    const cut = await importFile(path, readerFor, signal).catch((error: unknown) => {
-      throw error instanceof Error && 'syscall' in error
-        ? new InputError(`${basename(path)} cannot be read: ${error.message}`)
-        : error;
-    });
-    // A file's name can be a session's id, so the report gives its number.
-    if (cut)
-      record.notices.push({
-        code: 'line_cut',
-        message: `The last line of file ${index + 1}, line ${cut}, was cut short and left out.`,
+  const omissions = new Omissions(scrubber);
+  for (const one of files) {
+    redactor.beginFile((file += 1));
+    if (file % FILES_PER_PROGRESS === 0)
+      onProgress?.({
+        activity: `Reading file ${formatCount(file)} of ${formatCount(files.length)}`,
       });
+    await importFile(one, { readerFor, omissions, signal }).catch((error: unknown) => {
+      throw error instanceof Error && 'syscall' in error ? unreadable(one.path, error) : error;
+    });
   }
-  begun.forEach((_, { notice }) => notice && record.notices.push(notice));
-  begun.clear();
+  if (readers.size === 0)
+    throw new InputError(
+      `${paths.map((path) => basename(path)).join(', ')} is empty, or holds no conversation.`,
+    );
 
-  const versioned = ledger.connections.find(({ agent_version }) => agent_version);
-  const claude_code =
-    ledger.connections.find((one) => one.claude_code_version)?.claude_code_version ?? null;
-  record.runtime = { ...record.runtime, adapter: versioned?.agent_version ?? null, claude_code };
-  record.ended_at = new Date().toISOString();
+  const versions = [...readers.values()].map(({ finish }) => finish?.());
+  const { connections } = ledger;
+  const record: ConversationRecord = {
+    ...begun,
+    kind: 'import',
+    options,
+    notices: [...omissions.notices(), ...[...readers.keys()].flatMap(({ notice }) => notice ?? [])],
+    runtime: {
+      ...begun.runtime,
+      adapter: connections.find(({ agent_version }) => agent_version)?.agent_version ?? null,
+      claude_code:
+        [...connections.map((one) => one.claude_code_version), ...versions].find(Boolean) ?? null,
+    },
+    ended_at: new Date().toISOString(),
+  };
+  readers.clear();
   const report = buildReport(record, ledger, []);
   store.database.transaction(() => {
     store.runs.save(record, report);

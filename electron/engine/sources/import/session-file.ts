@@ -1,28 +1,110 @@
-// The requests in Claude Code's session files.
-import { InputError, parseInput } from '#shared/input.ts';
+// Reads the lines of Claude Code's session files, and keeps no text of them.
+import { z } from 'zod';
+import { parseInput } from '#shared/input.ts';
+import { RUNTIME_SETUP } from '#shared/requests/setup.ts';
+import { textOf } from '#shared/thread/thread.ts';
 import {
+  blocksOfLine,
   holdsToolResult,
+  isMessage,
   transcriptLineSchema,
-  type TranscriptLine,
 } from '#shared/thread/transcript.ts';
-import { SYNTHETIC_MODEL } from '#shared/trace/kept-sdk.ts';
+import type { RequestEvent } from '#shared/trace/events.ts';
+import { wireText } from '#shared/trace/keep.ts';
+import type { ApiMessage } from '#shared/trace/kept-sdk.ts';
+import { COUNTERS } from '#shared/trace/tokens.ts';
+import { Redactor } from '../../trace/redactor.ts';
 import { isRpc } from './acp-logs.ts';
-import type { ImportFormat } from './format.ts';
+import type { ImportFormat, JsonObject } from './format.ts';
+import { TranscriptTree, type LineNode, type TranscriptRequest } from './transcript-tree.ts';
 
-/** Where a conversation stands after a line. */
-interface Position {
-  /** The alias of the model's last message. */
-  last: string | null;
-  purpose: 'prompt' | 'tool_result';
+const lineSchema = transcriptLineSchema.extend({
+  agentId: wireText,
+  version: wireText,
+  effort: wireText,
+});
+type Line = z.infer<typeof lineSchema>;
+
+const COMPACTIONS = ['compact_boundary', 'microcompact_boundary'];
+
+/** A client that rebuilds a history writes answers that no request stands behind. */
+function isMadeUp({ version }: Line, message: ApiMessage | null): boolean {
+  const counts = COUNTERS.map((counter) => message?.usage?.[counter]);
+  return !message || (!counts.some(Boolean) && (counts.includes(0) || !version));
 }
-const START: Position = { last: null, purpose: 'prompt' };
 
-function isCompaction({ subtype, isCompactSummary }: TranscriptLine): boolean {
-  return (
-    Boolean(isCompactSummary) ||
-    subtype === 'compact_boundary' ||
-    subtype === 'microcompact_boundary'
-  );
+function answerNode(line: Line, redactor: Redactor): Partial<LineNode> {
+  const blocks = blocksOfLine(line);
+  const text = textOf(blocks);
+  const said = text
+    ? {
+        role: 'assistant' as const,
+        fingerprint: redactor.fingerprint(text),
+        characters: text.length,
+      }
+    : undefined;
+  const message = redactor.fromModel(line.message);
+  if (!message || isMadeUp(line, message)) return { kind: 'made_up', said };
+  const { version, effort } = line;
+  const loadsTool = blocks.some(({ name }) => name === 'ToolSearch');
+  return {
+    kind: 'answer',
+    said,
+    sign: loadsTool
+      ? 'tool_loaded'
+      : blocks.some(({ type }) => type === 'thinking')
+        ? 'thinking'
+        : undefined,
+    answer: {
+      message,
+      session: line.sessionId ?? '',
+      agent: line.isSidechain ? (line.agentId ?? '') : null,
+      setup: {
+        ...(version && { [RUNTIME_SETUP.version]: redactor.word(version) }),
+        ...(effort && { effort: redactor.word(effort) }),
+      },
+    },
+  };
+}
+
+function contentOf(line: Line, redactor: Redactor): Partial<LineNode> {
+  if (line.isCompactSummary || COMPACTIONS.includes(line.subtype ?? ''))
+    return { kind: 'compaction' };
+  if (line.subtype === 'api_error') return { kind: 'api_error' };
+  if (!isMessage(line) || line.isMeta) return {};
+  if (line.type === 'assistant') return answerNode(line, redactor);
+  if (holdsToolResult(line)) return { kind: 'tool_result' };
+  const isInterruption = textOf(blocksOfLine(line)).startsWith('[Request interrupted');
+  return { kind: 'prompt', sign: isInterruption ? 'interrupted' : undefined };
+}
+
+/** Null for a line that is no part of a conversation. */
+export function nodeOf(raw: JsonObject, redactor: Redactor): LineNode | null {
+  const line = parseInput(lineSchema, raw, 'It');
+  const content = contentOf(line, redactor);
+  const uuid = line.uuid ?? content.answer?.message.id;
+  if (!uuid) return null;
+  return {
+    uuid,
+    parent: line.parentUuid ?? null,
+    at: Date.parse(line.timestamp ?? '') || null,
+    kind: 'other',
+    ...content,
+  };
+}
+
+export function requestEventOf(
+  { purpose, message, replies, follows, history, setup, after }: TranscriptRequest,
+  session: string,
+): RequestEvent {
+  return {
+    type: 'request',
+    session,
+    purpose,
+    message,
+    replies,
+    transcript: { follows, history, setup, after },
+  };
 }
 
 export const SESSION_FILE: ImportFormat = {
@@ -34,41 +116,28 @@ export const SESSION_FILE: ImportFormat = {
       'A session file writes 0 for a counter that it never got, so a 0 here may have been unreported. A request with 0 written and 0 read is not judged.',
   },
   begin({ redactor, append }) {
-    // Shared by all files: a copied history keeps its lines' ids, and a fork can point into another file.
-    const positions = new Map<string, Position>();
-    let lastEntry = '';
-
-    function afterModel(line: TranscriptLine, before: Position): Position {
-      const message = redactor.fromModel(line.message);
-      if (!message) throw new InputError('It is a message of the model’s, but has no message id');
-      if (message.model === SYNTHETIC_MODEL) return before;
-      const entry = JSON.stringify(message);
-      if (entry !== lastEntry) {
-        const session = redactor.alias('session', line.sessionId ?? '');
-        const purpose = line.isSidechain ? 'subagent' : before.purpose;
-        append(
-          { type: 'logged', session, purpose, message, continues: before.last },
-          Date.parse(line.timestamp ?? '') || null,
-        );
-      }
-      lastEntry = entry;
-      return before.last === message.id ? before : { last: message.id, purpose: before.purpose };
-    }
-
-    function after(line: TranscriptLine, before: Position): Position {
-      if (isCompaction(line)) return START;
-      if (line.type === 'assistant' && !line.isApiErrorMessage) return afterModel(line, before);
-      if (line.type !== 'user' || line.isMeta) return before;
-      return { last: before.last, purpose: holdsToolResult(line) ? 'tool_result' : 'prompt' };
-    }
-
-    return () => ({
-      read(raw) {
-        const line = parseInput(transcriptLineSchema, raw, 'It');
-        const position = after(line, positions.get(line.parentUuid ?? '') ?? START);
-        if (line.uuid) positions.set(line.uuid, position);
+    const tree = new TranscriptTree();
+    return {
+      openFile() {
+        // Unlike a log's, these ids mean the same in every file.
+        redactor.beginFile(null);
+        return {
+          read(raw) {
+            const node = nodeOf(raw, redactor);
+            if (node) tree.add(node);
+          },
+          end() {},
+        };
       },
-      end() {},
-    });
+      finish() {
+        redactor.beginFile(null);
+        const requests = tree.requests();
+        for (const request of requests)
+          append(requestEventOf(request, redactor.alias('session', request.session)), request.at);
+        return requests.findLast(({ setup }) => setup[RUNTIME_SETUP.version])?.setup[
+          RUNTIME_SETUP.version
+        ];
+      },
+    };
   },
 };

@@ -7,7 +7,7 @@ import { InputError, parseInput } from '#shared/input.ts';
 import { MARKER } from '#shared/scrub.ts';
 import type { Context } from '../../context.ts';
 import { expandHome } from '../../home.ts';
-import { agentKey } from '../../store/agents.ts';
+import { agentKey } from '../../store/agent-key.ts';
 
 const INTERPRETER = /^(?:node|npx|bunx?|deno|python3?|uvx?|sh|bash)(?:\.exe)?$/;
 /** A shorter value is likelier a setting, whose removal would garble the agent’s messages. */

@@ -12,12 +12,12 @@ const never = new AbortController().signal;
 function probeScript(operator, behaviour, { args = [], signal = never, given, ...order } = {}) {
   const descriptor = { name: 'agent', command: operator.script(behaviour), args, ...given };
   const subject = { descriptor, isDeclared: given !== undefined };
-  return probe(operator.context, { subject, ...agreed, ...order }, signal);
+  return probe(operator.context, { subject, ...agreed, ...order }, { signal });
 }
 
 function probeClaude(operator, mode, credits) {
   const subject = { mode, candidate: false, consent: { credits } };
-  return probe(operator.context, { subject, ...agreed }, never);
+  return probe(operator.context, { subject, ...agreed }, { signal: never });
 }
 
 test('an agent gets the operator’s environment, a scratch folder and no capability', async ({

@@ -3,23 +3,25 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { GivenAgent } from '#shared/agents/descriptor.ts';
 import { PROBE_PROMPTS, agentReport, type Agent, type AgentReport } from '#shared/agents/probe.ts';
-import { DEFAULT_PROCEDURE } from '#shared/defaults.ts';
 import { Stop } from '#shared/fault.ts';
-import { PROBE_META, sessionMeta } from '#shared/procedure/session-options.ts';
-import type { Consent } from '#shared/run/options.ts';
+import { DEFAULT_PROCEDURE } from '#shared/procedure/options.ts';
+import { Ledger } from '#shared/requests/ledger.ts';
+import type { Consent } from '#shared/spending/consent.ts';
 import { CREDITS_UNKNOWN } from '#shared/spending/notices.ts';
+import { PROBE_META, sessionMeta } from '#shared/thread/session-options.ts';
 import { ACKNOWLEDGE } from '#shared/thread/thread.ts';
 import type { Fact, TraceEvent } from '#shared/trace/events.ts';
-import { Ledger } from '#shared/trace/ledger.ts';
 import { processPeer } from '../../client/peer.ts';
 import { playScript, type Script, type ScriptedSession } from '../../client/play-script.ts';
 import { faultOf, type Context } from '../../context.ts';
 import { randomId } from '../../digest.ts';
+import type { JobControl } from '../../jobs/control.ts';
 import { openForPrompts, type AdapterChoice } from '../../runtime/backend.ts';
 import { configFolder } from '../../runtime/environment.ts';
 import { makeScratch } from '../../runtime/scratch.ts';
 import type { Responder } from '../../simulator/messages.ts';
-import { BUILT_IN, agentKey } from '../../store/agents.ts';
+import { agentKey } from '../../store/agent-key.ts';
+import { BUILT_IN } from '../../store/agents.ts';
 import { Autosave } from '../../store/autosave.ts';
 import type { Resources } from '../../store/resources.ts';
 import { Redactor } from '../../trace/redactor.ts';
@@ -41,8 +43,6 @@ interface OwnAgent {
 /** The built-in descriptor, which is probed as a run is made. */
 interface Claude extends AdapterChoice {
   consent: Consent;
-  /** Is told before the first prompt. */
-  onWarning?: (message: string) => void;
 }
 
 export interface ProbeInput {
@@ -95,9 +95,9 @@ function openOwnAgent(context: Context, resources: Resources, { descriptor }: Ow
 async function openClaude(
   context: Context,
   resources: Resources,
-  { consent, onWarning, ...choice }: Claude,
+  { consent, ...choice }: Claude,
   result: Result,
-  signal: AbortSignal,
+  { signal, onProgress }: JobControl,
 ): Promise<Opened> {
   const respond: Responder = ({ question }) => ({ text: question === ACKNOWLEDGE ? 'OK' : COUNT });
   const backend = await openForPrompts(
@@ -109,9 +109,9 @@ async function openClaude(
     ({ adapter }) => Object.assign(result, { adapter, credits: consent.credits }),
   );
   if (backend.mode === 'live' && backend.planBefore.credits === 'unknown')
-    onWarning?.(CREDITS_UNKNOWN);
+    onProgress?.({ warning: CREDITS_UNKNOWN });
   const { cwd, overridden, prerequisites } = backend;
-  const systemPrompt = 'Answer as briefly as you can.';
+  const systemPrompt = 'IpcAnswer as briefly as you can.';
   return {
     peer: backend.connect(),
     cwd,
@@ -124,7 +124,8 @@ async function openClaude(
     rules: {
       credits: consent.credits,
       setAside: prerequisites.set_aside,
-      requests: 'one_per_prompt',
+      limit: PROBE_PROMPTS.length,
+      isOnePerPrompt: true,
     },
   };
 }
@@ -132,7 +133,7 @@ async function openClaude(
 export async function probe(
   context: Context,
   { subject, agreed, timeoutSeconds }: ProbeInput,
-  signal: AbortSignal,
+  { signal, onProgress }: JobControl,
 ): Promise<AgentReport> {
   const { store, scrubber } = context;
   const isOwn = 'descriptor' in subject;
@@ -149,7 +150,10 @@ export async function probe(
     await store.resources.during(randomId(), async (resources) => {
       const { cwd, meta, ...opened } = isOwn
         ? openOwnAgent(context, resources, subject)
-        : await openClaude(context, resources, subject, result, recorder.signal);
+        : await openClaude(context, resources, subject, result, {
+            signal: recorder.signal,
+            onProgress,
+          });
       const afterTurn = (): Promise<void> => sleep(LATE_REPORT_MS);
       const script: Script = {
         method: 'session/new',

@@ -1,17 +1,12 @@
 import { keysOf } from '#shared/collections.ts';
-import { DEFAULT_PROCEDURE, procedureOf } from '#shared/defaults.ts';
 import { InputError, parseInput } from '#shared/input.ts';
 import { plannedCases } from '#shared/procedure/cases.ts';
-import { listedOptions } from '#shared/procedure/session-options.ts';
-import {
-  runRequestSchema,
-  type Procedure,
-  type RunOptions,
-  type RunRequest,
-} from '#shared/run/options.ts';
+import { DEFAULT_PROCEDURE, procedureOf, type Procedure } from '#shared/procedure/options.ts';
+import { runRequestSchema, type RunOptions, type RunRequest } from '#shared/run/options.ts';
 import type { ProcedureRecord } from '#shared/run/record.ts';
 import { INVOICE_THREAD } from '#shared/thread/invoice-thread.ts';
 import { unappliedWarning } from '#shared/thread/notices.ts';
+import { listedOptions } from '#shared/thread/session-options.ts';
 import { expecting } from '#shared/thread/thread-file.ts';
 import { identityOf, outlineOf, type Thread } from '#shared/thread/thread.ts';
 import { digest, randomId } from '../../digest.ts';

@@ -8,7 +8,7 @@ import { test } from '#fixtures/test.ts';
 import { shellWord } from '#shared/commands.ts';
 import { exportReport } from '#shared/report/export.ts';
 import { FORMATS } from '#shared/report/formats.ts';
-import { check } from '../../check.ts';
+import { check } from '../../jobs/check.ts';
 import { qualify } from './qualify.ts';
 
 const signal = new AbortController().signal;
@@ -161,7 +161,9 @@ test('overage in use is a warning when it was allowed, as are five-minute writes
 
 test('a check spends nothing, and shows an unknown answer as unknown', async ({ operator }) => {
   operator.standIn.answersUsage = false;
-  expect(await check(operator.context, { mode: 'live', candidate: false }, signal)).toMatchObject({
+  expect(
+    await check(operator.context, { mode: 'live', candidate: false }, { signal }),
+  ).toMatchObject({
     ready: true,
     account: 'p•••@m•••',
     plan_state: { credits: 'unknown', reading: null },

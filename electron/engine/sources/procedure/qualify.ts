@@ -1,29 +1,27 @@
 // The procedure from start to end, for the window, the command line and the tests alike.
-import { CACHE_MINIMUM, estimateTokens } from '#shared/cache/minimum.ts';
+import { CACHE_MINIMUM, estimateTokens } from '#shared/cache/rules.ts';
 import { Stop, throwIfFault } from '#shared/fault.ts';
-import { mayStart } from '#shared/procedure/judge.ts';
-import { isAnotherDay } from '#shared/procedure/measures.ts';
-import { procedureRun } from '#shared/procedure/run.ts';
-import { listedOptions } from '#shared/procedure/session-options.ts';
+import { plannedRequests } from '#shared/procedure/cases.ts';
+import { procedureSchema } from '#shared/procedure/options.ts';
+import { isAnotherDay, judgeCases, mayStart } from '#shared/procedure/verdict.ts';
 import type { Report } from '#shared/report/schema.ts';
-import { procedureSchema } from '#shared/run/options.ts';
+import { newConnection } from '#shared/requests/connection.ts';
 import type { ProcedureRecord } from '#shared/run/record.ts';
 import { refusalOf, type SpendRules } from '#shared/spending/gate.ts';
 import { answerInvoicePrompt } from '#shared/thread/invoice-thread.ts';
+import { listedOptions } from '#shared/thread/session-options.ts';
 import { ACKNOWLEDGE } from '#shared/thread/thread.ts';
-import type { TraceEvent } from '#shared/trace/events.ts';
-import { newConnection } from '#shared/trace/session.ts';
 import { playScript } from '../../client/play-script.ts';
 import { stopOf, type Context } from '../../context.ts';
+import type { JobControl } from '../../jobs/control.ts';
 import type { Backend } from '../../runtime/backend.ts';
 import { withAdapter } from '../../runtime/with-adapter.ts';
 import type { Asked, Responder } from '../../simulator/messages.ts';
 import type { Resources } from '../../store/resources.ts';
-import { Recorder, type JobControl } from '../../trace/recorder.ts';
-import { Redactor } from '../../trace/redactor.ts';
-import { tapSimulator } from '../../trace/simulator-tap.ts';
+import { Recorder } from '../../trace/recorder.ts';
 import { replayBackend } from '../replay/player.ts';
 import { recordedConnections, type Recording } from '../replay/recording.ts';
+import { LiveRequests } from '../request-log/live-requests.ts';
 import { newRecord, settle, type RunInput, type SettledInput } from './input.ts';
 import { CaseQueue } from './queue.ts';
 import { Scripts } from './scripts.ts';
@@ -51,39 +49,65 @@ function responderFor({ kind, expected }: ProcedureRecord['thread']): Responder 
 /** Runs the cases one after another, each in a new process. */
 async function runCases(
   backend: Backend,
+  live: LiveRequests | undefined,
   input: SettledInput,
   recorder: Recorder<ProcedureRecord>,
-  redactor: Redactor,
   resources: Resources,
 ): Promise<void> {
-  const { record, ledger, signal } = recorder;
+  const { record, ledger, redactor, signal } = recorder;
   const { credits, timeout_seconds: timeoutSeconds } = record.options;
-  const rules: SpendRules = { credits, setAside: record.set_aside, requests: 'one_per_prompt' };
+  const rules: SpendRules = {
+    credits,
+    setAside: record.set_aside,
+    limit: plannedRequests(record.options),
+    isOnePerPrompt: true,
+  };
   const tools = await offerTools(backend, input.thread.tools);
   resources.defer(() => tools?.close());
   const scripts = new Scripts(backend, input, tools);
-  if (backend.mode !== 'replay') record.session_options = listedOptions(scripts.shape);
-  const queue = new CaseQueue(record.cases, scripts, backend);
+  if (backend.mode !== 'replay')
+    recorder.noteChecks({ session_options: listedOptions(scripts.shape) });
+
+  const queue = new CaseQueue({
+    cases: record.cases,
+    scripts,
+    recorder,
+    live,
+    opensAhead: backend.mode !== 'replay',
+    play: (script, requests, turn) =>
+      playScript({
+        peer: backend.connect(script.echoes),
+        script,
+        requests,
+        turn,
+        rules,
+        recorder,
+        redactor,
+        timeoutSeconds,
+      }),
+  });
   try {
     for (const [position, id] of record.cases.entries()) {
-      const run = procedureRun(record, ledger);
-      if (!mayStart(run, id)) return;
+      const { cases } = judgeCases(record, ledger);
+      if (ledger.stop || !mayStart(cases, id)) return;
       if (signal.aborted) throw stopOf(signal);
       throwIfFault(refusalOf(rules, ledger, newConnection()));
-      if (isAnotherDay(run, new Date().toDateString())) throw new Stop('date_changed');
-      const started = await queue.take(position, id);
-      await playScript({ ...started, rules, recorder, redactor, timeoutSeconds });
+      if (isAnotherDay(cases, new Date().toDateString())) throw new Stop('date_changed');
+      await queue.play(position);
     }
   } finally {
     await queue.close();
   }
 }
 
-function recordingOf(record: ProcedureRecord, tag: string, trace: TraceEvent[]): Recording | null {
+function recordingOf(
+  { record, trace, ledger: { stop } }: Recorder<ProcedureRecord>,
+  tag: string,
+): Recording | null {
   const { mode, credits } = record.options;
   const connections = recordedConnections(trace);
   if (mode === 'replay' || connections.length === 0) return null;
-  const { runtime, session_options, stop } = record;
+  const { runtime, session_options } = record;
   const plan = procedureSchema.parse(record.options);
   return {
     format: 1,
@@ -107,23 +131,25 @@ export async function qualify(
 ): Promise<Outcome> {
   const input = await settle(given);
   const { recording, options, adapter } = input;
-  const recorder = new Recorder(context, newRecord(input, context.scrubber.scrub), control);
-  const { record } = recorder;
-  const redactor = new Redactor(context.scrubber, recording ? 'recording' : 'console');
+  const record = newRecord(input, context.scrubber.scrub);
+  const recorder = new Recorder(context, record, recording ? 'recording' : 'console', control);
 
   const report = await recorder.run(input, async (resources) => {
-    const play = (backend: Backend): Promise<void> =>
-      runCases(backend, input, recorder, redactor, resources);
+    const play = (backend: Backend, live?: LiveRequests): Promise<void> =>
+      runCases(backend, live, input, recorder, resources);
     if (recording) return play(replayBackend(recording));
+
     const mode = options.mode === 'live' ? 'live' : 'rehearsal';
     const isTooShort = estimateTokens(record.thread.characters) < CACHE_MINIMUM.smallest;
     if (mode === 'live' && options.credits !== null && isTooShort)
       throw new Stop('thread_too_short');
-    const simulation = {
+    const use = {
+      mode,
+      adapter,
       respond: responderFor(record.thread),
-      ...tapSimulator(redactor, recorder),
-    };
-    return withAdapter(context, resources, recorder, { mode, adapter, simulation }, play);
+      limit: plannedRequests(options),
+    } as const;
+    return withAdapter(context, resources, recorder, use, play);
   });
-  return { report, recording: recordingOf(record, input.tag, recorder.trace) };
+  return { report, recording: recordingOf(recorder, input.tag) };
 }

@@ -22,11 +22,16 @@ test('later sessions open during a case, and get no prompt once the run is cance
   expect(await operator.leftovers()).toEqual([]);
 });
 
-test('a session that was opened for nothing is in no trace', async ({ operator }) => {
+test('a session that was opened for nothing is no case', async ({ operator }) => {
   const adapter = operator.script({ turns: [claudeTurn(GOOD.initial, 'No')] });
-  const { id, reason } = await operator.run({}, { adapter });
-  const opened = operator.context.store.runs.trace(id).filter(({ type }) => type === 'opened');
-  expect([reason.code, opened.length]).toEqual(['wrong_answer', 1]);
+  const { reason, cases, model_requests } = await operator.run({}, { adapter });
+  expect([reason.code, model_requests.length, ...cases.map(({ status }) => status)]).toEqual([
+    'wrong_answer',
+    1,
+    'failed',
+    'not_run',
+    'not_run',
+  ]);
   expect(sent(operator, 'session/prompt')).toHaveLength(1);
   expect(await operator.leftovers()).toEqual([]);
 });

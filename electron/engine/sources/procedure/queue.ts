@@ -1,70 +1,95 @@
-// The cases' adapters, started while the cases before them run. Only prompts wait their turn.
+// Plays the cases in order. Starting an adapter and opening its session take most of a case's time
+// and spend nothing, so the next ones do that meanwhile. Only prompts wait their turn.
 import type { CaseId } from '#shared/procedure/cases.ts';
-import { openedAhead } from '../../client/ahead.ts';
-import type { Peer } from '../../client/peer.ts';
 import type { Script } from '../../client/play-script.ts';
-import { GRACE_MS } from '../../process/child.ts';
-import type { Backend } from '../../runtime/backend.ts';
-import type { Scripts } from './scripts.ts';
+import type { TraceSink } from '../../trace/tap.ts';
+import { LiveRequests, type GuardedLog } from '../request-log/live-requests.ts';
+import { Scripts } from './scripts.ts';
 
 /** The others are made from what an earlier case was answered. */
-const KNOWN_AHEAD: CaseId[] = ['reconstructed', 'off', 'continuation_warmup'];
+const KNOWN_AHEAD: (CaseId | undefined)[] = ['reconstructed', 'off', 'continuation_warmup'];
+
+type Player = (
+  script: Script,
+  requests: GuardedLog | undefined,
+  turn?: Promise<boolean>,
+) => Promise<void>;
 
 interface Started {
-  script: Script;
-  peer: Peer;
+  /** Tells it whether its turn has come. */
+  release: (hasCome: boolean) => void;
+  played: Promise<void>;
+}
+
+export interface QueueParts {
+  cases: CaseId[];
+  scripts: Scripts;
+  recorder: TraceSink;
+  live: LiveRequests | undefined;
+  play: Player;
+  /** A recording has nothing to gain by it. */
+  opensAhead: boolean;
 }
 
 export class CaseQueue {
-  readonly #cases: CaseId[];
-  readonly #scripts: Scripts;
-  readonly #backend: Backend;
-  readonly #ahead = new Map<number, Promise<Started>>();
+  readonly #parts: QueueParts;
+  /** By position. Each waits for the one before it, so that connections are numbered as the cases are. */
+  readonly #started: Promise<Started>[] = [];
 
-  constructor(cases: CaseId[], scripts: Scripts, backend: Backend) {
-    this.#cases = cases;
-    this.#scripts = scripts;
-    this.#backend = backend;
+  constructor(parts: QueueParts) {
+    this.#parts = parts;
   }
 
   /** Two sessions open at a time. More would only take the processor from the one that is due. */
-  async take(position: number, id: CaseId): Promise<Started> {
-    const { script, peer } = await (this.#ahead.get(position) ?? this.#start(id));
-    this.#ahead.delete(position);
-    this.#startAhead(position + 1);
-    const beforePrompts = async (): Promise<void> => {
-      this.#startAhead(position + 2);
-      await script.beforePrompts?.();
-    };
-    return { script: { ...script, beforePrompts }, peer };
+  async play(position: number): Promise<void> {
+    const isAhead = position < this.#started.length;
+    const { release, played } = await (this.#started[position] ?? this.#start(false));
+    if (isAhead) this.#parts.recorder.append({ type: 'due', connection: position });
+    this.#openAhead(position + 1);
+    release(true);
+    await played;
   }
 
   async close(): Promise<void> {
     await Promise.allSettled(
-      [...this.#ahead.values()].map(async (started) => (await started).peer.end(GRACE_MS)),
+      this.#started.map(async (starting) => {
+        const { release, played } = await starting;
+        release(false);
+        await played;
+      }),
     );
   }
 
-  async #start(id: CaseId): Promise<Started> {
-    const script = await this.#scripts.prepare(id);
-    return { script, peer: this.#backend.connect(script.echoes) };
+  #openAhead(position: number): void {
+    const { cases, opensAhead } = this.#parts;
+    if (!opensAhead || position !== this.#started.length || !KNOWN_AHEAD.includes(cases[position]))
+      return;
+    // A failure is told when that case's turn comes.
+    this.#start(true).catch(() => {});
   }
 
-  #startAhead(position: number): void {
-    const id = this.#cases[position];
-    if (
-      !id ||
-      !KNOWN_AHEAD.includes(id) ||
-      this.#ahead.has(position) ||
-      this.#backend.mode === 'replay'
-    )
-      return;
-    const started = this.#start(id).then(({ script, peer }) => ({
-      script,
-      peer: openedAhead(peer, script),
-    }));
-    // A failure is told when that case's turn comes.
-    started.catch(() => {});
-    this.#ahead.set(position, started);
+  #start(isAhead: boolean): Promise<Started> {
+    const { cases, scripts, live, play } = this.#parts;
+    const position = this.#started.length;
+    const starting = Promise.resolve(this.#started.at(-1)).then(async (): Promise<Started> => {
+      const requests = live?.logFor(position);
+      const script = await scripts
+        .prepare(cases[position] ?? 'initial', requests?.log.env)
+        .catch((error: unknown) => {
+          requests?.close();
+          throw error;
+        });
+      const { promise: turn, resolve: release } = Promise.withResolvers<boolean>();
+      const beforePrompts = async (): Promise<void> => {
+        this.#openAhead(position + 2);
+        await script.beforePrompts?.();
+      };
+      return {
+        release,
+        played: play({ ...script, beforePrompts }, requests, isAhead ? turn : undefined),
+      };
+    });
+    this.#started.push(starting);
+    return starting;
   }
 }

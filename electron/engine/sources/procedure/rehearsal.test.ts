@@ -13,7 +13,10 @@ test('passes without the operator’s login, configuration or network', async ({
   const report = await operator.run({ mode, credits: null });
 
   expect(report).toMatchObject({ verdict: 'passed', reuse: { lowest: 1 }, warnings: [] });
-  expect(report.cases.map(({ prompt }) => prompt.extra_requests)).toEqual([[], [], []]);
+  // The runtime's own look-ups, of feature flags for instance, end at the simulator.
+  expect(report.cases.flatMap(({ prompt }) => prompt.extra_requests)).toEqual([
+    { kind: 'refused', target: 'api.anthropic.com:443' },
+  ]);
   expect(report.cases[1].prompt.first_difference).toBeNull();
   expect(report.plan_usage.readings).toEqual([]);
   expect(operator.standIn.hosts).toEqual([]);

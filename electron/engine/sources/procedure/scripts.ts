@@ -3,8 +3,10 @@ import { randomUUID } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import { Stop } from '#shared/fault.ts';
 import { CASES, CONTINUATION_CASES, type CaseId } from '#shared/procedure/cases.ts';
-import { sessionMeta, type SessionShape } from '#shared/procedure/session-options.ts';
-import type { Procedure } from '#shared/run/options.ts';
+import type { Procedure } from '#shared/procedure/options.ts';
+import type { Turn } from '#shared/requests/connection.ts';
+import { turnFault } from '#shared/requests/turn-fault.ts';
+import { sessionMeta, type SessionShape } from '#shared/thread/session-options.ts';
 import {
   contentBlocks,
   promptEndingIn,
@@ -15,8 +17,6 @@ import {
   type Thread,
 } from '#shared/thread/thread.ts';
 import { answersIn, messagesIn, type Entry } from '#shared/thread/transcript.ts';
-import type { Turn } from '#shared/trace/session.ts';
-import { turnFault } from '#shared/trace/turn-fault.ts';
 import type { Script } from '../../client/play-script.ts';
 import { digest } from '../../digest.ts';
 import type { Backend } from '../../runtime/backend.ts';
@@ -54,7 +54,8 @@ export class Scripts {
     return { model: this.#procedure.model, options: this.#thread.options, release };
   }
 
-  async prepare(id: CaseId): Promise<Script> {
+  /** `env` is what the console itself needs of the runtime. */
+  async prepare(id: CaseId, env?: Record<string, string>): Promise<Script> {
     const { cwd, overridden } = this.#backend;
     // With a tag of its own, the continuation reads nothing that the other cases wrote.
     const tag = CONTINUATION_CASES.includes(id) ? digest(this.#tag) : this.#tag;
@@ -64,6 +65,7 @@ export class Scripts {
       policy: CASES[id].policy,
       systemPrompt: taggedSystemPrompt(this.#thread, tag),
       overridden,
+      env,
       tools: tools?.session,
     });
     return { cwd, meta, beforePrompts: tools?.untilListed, ...(await this.#opening(id)) };
@@ -134,7 +136,7 @@ export class Scripts {
     const afterTurn: Opening['afterTurn'] = async (sessionId, turns) => {
       const entries = await this.#transcript(sessionId, [], turns);
       this.#native = { sessionId, entries: entries ?? [] };
-      // Live, this is the only sight of what the native arm holds.
+      // This shows a transcript that was misread before anything is spent on its rebuild.
       const asked = messagesIn(entries ?? []).filter(
         ({ role, isMeta }) => role === 'user' && !isMeta,
       );

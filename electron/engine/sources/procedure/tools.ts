@@ -5,7 +5,7 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Stop } from '#shared/fault.ts';
-import type { SessionChoices } from '#shared/procedure/session-options.ts';
+import type { SessionChoices } from '#shared/thread/session-options.ts';
 import type { ThreadMessage, Tool } from '#shared/thread/thread.ts';
 import type { Backend } from '../../runtime/backend.ts';
 

@@ -6,7 +6,7 @@ import type { RecordedConnection, Recording } from './recording.ts';
 
 /** What decides the prompt. Other session options change between releases of the console. */
 const ESSENTIAL =
-  'id method params sessionId prompt text _meta systemPrompt claudeCode options model env DISABLE_PROMPT_CACHING'.split(
+  'id method params prompt text _meta systemPrompt claudeCode options model env DISABLE_PROMPT_CACHING'.split(
     ' ',
   );
 

@@ -1,10 +1,12 @@
 import { z } from 'zod';
 import { InputError, parseInput, parseJsonInput } from '#shared/input.ts';
 import { LIMITS } from '#shared/limits.ts';
-import { FIRST_RELEASE } from '#shared/procedure/session-options.ts';
-import { consentSchema, storedProcedureSchema } from '#shared/run/options.ts';
-import { runtimeSchema } from '#shared/run/record.ts';
+import { storedProcedureSchema } from '#shared/procedure/options.ts';
+import { Ledger } from '#shared/requests/ledger.ts';
+import { runtimeSchema } from '#shared/runtime.ts';
 import { faultSchema } from '#shared/schemas.ts';
+import { consentSchema } from '#shared/spending/consent.ts';
+import { FIRST_RELEASE } from '#shared/thread/session-options.ts';
 import type { TraceEvent } from '#shared/trace/events.ts';
 import { readText } from '../../files.ts';
 
@@ -58,8 +60,14 @@ export function refuseMismatch(what: string, recorded: unknown, asked: unknown):
 /** The parts of a trace that are needed in order to play it again. */
 export function recordedConnections(trace: TraceEvent[]): RecordedConnection[] {
   const connections: RecordedConnection[] = [];
+  const { connections: opened } = Ledger.of(trace);
   for (const event of trace) {
-    if (!('connection' in event)) continue;
+    if (
+      !('connection' in event) ||
+      event.connection === undefined ||
+      opened[event.connection]?.is_waiting
+    )
+      continue;
     const connection = (connections[event.connection] ??= { steps: [], fault: null });
     if (event.type === 'sent' && event.message.id !== undefined)
       connection.steps.push({ sent: event.message });

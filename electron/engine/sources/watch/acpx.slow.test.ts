@@ -3,8 +3,7 @@ import { expect } from 'vitest';
 import { realAgent } from '#fixtures/operator.ts';
 import { test } from '#fixtures/test.ts';
 import { causeNamed } from '#shared/cache/causes.ts';
-import { unaskedLines } from '#shared/report/requests.ts';
-import { isConversation } from '#shared/trace/requests.ts';
+import { isMainConversation } from '#shared/requests/request.ts';
 
 /** Two turns, a tool's result, and then a turn after acpx's daemon has let its adapter go. */
 const SCENARIO = `
@@ -34,7 +33,7 @@ async function watchAcpx(operator, ...flags) {
   expect(report.client).toEqual({ name: 'acpx', version: '0.19.1', exit_code: 0 });
   expect(operator.standIn.requests).toEqual([]);
   expect(await operator.leftovers()).toEqual([]);
-  const own = report.model_requests.filter(isConversation);
+  const own = report.model_requests.filter(isMainConversation);
   expect(own.map(({ purpose }) => purpose)).toEqual(['prompt', 'prompt', 'tool_result', 'prompt']);
   return { report, own };
 }
@@ -48,14 +47,23 @@ test('on 0.76.0 it loses its whole prompt after a restart, with the model’s [1
   expect(own[3]).toMatchObject({
     cache_read_input_tokens: 0,
     lost_tokens: own[3].reusable_tokens,
-    cause: { ...causeNamed('long_context'), code: 'tools_changed' },
+    cause: {
+      code: 'tools_changed',
+      message: causeNamed('long_context').message,
+      remedy: expect.stringContaining('ANTHROPIC_MODEL=claude-opus-5[1m]'),
+    },
   });
-  expect(unaskedLines(report)).toEqual([expect.stringMatching(/title request.*option title/)]);
+  expect(report.findings).toContainEqual(
+    expect.objectContaining({
+      kind: 'unasked',
+      remedy: expect.stringContaining('_meta.claudeCode.options.title'),
+    }),
+  );
 });
 
 test.for([
   ['with the model named', ['--runtime-env', 'ANTHROPIC_MODEL=claude-opus-5[1m]']],
-  ['on 0.101.0', ['--candidate', '--adapter', realAgent('claude-agent-acp')]],
+  ['on 0.117.1', ['--candidate', '--adapter', realAgent('claude-agent-acp')]],
 ])('%s it loses nothing', async ([, flags], { operator }) => {
   const { report, own } = await watchAcpx(operator, ...flags);
   expect([report.verdict, ...own.map((one) => one.outcome)]).toEqual([
@@ -73,7 +81,9 @@ test('its own JSON log imports as each turn’s totals', async ({ operator }) =>
     '-c',
     `"${realAgent('acpx')}" --agent claude-agent-acp --format json exec Hello > log`,
   ]);
-  const watched = operator.context.store.runs.report('last').model_requests.find(isConversation);
+  const watched = operator.context.store.runs
+    .report('last')
+    .model_requests.find(isMainConversation);
   const { model_requests } = JSON.parse((await operator.cli(['import', '--json', 'log'])).stdout);
   expect(model_requests).toMatchObject([
     { is_turn_total: true, cache_creation_input_tokens: watched.cache_creation_input_tokens },

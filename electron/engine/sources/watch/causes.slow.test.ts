@@ -30,7 +30,7 @@ const preset = {
 
 // The cause; the client and flags that bring it about; and those with the remedy.
 test.for([
-  ['moved_reminder', [{}, ...NEWER, ...NO_REMINDER], [{ history: 'attachments' }, ...NEWER]],
+  ['missing_context', [{}, ...NEWER, ...NO_REMINDER], [{ history: 'attachments' }, ...NEWER]],
   ['flattened', [{ history: 'flattened' }], [resumed]],
   ['clock', [{ ...resumed, mistake: 'clock' }], [resumed]],
   ['git_status', [preset], [preset, '--runtime-env', 'CLAUDE_CODE_DISABLE_GIT_INSTRUCTIONS=1']],
@@ -72,10 +72,10 @@ test.for([
       const { report } = await operator.watch({ queries: 2, ...habits }, ...flags);
       return [
         report.verdict,
-        report.model_requests.findLast(({ purpose }) => purpose === 'prompt').cause,
+        report.model_requests.findLast(({ purpose }) => purpose === 'prompt').cause?.message,
       ];
     };
-    expect(await last(faulty)).toEqual(['failed', causeNamed(cause)]);
-    expect(await last(mended)).toEqual(['passed', null]);
+    expect(await last(faulty)).toEqual(['failed', causeNamed(cause).message]);
+    expect(await last(mended)).toEqual(['passed', undefined]);
   },
 );

@@ -1,6 +1,7 @@
 // The operator's own program, which keeps its terminal, folder and environment.
 import { addAbortListener } from 'node:events';
 import { execa } from 'execa';
+import type { JobControl } from '../../jobs/control.ts';
 import {
   Child,
   GRACE_MS,
@@ -14,8 +15,8 @@ import { guardGroup, mayEndDescendants } from '../../process/group.ts';
 export interface ClientCommand extends Pick<Program, 'command' | 'args' | 'cwd'> {
   /** Variables that the operator put before the command. */
   env?: Environment;
-  /** Where its standard output goes: to one of the console's own streams, or to a listener. */
-  output: 'stdout' | 'stderr' | ((text: string) => void);
+  /** Where its standard output goes: to one of the console's own streams, or into the job's progress. */
+  output: 'stdout' | 'stderr' | 'progress';
 }
 
 async function runHeard(
@@ -62,10 +63,10 @@ async function runOnStreams(
 export function runClient(
   { output, ...client }: ClientCommand,
   env: Environment,
-  signal: AbortSignal,
+  { signal, onProgress }: JobControl,
 ): Promise<Exit> {
   const program = { ...client, env };
-  return typeof output === 'string'
-    ? runOnStreams(program, output, signal)
-    : runHeard(program, output, signal);
+  return output === 'progress'
+    ? runHeard(program, (text) => onProgress?.({ output: text }), signal)
+    : runOnStreams(program, output, signal);
 }

@@ -2,20 +2,21 @@
 import { addAbortListener } from 'node:events';
 import { pipeline } from 'node:stream/promises';
 import { z } from 'zod';
-import { Stop, messageFor, type Fault } from '#shared/fault.ts';
+import { Stop, whatHappened, type Fault } from '#shared/fault.ts';
 import { formatCount } from '#shared/figures.ts';
 import { messageOf, tryJson } from '#shared/input.ts';
 import { LIMITS } from '#shared/limits.ts';
+import { newConnection } from '#shared/requests/connection.ts';
 import type { ConversationRecord } from '#shared/run/record.ts';
 import { breachOf, refusalOf, type SpendRules } from '#shared/spending/gate.ts';
 import type { Direction } from '#shared/trace/events.ts';
 import { SESSION_OPENERS } from '#shared/trace/kept-client.ts';
-import { newConnection } from '#shared/trace/session.ts';
 import { linesOf, type Line } from '../../lines.ts';
 import { Child, GRACE_MS } from '../../process/child.ts';
 import { Recorder } from '../../trace/recorder.ts';
-import { Redactor } from '../../trace/redactor.ts';
 import { Tap } from '../../trace/tap.ts';
+import { LiveRequests } from '../request-log/live-requests.ts';
+import { gitStatusOf } from './git-status.ts';
 import { WatchIsolation, fieldsOf, type Fields } from './isolation.ts';
 import { RawMessageFilter } from './raw-messages.ts';
 import type { RelayCall } from './relay.ts';
@@ -26,14 +27,17 @@ const REFUSED = -32_603;
 
 export interface Watched {
   recorder: Recorder<ConversationRecord>;
-  redactor: Redactor;
+  live: LiveRequests | undefined;
   isolation: WatchIsolation;
 
   rules: SpendRules;
   /** Aborts when the watch ends, for whatever reason. */
   ending: AbortSignal;
-  /** Ends the watch. */
+  /** Aborts when every runtime has to be killed at once. */
+  halted: AbortSignal;
+  /** Ends the watch, and halts it. */
   stop: (fault: Fault) => void;
+  onRefusal: (fault: Fault) => void;
   /** Awaited before a session is opened. */
   onOpening: (params: Fields, call: RelayCall) => Promise<void>;
   onInvalidLine: () => void;
@@ -80,8 +84,8 @@ function linesFrom(source: AsyncIterable<Buffer>): AsyncIterable<Line> {
 
 /** Gives the adapter's exit code. */
 export async function relayConnection(watched: Watched, call: RelayCall): Promise<number> {
-  const { recorder, redactor, isolation, rules, ending } = watched;
-  const { ledger, record } = recorder;
+  const { recorder, isolation, rules, ending, halted } = watched;
+  const { ledger, record, redactor } = recorder;
   const number = ledger.connections.length;
   const tap = new Tap(number, redactor, recorder);
   const connection = ledger.connections[number] ?? newConnection();
@@ -90,6 +94,12 @@ export async function relayConnection(watched: Watched, call: RelayCall): Promis
     isolation.adapterProgram(call),
     (text) => void call.write('stderr', text),
   );
+  const requests = watched.live?.logFor(number);
+  function enforceRules(): void {
+    const breach = breachOf(rules, ledger, connection);
+    if (breach) watched.stop(breach);
+  }
+  requests?.guard(adapter.pid, enforceRules);
   let isDismissed = false;
   const dismiss = (graceMs: number): void => {
     isDismissed = true;
@@ -111,8 +121,8 @@ export async function relayConnection(watched: Watched, call: RelayCall): Promis
         ? refusalOf(rules, ledger, connection)
         : null;
     if (fault) {
-      record.stop ??= fault;
-      return refuse(message, messageFor(fault, 'terminal'));
+      watched.onRefusal(fault);
+      return refuse(message, whatHappened(fault));
     }
     tap.sent(message);
 
@@ -122,11 +132,17 @@ export async function relayConnection(watched: Watched, call: RelayCall): Promis
     const params = fieldsOf(message.params);
     rawMessages.noteOpening(message);
     try {
-      await watched.onOpening(params, call);
-      const _meta = await isolation.sessionMeta(
-        params._meta,
-        typeof params.cwd === 'string' ? params.cwd : call.cwd,
-      );
+      const cwd = typeof params.cwd === 'string' ? params.cwd : call.cwd;
+      const [, status] = await Promise.all([
+        watched.onOpening(params, call),
+        gitStatusOf(cwd, call.env),
+      ]);
+      recorder.append({
+        type: 'workspace',
+        connection: number,
+        fingerprint: redactor.fingerprint(status),
+      });
+      const _meta = await isolation.sessionMeta(params._meta, cwd, requests?.log);
       return { ...message, params: { ...params, _meta } };
     } catch (error) {
       return refuse(message, `The session’s settings cannot be read: ${messageOf(error)}`);
@@ -134,12 +150,9 @@ export async function relayConnection(watched: Watched, call: RelayCall): Promis
   }
 
   function fromAdapter(message: Fields): Fields | null {
+    requests?.log.read();
     tap.received(message);
-    const breach = breachOf(rules, connection);
-    if (breach) {
-      dismiss(0);
-      record.stop ??= breach;
-    }
+    enforceRules();
     return rawMessages.lets(message) ? message : null;
   }
 
@@ -172,7 +185,10 @@ export async function relayConnection(watched: Watched, call: RelayCall): Promis
   const onError = (error: unknown): void => {
     if (error instanceof Stop) watched.stop(error.fault);
   };
-  const listening = addAbortListener(ending, () => dismiss(GRACE_MS));
+  const listening = [
+    addAbortListener(ending, () => dismiss(GRACE_MS)),
+    addAbortListener(halted, () => dismiss(0)),
+  ];
   void pipeline(passing(call.stdin, 'sent'), adapter.stdin, { end: false })
     .catch(onError)
     .then(() => dismiss(EXIT_GRACE_MS));
@@ -183,42 +199,13 @@ export async function relayConnection(watched: Watched, call: RelayCall): Promis
     onError(error);
   }
   const { code, description } = await adapter.exit;
-  listening[Symbol.dispose]();
+  for (const one of listening) one[Symbol.dispose]();
+  requests?.close();
   tap.close(
     isDismissed || code === 0
       ? null
       : { code: 'adapter_exited', detail: redactor.scrubber.scrub(description) },
     adapter.stderr,
   );
-  return code ?? 1;
-}
-
-/** For `--version` and `--cli`, which speak no ACP. Live, nothing that could reach a model passes. */
-export async function relayCommand(
-  { isolation, ending, recorder }: Watched,
-  call: RelayCall,
-): Promise<number> {
-  const isHarmless =
-    !call.args.includes('--cli') ||
-    call.args.some((arg) => /^(?:auth|--version|-v|--help|-h)$/.test(arg));
-  if (
-    recorder.record.options.mode === 'live' &&
-    (!isHarmless || call.args.some((arg) => /^(?:-p|--print)$/.test(arg)))
-  ) {
-    await call.write(
-      'stderr',
-      'ACP Qualify: a live watch cannot count what Claude Code’s own command line spends, so it does not run it.\n',
-    );
-    return 1;
-  }
-  const child = new Child(
-    isolation.adapterProgram(call),
-    (text) => void call.write('stderr', text),
-  );
-  const listening = addAbortListener(ending, () => void child.end(0));
-  pipeline(call.stdin, child.stdin).catch(() => {});
-  for await (const bytes of child.stdout) await call.write('stdout', bytes as Buffer);
-  const { code } = await child.exit;
-  listening[Symbol.dispose]();
   return code ?? 1;
 }

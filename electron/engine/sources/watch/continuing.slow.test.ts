@@ -3,7 +3,6 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { test } from '#fixtures/test.ts';
-import { unaskedLines } from '#shared/report/requests.ts';
 
 test('two conversations side by side, with the same questions, are not mixed up', async ({
   operator,
@@ -64,7 +63,10 @@ test('a tool really runs, and a subagent, a title and a compaction are no misses
     'prompt unjudged',
     'prompt hit',
   ]);
-  expect(unaskedLines(report).join()).toMatch(/title requests?, with [\d,]+ prompt tokens/);
+  expect(report.findings.map(({ kind, fails }) => [kind, fails])).toEqual([
+    ['unasked', false],
+    ['unasked', false],
+  ]);
   expect(report.warnings.at(-1).message).toMatch(
     /saw the project’s CLAUDE\.md.*did not see the operator’s own settings\.json/,
   );

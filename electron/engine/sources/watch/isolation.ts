@@ -4,17 +4,18 @@ import { readFile } from 'node:fs/promises';
 import { delimiter, resolve } from 'node:path';
 import { z } from 'zod';
 import { unique } from '#shared/collections.ts';
-import { blanked } from '#shared/procedure/session-options.ts';
 import { BLANKED_PAYERS, isPayerVariable } from '#shared/spending/payer-variables.ts';
+import { blanked } from '#shared/thread/session-options.ts';
 import type { Environment, Program } from '../../process/child.ts';
 import { pathVariable, withArguments } from '../../runtime/adapter.ts';
 import type { AdapterBackend } from '../../runtime/backend.ts';
 import { isRouting, pick } from '../../runtime/environment.ts';
+import { RequestLog } from '../request-log/request-log.ts';
 
 export type Fields = Record<string, unknown>;
 
 const REHEARSAL_ONLY =
-  /^(?:ANTHROPIC_BASE_URL|CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC|TMPDIR|TEMP|TMP)$/;
+  /^(?:ANTHROPIC_BASE_URL|_CLAUDE_CODE_ASSUME_FIRST_PARTY_BASE_URL|TMPDIR|TEMP|TMP)$/;
 
 export function fieldsOf(value: unknown): Fields {
   return typeof value === 'object' && value !== null ? (value as Fields) : {};
@@ -87,7 +88,7 @@ export class WatchIsolation {
   }
 
   /** The `_meta` of a request that opens a session. Raw messages carry the counters. */
-  async sessionMeta(meta: unknown, cwd: string): Promise<Fields> {
+  async sessionMeta(meta: unknown, cwd: string, log?: RequestLog): Promise<Fields> {
     const claudeCode = fieldsOf(fieldsOf(meta).claudeCode);
     const { managedSettings, ...options } = fieldsOf(claudeCode.options);
     const { settings: flagged, ...extraArgs } = fieldsOf(options.extraArgs);
@@ -98,8 +99,9 @@ export class WatchIsolation {
     const isolated = {
       ...options,
       extraArgs,
-      env: this.#cleared(options.env),
-      settings: this.#settings(settings),
+      env: { ...this.#cleared(options.env), ...log?.env },
+      settings: this.#settings(settings, log?.env),
+      ...(log && { debugFile: log.debugFile }),
       ...(managedSettings !== undefined && {
         managedSettings: this.#settings(fieldsOf(managedSettings)),
       }),
@@ -111,13 +113,13 @@ export class WatchIsolation {
   }
 
   /** These outrank the user's and the project's settings files, which a watched session still reads. */
-  #settings(given: Fields): Fields {
+  #settings(given: Fields, env?: Environment): Fields {
     if (given.apiKeyHelper) this.setAside.add('apiKeyHelper');
     const payers = blanked([
       ...BLANKED_PAYERS,
       ...this.#backend.overridden.filter(isPayerVariable),
     ]);
-    return { ...given, apiKeyHelper: '', env: { ...payers, ...this.#cleared(given.env) } };
+    return { ...given, apiKeyHelper: '', env: { ...payers, ...this.#cleared(given.env), ...env } };
   }
 
   #cleared(env: unknown): Fields {

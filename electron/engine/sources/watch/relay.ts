@@ -103,7 +103,7 @@ export async function openRelay(
 
   const files = relayFiles(
     node,
-    readFileSync(join(packageRoot, 'dist/relay/relay.cjs'), 'utf8'),
+    readFileSync(join(packageRoot, 'dist/programs/relay.cjs'), 'utf8'),
     platform,
   );
   const address: RelayAddress = { port, secret };

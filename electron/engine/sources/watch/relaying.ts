@@ -2,23 +2,25 @@
 import { setMaxListeners } from 'node:events';
 import { join } from 'node:path';
 import which from 'which';
-import { unique } from '#shared/collections.ts';
-import { Stop, throwIfFault, type Fault } from '#shared/fault.ts';
+import { Stop, throwIfFault, whatHappened, type Fault } from '#shared/fault.ts';
 import { plural } from '#shared/figures.ts';
 import { LIMITS } from '#shared/limits.ts';
 import type { ConversationRecord } from '#shared/run/record.ts';
+import { warning } from '#shared/schemas.ts';
 import { BLANKED_PAYERS } from '#shared/spending/payer-variables.ts';
 import { stopOf, type Context } from '../../context.ts';
+import type { JobControl } from '../../jobs/control.ts';
 import { GRACE_MS, type Environment, type Exit } from '../../process/child.ts';
 import { pathVariable } from '../../runtime/adapter.ts';
 import type { AdapterBackend } from '../../runtime/backend.ts';
 import { configFolder } from '../../runtime/environment.ts';
-import { Recorder, type JobControl } from '../../trace/recorder.ts';
-import { Redactor } from '../../trace/redactor.ts';
+import { Recorder } from '../../trace/recorder.ts';
+import { LiveRequests } from '../request-log/live-requests.ts';
 import { runClient, type ClientCommand } from './client.ts';
-import { relayCommand, relayConnection, type Watched } from './connection.ts';
+import { relayConnection, type Watched } from './connection.ts';
 import { WatchIsolation } from './isolation.ts';
 import { RehearsalHome } from './rehearsal-home.ts';
+import { relayCommand } from './relay-command.ts';
 import { openRelay } from './relay.ts';
 
 /** A client that has not started the relay by now may be using an adapter of its own. */
@@ -26,24 +28,12 @@ const UNUSED_WARNING_MS = 10_000;
 const NOT_YET_USED =
   'The client has not started the relay yet. If it starts an adapter by a path of its own or with npx, stop it: that is not watched, and may use the real service.';
 
-/** What a client that the watch does not start has to be given. */
-export interface EditorSetup {
-  path: string;
-  /** Where a rehearsal's runtime looks for transcripts. */
-  configFolder: string | null;
-}
-
-export interface WatchControl extends JobControl {
-  onReady?: (address: EditorSetup) => void;
-  onWarning?: (message: string) => void;
-}
-
 interface WatchSetup {
   context: Context;
   client: ClientCommand | undefined;
-  control: WatchControl;
+  control: JobControl;
   recorder: Recorder<ConversationRecord>;
-  redactor: Redactor;
+
   runtimeEnv: Environment;
   timeoutSeconds: number | undefined;
   /** From its call on, a cancel is the normal end, which it awaits. */
@@ -57,33 +47,44 @@ function clientFault({ started, code, description }: Exit): Fault | null {
     : { code: 'client_failed', detail: started ? description : 'It could not be started' };
 }
 
-export async function relayUntilDone(backend: AdapterBackend, setup: WatchSetup): Promise<void> {
-  const { context, client, control, recorder, redactor, timeoutSeconds } = setup;
+export async function relayUntilDone(
+  backend: AdapterBackend,
+  live: LiveRequests | undefined,
+  setup: WatchSetup,
+): Promise<void> {
+  const { context, client, control, recorder, timeoutSeconds } = setup;
   const { record, ledger } = recorder;
   const folder = join(backend.scratch.root, 'bin');
   const isolation = new WatchIsolation(backend, folder, setup.runtimeEnv);
   const config =
     backend.mode === 'rehearsal' ? configFolder({ ...context, env: backend.program.env }) : null;
   const rehearsalHome = config === null ? null : new RehearsalHome(context, config);
-  const over = new AbortController();
+  const [over, halt] = [new AbortController(), new AbortController()];
   const ending = AbortSignal.any([recorder.signal, over.signal]);
-  setMaxListeners(0, ending);
+  setMaxListeners(0, ending, halt.signal);
   let invalidLines = 0;
 
   const watched: Watched = {
     recorder,
-    redactor,
+    live,
     isolation,
 
     rules: {
       credits: record.options.credits,
       setAside: BLANKED_PAYERS,
-      requests: record.options.max_requests ?? Infinity,
+      limit: record.options.max_requests ?? Infinity,
+      isOnePerPrompt: false,
     },
     ending,
+    halted: halt.signal,
     stop(fault) {
-      record.stop ??= fault;
+      halt.abort();
+      recorder.stop(fault);
       over.abort();
+    },
+    onRefusal(fault) {
+      recorder.stop(fault);
+      control.onProgress?.({ warning: `A prompt was refused. ${whatHappened(fault)}` });
     },
     onOpening: async (params, call) => rehearsalHome?.noteSession(params, call),
     onInvalidLine: () => (invalidLines += 1),
@@ -111,7 +112,7 @@ export async function relayUntilDone(backend: AdapterBackend, setup: WatchSetup)
   const timers = [
     client &&
       setTimeout(
-        () => ledger.connections.length === 0 && control.onWarning?.(NOT_YET_USED),
+        () => ledger.connections.length === 0 && control.onProgress?.({ warning: NOT_YET_USED }),
         UNUSED_WARNING_MS,
       ),
     timeoutSeconds &&
@@ -124,14 +125,18 @@ export async function relayUntilDone(backend: AdapterBackend, setup: WatchSetup)
   try {
     // The front hears of any warning from the checks before the client can spend.
     await recorder.flush();
-    control.onReady?.({ path: relay.path, configFolder: config });
+    control.onProgress?.(
+      client
+        ? { activity: 'Watching your client.' }
+        : { relay: { path: relay.path, configFolder: config } },
+    );
     if (client) {
       const env = isolation.clientEnvironment({ ...context.env, ...client.env }, relay.path);
 
-      const exit = await runClient(client, env, ending);
-      record.exit_code = exit.code;
+      const exit = await runClient(client, env, { ...control, signal: ending });
+      recorder.append({ type: 'client_exited', code: exit.code });
       failure = clientFault(exit);
-      if (!exit.started) record.stop ??= failure;
+      if (failure && !exit.started) recorder.stop(failure);
     } else {
       await setup.untilFinished(ending);
     }
@@ -145,17 +150,19 @@ export async function relayUntilDone(backend: AdapterBackend, setup: WatchSetup)
     relay.close();
   }
 
-  record.set_aside = unique([
-    ...record.set_aside,
-    ...[...isolation.setAside].map(context.scrubber.scrub),
-  ]);
-  if (rehearsalHome && ledger.connections.length > 0)
-    record.notices.push(await rehearsalHome.notice());
-  if (invalidLines > 0)
-    record.notices.push({
-      code: 'lines_invalid',
-      message: `${plural(invalidLines, 'line')} could not be read as JSON-RPC, and went on unchanged.`,
-    });
+  recorder.append({
+    type: 'set_aside',
+    names: [...isolation.setAside].map(context.scrubber.scrub),
+  });
+  const notices = [
+    rehearsalHome && ledger.connections.length > 0 ? await rehearsalHome.notice() : null,
+    warning(
+      'lines_invalid',
+      invalidLines > 0,
+      `${plural(invalidLines, 'line')} could not be read as JSON-RPC, and went on unchanged.`,
+    ),
+  ];
+  for (const notice of notices) if (notice) recorder.append({ type: 'notice', notice });
   if (recorder.signal.aborted) throw stopOf(recorder.signal);
   if (ledger.connections.length === 0) {
     throw new Stop(

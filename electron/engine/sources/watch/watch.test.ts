@@ -10,12 +10,12 @@ import { unique } from '#shared/collections.ts';
 import { compareReports } from '#shared/report/compare.ts';
 import { exportReport } from '#shared/report/export.ts';
 import { FORMATS } from '#shared/report/formats.ts';
-import { isConversation } from '#shared/trace/requests.ts';
+import { isMainConversation } from '#shared/requests/request.ts';
 
 const LIVE = ['--mode=live', '--credits=off'];
 const codes = ({ warnings }) => warnings.map(({ code }) => code);
 const outcomes = ({ model_requests }) =>
-  model_requests.filter(isConversation).map((one) => one.outcome);
+  model_requests.filter(isMainConversation).map((one) => one.outcome);
 
 test('a client that rebuilds its history fails, is told why, and passes with the remedy', async ({
   operator,
@@ -30,8 +30,15 @@ test('a client that rebuilds its history fails, is told why, and passes with the
   expect(failed).toMatchObject({ kind: 'watch', client: { name: 'rebuilder', exit_code: 0 } });
 
   const { cause } = failed.model_requests[1];
-  expect(cause).toEqual(causeNamed('token_reminder'));
-  const { report } = await operator.watch({}, '--runtime-env', /\w+=\w+/.exec(cause.remedy)[0]);
+  expect(cause).toEqual({
+    ...causeNamed('token_reminder'),
+    remedy: expect.stringContaining('Or resume'),
+  });
+  const { report } = await operator.watch(
+    {},
+    '--runtime-env',
+    `${cause.changes[0].name}=${cause.changes[0].value}`,
+  );
   expect([report.verdict, ...outcomes(report)]).toEqual(['passed', 'unjudged', 'hit', 'hit']);
   expect(report.warnings[0]).toEqual({
     code: 'runtime_env',
@@ -48,10 +55,10 @@ test('a client that rebuilds its history fails, is told why, and passes with the
   expect([operator.leaks(...exported), operator.standIn.hosts, await operator.leftovers()]).toEqual(
     [[], [], []],
   );
-  const texts = operator.context.store.runs
+  const kept = operator.context.store.runs
     .trace(failed.id)
-    .flatMap(({ block }) => block?.text ?? []);
-  expect(texts.filter((text) => text.startsWith('Question 0.0'))).toHaveLength(1);
+    .flatMap(({ block, text }) => block?.text ?? text ?? []);
+  expect(kept).toEqual([expect.stringMatching(/^<total_tokens>/)]);
 });
 
 test('the client cannot tell: it gets the raw messages that it asked for, and the same prompts are sent', async ({
@@ -145,15 +152,17 @@ test('an editor is given a command, Ctrl-C ends the watch, and the relay then re
   expect(operator.standIn.hosts).toEqual([]);
 });
 
-test('live, a prompt past the limit never leaves, and a miss is not guessed at', async ({
+test('live, a prompt past the limit never leaves, and the refusal is told', async ({
   operator,
 }) => {
   expect((await operator.watch({}, '--mode=live')).report.reason.code).toBe('credits_unconfirmed');
   const { report, stderr } = await operator.watch({}, ...LIVE, '--max-requests=2');
-  expect(stderr).toMatch(/up to 2 model requests[^]*own tool loop[^]*A prompt was refused/);
+  expect(stderr).toMatch(
+    /up to 2 model requests[^]*1 of 2 requests so far[^]*A prompt was refused/,
+  );
   expect(operator.standIn.requests).toHaveLength(2);
   expect(report).toMatchObject({ mode: 'live', verdict: 'failed', credits_switch: 'off' });
-  expect(report.model_requests[1].cause).toEqual(causeNamed('unknown'));
+  expect(report.spending).toEqual({ agreed: 2, sent: 2 });
   expect(codes(report)).toContain('request_limit');
   expect(report.plan_usage.readings.map(({ phase }) => phase)).toEqual([
     'before',

@@ -4,26 +4,22 @@ import { formatCount } from '#shared/figures.ts';
 import { InputError, parseInput } from '#shared/input.ts';
 import type { Report } from '#shared/report/schema.ts';
 import type { ConversationRecord } from '#shared/run/record.ts';
-import type { ScriptedReply } from '#shared/run/replies.ts';
+import { callsTools, type ScriptedReply } from '#shared/run/replies.ts';
 import { parseRuntimeEnv, reportedVariables } from '#shared/run/runtime-env.ts';
-import { warning } from '#shared/run/warnings.ts';
 import {
   requestLimitOf,
   watchRequestSchema,
   type WatchRequest,
 } from '#shared/run/watch-options.ts';
-import type { Notice } from '#shared/schemas.ts';
-import { SLIPS_PAST, TOOLS_REALLY_RUN } from '#shared/spending/notices.ts';
+import { warning, type Notice } from '#shared/schemas.ts';
+import { TOOLS_REALLY_RUN } from '#shared/spending/notices.ts';
 import { isPayerVariable } from '#shared/spending/payer-variables.ts';
 import type { Context } from '../../context.ts';
-import { globalSettingsPath } from '../../runtime/environment.ts';
-import { readSettings } from '../../runtime/settings.ts';
+import type { JobControl } from '../../jobs/control.ts';
 import { withAdapter } from '../../runtime/with-adapter.ts';
 import { Recorder, commonRecord, type RunStart } from '../../trace/recorder.ts';
-import { Redactor } from '../../trace/redactor.ts';
-import { tapSimulator } from '../../trace/simulator-tap.ts';
 import type { ClientCommand } from './client.ts';
-import { relayUntilDone, type WatchControl } from './relaying.ts';
+import { relayUntilDone } from './relaying.ts';
 import { watchResponder } from './responder.ts';
 
 export interface WatchInput extends RunStart {
@@ -36,19 +32,14 @@ export interface WatchInput extends RunStart {
 }
 
 function noticesFor(options: ConversationRecord['options'], replies: ScriptedReply[]): Notice[] {
-  const { mode, runtime_env = [] } = options;
+  const { runtime_env = [] } = options;
   return [
     warning(
       'runtime_env',
       runtime_env.length > 0,
       `The watch gave the runtime variables that the client does not set itself: ${runtime_env.join(', ')}.`,
     ),
-    warning(
-      'tools_scripted',
-      replies.some(({ tool }) => tool),
-      TOOLS_REALLY_RUN,
-    ),
-    warning('limit_partial', mode === 'live', SLIPS_PAST),
+    warning('tools_scripted', callsTools(replies), TOOLS_REALLY_RUN),
   ].filter((notice) => notice !== null);
 }
 
@@ -56,7 +47,7 @@ function noticesFor(options: ConversationRecord['options'], replies: ScriptedRep
 export async function watch(
   context: Context,
   input: WatchInput,
-  control: WatchControl,
+  control: JobControl,
 ): Promise<Report> {
   const { timeout_seconds: timeoutSeconds, ...request } = parseInput(
     watchRequestSchema,
@@ -69,11 +60,7 @@ export async function watch(
     throw new InputError('Scripted replies are for a rehearsal: a live watch has the real model.');
   const runtimeEnv = parseRuntimeEnv(request.runtime_env);
   const { scrubber } = context;
-  // A rehearsal never asks who the operator is, yet their files and tools can say so.
-  scrubber.learn(
-    (await readSettings(globalSettingsPath(context))).oauthAccount?.organizationName,
-    '[organisation]',
-  );
+
   const options = {
     ...request,
     max_requests: requestLimitOf(request),
@@ -94,44 +81,45 @@ export async function watch(
     kind: 'watch',
     options,
     notices: noticesFor(options, replies),
-    exit_code: null,
   };
-  const recorder = new Recorder(context, record, { ...control, signal: cancelled.signal });
-  const redactor = new Redactor(scrubber, 'third_party');
-  const simulation = { respond: watchResponder(replies), ...tapSimulator(redactor, recorder) };
+  const recorder = new Recorder(context, record, 'third_party', {
+    ...control,
+    signal: cancelled.signal,
+  });
   const setup = {
     context,
     client: input.client,
     control,
     recorder,
-    redactor,
     runtimeEnv,
     timeoutSeconds,
     untilFinished,
   };
+  const use = {
+    mode,
+    adapter: input.adapter,
+    respond: watchResponder(replies),
+    limit: options.max_requests ?? Infinity,
+  };
 
   const report = await recorder.run(input, (resources) =>
-    withAdapter(
-      context,
-      resources,
-      recorder,
-      { mode, adapter: input.adapter, simulation },
-      async (backend) => {
-        // A watched session reads the operator's models and cache switches, as it does every day.
-        record.set_aside = record.set_aside.filter(
-          (name) => isPayerVariable(name) || name === 'apiKeyHelper',
+    withAdapter(context, resources, recorder, use, async (backend, live) => {
+      // A watched session reads the operator's models and cache switches, as it does every day.
+      const set_aside = recorder.record.set_aside.filter(
+        (name) => isPayerVariable(name) || name === 'apiKeyHelper',
+      );
+      recorder.noteChecks({ set_aside });
+      try {
+        await recorder.whileGuarding(() => relayUntilDone(backend, live, setup));
+      } finally {
+        const notice = warning(
+          'replies_unused',
+          replies.length > 0,
+          `Scripted replies that were never asked for: ${formatCount(replies.length)}.`,
         );
-        await recorder
-          .whileGuarding(() => relayUntilDone(backend, setup))
-          .finally(() => {
-            if (replies.length > 0)
-              record.notices.push({
-                code: 'replies_unused',
-                message: `Scripted replies that were never asked for: ${formatCount(replies.length)}.`,
-              });
-          });
-      },
-    ),
+        if (notice) recorder.append({ type: 'notice', notice });
+      }
+    }),
   );
   listening[Symbol.dispose]();
   return report;

@@ -1,0 +1,74 @@
+// A scenario, as the flags and the words after "--" give it. Files are read, and input is refused,
+// before any question is asked or any release installed.
+import { readReplies, readThread } from '#engine/files.ts';
+import type { JobSpec } from '#engine/jobs/job.ts';
+import { threadToSend } from '#engine/sources/procedure/input.ts';
+import type { ClientCommand } from '#engine/sources/watch/client.ts';
+import type { Mode } from '#shared/run/modes.ts';
+import { callsTools } from '#shared/run/replies.ts';
+import { parseRuntimeEnv } from '#shared/run/runtime-env.ts';
+import { TOOLS_REALLY_RUN } from '#shared/spending/notices.ts';
+import type { ClientFlags, ProcedureFlags } from './options.ts';
+import { tell } from './terminal.ts';
+
+export interface ScenarioFlags extends ProcedureFlags, ClientFlags {
+  mode: Mode;
+  candidate: boolean;
+  minReuse: number;
+  timeout?: number;
+  accountIdle?: boolean;
+}
+
+function commonOf({ candidate, minReuse, timeout }: ScenarioFlags): {
+  candidate: boolean;
+  min_reuse: number;
+  timeout_seconds?: number;
+} {
+  return { candidate, min_reuse: minReuse, timeout_seconds: timeout };
+}
+
+export async function procedureScenario(flags: ScenarioFlags): Promise<JobSpec<'procedure'>> {
+  const {
+    mode,
+    expect,
+    accountIdle,
+    model,
+    repeat,
+    grow,
+    continuation,
+    rebuildContext: rebuild_context,
+  } = flags;
+  const thread = flags.thread === undefined ? undefined : await readThread(flags.thread);
+  threadToSend(thread, expect);
+  const request = {
+    mode,
+    ...commonOf(flags),
+    expect,
+    model,
+    repeat,
+    grow,
+    continuation,
+    rebuild_context,
+  };
+  return { kind: 'procedure', request, thread, accountIdle };
+}
+
+export async function watchScenario(
+  [command, ...args]: string[],
+  flags: ScenarioFlags,
+  output: ClientCommand['output'],
+): Promise<JobSpec<'watch'>> {
+  const { runtimeEnv: runtime_env = [], maxRequests: max_requests, accountIdle } = flags;
+  parseRuntimeEnv(runtime_env);
+  const replies = flags.replies === undefined ? undefined : await readReplies(flags.replies);
+  if (callsTools(replies)) tell(TOOLS_REALLY_RUN);
+  const client = command === undefined ? undefined : { command, args, cwd: process.cwd(), output };
+  const mode = flags.mode === 'live' ? 'live' : 'rehearsal';
+  return {
+    kind: 'watch',
+    request: { mode, ...commonOf(flags), runtime_env, max_requests },
+    client,
+    replies,
+    accountIdle,
+  };
+}

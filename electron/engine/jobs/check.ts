@@ -1,0 +1,19 @@
+import { UNKNOWN_PLAN_STATE } from '#shared/plan-usage/from-runtime.ts';
+import type { Readiness } from '#shared/spending/prerequisites.ts';
+import type { Context } from '../context.ts';
+import { randomId } from '../digest.ts';
+import { openBackend, type AdapterChoice } from '../runtime/backend.ts';
+import type { JobControl } from './control.ts';
+
+/** Does what a run does before its first case, and stops there. It spends nothing. */
+export function check(
+  context: Context,
+  choice: AdapterChoice,
+  { signal }: JobControl,
+): Promise<Readiness> {
+  return context.store.resources.during(randomId(), async (resources) => {
+    const backend = await openBackend(context, resources, choice, signal);
+    const plan_state = backend.mode === 'live' ? backend.planBefore : UNKNOWN_PLAN_STATE;
+    return { ready: backend.mode !== 'blocked', ...backend.prerequisites, plan_state };
+  });
+}

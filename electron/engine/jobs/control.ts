@@ -1,0 +1,7 @@
+import type { JobProgress } from '#shared/jobs.ts';
+
+/** What a front gives to any job: the way to cancel it, and to hear how it goes. */
+export interface JobControl {
+  signal: AbortSignal;
+  onProgress?: (progress: JobProgress) => void;
+}

@@ -1,0 +1,49 @@
+// Whatever the operator starts has one shape: a spec, progress, a signal that cancels it, a result.
+import type { JobKind } from '#shared/jobs.ts';
+import type { Context } from '../context.ts';
+import { holdRelease, parseVersion } from '../releases/installs.ts';
+import { learnAccount } from '../runtime/environment.ts';
+import { importFiles } from '../sources/import/import.ts';
+import { probe } from '../sources/probe/probe.ts';
+import { qualify } from '../sources/procedure/qualify.ts';
+import { watch } from '../sources/watch/watch.ts';
+import { check } from './check.ts';
+import type { JobControl } from './control.ts';
+import { surveyReleases } from './surveys.ts';
+
+const JOBS = {
+  procedure: qualify,
+  watch,
+  import: importFiles,
+  survey: surveyReleases,
+  probe,
+  install: (context: Context, { version }: { version: string }, control: JobControl) =>
+    holdRelease(context, parseVersion(version), control),
+  check,
+} satisfies Record<
+  JobKind,
+  (context: Context, input: never, control: JobControl) => Promise<unknown>
+>;
+
+type Inputs = { [Kind in JobKind]: Parameters<(typeof JOBS)[Kind]>[1] };
+type Results = { [Kind in JobKind]: Awaited<ReturnType<(typeof JOBS)[Kind]>> };
+
+export type JobSpec<Kind extends JobKind> = { kind: Kind } & Inputs[Kind];
+export type JobResult<Kind extends JobKind> = Results[Kind];
+
+const RUNNERS: {
+  [Kind in JobKind]: (
+    context: Context,
+    input: Inputs[Kind],
+    control: JobControl,
+  ) => Promise<Results[Kind]>;
+} = JOBS;
+
+export async function runJob<Kind extends JobKind>(
+  context: Context,
+  spec: JobSpec<Kind>,
+  control: JobControl,
+): Promise<JobResult<Kind>> {
+  await learnAccount(context);
+  return RUNNERS[spec.kind](context, spec, control);
+}

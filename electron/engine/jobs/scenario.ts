@@ -1,0 +1,36 @@
+// What a run does: the three cases, or a watched client.
+import type { Report } from '#shared/report/schema.ts';
+import type { Context } from '../context.ts';
+import type { RunInput } from '../sources/procedure/input.ts';
+import { qualify } from '../sources/procedure/qualify.ts';
+import { watch, type WatchInput } from '../sources/watch/watch.ts';
+import type { JobControl } from './control.ts';
+
+export type Scenario = ({ kind: 'procedure' } & RunInput) | ({ kind: 'watch' } & WatchInput);
+
+/** Whatever the scenario says, this is a rehearsal. Of its progress, only warnings are passed on. */
+export async function rehearse(
+  context: Context,
+  scenario: Scenario,
+  adapter: string | undefined,
+  control: JobControl,
+): Promise<Report> {
+  const forced = { mode: 'rehearsal', candidate: true } as const;
+  const quiet: JobControl = {
+    signal: control.signal,
+    onProgress: ({ warning }) => warning && control.onProgress?.({ warning }),
+  };
+  if (scenario.kind === 'watch')
+    return watch(
+      context,
+      { ...scenario, adapter, request: { ...scenario.request, ...forced } },
+      quiet,
+    );
+  return (
+    await qualify(
+      context,
+      { ...scenario, adapter, request: { ...scenario.request, ...forced } },
+      quiet,
+    )
+  ).report;
+}

@@ -1,0 +1,114 @@
+// Runs a scenario on one release after another.
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { z } from 'zod';
+import { Stop } from '#shared/fault.ts';
+import { messageOf, tryJson } from '#shared/input.ts';
+import {
+  releaseResultOf,
+  uninstalledResult,
+  type ReleaseResult,
+  type Survey,
+} from '#shared/releases/survey.ts';
+import { stopOf, type Context } from '../context.ts';
+import { digest } from '../digest.ts';
+import { holdRelease, type HeldRelease } from '../releases/installs.ts';
+import { storing } from '../store/database.ts';
+import type { JobControl } from './control.ts';
+import { rehearse, type Scenario } from './scenario.ts';
+
+export class SurveyRunner {
+  readonly survey: Survey = { steps: [], cancelled: false };
+  readonly #context: Context;
+  readonly #scenario: Scenario;
+  readonly #control: JobControl;
+  /** Names the runs of a survey that has not ended, so that the same one can go on from there. */
+  readonly #journal: string;
+  readonly #runs: Record<string, string>;
+  readonly #held = new Map<string, Promise<HeldRelease>>();
+  readonly #over = new AbortController();
+
+  constructor(context: Context, scenario: Scenario, purpose: unknown, control: JobControl) {
+    this.#context = context;
+    this.#scenario = scenario;
+    this.#control = control;
+    this.#journal = join(context.store.database.folder, 'unfinished', digest([purpose, scenario]));
+    const text = storing(() => {
+      mkdirSync(dirname(this.#journal), { recursive: true });
+      return readFileSync(this.#journal, { encoding: 'utf8', flag: 'a+' });
+    });
+    this.#runs = tryJson(z.record(z.string(), z.string()), text) ?? {};
+  }
+
+  tell(activity: string): void {
+    this.#control.onProgress?.({ survey: this.survey, activity });
+  }
+
+  /** `next` is installed while this one runs. */
+  async take(version: string, next: string | undefined, note: string): Promise<ReleaseResult> {
+    const earlier = this.#earlier(version);
+    const step = earlier
+      ? releaseResultOf(version, this.#context.store.runs.report(earlier))
+      : await this.#run(version, next, note);
+    this.survey.steps.push(step);
+    if (earlier) this.tell(`Taking up run ${earlier} of ${version}`);
+    if (step.run && (step.verdict === 'passed' || step.verdict === 'failed')) {
+      this.#runs[version] = step.run;
+      storing(() => writeFileSync(this.#journal, JSON.stringify(this.#runs)));
+    }
+    if (this.#control.signal.aborted) throw stopOf(this.#control.signal);
+    return step;
+  }
+
+  /** A cancel is no error: the survey then holds what was done. */
+  async during(work: () => Promise<void>): Promise<Survey> {
+    try {
+      await work();
+      rmSync(this.#journal, { force: true });
+    } catch (error) {
+      if (!this.#control.signal.aborted) throw error;
+      this.survey.cancelled = true;
+    } finally {
+      this.#over.abort();
+      await Promise.allSettled([...this.#held.values()].map(async (held) => (await held).letGo()));
+    }
+    return this.survey;
+  }
+
+  #earlier(version: string): string | undefined {
+    const id = this.#runs[version];
+    return id && this.#context.store.runs.find(id)?.id;
+  }
+
+  #hold(version: string): Promise<HeldRelease> {
+    const signal = AbortSignal.any([this.#control.signal, this.#over.signal]);
+    const held =
+      this.#held.get(version) ??
+      holdRelease(this.#context, version, {
+        signal,
+        onProgress: ({ activity = '' }) => this.tell(activity),
+      });
+    this.#held.set(version, held);
+    return held;
+  }
+
+  async #run(version: string, next: string | undefined, note: string): Promise<ReleaseResult> {
+    let held: HeldRelease;
+    try {
+      held = await this.#hold(version);
+    } catch (error) {
+      if (!(error instanceof Stop) || this.#control.signal.aborted) throw error;
+      return uninstalledResult(version, messageOf(error));
+    }
+    // Its failure is told when its turn comes.
+    if (next && !this.#earlier(next)) this.#hold(next).catch(() => {});
+    this.tell(`Rehearsing ${version} (${note})`);
+    this.#held.delete(version);
+    return releaseResultOf(
+      version,
+      await rehearse(this.#context, this.#scenario, held.adapter, this.#control).finally(
+        held.letGo,
+      ),
+    );
+  }
+}

@@ -1,0 +1,28 @@
+// What a request's body shows, and what the cache's rules make of it, whoever then answers it.
+import type { Purpose } from '#shared/trace/events.ts';
+import { PromptCache, type Served } from './cache.ts';
+import { blocksOf, type MessagesRequest, type PromptBlock } from './prompt.ts';
+import { purposeOf } from './purpose.ts';
+
+export interface SeenRequest extends Served {
+  session: string | null;
+  model: string;
+  purpose: Purpose;
+  blocks: PromptBlock[];
+}
+
+export function seeRequest(
+  cache: PromptCache,
+  request: MessagesRequest,
+  at: number,
+  hasAgentHeader = false,
+): SeenRequest {
+  const blocks = blocksOf(request);
+  return {
+    ...cache.serve(request, blocks, at),
+    session: /session(?:_id":"|_)([\w-]+)/.exec(request.metadata?.user_id ?? '')?.[1] ?? null,
+    model: request.model,
+    purpose: purposeOf(request, blocks, hasAgentHeader),
+    blocks,
+  };
+}

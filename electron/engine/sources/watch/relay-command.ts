@@ -1,0 +1,36 @@
+// A start of the relay that speaks no ACP.
+import { addAbortListener } from 'node:events';
+import { pipeline } from 'node:stream/promises';
+import { Child } from '../../process/child.ts';
+import type { Watched } from './connection.ts';
+import type { RelayCall } from './relay.ts';
+
+/** For `--version` and `--cli`, which speak no ACP. Live, nothing that could reach a model passes. */
+export async function relayCommand(
+  { isolation, ending, recorder }: Watched,
+  call: RelayCall,
+): Promise<number> {
+  const isHarmless =
+    !call.args.includes('--cli') ||
+    call.args.some((arg) => /^(?:auth|--version|-v|--help|-h)$/.test(arg));
+  if (
+    recorder.record.options.mode === 'live' &&
+    (!isHarmless || call.args.some((arg) => /^(?:-p|--print)$/.test(arg)))
+  ) {
+    await call.write(
+      'stderr',
+      'ACP Qualify: a live watch cannot count what Claude Code’s own command line spends, so it does not run it.\n',
+    );
+    return 1;
+  }
+  const child = new Child(
+    isolation.adapterProgram(call),
+    (text) => void call.write('stderr', text),
+  );
+  const listening = addAbortListener(ending, () => void child.end(0));
+  pipeline(call.stdin, child.stdin).catch(() => {});
+  for await (const bytes of child.stdout) await call.write('stdout', bytes as Buffer);
+  const { code } = await child.exit;
+  listening[Symbol.dispose]();
+  return code ?? 1;
+}

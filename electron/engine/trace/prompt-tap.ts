@@ -1,0 +1,135 @@
+// Turns requests, from the simulator or the runtime's log, into trace events. A prompt becomes
+// digests and sizes; its text stays in memory, unless a miss has to be explained by it.
+import { z } from 'zod';
+import { blocksShownFor, divergenceOf } from '#shared/cache/divergence.ts';
+import type { JudgedRequest } from '#shared/cache/judge.ts';
+import { LIMITS } from '#shared/limits.ts';
+import { isMainConversation } from '#shared/requests/request.ts';
+import { truncate } from '#shared/text.ts';
+import type { OtherRequest, RequestEvent } from '#shared/trace/events.ts';
+import { PromptEncoder, labelOf, sectionsOf, type Block } from '#shared/trace/prompt.ts';
+import type { Exchange } from '../simulator/messages.ts';
+import { toBlock, type PromptBlock } from '../simulator/prompt.ts';
+import type { SeenRequest } from '../simulator/seen-request.ts';
+import type { SimulatorListener } from '../simulator/server.ts';
+import { duplicateTokensIn } from './duplicates.ts';
+import { Redactor } from './redactor.ts';
+import type { TraceSink } from './tap.ts';
+
+/** A carriage return would be dropped by scrubbing, and can be the whole of a difference. */
+const CARRIAGE_RETURN = '␍';
+
+const contentSchema = z.object({ content: z.array(z.looseObject({})) }).catch({ content: [] });
+
+export class PromptTap implements SimulatorListener {
+  readonly #redactor: Redactor;
+  readonly #sink: TraceSink;
+  readonly #encoder = new PromptEncoder();
+  /** By the block's own digest, and by its number in the trace. */
+  readonly #numbers = new Map<string, number>();
+  readonly #texts: string[] = [];
+
+  constructor(redactor: Redactor, sink: TraceSink) {
+    this.#redactor = redactor;
+    this.#sink = sink;
+  }
+
+  onServed({ message, ...seen }: Exchange): void {
+    const request = this.#eventFor(seen);
+    const text = message.content.findLast((part) => part.type === 'text')?.text;
+    const question = seen.blocks.findLast(({ role }) => role === 'user')?.text ?? '';
+    if (text && isMainConversation(seen))
+      this.#redactor.quotations.note(question, text, this.#redactor.fingerprint(text));
+    this.#sink.append({
+      ...request,
+      message: this.#redactor.fromModel(message) ?? undefined,
+      replies: this.#repliesIn(message),
+    });
+  }
+
+  onRejected(): void {
+    this.#sink.append({ type: 'request', session: null, purpose: 'other' });
+  }
+
+  onUnserved({ kind, target }: OtherRequest): void {
+    this.#sink.append({
+      type: 'unserved',
+      request: { kind, target: truncate(this.#redactor.scrubber.scrub(target), 200) },
+    });
+  }
+
+  /** `seen` is null for a request whose body the runtime did not log. */
+  onLoggedRequest(connection: number, seen: SeenRequest | null, at: number): void {
+    const request = seen
+      ? this.#eventFor(seen)
+      : ({ type: 'request', session: null, purpose: 'other' } as const);
+    this.#sink.append({ ...request, connection }, at);
+  }
+
+  onLoggedResponse(connection: number, raw: unknown): void {
+    const message = this.#redactor.fromModel(raw);
+    if (message)
+      this.#sink.append({ type: 'response', connection, message, replies: this.#repliesIn(raw) });
+  }
+
+  /** Stores the text of the blocks at each miss's first difference. `blocks` are the ledger's. */
+  keepDifferences(judged: JudgedRequest[], blocks: Block[]): void {
+    for (const { request, previous, outcome } of judged) {
+      const divergence = outcome === 'miss' ? divergenceOf(request, previous) : null;
+      for (const block of divergence ? blocksShownFor(divergence) : []) {
+        if (block.text !== undefined) continue;
+        const number = blocks.indexOf(block);
+        const text = (this.#texts[number] ?? '').replaceAll('\r', CARRIAGE_RETURN);
+        this.#sink.append({
+          type: 'block_text',
+          block: number,
+          text: this.#redactor.scrubber.head(text, LIMITS.blockCharacters),
+        });
+      }
+    }
+  }
+
+  #eventFor({ session, model, purpose, blocks, outcome }: SeenRequest): RequestEvent {
+    const redactor = this.#redactor;
+    const isBeginning =
+      isMainConversation({ purpose }) && !blocks.some(({ role }) => role === 'assistant');
+    const fresh = isBeginning ? blocks.filter(({ digest }) => !this.#numbers.has(digest)) : [];
+    const numbers = sectionsOf(blocks).map((section) =>
+      section.map((block) => this.#numberOf(block)),
+    );
+    return {
+      type: 'request',
+      session: session && redactor.alias('session', session),
+      purpose,
+      model: redactor.word(model),
+      prompt: { ...outcome, chains: this.#encoder.encode(numbers) },
+      quotes: redactor.quotations.find(fresh.map(({ text }) => text).join('\n')),
+      duplicate_tokens: duplicateTokensIn(blocks),
+    };
+  }
+
+  #numberOf({ role, kind, text, tokens, digest }: PromptBlock): number {
+    const known = this.#numbers.get(digest);
+    if (known !== undefined) return known;
+    const redactor = this.#redactor;
+    const block: Block = {
+      role: redactor.word(role),
+      kind: redactor.word(kind),
+      characters: text.length,
+      tokens,
+      digest: redactor.speaker === 'third_party' ? redactor.fingerprint(digest) : digest,
+      fingerprint: redactor.fingerprint(text),
+      label: labelOf(role, text),
+    };
+    this.#sink.append({ type: 'block', block });
+    this.#numbers.set(digest, this.#texts.length);
+    return this.#texts.push(text) - 1;
+  }
+
+  #repliesIn(message: unknown): string[] {
+    const parts = contentSchema.parse(message).content.map((part) => toBlock('assistant', part));
+    return parts.flatMap(({ kind, text }) =>
+      kind.endsWith('thinking') ? [] : this.#redactor.fingerprint(text),
+    );
+  }
+}

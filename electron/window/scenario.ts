@@ -1,0 +1,52 @@
+// A scenario, as the page shows it and with the files that the operator chose.
+import { expandHome } from '#engine/home.ts';
+import type { Scenario } from '#engine/jobs/scenario.ts';
+import type { ClientCommand } from '#engine/sources/watch/client.ts';
+import { parseCommandLine } from '#shared/agents/command-line.ts';
+import { InputError } from '#shared/input.ts';
+import type { Shown } from '#shared/ipc.ts';
+import type { Consent } from '#shared/spending/consent.ts';
+import { TOOLS_REALLY_RUN } from '#shared/spending/notices.ts';
+import { confirmCommand } from './dialogs.ts';
+import { WindowEngine } from './window-engine.ts';
+
+type ShownWatch = Extract<Shown, { commandLine: string }>;
+
+/** In memory only: any program can write to the store. */
+const confirmed = new Set<string>();
+
+/** Undefined for a blank line. Throws unless the operator lets the command run. */
+async function confirmedClient(
+  { window, home, files }: WindowEngine,
+  { commandLine, mode }: ShownWatch,
+): Promise<ClientCommand | undefined> {
+  const { command, args = [], env } = parseCommandLine(commandLine);
+  if (command === undefined) return undefined;
+  const [program = '', ...rest] = [command, ...args].map((word) => expandHome(word, home));
+  const client = { command: program, args: rest, env, cwd: files.paths.folder ?? home };
+  const key = JSON.stringify([client, mode]);
+  const consequence = `It runs in ${client.cwd}. ${mode === 'live' ? 'Its prompts spend your plan’s allowance.' : TOOLS_REALLY_RUN}`;
+  if (!confirmed.has(key) && !(await confirmCommand(window, client, consequence)))
+    throw new InputError('The command was not confirmed, so nothing was started.');
+  confirmed.add(key);
+  return { ...client, output: 'progress' };
+}
+
+export async function scenarioOf(
+  engine: WindowEngine,
+  shown: Shown,
+  consent?: Consent,
+): Promise<Scenario> {
+  const { adapter, files } = engine;
+  const { thread, recording, replies } = files.contents;
+  if (!('commandLine' in shown))
+    return { kind: 'procedure', adapter, thread, recording, request: { ...shown, ...consent } };
+  const client = await confirmedClient(engine, shown);
+  return {
+    kind: 'watch',
+    adapter,
+    client,
+    replies: shown.mode === 'live' ? undefined : replies,
+    request: { ...shown, ...consent },
+  };
+}

@@ -1,0 +1,67 @@
+// The window's jobs: one at a time, each with all its progress so far, for a page that reloads.
+import { stripVTControlCharacters } from 'node:util';
+import type { BrowserWindow } from 'electron';
+import type { JobControl } from '#engine/jobs/control.ts';
+import { InputError } from '#shared/input.ts';
+import type { JobKind, JobProgress, JobView } from '#shared/jobs.ts';
+import { LIMITS } from '#shared/limits.ts';
+import { notify } from './window.ts';
+
+/** A client's output comes in many small pieces. */
+const OUTPUT_DELAY_MS = 100;
+
+export class WindowJobs {
+  /** The latest of each kind. */
+  readonly views: Partial<Record<JobKind, JobView>> = {};
+  readonly #window: BrowserWindow;
+  #running: AbortController | undefined;
+  #pending: NodeJS.Timeout | undefined;
+
+  constructor(window: BrowserWindow) {
+    this.#window = window;
+  }
+
+  /** `work` gives its result, and what that adds to the view. */
+  async run<T>(
+    kind: JobKind,
+    id: string,
+    work: (control: JobControl) => Promise<T>,
+    ending?: (result: T) => JobProgress,
+  ): Promise<T> {
+    if (this.#running)
+      throw new InputError('A run, an import, an install or a probe is already in progress.');
+    const { signal } = (this.#running = new AbortController());
+    const view: JobView = (this.views[kind] = { kind, id, isRunning: true });
+    this.#announce(view);
+    try {
+      const result = await work({ signal, onProgress: (progress) => this.#follow(view, progress) });
+      Object.assign(view, ending?.(result));
+      return result;
+    } finally {
+      this.#running = undefined;
+      this.#announce(
+        Object.assign(view, { isRunning: false, activity: undefined, relay: undefined }),
+      );
+    }
+  }
+
+  cancel(): void {
+    this.#running?.abort();
+  }
+
+  #follow(view: JobView, { warning, output, report, ...progress }: JobProgress): void {
+    if (warning) notify(this.#window, { type: 'warning', message: warning });
+    // The verdict waits until all is cleared away, so that the next run can start at once.
+    Object.assign(view, progress, report?.verdict === 'running' && { report });
+    if (output === undefined) return this.#announce(view);
+    view.output = ((view.output ?? '') + output).slice(-LIMITS.clientOutputCharacters);
+    this.#pending ??= setTimeout(() => this.#announce(view), OUTPUT_DELAY_MS);
+  }
+
+  #announce(job: JobView): void {
+    clearTimeout(this.#pending);
+    this.#pending = undefined;
+    job.output &&= stripVTControlCharacters(job.output);
+    notify(this.#window, { type: 'job', job });
+  }
+}

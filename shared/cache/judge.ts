@@ -1,0 +1,144 @@
+// The one judge. It holds each request against what the request that it continues left cached.
+import type { ModelRequest } from '../requests/request.ts';
+import { turnsCachingOff } from '../requests/setup.ts';
+import type { Count } from '../trace/tokens.ts';
+import { causeNamed, type Cause } from './causes.ts';
+import type { Predecessors } from './continuation.ts';
+import { causeOf } from './explain.ts';
+import { LIFETIMES, cacheMinimumOf } from './rules.ts';
+
+/** "excused" is a miss that fails nothing: the entry had run out, or caching was off on purpose. */
+export const OUTCOMES = ['hit', 'miss', 'excused', 'unjudged'] as const;
+
+export interface JudgedRequest {
+  request: ModelRequest;
+  previous?: ModelRequest;
+  /** It has a past, and what that is could not be told. */
+  isUntraced: boolean;
+  outcome: (typeof OUTCOMES)[number];
+  reusable: Count;
+  lost: Count;
+  /** The part of the loss whose own lifetime had run out. */
+  expired: number;
+  cause: Cause | null;
+  /** It and `previous` both sent uncached a part of the prompt that could have been cached. */
+  repeatsUncached: boolean;
+}
+
+/** How many of a request's cached tokens live for an hour; null if nothing says. */
+function longLivedIn({ usage, read, cached }: ModelRequest, before: Count): Count {
+  const { ephemeral_5m_input_tokens: short, ephemeral_1h_input_tokens: long } =
+    usage.cache_creation;
+  if (long) return cached === null ? null : cached - (short ?? 0);
+  // What is only read keeps the lifetime that it had.
+  return before === null ? (short ? 0 : null) : Math.min(before, read ?? 0);
+}
+
+/** How many of `reusable` tokens had run out, and on what evidence. */
+function expiryOf(
+  elapsed: number,
+  reusable: number,
+  read: number,
+  longLived: Count,
+): [tokens: number, evidence: Cause['evidence']] {
+  if (elapsed > LIFETIMES['1h']) return [reusable, 'service'];
+  if (!(elapsed > LIFETIMES['5m'])) return [0, 'service'];
+  // Old session files name no lifetime. Reading nothing at all is what the short one leads to.
+  return longLived === null
+    ? [read === 0 ? reusable : 0, 'inferred']
+    : [reusable - longLived, 'service'];
+}
+
+function repeatsUncached(request: ModelRequest, previous: ModelRequest): boolean {
+  const [was, is] = [previous.cached, request.cached];
+  const input = previous.usage.input_tokens;
+  if (was === null || is === null || input === null || request.read === null) return false;
+  const uncachedInBoth = Math.min(was + input - Math.max(was, is), request.usage.input_tokens ?? 0);
+  return uncachedInBoth > cacheMinimumOf(request.usage.model ?? '');
+}
+
+/** `minReuse` is the share of the reusable tokens that has to be read. With 0, any read will do. */
+export function judgeRequests(
+  requests: ModelRequest[],
+  predecessors: Predecessors,
+  minReuse: number,
+): JudgedRequest[] {
+  const longLived = new Map<ModelRequest | undefined, Count>();
+  return requests.map((request): JudgedRequest => {
+    const predecessor = predecessors.get(request);
+    const previous = predecessor === 'untraced' ? undefined : predecessor;
+    const wasLongLived = longLived.get(previous) ?? null;
+    longLived.set(request, longLivedIn(request, wasLongLived));
+
+    const { read } = request;
+    const reusable = previous?.cached || null;
+    const isOff = turnsCachingOff(request.setup);
+    const judged = {
+      request,
+      previous,
+      isUntraced: predecessor === 'untraced',
+      reusable,
+      expired: 0,
+      cause: null,
+      repeatsUncached: previous !== undefined && !isOff && repeatsUncached(request, previous),
+    };
+    if (!previous || reusable === null || read === null)
+      return { ...judged, outcome: 'unjudged', lost: null };
+
+    const lost = Math.max(0, reusable - read);
+    const isEnough = (missing: number): boolean => (reusable - missing) / reusable >= minReuse;
+    if (read > 0 && isEnough(lost)) return { ...judged, outcome: 'hit', lost };
+    if (isOff)
+      return {
+        ...judged,
+        outcome: 'excused',
+        lost,
+        cause: causeNamed('off_on_purpose', 'options'),
+      };
+
+    const [ranOut, evidence] = expiryOf(
+      (request.at ?? NaN) - (previous.at ?? NaN),
+      reusable,
+      read,
+      wasLongLived,
+    );
+    const expired = Math.min(lost, ranOut);
+    return expired > 0 && isEnough(lost - expired)
+      ? {
+          ...judged,
+          outcome: 'excused',
+          lost,
+          expired: lost,
+          cause: causeNamed('expired', evidence),
+        }
+      : { ...judged, outcome: 'miss', lost, expired, cause: causeOf(request, previous) };
+  });
+}
+
+/** The share of its reusable tokens that a request read. */
+export function reuseOf({
+  reusable,
+  lost,
+}: Pick<JudgedRequest, 'reusable' | 'lost'>): number | null {
+  return lost === null || !reusable ? null : 1 - lost / reusable;
+}
+
+export function isDecisive({ outcome }: Pick<JudgedRequest, 'outcome'>): boolean {
+  return outcome === 'hit' || outcome === 'miss';
+}
+
+export interface ReuseSummary {
+  lowest: number | null;
+  passed: number;
+  of: number;
+}
+
+export function reuseSummary(judged: JudgedRequest[]): ReuseSummary {
+  const decisive = judged.filter(isDecisive);
+  const lowest = decisive.reduce((least, one) => Math.min(least, reuseOf(one) ?? 1), 1);
+  return {
+    lowest: decisive.length > 0 ? lowest : null,
+    passed: decisive.filter(({ outcome }) => outcome === 'hit').length,
+    of: decisive.length,
+  };
+}

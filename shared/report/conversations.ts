@@ -1,0 +1,138 @@
+// The verdict on someone else's conversation, watched or imported.
+import { predecessorsOf } from '../cache/continuation.ts';
+import { findingsOf, type Finding } from '../cache/findings.ts';
+import { judgeRequests, reuseSummary, type JudgedRequest } from '../cache/judge.ts';
+import { unique } from '../collections.ts';
+import { verdictOf, whatHappened, type Fault } from '../fault.ts';
+import { plural } from '../figures.ts';
+import { Ledger } from '../requests/ledger.ts';
+import { isConversation, isMainConversation } from '../requests/request.ts';
+import { errorFault } from '../requests/turn-fault.ts';
+import type { ConversationRecord } from '../run/record.ts';
+import { warning, type Notice } from '../schemas.ts';
+import type { Assessment } from './assessment.ts';
+import { describeRequests } from './describe-findings.ts';
+
+function whyUnjudged(judged: JudgedRequest[], ledger: Ledger): Fault {
+  const failed = ledger.sessions.flatMap(({ turns }) => turns).findLast(({ error }) => error);
+  // The agent's own words can quote the client's paths, so only their kind is passed on.
+  if (failed?.error) return { code: errorFault(failed.error, failed).code };
+  const own = judged.filter(({ request }) => isConversation(request));
+  const reasons: [boolean, string][] = [
+    [own.length === 0, 'No model request was seen'],
+    [
+      own.every(({ request }) => request.is_turn_total),
+      'Only whole turns were reported, and no raw SDK messages',
+    ],
+    [
+      own.some(({ outcome }) => outcome === 'excused'),
+      'Each request that continues another came too late, or with caching off',
+    ],
+    [own.every(({ previous }) => !previous), 'No request was seen to continue an earlier one'],
+    [
+      own.every(
+        ({ request: { usage } }) =>
+          usage.cache_creation_input_tokens === 0 && usage.cache_read_input_tokens === 0,
+      ),
+      'Nothing was cached: caching is off, or the prompts are under the model’s minimum',
+    ],
+  ];
+  return {
+    code: 'nothing_judged',
+    detail: reasons.find(([applies]) => applies)?.[1] ?? 'A cache counter was unreported',
+  };
+}
+
+function verdictFault(judged: JudgedRequest[], findings: Finding[], ledger: Ledger): Fault | null {
+  const { stop, connections } = ledger;
+  if (stop && ['cancelled', 'interrupted'].includes(verdictOf(stop))) return stop;
+  // A miss is evidence, whatever went wrong after it.
+  const failing = findings.filter(({ fails }) => fails);
+  if (failing.length > 0)
+    return {
+      code: failing.some(({ kind }) => kind === 'miss') ? 'requests_missed' : 'history_uncached',
+    };
+  const untraced = judged.flatMap(({ isUntraced }, index) => (isUntraced ? index + 1 : []));
+  return (
+    stop ??
+    connections.find(({ fault }) => fault)?.fault ??
+    (untraced.length > 0
+      ? { code: 'continuation_unknown', detail: describeRequests(untraced) }
+      : null) ??
+    (judged.some(({ outcome }) => outcome === 'hit') ? null : whyUnjudged(judged, ledger))
+  );
+}
+
+function conversationWarnings(fault: Fault | null, ledger: Ledger): Notice[] {
+  const { stop, requests } = ledger;
+  const failed = ledger.sessions.flatMap(({ turns }) => turns.filter(({ error }) => error)).length;
+  return [
+    stop && stop !== fault ? { code: stop.code, message: whatHappened(stop) } : null,
+    warning('turns_failed', failed > 0, `${plural(failed, 'prompt')} ended in an error.`),
+    warning(
+      'turn_totals',
+      requests.some(({ is_turn_total }) => is_turn_total),
+      'Without raw SDK messages, the counters are each turn’s totals. They can sum several requests, give 0 for a missing counter, and are not judged.',
+    ),
+  ].filter((notice) => notice !== null);
+}
+
+function notProvenBy({ kind, options: { mode } }: ConversationRecord, ledger: Ledger): string[] {
+  return [
+    mode === 'rehearsal' &&
+      'That the real service caches these requests, or that your account has the same defaults: only a live watch shows that.',
+    mode === 'imported' &&
+      'That these counters came from the service, or that the files are whole.',
+    !ledger.isObserved &&
+      'That no other request was made: titles and prompt suggestions show in no usage event.',
+    kind === 'watch' && 'Anything about conversations other than those that were watched.',
+    'What a token costs in plan allowance. Cache hits also still fill the context window.',
+  ].flatMap((line) => line || []);
+}
+
+/** Where caches are lost, as far as the watched scenario never went there. */
+function notTriedIn(judged: JudgedRequest[], { connections }: Ledger): string[] {
+  const hasRestarted = ({ request, previous }: JudgedRequest): boolean =>
+    previous !== undefined && request.origin?.connection !== previous.origin?.connection;
+  return [
+    connections.length > 0 &&
+      !judged.some(hasRestarted) &&
+      'restart the adapter within a conversation',
+    !judged.some(({ request }) => request.purpose === 'tool_result') && 'call a tool',
+    connections.length > 0 &&
+      unique(connections.flatMap(({ workspaces }) => workspaces)).length < 2 &&
+      'change the git status between two sessions',
+  ].flatMap((step) => step || []);
+}
+
+export function assessConversations(record: ConversationRecord, ledger: Ledger): Assessment {
+  const { requests, connections } = ledger;
+  const judged = judgeRequests(
+    requests,
+    predecessorsOf(requests, connections),
+    record.options.min_reuse,
+  );
+  const findings = findingsOf(judged);
+  const fault = verdictFault(judged, findings, ledger);
+  return {
+    fault,
+    judged,
+    findings,
+    warnings: conversationWarnings(record.ended_at === null ? null : fault, ledger),
+    fields: {
+      model:
+        requests.find((one) => isMainConversation(one) && one.usage.model)?.usage.model ??
+        requests.find(({ usage }) => usage.model)?.usage.model ??
+        'unknown model',
+      recorded_from: null,
+      thread: null,
+      session_options: [],
+      requests: { planned: null, begun: requests.length },
+      cases: [],
+      reuse: reuseSummary(judged),
+      continuation: null,
+      not_tried: record.kind === 'watch' ? notTriedIn(judged, ledger) : [],
+      not_proven: notProvenBy(record, ledger),
+    },
+  };
+}

@@ -1,0 +1,94 @@
+// The findings, and how the simulator's prediction fared, in words.
+import { missesIn, type Finding } from '../cache/findings.ts';
+import { isDecisive } from '../cache/judge.ts';
+import { formatCount, plural } from '../figures.ts';
+import { formatTotal, total } from '../trace/tokens.ts';
+import type { Report } from './schema.ts';
+
+const LISTED_REQUESTS = 10;
+
+const TOKEN_WORDS: Record<Finding['kind'], string> = {
+  miss: 'paid for again',
+  expired: 'expired',
+  uncached: 'uncached',
+  unasked: 'not asked for',
+  short_lifetime: 'written',
+  duplicate: 'twice',
+};
+
+/** `numbers` count from 1. */
+export function describeRequests(numbers: number[]): string {
+  const more =
+    numbers.length > LISTED_REQUESTS
+      ? ` and ${formatCount(numbers.length - LISTED_REQUESTS)} more`
+      : '';
+  return `${numbers.length === 1 ? 'Request' : 'Requests'} ${numbers.slice(0, LISTED_REQUESTS).join(', ')}${more}`;
+}
+
+export function describeCause({
+  evidence,
+  message,
+  cause,
+}: Pick<Finding, 'evidence' | 'message' | 'cause'>): string {
+  return evidence === 'inferred' && cause !== 'unknown'
+    ? `${message} This is inferred, and not proven.`
+    : message;
+}
+
+export function describeCost({ kind, tokens }: Pick<Finding, 'kind' | 'tokens'>): string {
+  return tokens === null ? 'tokens unreported' : `${plural(tokens, 'token')} ${TOKEN_WORDS[kind]}`;
+}
+
+export function describeFinding(finding: Finding): string {
+  return `${describeRequests(finding.requests)} (${describeCost(finding)}): ${describeCause(finding)} ${finding.remedy}`;
+}
+
+/** How many requests missed, and what that cost. Null while none could be judged. */
+export function describeMisses({
+  findings,
+  reuse,
+}: Pick<Report, 'findings' | 'reuse'>): string | null {
+  const { count, lost } = missesIn(findings);
+  const judged = plural(reuse.of, 'judged request');
+  if (reuse.of === 0) return null;
+  if (count === 0) return `0 of ${judged} missed the cache.`;
+  return `${formatCount(count)} of ${judged} missed the cache, and ${plural(lost, 'token')} ${lost === 1 ? 'was' : 'were'} paid for again.`;
+}
+
+export function unaskedCount({ findings }: Report): number {
+  return findings.flatMap(({ kind, requests }) => (kind === 'unasked' ? requests : [])).length;
+}
+
+/** One line if the service did as the simulator predicts, and otherwise a line for each way in which not. */
+export function predictionLines({ model_requests }: Report): string[] {
+  const compared = model_requests.flatMap((request, index) =>
+    request.predicted_hit !== null && isDecisive(request) ? { ...request, number: index + 1 } : [],
+  );
+  const differing = compared.filter(
+    ({ predicted_hit, lost_tokens }) => predicted_hit !== (lost_tokens === 0),
+  );
+  if (compared.length === 0) return [];
+  if (differing.length === 0)
+    return [
+      `The simulator, given the same prompts, agrees with the service on ${compared.length === 1 ? 'the' : 'all'} ${plural(compared.length, 'judged request')}.`,
+    ];
+  return [...Map.groupBy(differing, ({ predicted_hit }) => predicted_hit)].map(
+    ([wasHitPredicted, requests]) => {
+      const read = (field: 'predicted_read_tokens' | 'cache_read_input_tokens'): string =>
+        formatTotal(total(requests.map((request) => request[field])));
+      const meaning = wasHitPredicted
+        ? 'The service missed where the published rules give a hit, so the client is not at fault.'
+        : 'The service hit where the published rules give a miss, so a rehearsal of this would be too strict.';
+      return `${describeRequests(requests.map(({ number }) => number))}: the simulator reads about ${read('predicted_read_tokens')} tokens, and the service read ${read('cache_read_input_tokens')}. ${meaning}`;
+    },
+  );
+}
+
+export function describePromptParts({
+  tools,
+  system,
+  context,
+  history,
+}: NonNullable<Report['prompt_parts']>): string {
+  return `The last prompt had about ${formatCount(tools)} tokens of tools, ${formatCount(system)} of system prompt, ${formatCount(context)} of Claude Code’s own context and ${formatCount(history)} of history.`;
+}

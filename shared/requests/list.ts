@@ -1,0 +1,163 @@
+// One list of requests: every one that left, and no other.
+import type { Purpose } from '../trace/events.ts';
+import { isSamePrompt } from '../trace/prompt.ts';
+import { COUNTERS, cachedBy, type Counter } from '../trace/tokens.ts';
+import { originIn } from './acp-reducer.ts';
+import { usageOf } from './answer.ts';
+import { impliedRequests, type Answer, type Connection, type Origin } from './connection.ts';
+import { trustedFigures } from './dialects.ts';
+import { pairAnswers } from './pairing.ts';
+import { isMainConversation, type Departure, type ModelRequest } from './request.ts';
+import { unreportedUsage } from './usage.ts';
+
+interface Known {
+  departures: Departure[];
+  answers: Answer[];
+  connections: Connection[];
+  /** Whether the simulator or the runtime's log sees every request. */
+  isObserved: boolean;
+}
+
+type Ordered = ModelRequest & { order: number };
+
+function purposeOf(departure: Departure | undefined, answer: Answer | undefined): Purpose {
+  const { streamed } = answer ?? {};
+  if (streamed?.agent) return 'subagent';
+  if (departure && isMainConversation(departure)) {
+    // The raw messages show every answer of the main conversation, so this was a helper's.
+    return answer && !streamed && departure.origin?.turn.result ? 'other' : departure.purpose;
+  }
+  if (!answer || !streamed) return departure?.purpose ?? 'other';
+  const { answers } = streamed.turn;
+  return answers[answers.indexOf(answer) - 1]?.usage?.stop_reason === 'tool_use'
+    ? 'tool_result'
+    : 'prompt';
+}
+
+function requestOf(
+  departure: Departure | undefined,
+  answer: Answer | undefined,
+  reported: Counter[],
+): Ordered {
+  const origin = answer?.streamed ?? departure?.origin;
+  const session = origin?.session.id ?? departure?.session ?? null;
+  const purpose = purposeOf(departure, answer);
+  const usage = answer
+    ? usageOf(answer, reported)
+    : { ...unreportedUsage(), model: departure?.model ?? null };
+  // A session file writes 0 for a missing counter, so two zeros there show nothing.
+  const isBlank =
+    departure?.transcript && !usage.cache_read_input_tokens && !usage.cache_creation_input_tokens;
+  const { read, cached } = answer?.passes ?? {
+    read: usage.cache_read_input_tokens,
+    cached: cachedBy(usage),
+  };
+  return {
+    order: departure?.order ?? answer?.order ?? 0,
+    at:
+      departure?.at ??
+      (origin?.turn.answers[0] === answer ? origin?.turn.sent_at : answer?.at) ??
+      null,
+    session,
+    conversation: purpose === 'subagent' ? (answer?.streamed?.agent ?? null) : session,
+    purpose,
+    message: answer?.id ?? null,
+    usage,
+    read: isBlank ? null : read,
+    cached,
+    miss_reason: answer?.miss_reason,
+    prompt: departure?.prompt,
+    replies: answer?.replies ?? [],
+    quotes: departure?.quotes ?? origin?.turn.quotes ?? undefined,
+    duplicate_tokens: departure?.duplicate_tokens,
+    setup: origin?.setup ?? departure?.transcript?.setup ?? {},
+    transcript: departure?.transcript,
+    origin,
+    is_turn_total: false,
+  };
+}
+
+/** Where only ACP is seen, these are the requests that it implies and gives no message for. */
+function unansweredIn(origin: Origin, hasRawMessages: boolean): Ordered[] {
+  const { turn, session } = origin;
+  // A command can be answered locally, and queued prompts by one request.
+  const neededNone =
+    hasRawMessages &&
+    turn.requests_begun === 0 &&
+    turn.stop_reason !== null &&
+    !turn.result?.is_error;
+  const count = neededNone ? 0 : impliedRequests(turn) - turn.answers.length;
+  const totals = turn.answers.length === 0 ? trustedFigures(turn)?.figures.tokens : undefined;
+  return Array.from({ length: count }, () => ({
+    ...requestOf(undefined, undefined, []),
+    order: turn.answers.at(-1)?.order ?? turn.order,
+    at: turn.sent_at,
+    session: session.id,
+    conversation: session.id,
+    purpose: 'prompt',
+    usage: { ...unreportedUsage(), ...totals },
+    setup: origin.setup,
+    origin,
+    is_turn_total: COUNTERS.some((counter) => typeof totals?.[counter] === 'number'),
+  }));
+}
+
+function impliedBy(connections: Connection[]): Ordered[] {
+  return connections.flatMap(({ sessions }, number) =>
+    sessions.flatMap((session) => {
+      const hasRawMessages = session.turns.some(
+        ({ result, answers }) => result || answers.length > 0,
+      );
+      return session.turns.flatMap((turn) =>
+        unansweredIn(originIn(number, session, turn), hasRawMessages),
+      );
+    }),
+  );
+}
+
+function markResends(requests: ModelRequest[]): void {
+  const unfinished = new Map<unknown, ModelRequest>();
+  for (const request of requests) {
+    const { prompt, session, usage } = request;
+    if (!prompt) continue;
+    const earlier = unfinished.get(prompt.tails.at(-1));
+    if (earlier?.prompt && earlier.session === session && isSamePrompt(earlier.prompt, prompt)) {
+      request.resends = earlier;
+      request.purpose = earlier.purpose;
+      // The simulator's cache was warmed by a request that the service turned away.
+      if (earlier.message === null) request.prompt = earlier.prompt;
+    }
+    if (usage.stop_reason === null) unfinished.set(prompt.tails.at(-1), request);
+    else unfinished.delete(prompt.tails.at(-1));
+  }
+}
+
+export function listRequests({
+  departures,
+  answers,
+  connections,
+  isObserved,
+}: Known): ModelRequest[] {
+  const pairs = new Map(departures.flatMap((one) => (one.answer ? [[one, one.answer]] : [])));
+  const logged = Map.groupBy(departures, ({ connection }) => connection);
+  const answered = Map.groupBy(answers, ({ connection }) => connection);
+  for (const [connection, own] of logged) {
+    if (connection === undefined) continue;
+    for (const [departure, answer] of pairAnswers(own, answered.get(connection) ?? []))
+      pairs.set(departure, answer);
+  }
+  const streamed = answers.flatMap((answer) => (answer.streamed && answer.usage) || []);
+  const reported = COUNTERS.filter(
+    (counter) => streamed.length > 0 && streamed.every((usage) => usage[counter] !== null),
+  );
+  const paired = new Set(pairs.values());
+  const requests = [
+    ...departures.map((departure) => requestOf(departure, pairs.get(departure), reported)),
+    ...answers.flatMap((answer) =>
+      paired.has(answer) ? [] : requestOf(undefined, answer, reported),
+    ),
+    ...(isObserved ? [] : impliedBy(connections)),
+  ].sort((a, b) => a.order - b.order);
+  markResends(requests);
+  return requests;
+}
