@@ -31,6 +31,9 @@ function nodeBundle(
   };
 }
 
+/** Each runs by itself, in the operator's Node.js, so they can share no module. */
+const PROGRAMS = ['relay', 'hook', 'spend-guard', 'client-guard'];
+
 export default defineConfig({
   root: 'renderer',
   logLevel: 'warn',
@@ -48,10 +51,10 @@ export default defineConfig({
     },
     main: nodeBundle('main', ['electron/main.ts', 'electron/window/store-thread.ts']),
     preload: nodeBundle('preload', ['electron/preload.ts']),
-    programs: nodeBundle('programs', [
-      'electron/engine/programs/relay.ts',
-      'electron/engine/programs/spend-guard.ts',
-    ]),
+    programs: nodeBundle(
+      'programs',
+      PROGRAMS.map((name) => `electron/engine/programs/${name}.ts`),
+    ),
     cli: nodeBundle('cli', ['electron/cli/main.ts'], {
       entryFileNames: 'acp-qualify.cjs',
       codeSplitting: false,

@@ -8,6 +8,8 @@ export interface AdapterLocation {
   /** Whether its bare name finds it. */
   on_path: boolean;
   version: string | null;
+  /** The version, if it is one of the console's own releases. */
+  release?: string;
 }
 
 /** One word for a POSIX shell, or for Windows if it is a path of that system's. */
@@ -30,6 +32,9 @@ export function installCommand(
   adapter: AdapterLocation | undefined,
   version: string = PINNED.adapter,
 ): string {
+  // The console installs each release whole, into a folder that has its name.
+  if (adapter?.release)
+    return `acp-qualify releases ${version === adapter.release ? 'remove' : 'install'} ${version}`;
   const project = /^(.+?)(?<![\\/]lib)[\\/]node_modules[\\/]/.exec(adapter?.path ?? '')?.[1];
   const place = project ? `--prefix ${project === '~' ? '~' : shellWord(project)}` : '--global';
   return `npm install ${place} --include=optional ${ADAPTER_PACKAGE}@${version}`;

@@ -35,7 +35,7 @@ export type FileKind = z.infer<typeof fileKind>;
 const adapterChoice = { mode: z.enum(['live', 'rehearsal']), candidate: z.boolean() };
 const pair = { baseline: id, run: id };
 
-const CONSENT = { credits: true, credits_just_turned_off: true } as const;
+const CONSENT = { credits: true, credits_just_turned_off: true, credits_unverified: true } as const;
 /** The run as the page describes it to the operator. */
 const shownOptions = z.union([
   runRequestSchema.omit(CONSENT).strict(),
@@ -105,6 +105,7 @@ export const REQUESTS = {
   survey: z.strictObject({
     search: z.enum(['sweep', 'bisect']),
     versions: z.array(id),
+    resume: z.boolean(),
     shown: shownOptions,
   }),
 

@@ -51,7 +51,7 @@ const inconclusive = reasonsOf('inconclusive');
 const LOOK_AT_LOG = 'Read the protocol log, then try a rehearsal with the same adapter.';
 const SEE_FINDINGS = 'The findings give its cause and a remedy.';
 const PIN_OR_CANDIDATE = {
-  terminal: 'Qualify it as a candidate (--candidate), or install the pinned version.',
+  terminal: `Qualify it as a candidate (--candidate), or use the pinned version (--release ${PINNED.adapter}).`,
   window: 'Qualify it as a candidate, or install the pinned version.',
 };
 
@@ -64,7 +64,11 @@ export const REASONS = {
   ),
   adapter_missing: blocked(
     'claude-agent-acp could not be started.',
-    naming('--adapter', '“Choose adapter…”', (name) => `Install it, or point to it with ${name}.`),
+    {
+      terminal:
+        'Install it, point to it with --adapter, or let the console install one with --release latest.',
+      window: 'Install it, or point to it with “Choose adapter…”.',
+    },
     INSTALL,
   ),
   npm_failed: blocked(
@@ -113,8 +117,19 @@ export const REASONS = {
     'Check the prerequisites again.',
   ),
   rehearsal_not_isolated: blocked(
-    'The adapter did not use the rehearsal’s throwaway login.',
-    'Choose the adapter itself, not a wrapper that sets its own login.',
+    'Claude Code was started outside the rehearsal, where it could reach the real service, so it was ended.',
+    'Let it have the HOME or the CLAUDE_CONFIG_DIR that it is given, and use no wrapper that sets its own login.',
+  ),
+  runtime_unguarded: blocked(
+    'The client started Claude Code by itself, where a live watch cannot count or stop its requests, so it was ended.',
+    'Rehearse it, or run it as usual and then import its session files.',
+  ),
+  adapter_running: blocked(
+    'An adapter that the console did not start is running in the client’s folder. If the client uses it, as acpx’s daemon does, its prompts reach the real service unwatched.',
+    {
+      terminal: 'End it, or say that the client will not use it with --beside-running-adapter.',
+      window: 'End it, and try again.',
+    },
   ),
   consent_missing: blocked(
     'Nobody agreed to the prompts, which may cost something.',
@@ -137,9 +152,16 @@ export const REASONS = {
         `Turn them off in Settings > Usage. The runtime’s answer can be an hour old: if you have just done so, say that with ${name}.`,
     ),
   ),
+  credits_unknown: blocked(
+    'You said that Usage credits are off, and the runtime, asked twice, could not say whether they are.',
+    {
+      terminal: 'Try again, or go on by your word alone with --credits-unverified.',
+      window: 'Try again.',
+    },
+  ),
   overage_possible: blocked(
     'You said that Usage credits are off, but the service signalled overage.',
-    'No further prompt was sent. Turn credits off in Settings > Usage, or allow overage.',
+    'The spending was stopped. Turn credits off in Settings > Usage, or allow overage.',
   ),
   request_limit: blocked(
     'The number of requests that you agreed to was used up, so the spending was stopped.',
@@ -157,7 +179,10 @@ export const REASONS = {
     'The thread is too short for any model to cache.',
     'Make it at least 16,400 characters long.',
   ),
-  run_in_progress: blocked('Another live run is in progress.', 'Wait for it to end, or cancel it.'),
+  run_in_progress: blocked(
+    'Another live run, or another watch of an editor, is in progress.',
+    'Wait for it to end, or cancel it.',
+  ),
   login_rejected: blocked(
     'The service rejected the login.',
     'It has probably expired; log in again.',
@@ -169,7 +194,7 @@ export const REASONS = {
   ),
   protocol_unsupported: blocked(
     'The agent speaks another version of ACP.',
-    'Use a release of it that speaks the same one.',
+    'Use a release that speaks version 1. A rehearsed watch also takes version 2.',
   ),
   model_unavailable: blocked(
     'The model is not available.',
@@ -257,8 +282,8 @@ export const REASONS = {
     'Judging takes two requests of one conversation, with their cache counters.',
   ),
   relay_unused: inconclusive(
-    'The client never started the relay, so nothing was watched. If it started an adapter of its own, by a path or with npx, that may have used the real service.',
-    'Point it at claude-agent-acp on its PATH, or at the path in ACP_QUALIFY_ADAPTER.',
+    'The client did not start an adapter through the watch.',
+    'Check that the command asks a question. If it talks to a daemon that was already running, end that first. A client that takes a path can have the one in ACP_QUALIFY_ADAPTER.',
   ),
   client_failed: inconclusive(
     'The client did not end well.',

@@ -5,7 +5,7 @@ export const runtimeSchema = z.object({
   adapter: z.string().nullable(),
   claude_code: z.string().nullable(),
   node: z.string().nullable(),
-  adapter_source: z.enum(['chosen', 'path', 'checkout']).nullable(),
+  adapter_source: z.enum(['chosen', 'path', 'checkout', 'client']).nullable(),
   plan: z.string().nullable(),
 });
 

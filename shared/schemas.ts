@@ -37,6 +37,7 @@ export const adapterLocationSchema: z.ZodType<AdapterLocation> = z.object({
   path: z.string(),
   on_path: z.boolean(),
   version: z.string().nullable(),
+  release: z.string().optional(),
 });
 
 export function warning(code: string, applies: boolean, message: string): Notice | null {

@@ -21,6 +21,18 @@ test.for([
   [`user_${'ab12'.repeat(16)}`, '[id]'],
   [`account ${'ab12'.repeat(8)}`, 'account [id]'],
   ['Ada’s Organization', '[organisation]'],
+  ['projects/-home-ada-jam/x and C--Users-ada-jam', 'projects/-~-jam/x and -~-jam'],
+  ['{"db_password": "open sesame", "port": 1}', '{"db_password": "[token]", "port": 1}'],
+  [String.raw`"{\"client_secret\":\"sesame\"}"`, String.raw`"{\"client_secret\":\"[token]\"}"`],
+  ['db:\n  password: sesame\n  port: 1', 'db:\n  password: [token]\n  port: 1'],
+  [
+    String.raw`"db:\n  password: sesame\n  port: 1"`,
+    String.raw`"db:\n  password: [token]\n  port: 1"`,
+  ],
+  ['aws_secret_access_key = made/up+Key', 'aws_secret_access_key = [token]'],
+  ['Name=jam;AccountKey=bWFkZSB1cA==', 'Name=jam;AccountKey=[token]'],
+  ['a -----BEGIN RSA PRIVATE KEY-----\nbWFkZQ==\n-----END RSA PRIVATE KEY----- b', 'a [token] b'],
+  ['a -----BEGIN PRIVATE KEY-----\nbWFkZQ', 'a [token]'],
   ['file:///home/ada/x and /root/y', 'file://~/x and ~/y'],
   ['open /home/ada/.claude and /Users/ada/x', 'open ~/.claude and ~/x'],
   [String.raw`C:\Users\Two Words\file`, String.raw`~\file`],
@@ -39,6 +51,7 @@ test.for([
   'pkg@0.77.0-beta.rc and @scope/pkg@1.2.3-next.alpha',
   'GET /users/list, GET /home/feed and https://site.invalid/home/about',
   'the repo’s organisation uses bearer authentication',
+  'Invalid token: it has expired. Unexpected token: <',
   'max_token=128 with sk-learn-compatible-tools',
 ])('%j holds no identifier, and stays', (text) => {
   expect(scrubPatterns(text)).toBe(text);

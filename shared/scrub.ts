@@ -1,11 +1,18 @@
 import { escapeRegExp } from './text.ts';
 
 const KEY_PREFIXES =
-  'sk[-_]|gh[pousr]_|github_pat_|glpat-|xai-|gsk_|hf_|pplx-|r8_|nvapi-|csk-|fw_|npm_|xox[abps]-|ya29\\.';
+  'sk[-_]|gh[pousr]_|github_pat_|glpat-|xai-|gsk_|hf_|pplx-|r8_|nvapi-|csk-|fw_|npm_|xox[abpsr]-|rk_live_|whsec_|dop_v1_|pypi-|GOCSPX-|hvs\\.|SG\\.|ya29\\.';
+const SECRET_FIELD =
+  '(?:passw(?:or)?d|passphrase|secret|token|(?:api|access|account|private|secret)[_-]?key)';
 const SECRET_NAME = '(?:api[_-]?key|token|secret|passw(?:or)?d)';
 
 // Every repetition is bounded or anchored, so that a flood costs linear time.
 const PATTERNS: [RegExp, string][] = [
+  // A key that was cut short has no end line.
+  [
+    /-----BEGIN [A-Z ]{0,30}PRIVATE KEY(?: BLOCK)?-----(?:[^-]|-(?!----)){0,20000}(?:-----END [A-Z ]{0,40}-----)?/g,
+    '[token]',
+  ],
   [/(?<=:\/\/)[^\s/@]{1,200}@/g, '[token]@'],
   // What follows the "@" of a package, such as 0.77.0-beta.rc, is a version and not a host.
   [
@@ -26,8 +33,31 @@ const PATTERNS: [RegExp, string][] = [
     /(?<=\b(?:bearer|authorization: basic) )(?=[a-z]{0,99}[\d._-]\w|\w{20})[\w.~+/=-]{8,}/gi,
     '[token]',
   ],
-  [new RegExp(`(?<=(?:${SECRET_NAME}|[_?&-]key)=["']?)(?!\\d{1,6}\\b)[^\\s&"']+`, 'gi'), '[token]'],
+  [
+    new RegExp(
+      `(?<=(?:${SECRET_NAME}|${SECRET_FIELD}|[_?&-]key)=["']?)(?!\\d{1,6}\\b)[^\\s&"']+`,
+      'gi',
+    ),
+    '[token]',
+  ],
   [new RegExp(`(?<=(?:-${SECRET_NAME}|api[_-]?key)["']?: ?["']?)[\\w.~+/=-]{8,}`, 'gi'), '[token]'],
+  // A field of JSON, also inside a JSON string, or of YAML or an INI file.
+  [
+    new RegExp(
+      String.raw`(?<=${SECRET_FIELD}\\{0,7}["']\s{0,9}[:=]\s{0,9}\\{0,7}(["']))(?!\[token\])(?:(?!\\{0,7}\1)[^\n]|\\\\){1,4000}`,
+      'gi',
+    ),
+    '[token]',
+  ],
+  [
+    new RegExp(
+      String.raw`(?<=(?:^|\\n|[{,])[ \t-]{0,40}[\w.-]{0,40}${SECRET_FIELD}(?::[ \t]{1,9}| {1,9}= {1,9}))(?!\d{1,6}\b|\[token\])(?:"[^"\n]{1,4000}"|'[^'\n]{1,4000}'|(?:(?!\\n)\S){1,4000})`,
+      'gim',
+    ),
+    '[token]',
+  ],
+  // Claude Code names a project's folder by its path, with a dash for every other character.
+  [/(?<![\p{L}\p{N}-])(?:[A-Z]-)?-(?:home|Users)-[A-Za-z\d]{1,64}/gu, '-~'],
   // A Windows user name can hold spaces; the next separator shows where it ends.
   [/[a-z]:[\\/]{1,2}users[\\/]{1,2}(?:[^\\/:*?"<>|\n]{1,64}(?=[\\/])|[^\\/\s"']+)/gi, '~'],
   // The path of a web address or an HTTP request is no home folder.

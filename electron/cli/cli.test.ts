@@ -200,8 +200,17 @@ test('the commands that it prints work when pasted', async ({ operator }) => {
   expect(await paste(/Report: (.*)/.exec(stdout)[1])).toContain('## ACP Qualify: Blocked');
 });
 
-test('an unknown credits switch is told before the first request', async ({ operator }) => {
-  const { stderr } = await operator.cli([...LIVE, '--adapter', operator.script({})]);
+test('credits that the runtime cannot confirm block a run, unless a flag says so', async ({
+  operator,
+}) => {
+  const run = (...flags) =>
+    operator.cli([...LIVE, '--adapter', operator.script({ lacksUsage: true }), ...flags]);
+  expect(await run()).toMatchObject({
+    exitCode: 4,
+    stdout: expect.stringContaining('--credits-unverified'),
+  });
+  expect(operator.agentLog()).toEqual([]);
+  const { stderr } = await run('--credits-unverified');
   expect(stderr).toMatch(/could not say whether Usage credits are on.*\n\[1\/3\] initial: running/);
 });
 

@@ -10,6 +10,7 @@ const CHOICES = ['off', 'allowed'] as const;
 export interface CreditsFlags {
   credits?: (typeof CHOICES)[number];
   creditsJustTurnedOff?: boolean;
+  creditsUnverified?: boolean;
 }
 
 export function withCreditsOptions(command: Command): Command {
@@ -19,11 +20,12 @@ export function withCreditsOptions(command: Command): Command {
         CHOICES,
       ),
     )
-    .option('--credits-just-turned-off', 'go on although the runtime still reports them on');
+    .option('--credits-just-turned-off', 'go on although the runtime still reports them on')
+    .option('--credits-unverified', 'go on although the runtime cannot say whether they are off');
 }
 
 /** The lower-case answer; blank where there is no terminal to ask on. */
-export async function ask(question: string): Promise<string> {
+async function ask(question: string): Promise<string> {
   if (!process.stdin.isTTY) return '';
   const terminal = createInterface({ input: process.stdin, output: process.stderr });
   try {
@@ -35,8 +37,20 @@ export async function ask(question: string): Promise<string> {
   }
 }
 
-export function consentOf({ credits, creditsJustTurnedOff = false }: CreditsFlags): Consent {
-  return { credits: credits ?? null, credits_just_turned_off: creditsJustTurnedOff };
+export async function confirm(question: string): Promise<boolean> {
+  return /^y(?:es)?$/.test(await ask(`${question} [y/N] `));
+}
+
+export function consentOf({
+  credits,
+  creditsJustTurnedOff = false,
+  creditsUnverified = false,
+}: CreditsFlags): Consent {
+  return {
+    credits: credits ?? null,
+    credits_just_turned_off: creditsJustTurnedOff,
+    credits_unverified: creditsUnverified,
+  };
 }
 
 /** Says what is about to be spent, and asks about credits unless a flag has answered. */

@@ -1,3 +1,4 @@
+import { confirm } from './consent.ts';
 import { fstatSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { Command } from 'commander';
@@ -83,7 +84,7 @@ export function invocationOf(command: Command): Invocation {
           if (line) say(line);
         listener?.(progress);
       };
-      return whileCancellable((signal) => runJob(context, spec, { signal, onProgress }));
+      return whileCancellable((signal) => runJob(context, spec, { signal, onProgress, confirm }));
     },
     finish(value, text, exitCode = EXIT.passed) {
       print(options.json ? toJson(value) : typeof text === 'string' ? text : text());

@@ -8,6 +8,7 @@ import { addHistory } from './commands/history.ts';
 import { addImport } from './commands/import.ts';
 import { addObserve } from './commands/observe.ts';
 import { addProbe } from './commands/probe.ts';
+import { addRelay } from './commands/relay.ts';
 import { addReleases, useRelease } from './commands/releases.ts';
 import { addRun } from './commands/run.ts';
 import { addSurveys } from './commands/surveys.ts';
@@ -54,6 +55,7 @@ const program = new Command(packageJson.name)
 
 for (const add of [
   addWatch,
+  addRelay,
   addRun,
   addSurveys,
   addImport,

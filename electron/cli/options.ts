@@ -21,7 +21,7 @@ export function modeOption(description: string, byDefault: Mode, ...others: Mode
 }
 
 export function candidateOption(): Option {
-  return new Option('--candidate', 'accept versions other than the pinned pair').default(false);
+  return new Option('--candidate', 'spend on versions other than the pinned pair').default(false);
 }
 
 export function timeoutOption(): Option {
@@ -72,6 +72,8 @@ export interface ClientFlags {
   replies?: string;
   runtimeEnv?: string[];
   maxRequests?: number;
+  ownPrograms?: boolean;
+  besideRunningAdapter?: boolean;
 }
 
 export function clientOptions(): Option[] {
@@ -88,5 +90,13 @@ export function clientOptions(): Option[] {
       '--max-requests <n>',
       `end the spending after this many model requests (default, live: ${DEFAULT_MAX_REQUESTS})`,
     ).argParser(numberFrom(1, LIMITS.watchRequests, true)),
+    new Option(
+      '--own-programs',
+      'in a rehearsal, also run your own MCP servers, hooks and plugins',
+    ),
+    new Option(
+      '--beside-running-adapter',
+      'go on although an adapter is already running in this folder',
+    ),
   ];
 }

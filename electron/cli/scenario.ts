@@ -66,7 +66,14 @@ export async function watchScenario(
   const mode = flags.mode === 'live' ? 'live' : 'rehearsal';
   return {
     kind: 'watch',
-    request: { mode, ...commonOf(flags), runtime_env, max_requests },
+    request: {
+      mode,
+      ...commonOf(flags),
+      runtime_env,
+      max_requests,
+      own_programs: flags.ownPrograms,
+      beside_running_adapter: flags.besideRunningAdapter,
+    },
     client,
     replies,
     accountIdle,

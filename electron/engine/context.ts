@@ -31,6 +31,9 @@ export function createContext({ env, packageRoot, dataDir }: Settings): Context 
   const home = env.HOME ?? homedir();
   const scrubber = new Scrubber();
   scrubber.learn(home, '~');
+  // As in the names of Claude Code's project folders. A short one, such as -root, is a common word.
+  const dashed = home.replace(/[^a-zA-Z0-9]/g, '-');
+  if (dashed.lastIndexOf('-') > 0) scrubber.learn(dashed, '-~');
   const { data, cache } = envPaths('acp-qualify', { suffix: '' });
   const store = new Store(dataDir ?? data, home);
   return { env, home, packageRoot, releasesDir: join(cache, 'releases'), store, scrubber };

@@ -53,7 +53,7 @@ async function scrubNote(
   };
 }
 
-function finishedRun({ store }: Context, id: string): RunRecord {
+export function finishedRun({ store }: Context, id: string): RunRecord {
   const run = store.runs.get(id);
   if (run.ended_at === null) throw new InputError(`Run ${run.id} is still in progress.`);
   return run;

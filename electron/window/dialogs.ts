@@ -56,3 +56,15 @@ export async function confirmCommand(
   });
   return response === 1;
 }
+
+export async function confirmRisk(window: BrowserWindow, question: string): Promise<boolean> {
+  const { response } = await dialog.showMessageBox(window, {
+    type: 'warning',
+    message: 'Go on?',
+    detail: question,
+    buttons: ['Stop', 'Go On'],
+    defaultId: 0,
+    cancelId: 0,
+  });
+  return response === 1;
+}

@@ -5,6 +5,7 @@ import type { JobControl } from '#engine/jobs/control.ts';
 import { InputError } from '#shared/input.ts';
 import type { JobKind, JobProgress, JobView } from '#shared/jobs.ts';
 import { LIMITS } from '#shared/limits.ts';
+import { confirmRisk } from './dialogs.ts';
 import { notify } from './window.ts';
 
 /** A client's output comes in many small pieces. */
@@ -34,7 +35,11 @@ export class WindowJobs {
     const view: JobView = (this.views[kind] = { kind, id, isRunning: true });
     this.#announce(view);
     try {
-      const result = await work({ signal, onProgress: (progress) => this.#follow(view, progress) });
+      const result = await work({
+        signal,
+        onProgress: (progress) => this.#follow(view, progress),
+        confirm: (question) => confirmRisk(this.#window, question),
+      });
       Object.assign(view, ending?.(result));
       return result;
     } finally {

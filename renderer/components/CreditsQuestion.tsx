@@ -8,7 +8,11 @@ import { Button } from './Button.tsx';
 import { Notice } from './Notice.tsx';
 import { Choice, Tick } from './fields.tsx';
 
-export const NO_CONSENT: Consent = { credits: null, credits_just_turned_off: false };
+export const NO_CONSENT: Consent = {
+  credits: null,
+  credits_just_turned_off: false,
+  credits_unverified: false,
+};
 
 const ANSWERS = {
   off: {

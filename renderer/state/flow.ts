@@ -33,6 +33,7 @@ export interface ClientOptions {
   maxRequests: number;
   /** A NAME=VALUE on each line. */
   runtimeEnv: string;
+  ownPrograms: boolean;
 }
 
 /** A run is in exactly one of these, and an event can only touch the one whose id it carries. */
@@ -91,6 +92,7 @@ export const DEFAULT_CLIENT: ClientOptions = {
   commandLine: '',
   maxRequests: DEFAULT_MAX_REQUESTS,
   runtimeEnv: '',
+  ownPrograms: false,
 };
 export const AT_SETUP: RunState = { phase: 'preparing', step: 'setup', readiness: {} };
 

@@ -111,6 +111,7 @@ export function shownOptions(mode = current().options.mode): Argument<'startRun'
       max_requests,
       commandLine: client.commandLine,
       runtime_env: runtimeEnvOf(client),
+      own_programs: client.ownPrograms,
     };
   }
   // A recording brings its own procedure.

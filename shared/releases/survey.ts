@@ -2,7 +2,7 @@
 import { compare } from 'semver';
 import { missesIn } from '../cache/findings.ts';
 import { formatCount, formatShare } from '../figures.ts';
-import type { Verdict } from '../reasons.ts';
+import type { ReasonCode, Verdict } from '../reasons.ts';
 import { stackedBars, type Segment } from '../report/chart.ts';
 import { unaskedCount } from '../report/describe-findings.ts';
 import { outcome } from '../report/describe.ts';
@@ -32,7 +32,19 @@ export interface ReleaseResult {
   /** Of the first request. */
   prompt_tokens: Count;
   unasked_requests: Count;
+  /** The watched client's name. */
+  client?: string | null;
+  /** It is from an earlier, stopped survey. */
+  is_reused?: boolean;
+  /** A reason that has nothing to do with the release. */
+  ends_survey?: ReasonCode;
 }
+
+const ABOUT_THE_CLIENT: ReasonCode[] = [
+  'relay_unused',
+  'rehearsal_not_isolated',
+  'adapter_running',
+];
 
 export interface Survey {
   /** In the order in which they ran. */
@@ -72,6 +84,8 @@ export function releaseResultOf(version: string, report: Report): ReleaseResult 
     verdict,
     reason: verdict === 'passed' ? null : outcome(report),
     claude_code: runtime.claude_code,
+    client: report.kind === 'watch' ? report.client.name : null,
+    ends_survey: ABOUT_THE_CLIENT.find((code) => code === report.reason?.code),
     reuse: report.reuse.lowest,
     lost_tokens: isJudged ? missesIn(report.findings).lost : null,
     tokens: sumOfTokens(own),
@@ -108,7 +122,7 @@ export function surveyTable(survey: Survey): Table {
     rows: surveyRows(survey).map(({ step, segments }) => [
       step.version,
       step.claude_code ?? 'unknown',
-      step.run ?? '–',
+      step.is_reused ? `${step.run} (earlier)` : (step.run ?? '–'),
       statusLabel(step.verdict),
       textBar(segments),
       ...resultFigures(step),
@@ -125,11 +139,25 @@ export function surveySections({ steps, change = [] }: Survey): Section[] {
   ].filter(({ lines }) => lines.length > 0);
 }
 
+export function describeScenario({ steps }: Survey): string {
+  const client = steps.findLast((step) => step.client)?.client;
+  return client
+    ? `The scenario is a watch of ${client}.`
+    : 'The scenario is the console’s own cases.';
+}
+
+export function isAnyJudged({ steps }: Survey): boolean {
+  return (
+    !steps.at(-1)?.ends_survey &&
+    steps.some(({ verdict }) => verdict === 'passed' || verdict === 'failed')
+  );
+}
+
 export function surveyToMarkdown(survey: Survey): string {
   return markdownDocument([
     '## ACP Qualify: the prompt cache across releases of claude-agent-acp',
     `> ${evidenceOf('rehearsal')}`,
-    survey.conclusion && escapeMarkdown(survey.conclusion),
+    escapeMarkdown(`${describeScenario(survey)} ${survey.conclusion ?? ''}`),
     markdownTable(surveyTable(survey)),
     TEXT_LEGEND,
     ...surveySections(survey).map(({ title, lines }) => `**${title}**\n\n${markdownList(lines)}`),

@@ -110,7 +110,7 @@ export function buildReport(
     runtime: { ...record.runtime, pinned: isPinned(record.runtime, record.pin) },
     descriptor: { name: ADAPTER_NAME, reportsTokenUsage: true },
     client: {
-      name: client?.name ?? null,
+      name: client?.name ?? ('command_name' in record ? record.command_name : null) ?? null,
       version: client?.version ?? null,
       exit_code: ledger.exitCode,
     },

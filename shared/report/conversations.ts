@@ -45,7 +45,12 @@ function whyUnjudged(judged: JudgedRequest[], ledger: Ledger): Fault {
 
 function verdictFault(judged: JudgedRequest[], findings: Finding[], ledger: Ledger): Fault | null {
   const { stop, connections } = ledger;
-  if (stop && ['cancelled', 'interrupted'].includes(verdictOf(stop))) return stop;
+  // A miss on another runtime than the one asked for would be blamed on the wrong release.
+  if (
+    stop &&
+    (stop.code === 'relay_unused' || ['cancelled', 'interrupted'].includes(verdictOf(stop)))
+  )
+    return stop;
   // A miss is evidence, whatever went wrong after it.
   const failing = findings.filter(({ fails }) => fails);
   if (failing.length > 0)

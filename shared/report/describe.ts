@@ -23,10 +23,12 @@ export const ADAPTER_SOURCES = {
   chosen: 'chosen by hand',
   path: 'from your PATH',
   checkout: 'the checkout’s own',
+  client: 'the client’s own',
 } as const;
 
 export function describeVersions(runtime: Report['runtime']): string {
   const { adapter, claude_code } = runtime;
+  if (adapter === null && claude_code !== null) return `Claude Code ${claude_code}`;
   return `adapter ${adapter ?? 'unknown'}, Claude Code ${claude_code ?? 'unknown'}${isUnpinned(runtime) ? ' (unpinned)' : ''}`;
 }
 

@@ -120,7 +120,7 @@ test('a note or an answer is one cell of a spreadsheet, and no formula', async (
 test.for([
   [{ isUsingOverage: true }, 'overage in use'],
   [{ overageStatus: 'allowed' }, 'overage available'],
-  [{ status: 'rejected' }, 'plan limit reached'],
+  [{ status: 'rejected', rateLimitType: 'five_hour' }, 'plan limit reached'],
 ])('%j on the last request stands beside the pass in every export', ([rate_limit_info, label]) => {
   const last = [sdk({ type: 'rate_limit_event', rate_limit_info }), ...GOOD_TURNS[2]];
   const report = reportOn(runOf(GOOD_TURNS.with(2, last)), [readingAt(0, 12)]);

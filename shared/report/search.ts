@@ -7,7 +7,7 @@ import type { RunSummary } from './summary.ts';
 function shownIn(run: RunSummary): string {
   const { id, kind, verdict, model, runtime, started_at, reuse, alerts = [], note } = run;
   return [
-    [id, kind, statusLabel(verdict), describeKind(run), ...alerts, model, note],
+    [id, kind, statusLabel(verdict), describeKind(run), ...alerts, run.client, model, note],
     [describeVersions(runtime), runtime.pinned ? 'pinned' : '', `Reuse ${describeReuse(reuse)}`],
     [started_at, formatLocal(started_at)],
   ]

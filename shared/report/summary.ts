@@ -11,6 +11,8 @@ export interface RunSummary extends Pick<
   lacks_after_reading: boolean;
   /** What the service said about spending, in a few words each. */
   alerts?: string[];
+  /** Of a watch or an import. */
+  client?: string | null;
 }
 
 export function summarize({
@@ -26,6 +28,7 @@ export function summarize({
   requests,
   plan_usage,
   warnings,
+  client,
 }: Report): RunSummary {
   const hasAfter = plan_usage.readings.some(
     ({ source, phase }) => isOperators(source) && phase === 'after',
@@ -43,6 +46,7 @@ export function summarize({
     note,
     lacks_after_reading,
     alerts: alertLabels(warnings),
+    client: kind === 'procedure' ? null : client.name,
   };
 }
 

@@ -88,7 +88,7 @@ export class AcpReducer {
   #addSent(connection: Connection, event: Sent): void {
     const { id, method } = event.message;
     const params = event.message.params ?? {};
-    const { clientInfo, sessionId = null } = params;
+    const { info, clientInfo = info, sessionId = null } = params;
     const key = `${event.connection} ${id}`;
     if (clientInfo)
       connection.client = { name: clientInfo.name, version: clientInfo.version ?? null };
@@ -135,6 +135,7 @@ export class AcpReducer {
     if (result.stopReason)
       return closeTurn(beginTurn(event, sessionIn(connection, null), {}), result);
     if (session) session.id ??= result.sessionId ?? null;
+    connection.protocol_version = result.protocolVersion ?? connection.protocol_version;
     connection.agent_version = result.agentInfo?.version ?? connection.agent_version;
     connection.auth_methods =
       result.authMethods?.map(({ name }) => name) ?? connection.auth_methods;

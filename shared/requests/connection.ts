@@ -105,6 +105,7 @@ export interface Session {
 export interface Connection {
   sessions: Session[];
   client: { name: string; version: string | null } | null;
+  protocol_version: number | null;
   agent_version: string | null;
   claude_code_version: string | null;
   auth_methods: string[];
@@ -130,6 +131,7 @@ export function newConnection(): Connection {
   return {
     sessions: [],
     client: null,
+    protocol_version: null,
     agent_version: null,
     claude_code_version: null,
     auth_methods: [],

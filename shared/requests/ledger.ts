@@ -21,7 +21,13 @@ export class Ledger {
   exitCode: number | null = null;
   /** Whether the simulator or the runtime's log sees every request. Otherwise ACP has to imply them. */
   isObserved = false;
-  readonly #acp = new AcpReducer((id) => this.#answerFor(id));
+  /** In a rehearsal, the adapter passed on an answer that the simulator had not given. */
+  hasStrayAnswer = false;
+  #isSimulated = false;
+  readonly #acp = new AcpReducer((id) => {
+    this.hasStrayAnswer ||= this.#isSimulated && !this.#answers.has(id);
+    return this.#answerFor(id);
+  });
   readonly #links: Link[] = [];
   readonly #departures: Departure[] = [];
   readonly #answers = new Map<string, Answer>();
@@ -59,7 +65,7 @@ export class Ledger {
     this.#requests = undefined;
     switch (event.type) {
       case 'simulating':
-        return void (this.isObserved = true);
+        return void (this.isObserved = this.#isSimulated = true);
       case 'block':
         return void this.blocks.push({ ...event.block });
       case 'block_text':

@@ -62,7 +62,9 @@ export function updateTurn(turn: Turn, update: Update): void {
 }
 
 export function noteRateLimit(session: Session, limit: RateLimit): void {
-  session.limit_reached ||= limit.status === 'rejected';
+  // Any 429 is "rejected". Only one for a limit of the plan names that limit, or its reset.
+  session.limit_reached ||=
+    limit.status === 'rejected' && Boolean(limit.rateLimitType ?? limit.resetsAt);
   if (limit.isUsingOverage || limit.overageInUse) session.overage = 'in_use';
   else if (limit.overageStatus?.startsWith('allowed')) session.overage ??= 'possible';
 }

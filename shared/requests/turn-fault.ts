@@ -14,6 +14,7 @@ function classify({ code, kind, message }: TurnError, turn: Turn | undefined): R
   if (kind === 'authentication_failed' || status === 401 || status === 403) return 'login_rejected';
   if (code === AUTH_REQUIRED || (!status && NEEDS_LOGIN.test(message))) return 'login_required';
   if (code === RESOURCE_NOT_FOUND) return 'session_not_found';
+  if (message.includes('not your usage limit')) return 'server_error';
   if (kind === 'rate_limit' || status === 429) return 'rate_limited';
   if (kind === 'billing_error' || status === 402 || BILLING.test(message)) return 'billing_refused';
   if (kind === 'model_not_found' || status === 404) return 'model_unavailable';

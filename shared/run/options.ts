@@ -36,6 +36,10 @@ export type RunRequest = z.input<typeof runRequestSchema>;
 export const conversationOptionsSchema = commonOptionsSchema.extend({
   mode: z.enum(REPORT_MODES),
   max_requests: z.int().optional().describe('What the operator agreed to, in a live watch.'),
+  own_programs: z
+    .boolean()
+    .optional()
+    .describe('A rehearsal ran the operator’s own MCP servers, hooks and plugins.'),
   runtime_env: z
     .array(z.string())
     .optional()

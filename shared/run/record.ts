@@ -53,6 +53,8 @@ export type ProcedureRecord = z.infer<typeof procedureRecordSchema>;
 const conversationRecordSchema = commonSchema.extend({
   kind: z.enum(['watch', 'import']),
   options: conversationOptionsSchema,
+  /** The watched program's, for a client that does not give its own. */
+  command_name: z.string().optional(),
 });
 export type ConversationRecord = z.infer<typeof conversationRecordSchema>;
 

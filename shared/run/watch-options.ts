@@ -8,6 +8,10 @@ export const watchRequestSchema = commonOptionsSchema.extend({
   max_requests: z.int().min(1).max(LIMITS.watchRequests).optional(),
   /** For the whole watch. */
   timeout_seconds: z.number().positive().optional(),
+  /** In a rehearsal, the operator's own MCP servers, hooks and plugins may run. */
+  own_programs: z.boolean().default(false),
+  /** The client will not use an adapter that is already running in its folder. */
+  beside_running_adapter: z.boolean().default(false),
   /** Each is NAME=VALUE. */
   runtime_env: z.array(z.string()).max(LIMITS.runtimeVariables).default([]),
 });

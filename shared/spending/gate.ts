@@ -46,7 +46,15 @@ export function refusalOf(rules: SpendRules, ledger: Ledger, connection: Connect
   const previous = rules.isOnePerPrompt && connection.sessions.at(-1)?.turns.at(-1);
   const isUsedUp =
     rules.limit < Infinity && ledger.requests.length + waitingPrompts(ledger) >= rules.limit;
+  // Version 2 has no raw messages, which carry the signs of overage.
+  const isUnguarded = rules.credits !== null && (connection.protocol_version ?? 1) > 1;
   return (
+    (isUnguarded
+      ? {
+          code: 'protocol_unsupported',
+          detail: 'Under version 2, a live watch could not see signs of overage',
+        }
+      : null) ??
     sessionPayerFault(connection.payers, rules.setAside) ??
     (previous ? turnFault(previous) : null) ??
     serviceFault(rules, ledger) ??
@@ -60,6 +68,11 @@ export function breachOf(
   ledger: Ledger,
   { key_source, sessions }: Connection,
 ): Fault | null {
+  if (ledger.hasStrayAnswer)
+    return {
+      code: 'rehearsal_not_isolated',
+      detail: 'An answer came that the simulator had not given',
+    };
   const turns = sessions.flatMap((session) => session.turns.at(-1) ?? []);
   // Our own client's runtime starts nothing by itself, so its last answer may still come in.
   const fault =

@@ -14,9 +14,9 @@ export interface Login {
   subscriptionType?: string | null;
 }
 
-/** The runtime spells a plan both as "max" and as "Claude Max". */
+/** The runtime spells a plan as "max", as "Claude Max" and, for Max 20x, as "Claude Ultra". */
 function isProOrMax(plan: string | null | undefined): boolean {
-  return /^(?:claude )?(?:pro|max)\b/i.test(plan ?? '');
+  return /^(?:claude )?(?:pro|max|ultra)\b/i.test(plan ?? '');
 }
 
 /** A session with no key says "none". */

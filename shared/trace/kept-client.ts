@@ -31,12 +31,15 @@ const keptOptions = keeping(({ word, fingerprint }) => {
 
 export const keptClientMessage = keeping((keep) => {
   const { word, text, fingerprint } = keep;
+  const implementation = lenient(z.object({ name: text, version: lenient(text) }));
   return z.object({
     id: requestId(keep).optional(),
     method: word,
     params: lenient(
       z.object({
-        clientInfo: lenient(z.object({ name: text, version: lenient(text) })),
+        clientInfo: implementation,
+        /** Its name in version 2. */
+        info: implementation,
         sessionId: lenient(keep.sessionId),
         mcpServers: lenient(serverNames.transform((names) => fingerprint.parse(names))),
         prompt: lenient(z.array(z.object({ type: word, text: fingerprint.optional() }))),

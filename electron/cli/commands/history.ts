@@ -1,8 +1,9 @@
 // The commands that read stored runs.
 import { Option, type Command } from 'commander';
 import { writeText } from '#engine/files.ts';
+import { deleteRun, finishedRun } from '#engine/history.ts';
 import { inspectRun } from '#engine/inspect.ts';
-import { keysOf } from '#shared/collections.ts';
+import { keysOf, unique } from '#shared/collections.ts';
 import { compareReports, comparisonTable, comparisonToMarkdown } from '#shared/report/compare.ts';
 import { describeKind, describeReuse, describeVersions, details } from '#shared/report/describe.ts';
 import { exportReport } from '#shared/report/export.ts';
@@ -28,17 +29,18 @@ function list(words: string[], flags: { limit?: number }, command: Command): voi
     run.id,
     formatUtc(run.started_at),
     describeKind(run),
+    run.client ?? '',
     [statusLabel(run.verdict), ...(run.alerts ?? [])].join(', '),
     run.model,
     describeVersions(run.runtime),
     describeReuse(run.reuse),
   ]);
-  const head = ['Run', 'Started', 'Mode', 'Verdict', 'Model', 'Versions', 'Reuse'];
+  const head = ['Run', 'Started', 'Mode', 'Client', 'Verdict', 'Model', 'Versions', 'Reuse'];
   const empty = words.length > 0 ? 'No run matches.' : `No runs yet. Try: ${self} run`;
   finish(
     runs,
     paragraphs(
-      runs.length > 0 ? textTable({ head, rows, firstFigure: 6 }) : empty,
+      runs.length > 0 ? textTable({ head, rows, firstFigure: 7 }) : empty,
       runs.length === limit && `These are the newest ${limit}; --limit shows more.`,
     ),
   );
@@ -87,6 +89,14 @@ async function exportRun(
   const text = exportReport(report, format);
   if (out !== undefined) await writeText(out, text, 'The export');
   finish(format === 'json' ? report : { format, text }, out === undefined ? text : '');
+}
+
+function deleteRuns(given: string[], _: unknown, command: Command): void {
+  const { context, finish } = invocationOf(command);
+  // All are found first, so that a typo deletes nothing.
+  const ids = unique(given.map((id) => finishedRun(context, id).id));
+  for (const id of ids) deleteRun(context, id);
+  finish({ deleted: ids }, `Deleted ${ids.join(', ')}.\n`);
 }
 
 const COMPARISON_EXITS = {
@@ -144,4 +154,9 @@ export function addHistory(program: Command): void {
     .argument('<run>', RUN)
     .addOption(new Option('--format <format>', 'Markdown, for a pull request').choices(['md']))
     .action(compare);
+  program
+    .command('delete')
+    .description('erase runs, with their readings')
+    .argument('<run...>', RUN)
+    .action(deleteRuns);
 }

@@ -1,13 +1,19 @@
 import { Option, type Command } from 'commander';
 import { readDescriptor } from '#engine/files.ts';
 import { completeDescriptor } from '#engine/sources/probe/descriptors.ts';
-import { type ProbeInput } from '#engine/sources/probe/probe.ts';
+import type { ProbeInput } from '#engine/sources/probe/probe.ts';
 import { agentTable, probeLines } from '#shared/agents/describe.ts';
 import { exportAgents } from '#shared/agents/export.ts';
 import { agentReport, type AgentReport } from '#shared/agents/probe.ts';
 import { InputError } from '#shared/input.ts';
 import { PROBE_SPEND } from '#shared/spending/notices.ts';
-import { ask, askConsent, consentOf, withCreditsOptions, type CreditsFlags } from '../consent.ts';
+import {
+  askConsent,
+  confirm,
+  consentOf,
+  withCreditsOptions,
+  type CreditsFlags,
+} from '../consent.ts';
 import { EXIT, invocationOf, type Invocation } from '../invocation.ts';
 import { candidateOption, modeOption, timeoutOption } from '../options.ts';
 import { paragraphs, tell, textSection, textTable } from '../terminal.ts';
@@ -55,8 +61,7 @@ async function probeCommand(words: string[], flags: Flags, command: Command): Pr
   const invocation = invocationOf(command);
   const subject = await subjectOf(words, flags, invocation);
   const agreed =
-    flags.yes ??
-    (flags.mode === 'rehearsal' || /^y(?:es)?$/.test(await ask(`${PROBE_SPEND} Go on? [y/N] `)));
+    flags.yes ?? (flags.mode === 'rehearsal' || (await confirm(`${PROBE_SPEND} Go on?`)));
   const report = await invocation.perform({
     kind: 'probe',
     subject,

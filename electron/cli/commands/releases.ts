@@ -1,5 +1,5 @@
 import { Argument, type Command } from 'commander';
-import { catalogue, parseVersion, removeRelease } from '#engine/releases/installs.ts';
+import { catalogue, removeRelease, resolveVersion } from '#engine/releases/installs.ts';
 import { InputError } from '#shared/input.ts';
 import { DOWNLOAD, releaseTable } from '#shared/releases/release.ts';
 import { invocationOf, whileCancellable } from '../invocation.ts';
@@ -14,7 +14,9 @@ async function releasesCommand(
   command: Command,
 ): Promise<void> {
   const { context, perform, finish } = invocationOf(command);
-  const versions = given.map(parseVersion);
+  const versions = await whileCancellable((signal) =>
+    Promise.all(given.map((one) => resolveVersion(context, one, signal))),
+  );
   if ((action === 'list') !== (versions.length === 0))
     throw new InputError('Name releases to install or remove, and none to list them.');
 

@@ -1,10 +1,11 @@
 import type { Command } from 'commander';
 import { assertWritable, writeText } from '#engine/files.ts';
 import type { Scenario } from '#engine/jobs/scenario.ts';
-import type { SurveyInput } from '#engine/jobs/surveys.ts';
+import type { SurveyInput } from '#engine/jobs/survey-runner.ts';
 import { InputError } from '#shared/input.ts';
 import { DOWNLOAD } from '#shared/releases/release.ts';
 import {
+  isAnyJudged,
   surveySections,
   surveyTable,
   surveyToMarkdown,
@@ -27,6 +28,7 @@ import { paragraphs, tellOnce, textSection, textTable } from '../terminal.ts';
 
 interface Flags extends ScenarioFlags {
   out?: string;
+  resume?: boolean;
 }
 
 function scenarioOf(words: string[], flags: Flags, command: Command): Promise<Scenario> {
@@ -46,7 +48,9 @@ function surveyText({ context }: Invocation, survey: Survey): string {
   return paragraphs(
     evidenceOf('rehearsal'),
     `${textTable(surveyTable(survey))}\n${TEXT_LEGEND}`,
-    survey.cancelled ? 'Stopped. The same command goes on from here.' : survey.conclusion,
+    survey.cancelled
+      ? 'Stopped. The same command with --resume goes on from here.'
+      : survey.conclusion,
     ...[
       ...surveySections(survey),
       ...(bad ? missDiffs(context, context.store.runs.report(bad)) : []),
@@ -62,6 +66,7 @@ function addSurvey(command: Command, search: SurveyInput['search']): void {
     .addOption(candidateOption().hideHelp())
     .addOption(minReuseOption())
     .addOption(timeoutOption().default(undefined))
+    .option('--resume', 'take up the runs of the same command, which was stopped')
     .option('--out <file>', 'also write the result as Markdown')
     .addHelpText('after', `\n${DOWNLOAD}`);
   for (const option of [...procedureOptions(), ...clientOptions()]) command.addOption(option);
@@ -78,14 +83,14 @@ function addSurvey(command: Command, search: SurveyInput['search']): void {
     if (flags.out !== undefined) await assertWritable(flags.out, 'The result');
     const say = tellOnce();
     const survey = await invocation.perform(
-      { kind: 'survey', search, versions, scenario },
+      { kind: 'survey', search, versions, scenario, resume: flags.resume },
       (progress) =>
         progress.survey?.steps.forEach(({ version, verdict }) => say(`${version}: ${verdict}`)),
     );
     if (flags.out !== undefined) await writeText(flags.out, surveyToMarkdown(survey), 'The result');
     const exitCode = survey.cancelled
       ? EXIT.cancelled
-      : survey.found === false
+      : survey.found === false || !isAnyJudged(survey)
         ? EXIT.inconclusive
         : EXIT.passed;
     invocation.finish(survey, () => surveyText(invocation, survey), exitCode);

@@ -23,7 +23,7 @@ type Flags = CreditsFlags & ScenarioFlags;
 
 function instructions({ path, configFolder }: EditorSetup): string {
   return [
-    'Give your editor this command as its agent, in place of claude-agent-acp:',
+    'Your editor needs this as its agent. The path stays the same, and the relay command gives each editor’s entry:',
     `  ${shellWord(path)}`,
     configFolder &&
       `A client that writes transcripts can use CLAUDE_CONFIG_DIR=${shellWord(configFolder)}`,
@@ -49,12 +49,7 @@ function progressPrinter(hasClient: boolean): (progress: JobProgress) => void {
 
 async function watchCommand(words: string[], flags: Flags, command: Command): Promise<void> {
   const { context, adapter, json, self, perform, finish } = invocationOf(command);
-  const {
-    mode,
-    candidate,
-    runtimeEnv: runtime_env = [],
-    maxRequests = DEFAULT_MAX_REQUESTS,
-  } = flags;
+  const { mode, runtimeEnv: runtime_env = [], maxRequests = DEFAULT_MAX_REQUESTS } = flags;
   const hasClient = words.length > 0;
   const scenario = await watchScenario(words, flags, json ? 'stderr' : 'stdout');
   const consent =
@@ -67,7 +62,7 @@ async function watchCommand(words: string[], flags: Flags, command: Command): Pr
 
   const again = [
     ...(adapter ? ['--adapter', adapter] : []),
-    ...(candidate ? ['--candidate'] : []),
+
     ...runtime_env.flatMap((one) => ['--runtime-env', one]),
     ...(hasClient ? ['--', ...words] : []),
   ];

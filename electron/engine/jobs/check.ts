@@ -2,7 +2,9 @@ import { UNKNOWN_PLAN_STATE } from '#shared/plan-usage/from-runtime.ts';
 import type { Readiness } from '#shared/spending/prerequisites.ts';
 import type { Context } from '../context.ts';
 import { randomId } from '../digest.ts';
+import { findAdapter } from '../runtime/adapter.ts';
 import { openBackend, type AdapterChoice } from '../runtime/backend.ts';
+import { openStage } from '../runtime/stage.ts';
 import type { JobControl } from './control.ts';
 
 /** Does what a run does before its first case, and stops there. It spends nothing. */
@@ -12,7 +14,13 @@ export function check(
   { signal }: JobControl,
 ): Promise<Readiness> {
   return context.store.resources.during(randomId(), async (resources) => {
-    const backend = await openBackend(context, resources, choice, signal);
+    const stage = await openStage(context, resources, choice.mode);
+    const backend = await openBackend(
+      stage,
+      findAdapter(stage.context, choice.adapter),
+      choice,
+      signal,
+    );
     const plan_state = backend.mode === 'live' ? backend.planBefore : UNKNOWN_PLAN_STATE;
     return { ready: backend.mode !== 'blocked', ...backend.prerequisites, plan_state };
   });

@@ -4,4 +4,6 @@ import type { JobProgress } from '#shared/jobs.ts';
 export interface JobControl {
   signal: AbortSignal;
   onProgress?: (progress: JobProgress) => void;
+  /** Asks the operator. Where nobody can be asked, the answer is no. */
+  confirm?: (question: string) => Promise<boolean>;
 }

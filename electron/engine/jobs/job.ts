@@ -1,7 +1,7 @@
 // Whatever the operator starts has one shape: a spec, progress, a signal that cancels it, a result.
 import type { JobKind } from '#shared/jobs.ts';
 import type { Context } from '../context.ts';
-import { holdRelease, parseVersion } from '../releases/installs.ts';
+import { holdRelease, resolveVersion } from '../releases/installs.ts';
 import { learnAccount } from '../runtime/environment.ts';
 import { importFiles } from '../sources/import/import.ts';
 import { probe } from '../sources/probe/probe.ts';
@@ -17,8 +17,8 @@ const JOBS = {
   import: importFiles,
   survey: surveyReleases,
   probe,
-  install: (context: Context, { version }: { version: string }, control: JobControl) =>
-    holdRelease(context, parseVersion(version), control),
+  install: async (context: Context, { version }: { version: string }, control: JobControl) =>
+    holdRelease(context, await resolveVersion(context, version, control.signal), control),
   check,
 } satisfies Record<
   JobKind,

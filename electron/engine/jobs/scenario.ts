@@ -8,7 +8,7 @@ import type { JobControl } from './control.ts';
 
 export type Scenario = ({ kind: 'procedure' } & RunInput) | ({ kind: 'watch' } & WatchInput);
 
-/** Whatever the scenario says, this is a rehearsal. Of its progress, only warnings are passed on. */
+/** Whatever the scenario says, this is a rehearsal. Of its progress, only warnings and output are passed on. */
 export async function rehearse(
   context: Context,
   scenario: Scenario,
@@ -17,8 +17,9 @@ export async function rehearse(
 ): Promise<Report> {
   const forced = { mode: 'rehearsal', candidate: true } as const;
   const quiet: JobControl = {
-    signal: control.signal,
-    onProgress: ({ warning }) => warning && control.onProgress?.({ warning }),
+    ...control,
+    onProgress: ({ warning, output }) =>
+      (warning ?? output) && control.onProgress?.({ warning, output }),
   };
   if (scenario.kind === 'watch')
     return watch(

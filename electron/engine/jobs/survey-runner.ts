@@ -17,6 +17,14 @@ import { storing } from '../store/database.ts';
 import type { JobControl } from './control.ts';
 import { rehearse, type Scenario } from './scenario.ts';
 
+export interface SurveyInput {
+  search: 'sweep' | 'bisect';
+  versions: string[];
+  scenario: Scenario;
+  /** Takes up the runs of the same survey, which was stopped. */
+  resume?: boolean;
+}
+
 export class SurveyRunner {
   readonly survey: Survey = { steps: [], cancelled: false };
   readonly #context: Context;
@@ -24,20 +32,31 @@ export class SurveyRunner {
   readonly #control: JobControl;
   /** Names the runs of a survey that has not ended, so that the same one can go on from there. */
   readonly #journal: string;
-  readonly #runs: Record<string, string>;
+  #runs: Record<string, string>;
+  readonly #isResuming: boolean;
   readonly #held = new Map<string, Promise<HeldRelease>>();
+  readonly #rechecked = new Set<string>();
   readonly #over = new AbortController();
 
-  constructor(context: Context, scenario: Scenario, purpose: unknown, control: JobControl) {
+  constructor(
+    context: Context,
+    { search, versions, scenario, resume = false }: SurveyInput,
+    control: JobControl,
+  ) {
+    this.#isResuming = resume;
     this.#context = context;
     this.#scenario = scenario;
     this.#control = control;
-    this.#journal = join(context.store.database.folder, 'unfinished', digest([purpose, scenario]));
+    this.#journal = join(
+      context.store.database.folder,
+      'unfinished',
+      digest([search, versions, scenario]),
+    );
     const text = storing(() => {
       mkdirSync(dirname(this.#journal), { recursive: true });
       return readFileSync(this.#journal, { encoding: 'utf8', flag: 'a+' });
     });
-    this.#runs = tryJson(z.record(z.string(), z.string()), text) ?? {};
+    this.#runs = (resume && tryJson(z.record(z.string(), z.string()), text)) || {};
   }
 
   tell(activity: string): void {
@@ -48,7 +67,10 @@ export class SurveyRunner {
   async take(version: string, next: string | undefined, note: string): Promise<ReleaseResult> {
     const earlier = this.#earlier(version);
     const step = earlier
-      ? releaseResultOf(version, this.#context.store.runs.report(earlier))
+      ? {
+          ...releaseResultOf(version, this.#context.store.runs.report(earlier)),
+          is_reused: !this.#rechecked.has(earlier),
+        }
       : await this.#run(version, next, note);
     this.survey.steps.push(step);
     if (earlier) this.tell(`Taking up run ${earlier} of ${version}`);
@@ -57,22 +79,50 @@ export class SurveyRunner {
       storing(() => writeFileSync(this.#journal, JSON.stringify(this.#runs)));
     }
     if (this.#control.signal.aborted) throw stopOf(this.#control.signal);
+    // Every other release would end the same way, and the client may be spending meanwhile.
+    if (step.ends_survey) throw new Stop(step.ends_survey);
     return step;
   }
 
   /** A cancel is no error: the survey then holds what was done. */
   async during(work: () => Promise<void>): Promise<Survey> {
     try {
+      if (this.#isResuming) await this.#recheck();
       await work();
       rmSync(this.#journal, { force: true });
     } catch (error) {
-      if (!this.#control.signal.aborted) throw error;
-      this.survey.cancelled = true;
+      const last = this.survey.steps.at(-1);
+      if (this.#control.signal.aborted) this.survey.cancelled = true;
+      else if (last?.ends_survey)
+        this.survey.conclusion = `Stopped at ${last.version}: ${last.reason}`;
+      else throw error;
     } finally {
       this.#over.abort();
       await Promise.allSettled([...this.#held.values()].map(async (held) => (await held).letGo()));
     }
     return this.survey;
+  }
+
+  /** The scenario's files may have changed since, so the latest pass and the latest failure run again. */
+  async #recheck(): Promise<void> {
+    const earlier = Object.keys(this.#runs).flatMap((version) => {
+      const id = this.#earlier(version);
+      return id ? { version, verdict: this.#context.store.runs.report(id).verdict } : [];
+    });
+    const fresh: Record<string, string> = {};
+    for (const wanted of ['passed', 'failed']) {
+      const { version } = earlier.findLast(({ verdict }) => verdict === wanted) ?? {};
+      if (!version) continue;
+      const { run, verdict } = await this.#run(version, undefined, `it had ${wanted}`);
+      if (this.#control.signal.aborted) throw stopOf(this.#control.signal);
+      if (run) this.#rechecked.add((fresh[version] = run));
+      if (verdict === wanted) continue;
+      this.#runs = fresh;
+      return this.#control.onProgress?.({
+        warning: `${version} no longer gives what it gave, so no earlier run is used.`,
+      });
+    }
+    Object.assign(this.#runs, fresh);
   }
 
   #earlier(version: string): string | undefined {

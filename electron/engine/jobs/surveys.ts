@@ -14,20 +14,14 @@ import type { ReleaseResult, Survey } from '#shared/releases/survey.ts';
 import { describeFinding } from '#shared/report/describe-findings.ts';
 import type { Context } from '../context.ts';
 import { inspectRequests } from '../inspect.ts';
-import { catalogue, parseVersion } from '../releases/installs.ts';
+import { catalogue, resolveVersion } from '../releases/installs.ts';
 import type { JobControl } from './control.ts';
-import type { Scenario } from './scenario.ts';
-import { SurveyRunner } from './survey-runner.ts';
+import { SurveyRunner, type SurveyInput } from './survey-runner.ts';
 
-function sweep(
-  context: Context,
-  given: string[],
-  scenario: Scenario,
-  control: JobControl,
-): Promise<Survey> {
-  const versions = unique(given.map(parseVersion));
+function sweep(context: Context, input: SurveyInput, control: JobControl): Promise<Survey> {
+  const versions = unique(input.versions);
   if (versions.length === 0) throw new InputError('Name at least one release.');
-  const steps = new SurveyRunner(context, scenario, ['sweep', versions], control);
+  const steps = new SurveyRunner(context, input, control);
   return steps.during(async () => {
     for (const [index, version] of versions.entries())
       await steps.take(version, versions[index + 1], `${index + 1} of ${versions.length}`);
@@ -56,13 +50,8 @@ function changeOn(context: Context, { run, version, reason }: ReleaseResult): st
 }
 
 /** Only the ends and the first middle are installed ahead: any later guess could be in vain. */
-async function bisect(
-  context: Context,
-  given: string[],
-  scenario: Scenario,
-  control: JobControl,
-): Promise<Survey> {
-  const [good, bad, ...others] = given.map(parseVersion);
+async function bisect(context: Context, input: SurveyInput, control: JobControl): Promise<Survey> {
+  const [good, bad, ...others] = input.versions;
   if (!good || !bad || good === bad || others.length > 0)
     throw new InputError('Name two releases: one that passes, then one that fails.');
   const { releases, problem } = await catalogue(context, control.signal);
@@ -73,7 +62,7 @@ async function bisect(
   if (unknown) throw new InputError(`There is no release ${unknown}.`);
 
   const all = releasesBetween(known, good, bad);
-  const steps = new SurveyRunner(context, scenario, ['bisect', good, bad], control);
+  const steps = new SurveyRunner(context, input, control);
   const { survey } = steps;
   const verdicts = (): Verdicts =>
     new Map(survey.steps.map(({ version, verdict }) => [version, verdict]));
@@ -84,9 +73,9 @@ async function bisect(
     expected: ReleaseResult['verdict'],
     next: string | undefined,
   ): Promise<boolean> {
-    const { verdict } = await steps.take(version, next, `it should have ${expected}`);
+    const { verdict, reason } = await steps.take(version, next, `it should have ${expected}`);
     if (verdict !== expected)
-      survey.conclusion = `${version} should have ${expected}, and its verdict is “${verdict}”. There is nothing to search.`;
+      survey.conclusion = `${version} should have ${expected}, and its verdict is “${verdict}”. There is nothing to search.${verdict === 'inconclusive' || verdict === 'blocked' ? ` ${reason}` : ''}`;
     return verdict === expected;
   }
 
@@ -121,16 +110,13 @@ async function bisect(
   });
 }
 
-export interface SurveyInput {
-  search: 'sweep' | 'bisect';
-  versions: string[];
-  scenario: Scenario;
-}
-
 export async function surveyReleases(
   context: Context,
-  { search, versions, scenario }: SurveyInput,
+  input: SurveyInput,
   control: JobControl,
 ): Promise<Survey> {
-  return { sweep, bisect }[search](context, versions, scenario, control);
+  const versions = await Promise.all(
+    input.versions.map((one) => resolveVersion(context, one, control.signal)),
+  );
+  return { sweep, bisect }[input.search](context, { ...input, versions }, control);
 }

@@ -82,11 +82,3 @@ export function holdsOnlyZombies(
   if (platform !== 'linux') return false;
   return !readdirSync('/proc').some((name) => /^\d+$/.test(name) && runsInGroup(name, leader));
 }
-
-/**
- * For a program on the console's own streams. Except on Windows that takes a group of its own, which
- * would lose the terminal; there, Ctrl-C reaches all that it started anyway.
- */
-export function mayEndDescendants(platform: NodeJS.Platform, isOnTerminal: boolean): boolean {
-  return platform === 'win32' || !isOnTerminal;
-}

@@ -2,7 +2,8 @@
 import { existsSync } from 'node:fs';
 import { expect } from 'vitest';
 import { test } from '#fixtures/test.ts';
-import { holdsOnlyZombies, mayEndDescendants } from './group.ts';
+import { holdsOnlyZombies } from './group.ts';
+import { runningProcesses } from './process-table.ts';
 
 /** Runs code beside the module in a process that is then killed. */
 async function dieAfter(operator, code) {
@@ -41,13 +42,19 @@ test('only Linux can tell that a group has nothing left', () => {
   ]);
 });
 
-test.for([
-  ['darwin', true, false],
-  ['darwin', false, true],
-  ['win32', true, true],
-])(
-  'on %s, with a terminal %s, ending a client’s descendants is %s',
-  ([platform, isOnTerminal, may]) => {
-    expect(mayEndDescendants(platform, isOnTerminal)).toBe(may);
+test.for(['linux', 'darwin'])(
+  'on %s a process is listed with its parent, words and variables',
+  async (platform, { operator }) => {
+    const child = operator.start('/bin/sh', ['-c', 'exec /bin/sleep 60']);
+    const found = () => runningProcesses(platform).find(({ pid }) => pid === child.pid);
+    await expect.poll(() => found().words()[0]).toMatch(/^\/bin\/sleep/);
+    const { parent, has } = found();
+    expect([parent, has(`HOME=${operator.root}`), has('ABSENT=')]).toEqual([
+      process.pid,
+      true,
+      false,
+    ]);
+    child.kill();
+    await child;
   },
 );

@@ -29,7 +29,13 @@ function relay({ port, secret }: RelayAddress): void {
   const send = (frame: object): boolean => socket.write(`${JSON.stringify(frame)}\n`);
   let code: number | undefined;
 
-  send({ secret, args: process.argv.slice(2), cwd: process.cwd(), env: process.env });
+  send({
+    secret,
+    args: process.argv.slice(2),
+    cwd: process.cwd(),
+    env: process.env,
+    node: process.execPath,
+  });
   process.stdin.on(
     'data',
     (bytes) => send({ stdin: bytes.toString('base64') }) || process.stdin.pause(),

@@ -11,14 +11,14 @@ export interface ToGuard {
   adapters: { leader: number; folder: string }[];
 }
 
-export type GuardReport = 'ready' | 'request_limit' | 'console_stalled';
+export type GuardReport = 'request_limit' | 'console_stalled';
 
 const SILENCE_MS = 4_000;
 
 let latest: ToGuard = { remaining: Infinity, adapters: [] };
 const watched = new Set<string>();
 
-function tell(report: GuardReport): void {
+function tell(report: GuardReport | 'ready'): void {
   process.stdout.write(`${report}\n`);
 }
 

@@ -16,7 +16,7 @@ import { versionSchema } from '#shared/schemas.ts';
 import { stopOf, type Context } from '../context.ts';
 import type { JobControl } from '../jobs/control.ts';
 import { tryLock } from '../store/lock.ts';
-import { npm, published } from './npm.ts';
+import { latestVersion, npm, published } from './npm.ts';
 
 const FACTS = 'release.json';
 const POLL_MS = 200;
@@ -30,12 +30,20 @@ const sdkSchema = z.object({
 
 /** A release that stays on disk until `letGo` is called. */
 export interface HeldRelease {
+  version: string;
   adapter: string;
   letGo: () => void;
 }
 
-export function parseVersion(text: string): string {
-  return parseInput(versionSchema, text, `The release “${text}”`);
+/** "latest" is whatever the registry says now. */
+export async function resolveVersion(
+  context: Context,
+  text: string,
+  signal: AbortSignal,
+): Promise<string> {
+  const version =
+    text.trim().toLowerCase() === 'latest' ? await latestVersion(context, signal) : text;
+  return parseInput(versionSchema, version, `The release “${text}”`);
 }
 
 function placesOf(
@@ -200,17 +208,30 @@ export async function holdRelease(
 ): Promise<HeldRelease> {
   const { whole, lock } = placesOf(context, version);
   const facts = join(whole, FACTS);
+  // Another version can have been installed into its folder, which is then made anew.
+  const isWhole = async (): Promise<boolean> =>
+    existsSync(facts) &&
+    (
+      await readJson(
+        z.object({ version: z.string() }),
+        join(whole, 'node_modules', ADAPTER_PACKAGE, 'package.json'),
+      )
+    )?.version === version;
   for (let isNew = false; !control.signal.aborted;) {
     const letGo = tryLock(lock, 'shared');
-    if (letGo && existsSync(facts)) {
+    if (letGo && (await isWhole())) {
       await utimes(facts, new Date(), new Date());
       if (isNew) await keepUnderLimit(context);
-      return { adapter: join(whole, 'node_modules', '.bin', ADAPTER_NAME), letGo };
+      return { version, adapter: join(whole, 'node_modules', '.bin', ADAPTER_NAME), letGo };
     }
     letGo?.();
     const unlock = tryLock(lock);
     if (unlock) {
-      isNew = !existsSync(facts);
+      if (isNew) {
+        unlock();
+        throw new Stop('npm_failed', `It installed another version than ${version}`);
+      }
+      isNew = !(await isWhole());
       await (isNew ? install(context, version, control) : Promise.resolve()).finally(unlock);
     } else {
       control.onProgress?.({ activity: `Waiting for another console to install ${version}` });

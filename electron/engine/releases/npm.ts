@@ -68,3 +68,12 @@ export async function published(
       ]),
   );
 }
+
+export async function latestVersion(context: Context, signal: AbortSignal): Promise<string> {
+  const text = await npm(
+    context,
+    ['view', `${ADAPTER_PACKAGE}@latest`, 'version', '--fetch-retries=0'],
+    signal,
+  );
+  return [tryJson(z.union([z.string(), z.array(z.string())]), text) ?? []].flat().at(-1) ?? '';
+}

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { basename, delimiter, dirname, join, resolve } from 'node:path';
 import which from 'which';
 import { isScript } from '#shared/commands.ts';
+import { Stop } from '#shared/fault.ts';
 import { ADAPTER_NAME } from '#shared/pin.ts';
 import type { Runtime } from '#shared/runtime.ts';
 import { MINUTE } from '#shared/time.ts';
@@ -13,6 +14,8 @@ import { scriptOfShim } from './npm-install.ts';
 export interface Adapter {
   path: string;
   source: NonNullable<Runtime['adapter_source']>;
+  /** The Node.js with which a watched client would have run it. */
+  node?: string;
 }
 
 /** Windows spells it "Path". */
@@ -35,7 +38,8 @@ function lookUp(name: string, folders: string[]): string | null {
 export function findAdapter({ env, packageRoot }: Context, chosen?: string): Adapter | null {
   const folders = env[pathVariable(env)]?.split(delimiter).filter(Boolean) ?? [];
   if (chosen) {
-    const path = existsSync(chosen) ? resolve(chosen) : lookUp(chosen, folders);
+    const named = isShim(chosen) ? (lookUp(basename(chosen), folders) ?? chosen) : chosen;
+    const path = existsSync(named) ? resolve(named) : lookUp(named, folders);
     return path ? { path, source: 'chosen' } : null;
   }
   const bins = checkoutBins(resolve(packageRoot));
@@ -48,12 +52,14 @@ export function findAdapter({ env, packageRoot }: Context, chosen?: string): Ada
   return checkouts ? { path: checkouts, source: 'checkout' } : null;
 }
 
-export function adapterProgram({ path }: Adapter, env: Environment, cwd: string): Program {
+export function adapterProgram({ path, node }: Adapter, env: Environment, cwd: string): Program {
   // An adapter that was installed under nvm has its Node.js beside it.
   const variable = pathVariable(env);
   const withNode = {
     ...env,
-    [variable]: [env[variable] ?? [], dirname(path)].flat().join(delimiter),
+    [variable]: [node ? dirname(node) : [], env[variable] ?? [], dirname(path)]
+      .flat()
+      .join(delimiter),
   };
   // Windows ends only direct children with the console, so no cmd.exe may stand in between.
   const script = isScript(path) ? path : scriptOfShim(path);
@@ -73,20 +79,24 @@ function isShim(path: string | null): boolean {
  * The shims of mise and asdf find Node.js through the real home and the working folder. An isolated
  * adapter has neither, so it gets the programs that they stand for.
  */
-export async function pastShims(
-  context: Context,
-  adapter: Adapter,
-): Promise<{ context: Context; adapter: Adapter }> {
+export async function pastShims(context: Context): Promise<Context> {
   const { env } = context;
   const variable = pathVariable(env);
-  if (!isShim(lookUp('node', env[variable]?.split(delimiter) ?? []))) return { context, adapter };
+  if (!isShim(lookUp('node', env[variable]?.split(delimiter) ?? []))) return context;
   const asking = { command: 'node', args: ['-p', 'process.execPath'], env, cwd: process.cwd() };
   const { code, stdout } = await capture(asking, { timeoutMs: MINUTE });
-  if (code !== 0) return { context, adapter };
-  const real = dirname(stdout.trim());
-  const path = (isShim(adapter.path) && lookUp(basename(adapter.path), [real])) || adapter.path;
+  if (code !== 0) return context;
   return {
-    context: { ...context, env: { ...env, [variable]: [real, env[variable]].join(delimiter) } },
-    adapter: { ...adapter, path },
+    ...context,
+    env: { ...env, [variable]: [dirname(stdout.trim()), env[variable]].join(delimiter) },
   };
+}
+
+/** The Node.js for the console's own small programs. */
+export function nodeOf({ env }: Context): string {
+  const node = process.versions.electron
+    ? lookUp('node', env[pathVariable(env)]?.split(delimiter) ?? [])
+    : process.execPath;
+  if (!node) throw new Stop('node_unsupported', 'Found: none');
+  return node;
 }

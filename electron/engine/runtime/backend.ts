@@ -1,22 +1,16 @@
 // What is on the other end of the ACP stream. The modes differ in nothing else.
 import { join } from 'node:path';
-import { Stop, throwIfFault, type Fault } from '#shared/fault.ts';
-import type { CreditsSwitch, PlanState } from '#shared/plan-usage/from-runtime.ts';
-import type { Consent } from '#shared/spending/consent.ts';
-import { creditsFault } from '#shared/spending/payer.ts';
+import { Stop, type Fault } from '#shared/fault.ts';
+import type { PlanState } from '#shared/plan-usage/from-runtime.ts';
 import { firstFault, type Prerequisites } from '#shared/spending/prerequisites.ts';
 import { processPeer, type Echoes, type Peer } from '../client/peer.ts';
-import { stopOf, type Context } from '../context.ts';
+import { stopOf } from '../context.ts';
 import type { Program } from '../process/child.ts';
-import { REHEARSAL_ACCOUNT, writeMadeUpLogin } from '../simulator/made-up-login.ts';
-import { Simulator, type Simulation } from '../simulator/server.ts';
-import { storing } from '../store/database.ts';
-import type { Resources } from '../store/resources.ts';
-import { adapterProgram, findAdapter, pastShims, type Adapter } from './adapter.ts';
-import { basicEnvironment, configFolder, isolateOperator, type Isolation } from './environment.ts';
+import { REHEARSAL_ACCOUNT } from '../simulator/made-up-login.ts';
+import { adapterProgram, type Adapter } from './adapter.ts';
+import { configFolder } from './environment.ts';
 import { checkPrerequisites, withoutAdapter } from './prerequisites.ts';
-import { makeScratch, shieldFromSettings, type Scratch } from './scratch.ts';
-import { managedNotices } from './settings.ts';
+import type { Stage } from './stage.ts';
 import { Transcripts } from './transcripts.ts';
 import { UsageQuery } from './usage-query.ts';
 
@@ -31,7 +25,6 @@ interface RealAdapter extends Reachable {
   prerequisites: Prerequisites;
   adapter: Adapter;
   program: Program;
-  scratch: Scratch;
   transcripts: Transcripts;
 }
 
@@ -51,113 +44,68 @@ export interface AdapterChoice {
   candidate: boolean;
 }
 
-async function isolateRehearsal(
-  { env }: Context,
-  { root }: Scratch,
-  simulator: string,
-): Promise<Isolation> {
-  const home = join(root, 'home');
-  const config = join(home, '.claude');
-  storing(() => writeMadeUpLogin(config, REHEARSAL_ACCOUNT));
-  const rehearsal = {
-    HOME: home,
-    USERPROFILE: home,
-    CLAUDE_CONFIG_DIR: config,
-    ANTHROPIC_BASE_URL: simulator,
-    // With another host, the runtime would otherwise send what it sends to a gateway.
-    _CLAUDE_CODE_ASSUME_FIRST_PARTY_BASE_URL: '1',
-    HTTPS_PROXY: simulator,
-    HTTP_PROXY: simulator,
-    NO_PROXY: '127.0.0.1,localhost',
-  };
-  return {
-    env: { ...basicEnvironment(env), ...rehearsal },
-    overridden: [],
-    setAside: [],
-    notices: await managedNotices(config),
-  };
+export interface Blocked {
+  mode: 'blocked';
+  prerequisites: Prerequisites;
+  fault: Fault;
 }
 
 /** Checks the prerequisites. If they fail, the result shows what was found. */
 export async function openBackend(
-  given: Context,
-  resources: Resources,
+  stage: Stage,
+  adapter: Adapter | null,
   choice: AdapterChoice,
   signal: AbortSignal,
-  simulation?: Simulation,
-): Promise<AdapterBackend | { mode: 'blocked'; prerequisites: Prerequisites; fault: Fault }> {
-  const scratch = makeScratch(given, resources);
-  const { cwd } = scratch;
-  const found = findAdapter(given, choice.adapter);
-  if (!found) {
-    const prerequisites = withoutAdapter(choice.adapter, given.scrubber);
+): Promise<AdapterBackend | Blocked> {
+  const {
+    mode,
+    context,
+    resources,
+    isolation,
+    scratch: { cwd },
+  } = stage;
+  if (!adapter) {
+    const prerequisites = withoutAdapter(choice.adapter, context.scrubber);
     return {
       mode: 'blocked',
       prerequisites,
       fault: firstFault(prerequisites) ?? { code: 'adapter_missing' },
     };
   }
-  const { context, adapter } = await pastShims(given, found);
-  shieldFromSettings(cwd);
-
-  const simulator = choice.mode === 'rehearsal' ? new Simulator(simulation) : undefined;
-  resources.defer(() => simulator?.close());
-  const isolation = simulator
-    ? await isolateRehearsal(context, scratch, await simulator.listen())
-    : await isolateOperator(context);
   const { env, overridden } = isolation;
-  // The adapter starts many times, and need not compile its modules each time.
-  const NODE_COMPILE_CACHE = join(scratch.root, 'compiled');
-  const program = adapterProgram(adapter, { ...env, ...scratch.env, NODE_COMPILE_CACHE }, cwd);
-
+  const program = adapterProgram(adapter, stage.env, cwd);
   const usage = new UsageQuery(program, overridden);
   resources.defer(() => usage.close());
-  const asking = simulator ? undefined : usage.ask(signal);
-  const subject = { adapter, program, candidate: choice.candidate, isolation };
+  const asking = mode === 'live' ? usage.ask(signal) : undefined;
+  // The pin guards spending only.
+  const subject = {
+    adapter,
+    program,
+    candidate: choice.candidate || mode === 'rehearsal',
+    isolation,
+  };
   const { prerequisites, login } = await checkPrerequisites(context, subject, signal);
   const fault = firstFault(prerequisites);
   const planBefore = fault ? undefined : await asking;
   if (signal.aborted) throw stopOf(signal);
   if (fault) return { mode: 'blocked', prerequisites, fault };
   // A wrapper that brings its own login would turn a free rehearsal into a live run.
-  if (simulator && login?.email !== REHEARSAL_ACCOUNT.email)
-    throw new Stop('rehearsal_not_isolated');
+  if (mode === 'rehearsal' && login?.email !== REHEARSAL_ACCOUNT.email)
+    throw new Stop('rehearsal_not_isolated', 'The adapter did not use the throwaway login');
 
   const projects = login?.projectsDirectory ?? join(configFolder({ ...context, env }), 'projects');
   resources.track(projects);
-  const transcripts = new Transcripts(projects, cwd);
+  const connect = (echoes?: Echoes): Peer => processPeer(program, echoes);
   const real = {
     prerequisites,
     adapter,
     program,
-    scratch,
-    transcripts,
+    transcripts: new Transcripts(projects, cwd),
     cwd,
     overridden,
-    connect: (echoes?: Echoes) => processPeer(program, echoes),
+    connect,
   };
   return planBefore
     ? { ...real, mode: 'live', planBefore, askPlan: () => usage.ask(signal) }
     : { ...real, mode: 'rehearsal' };
-}
-
-/** As `openBackend`, for work that is about to send prompts: it throws unless all is agreed and ready. */
-export async function openForPrompts(
-  context: Context,
-  resources: Resources,
-  choice: AdapterChoice & Consent,
-  signal: AbortSignal,
-  simulation: Simulation,
-  onChecked: (prerequisites: Prerequisites, credits: CreditsSwitch) => void,
-): Promise<AdapterBackend> {
-  if (choice.mode === 'live') {
-    if (choice.credits === null) throw new Stop('credits_unconfirmed');
-    resources.claimSpending();
-  }
-  const backend = await openBackend(context, resources, choice, signal, simulation);
-  const credits = backend.mode === 'live' ? backend.planBefore.credits : 'unknown';
-  onChecked(backend.prerequisites, credits);
-  if (backend.mode === 'blocked') throw new Stop(backend.fault.code, backend.fault.detail);
-  throwIfFault(creditsFault(choice, credits));
-  return backend;
 }

@@ -27,9 +27,18 @@ export async function askLogin(
   adapter: Program,
   scrubber: Scrubber,
   signal?: AbortSignal,
+  flags: string[] = [],
 ): Promise<{ status: LoginStatus | null; output: Output }> {
   // With no setting sources, the answer holds for an isolated session.
-  const program = withArguments(adapter, '--cli', '--setting-sources=', 'auth', 'status', '--json');
+  const program = withArguments(
+    adapter,
+    '--cli',
+    '--setting-sources=',
+    ...flags,
+    'auth',
+    'status',
+    '--json',
+  );
   const output = await capture(program, { timeoutMs: CHECK_TIMEOUT_MS, signal });
   // Logged out, it exits with 1 and still prints its status.
   const status = tryJson(statusSchema, output.stdout);

@@ -3,16 +3,16 @@ import { readFileSync, realpathSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { ADAPTER_NAME, ADAPTER_PACKAGE, SDK_PACKAGE, type Versions } from '#shared/pin.ts';
+import { SDK_PACKAGE, type Versions } from '#shared/pin.ts';
 import { versionSchema } from '#shared/schemas.ts';
 
 /** The last line of the .cmd file that npm writes on Windows in place of a link. */
 const SHIM_CALL = /"%_prog%" +"%dp0%\\([^"]+)" %\*/;
 
 const adapterSchema = z.object({
-  name: z.literal(ADAPTER_PACKAGE),
+  name: z.string().regex(/\/claude-(?:agent|code)-acp$/),
   version: versionSchema,
-  bin: z.object({ [ADAPTER_NAME]: z.string() }),
+  bin: z.record(z.string(), z.string()),
 });
 const sdkSchema = z.object({ claudeCodeVersion: versionSchema });
 
@@ -40,7 +40,7 @@ export function npmInstallAt(path: string): (Versions & { script: string }) | nu
     const script = realpathSync(scriptOfShim(path) ?? path);
     const folder = join(script, '../..');
     const { version, bin } = adapterSchema.parse(manifestIn(folder));
-    if (join(folder, bin[ADAPTER_NAME]) !== script) return null;
+    if (!Object.values(bin).some((one) => join(folder, one) === script)) return null;
     const sdk = (): string => join(createRequire(script).resolve(SDK_PACKAGE), '..');
     const claude_code = orNull(() => sdkSchema.parse(manifestIn(sdk())).claudeCodeVersion);
     return { script, adapter: version, claude_code };

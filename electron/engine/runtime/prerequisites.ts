@@ -1,3 +1,4 @@
+import { relative, sep } from 'node:path';
 import { keysOf } from '#shared/collections.ts';
 import type { Fault } from '#shared/fault.ts';
 import { PINNED } from '#shared/pin.ts';
@@ -97,7 +98,7 @@ async function askVersion(
 
 /** None of the checks changes anything, so they run together. */
 export async function checkPrerequisites(
-  { home, scrubber }: Context,
+  { home, scrubber, releasesDir }: Context,
   { adapter, program, candidate, isolation }: Subject,
   signal: AbortSignal,
 ): Promise<{ prerequisites: Prerequisites; login: LoginStatus | null }> {
@@ -153,6 +154,9 @@ export async function checkPrerequisites(
       path: scrubber.knownOnly(abbreviateHome(adapter.path, home)),
       on_path: adapter.source === 'path',
       version,
+      release: adapter.path.startsWith(releasesDir + sep)
+        ? relative(releasesDir, adapter.path).split(sep)[0]
+        : undefined,
     },
     set_aside: isolation.setAside.map(scrubber.scrub),
     notices: isolation.notices.map(({ code, message }) => ({

@@ -55,7 +55,13 @@ export class UsageQuery {
     this.#program = withArguments(adapter, ...USAGE_ARGUMENTS, ...settings);
   }
 
+  /** The runtime gives up on a slow look-up, so one that failed is tried again. */
   async ask(signal: AbortSignal): Promise<PlanState> {
+    const state = await this.#askOnce(signal);
+    return state.credits === 'unknown' && !signal.aborted ? this.#askOnce(signal) : state;
+  }
+
+  async #askOnce(signal: AbortSignal): Promise<PlanState> {
     if (!this.#child || this.#child.stdout.closed) this.#child = new Child(this.#program);
     const child = this.#child;
     const liftLimit = child.limit(TIMEOUT_MS, signal);

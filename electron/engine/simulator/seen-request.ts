@@ -7,6 +7,8 @@ import { purposeOf } from './purpose.ts';
 export interface SeenRequest extends Served {
   session: string | null;
   model: string;
+  /** Claude Code's. */
+  version: string | null;
   purpose: Purpose;
   blocks: PromptBlock[];
 }
@@ -22,6 +24,7 @@ export function seeRequest(
     ...cache.serve(request, blocks, at),
     session: /session(?:_id":"|_)([\w-]+)/.exec(request.metadata?.user_id ?? '')?.[1] ?? null,
     model: request.model,
+    version: /cc_version=(\d+\.\d+\.\d+)/.exec(String(request.system[0]?.text))?.[1] ?? null,
     purpose: purposeOf(request, blocks, hasAgentHeader),
     blocks,
   };

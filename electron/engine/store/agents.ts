@@ -32,6 +32,6 @@ export class Agents {
   }
 
   delete(key: string): void {
-    this.#database.write('DELETE FROM agents WHERE key = ?', key);
+    this.#database.erase('DELETE FROM agents WHERE key = ?', key);
   }
 }

@@ -3,8 +3,10 @@ import { join } from 'node:path';
 import type { DatabaseSync, SQLInputValue, SQLOutputValue } from 'node:sqlite';
 import { Stop } from '#shared/fault.ts';
 import { messageOf, tryJson, type Parser } from '#shared/input.ts';
+import { inEachCopy } from './copies.ts';
 import { migrate } from './migrate.ts';
 import { REQUESTS_TABLE } from './request-rows.ts';
+import { makePrivate, openSqlite } from './sqlite.ts';
 
 export const FORMAT = 3;
 const APPLICATION_ID = 0x41_43_50_51;
@@ -41,11 +43,6 @@ const SCHEMA = `
   PRAGMA user_version = ${FORMAT};
 `;
 
-export function openSqlite(path: string): DatabaseSync {
-  // Not an import, which would print Node's warning before the program could silence it.
-  return new (process.getBuiltinModule('node:sqlite').DatabaseSync)(path);
-}
-
 export function sqliteCode(error: unknown): number {
   return Number((error as { errcode?: number }).errcode) & 0xff;
 }
@@ -64,7 +61,9 @@ export function storing<T>(work: () => T): T {
 
 function connect(folder: string, waitMs: number): DatabaseSync {
   mkdirSync(folder, { recursive: true, mode: 0o700 });
-  const sqlite = openSqlite(join(folder, 'store.sqlite'));
+  const path = join(folder, 'store.sqlite');
+  makePrivate(path);
+  const sqlite = openSqlite(path);
   try {
     sqlite.exec(`PRAGMA busy_timeout = ${waitMs}; PRAGMA secure_delete = ON`);
     const header = sqlite
@@ -120,6 +119,12 @@ export class Database {
     }
     this.#isChecked = true;
     return this.rows(sql, ...values);
+  }
+
+  /** For a DELETE, which the copies that migrations left get too. */
+  erase(sql: string, value: SQLInputValue): void {
+    this.write(sql, value);
+    storing(() => inEachCopy(this.folder, (copy) => copy.prepare(sql).run(value)));
   }
 
   transaction<T>(writes: () => T): T {

@@ -1,6 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { SQLITE_BUSY, openSqlite, sqliteCode, storing } from './database.ts';
+import { SQLITE_BUSY, sqliteCode, storing } from './database.ts';
+import { openSqlite } from './sqlite.ts';
 
 /**
  * Takes a lock that the operating system drops when its process dies, so that none is ever stale.

@@ -2,18 +2,15 @@
 import type { DatabaseSync } from 'node:sqlite';
 import { z } from 'zod';
 import type { Agent } from '#shared/agents/probe.ts';
-import { withoutSecrets } from '#shared/agents/secrets.ts';
 import type { Fault } from '#shared/fault.ts';
 import { tryJson } from '#shared/input.ts';
 import { buildReport } from '#shared/report/build.ts';
 import type { RunSummary } from '#shared/report/summary.ts';
 import { Ledger } from '#shared/requests/ledger.ts';
 import { runRecordSchema, type RunRecord } from '#shared/run/record.ts';
-import { scrubPatterns } from '#shared/scrub.ts';
 import type { RequestEvent, TraceEvent } from '#shared/trace/events.ts';
 import type { ApiMessage } from '#shared/trace/kept-sdk.ts';
 import { labelOf, type EncodedPrompt } from '#shared/trace/prompt.ts';
-import { agentKey } from './agent-key.ts';
 import { INSERT_REQUESTS, requestRowsOf } from './request-rows.ts';
 import { SummedConnections, type SummedEvent } from './summed-connections.ts';
 
@@ -106,15 +103,6 @@ function migrateRun(
   sqlite.prepare(INSERT_REQUESTS).run(id, requestRowsOf(buildReport(record, Ledger.of(trace), [])));
 }
 
-function migrateAgent({ descriptor, probe, ...agent }: Agent): Agent {
-  // Format 1 stored command lines with their secrets.
-  return {
-    ...agent,
-    descriptor: withoutSecrets(descriptor, scrubPatterns),
-    probe: probe && { ...probe, trace: migratedTrace(probe.trace) },
-  };
-}
-
 export function migrateFromFormat2(sqlite: DatabaseSync): void {
   const runs = `SELECT id, record, summary ->> 'verdict' AS verdict FROM runs WHERE json_valid(record) AND json_valid(summary)`;
   for (const { id, record, verdict } of sqlite.prepare(runs).all())
@@ -127,10 +115,10 @@ export function migrateFromFormat2(sqlite: DatabaseSync): void {
   for (const { key, agent } of sqlite
     .prepare('SELECT key, agent FROM agents WHERE json_valid(agent)')
     .all()) {
-    const migrated = migrateAgent(JSON.parse(String(agent)) as Agent);
-    // An agent is found by its command line, which has just lost its secrets.
+    const { probe, ...rest } = JSON.parse(String(agent)) as Agent;
+    const migrated = { ...rest, probe: probe && { ...probe, trace: migratedTrace(probe.trace) } };
     sqlite
-      .prepare('UPDATE OR REPLACE agents SET key = ?, agent = ? WHERE key = ?')
-      .run(agentKey(migrated), JSON.stringify(migrated), String(key));
+      .prepare('UPDATE agents SET agent = ? WHERE key = ?')
+      .run(JSON.stringify(migrated), String(key));
   }
 }

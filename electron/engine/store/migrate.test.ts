@@ -5,7 +5,7 @@ import { CLI, ROOT } from '#fixtures/operator.ts';
 import { test } from '#fixtures/test.ts';
 import { summarize } from '#shared/report/summary.ts';
 import { inspectRun } from '../inspect.ts';
-import { openSqlite } from './database.ts';
+import { openSqlite } from './sqlite.ts';
 import { Store } from './store.ts';
 
 const OLD = join(ROOT, 'fixtures/formats/1/store.sqlite');

@@ -4,18 +4,16 @@ import { join } from 'node:path';
 import type { DatabaseSync } from 'node:sqlite';
 import { Stop } from '#shared/fault.ts';
 import { randomId } from '../digest.ts';
+import { copyName, inEachCopy, scrubAgents } from './copies.ts';
 import { migrateFromFormat1 } from './migrate-format-1.ts';
 import { migrateFromFormat2 } from './migrate-format-2.ts';
+import { makePrivate } from './sqlite.ts';
 
 /** By the format that each starts from. */
 const MIGRATIONS = new Map([
   [1, migrateFromFormat1],
   [2, migrateFromFormat2],
 ]);
-
-export function copyName(format: number): string {
-  return `store.format-${format}.sqlite`;
-}
 
 /** One transaction, so that a kill at any point leaves the old store or the new one, whole. */
 export function migrate(
@@ -30,6 +28,7 @@ export function migrate(
   // The copy only gets its name once it is whole, and is known to be of the old format.
   const partial = join(folder, `${copy}.${randomId()}`);
   try {
+    makePrivate(partial);
     sqlite.prepare('VACUUM INTO ?').run(partial);
     sqlite.exec('BEGIN EXCLUSIVE');
     // Another console may have got there first.
@@ -37,6 +36,8 @@ export function migrate(
       renameSync(partial, join(folder, copy));
       sqlite.exec(schema);
       for (const [from, step] of MIGRATIONS) if (from >= format) step(sqlite);
+      scrubAgents(sqlite);
+      inEachCopy(folder, scrubAgents);
     }
     sqlite.exec('COMMIT');
   } finally {

@@ -66,7 +66,7 @@ export class Readings {
   }
 
   delete(id: number): void {
-    this.#database.write('DELETE FROM readings WHERE id = ?', id);
+    this.#database.erase('DELETE FROM readings WHERE id = ?', id);
   }
 
   #select(condition: string, ...values: (string | number)[]): StoredReading[] {

@@ -22,6 +22,8 @@ export interface Resources {
   defer: (action: () => unknown) => void;
   /** Makes sure that this work is alone in spending, and that its results can be saved. */
   claimSpending: () => void;
+  /** Editors have one relay, which one watch can open at a time. */
+  claimEditorRelay: () => void;
 }
 
 const labelOf = (id: string): string => `acp-qualify-${id}`;
@@ -57,6 +59,7 @@ export class ResourceLog {
         },
         defer: (later) => void deferred.push(later),
         claimSpending: () => void deferred.push(this.#claimSpending()),
+        claimEditorRelay: () => void deferred.push(this.#claim('editor')),
       });
     } finally {
       for (const later of deferred) await later();
@@ -74,9 +77,14 @@ export class ResourceLog {
     }
   }
 
-  #claimSpending(): () => void {
-    const unlock = tryLock(this.#lockPath('live'));
+  #claim(name: string): () => void {
+    const unlock = tryLock(this.#lockPath(name));
     if (!unlock) throw new Stop('run_in_progress');
+    return unlock;
+  }
+
+  #claimSpending(): () => void {
+    const unlock = this.#claim('live');
     const release = (): void => {
       this.#database.releaseReserve();
       unlock();

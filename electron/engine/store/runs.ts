@@ -102,6 +102,6 @@ export class Runs {
   }
 
   delete(id: string): void {
-    this.#database.write('DELETE FROM runs WHERE id = ?', id);
+    this.#database.erase('DELETE FROM runs WHERE id = ?', id);
   }
 }

@@ -9,7 +9,8 @@ import { exportAgents } from '#shared/agents/export.ts';
 import { agentReport } from '#shared/agents/probe.ts';
 import { createContext } from '../context.ts';
 import { annotate, deleteRun, saveReading } from '../history.ts';
-import { FORMAT, openSqlite } from './database.ts';
+import { FORMAT } from './database.ts';
+import { openSqlite } from './sqlite.ts';
 
 const fileOf = ({ dataDir }) => join(dataDir, 'store.sqlite');
 

@@ -22,6 +22,8 @@ const CARRIAGE_RETURN = '␍';
 const contentSchema = z.object({ content: z.array(z.looseObject({})) }).catch({ content: [] });
 
 export class PromptTap implements SimulatorListener {
+  /** Claude Code's, as its latest request gave it. */
+  runtimeVersion: string | null = null;
   readonly #redactor: Redactor;
   readonly #sink: TraceSink;
   readonly #encoder = new PromptEncoder();
@@ -89,7 +91,8 @@ export class PromptTap implements SimulatorListener {
     }
   }
 
-  #eventFor({ session, model, purpose, blocks, outcome }: SeenRequest): RequestEvent {
+  #eventFor({ session, model, version, purpose, blocks, outcome }: SeenRequest): RequestEvent {
+    this.runtimeVersion = version ?? this.runtimeVersion;
     const redactor = this.#redactor;
     const isBeginning =
       isMainConversation({ purpose }) && !blocks.some(({ role }) => role === 'assistant');

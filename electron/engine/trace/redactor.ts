@@ -10,7 +10,7 @@ import { digest, randomId } from '../digest.ts';
 import { Quotations } from './quotations.ts';
 
 /** The protocol's own words. An organisation that is called "Max" must not erase the plan. */
-const VOCABULARY = /^(?:[A-Za-z_/]{1,40}|Claude (?:Pro|Max)|claude-[\w.[\]-]{1,60})$/;
+const VOCABULARY = /^(?:[A-Za-z_/]{1,40}|Claude (?:Pro|Max|Ultra)|claude-[\w.[\]-]{1,60})$/;
 
 const SERVICE_MESSAGE_ID = /^msg_01[A-Za-z\d]{20,}$/;
 

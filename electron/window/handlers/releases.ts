@@ -25,14 +25,14 @@ export function releaseHandlers(engine: WindowEngine): Pick<Handlers, Names> {
       }
       await engine.perform((context) => removeRelease(context, version));
     },
-    async survey({ search, versions, shown }) {
+    async survey({ shown, ...asked }) {
       await files.reread();
       const scenario = await scenarioOf(engine, { ...shown, mode: 'rehearsal' });
       if (scenario.kind === 'watch' && !scenario.client)
         throw new InputError(
           'Give your client’s command: an editor cannot be run on each release.',
         );
-      await engine.start({ kind: 'survey', search, versions, scenario }, (survey) => ({ survey }));
+      await engine.start({ kind: 'survey', ...asked, scenario }, (survey) => ({ survey }));
     },
   };
 }

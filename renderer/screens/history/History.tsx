@@ -32,6 +32,7 @@ function Entry({ run, open }: { run: RunSummary; open: (step: ResultStep) => voi
         <small>
           {model}, {describeVersions(runtime)}
         </small>
+        {run.client && <small>{run.client}</small>}
         {note && <small className="note">{note}</small>}
       </button>
       <div className="row">

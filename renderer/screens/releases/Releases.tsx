@@ -2,6 +2,7 @@ import { useEffect, type JSX } from 'react';
 import { DOWNLOAD } from '#shared/releases/release.ts';
 import { Button } from '../../components/Button.tsx';
 import { Pending, Problem } from '../../components/Notice.tsx';
+import { Output } from '../../components/Output.tsx';
 import { Page } from '../../components/Page.tsx';
 import { Fold } from '../../components/content.tsx';
 import { Choice, TextField } from '../../components/fields.tsx';
@@ -36,6 +37,10 @@ export function Releases(): JSX.Element {
   const obstacle =
     run.phase === 'running' ? 'A run is in progress.' : named.length === 0 && 'Name the releases.';
 
+  const start = (resume: boolean): void =>
+    perform(() =>
+      ask('survey', { search, versions: named, resume, shown: shownOptions('rehearsal') }),
+    );
   return (
     <Page
       title="Compare releases"
@@ -45,24 +50,33 @@ export function Releases(): JSX.Element {
         activity ? (
           <Button onClick={cancelWork}>Stop</Button>
         ) : (
-          <Button look="primary" type="submit" form="survey" disabled={Boolean(obstacle)}>
-            Install and run
-          </Button>
+          <>
+            {survey?.cancelled && <Button onClick={() => start(true)}>Go on from there</Button>}
+            <Button look="primary" type="submit" form="survey" disabled={Boolean(obstacle)}>
+              Install and run
+            </Button>
+          </>
         )
       }
     >
       {activity && <Pending>{activity}…</Pending>}
       <Problem error={error} />
       {survey && survey.steps.length > 0 && <SurveyResult survey={survey} hasEnded={!activity} />}
+      {jobs.survey?.output && (
+        <Fold
+          title="The client’s output"
+          open={survey?.steps.some(({ verdict }) => verdict === 'inconclusive')}
+        >
+          <Output text={jobs.survey.output} />
+        </Fold>
+      )}
       <form
         id="survey"
         className="stack"
         inert={Boolean(activity)}
         onSubmit={(event) => {
           event.preventDefault();
-          perform(() =>
-            ask('survey', { search, versions: named, shown: shownOptions('rehearsal') }),
-          );
+          start(false);
         }}
       >
         <Choice

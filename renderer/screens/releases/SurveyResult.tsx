@@ -21,7 +21,7 @@ export function SurveyResult({
   survey: Survey;
   hasEnded: boolean;
 }): JSX.Element {
-  const said = survey.cancelled ? 'Stopped. Start it again to go on from here.' : survey.conclusion;
+  const said = survey.cancelled ? 'Stopped.' : survey.conclusion;
   return (
     <>
       {said && <Notice tone={survey.found ? 'good' : 'warning'}>{said}</Notice>}
@@ -56,6 +56,7 @@ export function SurveyResult({
                 <td>{step.claude_code ?? 'unknown'}</td>
                 <td>
                   <Status status={step.verdict} />
+                  {step.is_reused && <small> from before the stop</small>}
                 </td>
                 <td>
                   <StackedBar segments={segments} />

@@ -5,7 +5,7 @@ import { LIMITS } from '#shared/limits.ts';
 import { parseRuntimeEnv } from '#shared/run/runtime-env.ts';
 import { FileChoice } from '../../components/FileChoice.tsx';
 import { Fold } from '../../components/content.tsx';
-import { TextArea, TextField } from '../../components/fields.tsx';
+import { TextArea, TextField, Tick } from '../../components/fields.tsx';
 import { runtimeEnvOf, useFlow, type ClientOptions } from '../../state/flow.ts';
 import { setClient } from '../../state/moves.ts';
 import { CandidateTick, MinReuse, WholeNumber } from './option-fields.tsx';
@@ -24,7 +24,7 @@ export function clientProblem(client: ClientOptions): string | null {
 export function ClientFields(): JSX.Element {
   const { client, options, choices } = useFlow();
   const [isUnusual] = useState(
-    options.candidate || client.runtimeEnv !== '' || 'replies' in choices,
+    options.candidate || client.ownPrograms || client.runtimeEnv !== '' || 'replies' in choices,
   );
   return (
     <>
@@ -53,7 +53,16 @@ export function ClientFields(): JSX.Element {
           value={client.runtimeEnv}
           onChange={(runtimeEnv) => setClient({ runtimeEnv })}
         />
-        <CandidateTick />
+        {options.mode === 'live' ? (
+          <CandidateTick />
+        ) : (
+          <Tick
+            label="Also run my own MCP servers and hooks"
+            hint="They shape real prompts, and they are programs."
+            checked={client.ownPrograms}
+            onChange={(ownPrograms) => setClient({ ownPrograms })}
+          />
+        )}
         <MinReuse />
         {options.mode !== 'live' && (
           <FileChoice kind="replies" otherwise="The simulator answers in plain text" />

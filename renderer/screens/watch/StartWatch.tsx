@@ -17,7 +17,7 @@ export function StartWatch(): JSX.Element {
       title="Your client"
       lead={
         command
-          ? `It runs in ${choices.folder?.name ?? 'your home folder'}, with the relay first on its PATH as claude-agent-acp, and in ACP_QUALIFY_ADAPTER.`
+          ? `It runs in ${choices.folder?.name ?? 'your home folder'}, on the adapter that it would use anyway, unless you chose one.`
           : 'You will get a command to give your editor as its agent. The watch lasts until you stop it.'
       }
       back={() => goTo('before')}
@@ -31,12 +31,6 @@ export function StartWatch(): JSX.Element {
       {variables.length > 0 && <p>Claude Code also gets {variables.join(', ')}.</p>}
       {isLive && <Notice tone="warning">{describeWatchSpend(client.maxRequests)}</Notice>}
       {!isLive && choices.replies?.hasTools && <Notice tone="warning">{TOOLS_REALLY_RUN}</Notice>}
-      {!isLive && (
-        <Notice>
-          A client that starts an adapter by a path of its own, or with npx, is not watched, and may
-          use the real service.
-        </Notice>
-      )}
     </Page>
   );
 }

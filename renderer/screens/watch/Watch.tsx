@@ -1,31 +1,18 @@
-import { useEffect, useRef, type JSX } from 'react';
+import type { JSX } from 'react';
+import { editorEntries } from '#shared/editors.ts';
 import { highlights } from '#shared/report/describe.ts';
 import type { Report } from '#shared/report/schema.ts';
 import { REHEARSAL_OFFER } from '#shared/spending/notices.ts';
 import { Button } from '../../components/Button.tsx';
 import { Remedy } from '../../components/Notice.tsx';
+import { Output } from '../../components/Output.tsx';
 import { Page } from '../../components/Page.tsx';
 import { Requests } from '../../components/Requests.tsx';
 import { RunActions, RunStatus } from '../../components/RunStatus.tsx';
-import { Fold, Scroller, Sections } from '../../components/content.tsx';
+import { Fold, Sections } from '../../components/content.tsx';
 import { useFlow } from '../../state/flow.ts';
 import { runAgain } from '../../state/moves.ts';
 import { Internals } from '../cases/Internals.tsx';
-
-function Output({ text }: { text: string }): JSX.Element {
-  const scroller = useRef<HTMLElement>(null);
-  useEffect(() => {
-    if (text) scroller.current?.scrollTo({ top: scroller.current.scrollHeight });
-  }, [text]);
-  return (
-    <section className="stack tight">
-      <h2>The client’s output</h2>
-      <Scroller label="Output" className="log output" ref={scroller}>
-        <pre>{text}</pre>
-      </Scroller>
-    </section>
-  );
-}
 
 export function Watch({ report }: { report: Report }): JSX.Element {
   const view = useFlow(({ jobs }) => (jobs.watch?.id === report.id ? jobs.watch : undefined));
@@ -40,9 +27,14 @@ export function Watch({ report }: { report: Report }): JSX.Element {
       {relay && (
         <div className="stack tight">
           <Remedy
-            message="Give your editor this command as its agent, in place of claude-agent-acp."
+            message="Give your editor this command as its agent. The path stays the same, so once is enough."
             command={relay.path}
           />
+          <Fold title="The entry for your editor">
+            {editorEntries(relay.path).map(({ editor, place, entry }) => (
+              <Remedy key={editor} message={`${editor}, in ${place}:`} command={entry} />
+            ))}
+          </Fold>
           {relay.configFolder && (
             <small>
               A client that writes transcripts can use CLAUDE_CONFIG_DIR={relay.configFolder}
@@ -60,7 +52,12 @@ export function Watch({ report }: { report: Report }): JSX.Element {
           </Button>
         </p>
       )}
-      {view?.output && <Output text={view.output} />}
+      {view?.output && (
+        <section className="stack tight">
+          <h2>The client’s output</h2>
+          <Output text={view.output} />
+        </section>
+      )}
       {hasEnded && (
         <Fold title="Protocol logs">
           <Internals report={report} />

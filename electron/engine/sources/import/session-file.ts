@@ -79,7 +79,7 @@ function contentOf(line: Line, redactor: Redactor): Partial<LineNode> {
 }
 
 /** Null for a line that is no part of a conversation. */
-export function nodeOf(raw: JsonObject, redactor: Redactor): LineNode | null {
+export function lineNodeOf(raw: JsonObject, redactor: Redactor): LineNode | null {
   const line = parseInput(lineSchema, raw, 'It');
   const content = contentOf(line, redactor);
   const uuid = line.uuid ?? content.answer?.message.id;
@@ -123,7 +123,7 @@ export const SESSION_FILE: ImportFormat = {
         redactor.beginFile(null);
         return {
           read(raw) {
-            const node = nodeOf(raw, redactor);
+            const node = lineNodeOf(raw, redactor);
             if (node) tree.add(node);
           },
           end() {},

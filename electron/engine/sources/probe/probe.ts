@@ -7,7 +7,6 @@ import { Stop } from '#shared/fault.ts';
 import { DEFAULT_PROCEDURE } from '#shared/procedure/options.ts';
 import { Ledger } from '#shared/requests/ledger.ts';
 import type { Consent } from '#shared/spending/consent.ts';
-import { CREDITS_UNKNOWN } from '#shared/spending/notices.ts';
 import { PROBE_META, sessionMeta } from '#shared/thread/session-options.ts';
 import { ACKNOWLEDGE } from '#shared/thread/thread.ts';
 import type { Fact, TraceEvent } from '#shared/trace/events.ts';
@@ -16,9 +15,11 @@ import { playScript, type Script, type ScriptedSession } from '../../client/play
 import { faultOf, type Context } from '../../context.ts';
 import { randomId } from '../../digest.ts';
 import type { JobControl } from '../../jobs/control.ts';
-import { openForPrompts, type AdapterChoice } from '../../runtime/backend.ts';
+import { findAdapter } from '../../runtime/adapter.ts';
+import { openBackend, type AdapterChoice } from '../../runtime/backend.ts';
 import { configFolder } from '../../runtime/environment.ts';
 import { makeScratch } from '../../runtime/scratch.ts';
+import { assertCredits, openStageForPrompts } from '../../runtime/spending.ts';
 import type { Responder } from '../../simulator/messages.ts';
 import { agentKey } from '../../store/agent-key.ts';
 import { BUILT_IN } from '../../store/agents.ts';
@@ -97,19 +98,24 @@ async function openClaude(
   resources: Resources,
   { consent, ...choice }: Claude,
   result: Result,
-  { signal, onProgress }: JobControl,
+  control: JobControl,
 ): Promise<Opened> {
   const respond: Responder = ({ question }) => ({ text: question === ACKNOWLEDGE ? 'OK' : COUNT });
-  const backend = await openForPrompts(
+  const stage = await openStageForPrompts(
     context,
     resources,
     { ...choice, ...consent },
-    signal,
     { respond },
-    ({ adapter }) => Object.assign(result, { adapter, credits: consent.credits }),
   );
-  if (backend.mode === 'live' && backend.planBefore.credits === 'unknown')
-    onProgress?.({ warning: CREDITS_UNKNOWN });
+  const backend = await openBackend(
+    stage,
+    findAdapter(stage.context, choice.adapter),
+    choice,
+    control.signal,
+  );
+  Object.assign(result, { adapter: backend.prerequisites.adapter, credits: consent.credits });
+  if (backend.mode === 'blocked') throw new Stop(backend.fault.code, backend.fault.detail);
+  if (backend.mode === 'live') await assertCredits(consent, backend.planBefore.credits, control);
   const { cwd, overridden, prerequisites } = backend;
   const systemPrompt = 'IpcAnswer as briefly as you can.';
   return {
@@ -133,7 +139,7 @@ async function openClaude(
 export async function probe(
   context: Context,
   { subject, agreed, timeoutSeconds }: ProbeInput,
-  { signal, onProgress }: JobControl,
+  control: JobControl,
 ): Promise<AgentReport> {
   const { store, scrubber } = context;
   const isOwn = 'descriptor' in subject;
@@ -146,13 +152,13 @@ export async function probe(
 
   try {
     if (!agreed && !rehearsal) throw new Stop('consent_missing');
-    const recorder = new ProbeRecorder(context, agent, signal);
+    const recorder = new ProbeRecorder(context, agent, control.signal);
     await store.resources.during(randomId(), async (resources) => {
       const { cwd, meta, ...opened } = isOwn
         ? openOwnAgent(context, resources, subject)
         : await openClaude(context, resources, subject, result, {
+            ...control,
             signal: recorder.signal,
-            onProgress,
           });
       const afterTurn = (): Promise<void> => sleep(LATE_REPORT_MS);
       const script: Script = {

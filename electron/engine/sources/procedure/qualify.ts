@@ -15,7 +15,7 @@ import { playScript } from '../../client/play-script.ts';
 import { stopOf, type Context } from '../../context.ts';
 import type { JobControl } from '../../jobs/control.ts';
 import type { Backend } from '../../runtime/backend.ts';
-import { withAdapter } from '../../runtime/with-adapter.ts';
+import { RunAdapters } from '../../runtime/run-adapters.ts';
 import type { Asked, Responder } from '../../simulator/messages.ts';
 import type { Resources } from '../../store/resources.ts';
 import { Recorder } from '../../trace/recorder.ts';
@@ -148,8 +148,11 @@ export async function qualify(
       adapter,
       respond: responderFor(record.thread),
       limit: plannedRequests(options),
+      control,
     } as const;
-    return withAdapter(context, resources, recorder, use, play);
+    return RunAdapters.during(context, resources, recorder, use, async (adapters) =>
+      play(await adapters.ready(adapters.operators), adapters.live),
+    );
   });
   return { report, recording: recordingOf(recorder, input.tag) };
 }

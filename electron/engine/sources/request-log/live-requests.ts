@@ -1,14 +1,9 @@
 // The request logs of a live run's adapters, and the guard that watches them from outside.
-import { spawn, type ChildProcessByStdio } from 'node:child_process';
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { createInterface } from 'node:readline';
-import type { Readable, Writable } from 'node:stream';
-import { Stop } from '#shared/fault.ts';
 import type { Notice } from '#shared/schemas.ts';
-import type { Context } from '../../context.ts';
+import { startGuard, type Guard } from '../../process/guard.ts';
 import type { GuardReport, ToGuard } from '../../programs/spend-guard.ts';
-import type { LiveBackend } from '../../runtime/backend.ts';
+import type { Stage } from '../../runtime/stage.ts';
 import { PromptCache } from '../../simulator/cache.ts';
 import { Recorder } from '../../trace/recorder.ts';
 import { RequestLog } from './request-log.ts';
@@ -32,53 +27,28 @@ export class LiveRequests {
   readonly #recorder: Recorder;
   readonly #folder: string;
   readonly #limit: number;
-  readonly #guard: ChildProcessByStdio<Writable, Readable, null>;
+  readonly #guard: Guard<ToGuard>;
   readonly #cache = new PromptCache();
   readonly #adapters = new Set<ToGuard['adapters'][number]>();
   readonly #heartbeat = setInterval(() => this.#tellGuard(), HEARTBEAT_MS);
 
   private constructor(
-    { packageRoot }: Context,
-    { program, scratch }: LiveBackend,
+    guard: Guard<ToGuard>,
+    { scratch }: Stage,
     recorder: Recorder,
     limit: number,
   ) {
+    this.#guard = guard;
     this.#recorder = recorder;
     this.#folder = join(scratch.root, 'requests');
     this.#limit = limit;
-    // As text, since a packaged console keeps its files in an archive that Node.js cannot read.
-    const code = readFileSync(join(packageRoot, 'dist/programs/spend-guard.cjs'), 'utf8');
-    // In a group of its own, which goes on when the console's is suspended.
-    this.#guard = spawn('node', ['--input-type=commonjs', '--eval', code], {
-      env: program.env,
-      detached: true,
-      stdio: ['pipe', 'pipe', 'ignore'],
-    });
-    this.#guard.stdin.on('error', () => {});
   }
 
-  /** Resolves once the guard stands. */
-  static async open(
-    context: Context,
-    backend: LiveBackend,
-    recorder: Recorder,
-    limit: number,
-  ): Promise<LiveRequests> {
-    const live = new LiveRequests(context, backend, recorder, limit);
-    const reports = createInterface({ input: live.#guard.stdout });
-    await new Promise<void>((resolve, reject) => {
-      const fail = (): void => reject(new Stop('internal_error', 'The spend guard did not start'));
-      live.#guard.on('error', fail).on('exit', fail);
-      reports.on('line', (line) => {
-        const code = line as GuardReport;
-        if (code === 'ready') resolve();
-        else recorder.stop({ code });
-      });
-    }).catch((error: unknown) => {
-      live.close();
-      throw error;
-    });
-    return live;
+  static async open(stage: Stage, recorder: Recorder, limit: number): Promise<LiveRequests> {
+    const guard = await startGuard<ToGuard>(stage.context, 'spend-guard', (code) =>
+      recorder.stop({ code: code as GuardReport }),
+    );
+    return new LiveRequests(guard, stage, recorder, limit);
   }
 
   logFor(connection: number): GuardedLog {
@@ -110,7 +80,7 @@ export class LiveRequests {
 
   close(): void {
     clearInterval(this.#heartbeat);
-    this.#guard.stdin.end();
+    void this.#guard.close();
     const { isObserved, requests } = this.#recorder.ledger;
     if (!isObserved && requests.some(({ message }) => message))
       this.#recorder.append({ type: 'notice', notice: NO_LOG });
@@ -118,7 +88,6 @@ export class LiveRequests {
 
   #tellGuard(): void {
     const remaining = this.#limit - this.#recorder.ledger.requests.length;
-    const message: ToGuard = { remaining, adapters: [...this.#adapters] };
-    this.#guard.stdin.write(`${JSON.stringify(message)}\n`);
+    this.#guard.send({ remaining, adapters: [...this.#adapters] });
   }
 }

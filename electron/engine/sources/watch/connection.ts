@@ -13,12 +13,15 @@ import type { Direction } from '#shared/trace/events.ts';
 import { SESSION_OPENERS } from '#shared/trace/kept-client.ts';
 import { linesOf, type Line } from '../../lines.ts';
 import { Child, GRACE_MS } from '../../process/child.ts';
+import type { AdapterBackend } from '../../runtime/backend.ts';
+import { RunAdapters } from '../../runtime/run-adapters.ts';
 import { Recorder } from '../../trace/recorder.ts';
 import { Tap } from '../../trace/tap.ts';
-import { LiveRequests } from '../request-log/live-requests.ts';
+import { fieldsOf, type Fields } from './fields.ts';
 import { gitStatusOf } from './git-status.ts';
-import { WatchIsolation, fieldsOf, type Fields } from './isolation.ts';
+import { WatchIsolation } from './isolation.ts';
 import { RawMessageFilter } from './raw-messages.ts';
+import { bringTranscript } from './rehearsal-home.ts';
 import type { RelayCall } from './relay.ts';
 
 /** Longer than the adapter takes to end by itself, so that the client sees its own exit code. */
@@ -27,7 +30,7 @@ const REFUSED = -32_603;
 
 export interface Watched {
   recorder: Recorder<ConversationRecord>;
-  live: LiveRequests | undefined;
+  adapters: RunAdapters;
   isolation: WatchIsolation;
 
   rules: SpendRules;
@@ -38,8 +41,7 @@ export interface Watched {
   /** Ends the watch, and halts it. */
   stop: (fault: Fault) => void;
   onRefusal: (fault: Fault) => void;
-  /** Awaited before a session is opened. */
-  onOpening: (params: Fields, call: RelayCall) => Promise<void>;
+
   onInvalidLine: () => void;
 }
 
@@ -69,7 +71,8 @@ function asksModel({ method, params }: Fields): boolean {
 function changesProvider({ method, params }: Fields): boolean {
   return (
     method === 'providers/set' ||
-    (method === 'authenticate' && String(fieldsOf(params).methodId).startsWith('gateway'))
+    ((method === 'authenticate' || method === 'auth/login') &&
+      String(fieldsOf(params).methodId).startsWith('gateway'))
   );
 }
 
@@ -83,7 +86,11 @@ function linesFrom(source: AsyncIterable<Buffer>): AsyncIterable<Line> {
 }
 
 /** Gives the adapter's exit code. */
-export async function relayConnection(watched: Watched, call: RelayCall): Promise<number> {
+export async function relayConnection(
+  watched: Watched,
+  backend: AdapterBackend,
+  call: RelayCall,
+): Promise<number> {
   const { recorder, isolation, rules, ending, halted } = watched;
   const { ledger, record, redactor } = recorder;
   const number = ledger.connections.length;
@@ -91,10 +98,10 @@ export async function relayConnection(watched: Watched, call: RelayCall): Promis
   const connection = ledger.connections[number] ?? newConnection();
   const rawMessages = new RawMessageFilter();
   const adapter = new Child(
-    isolation.adapterProgram(call),
+    isolation.adapterProgram(backend, call),
     (text) => void call.write('stderr', text),
   );
-  const requests = watched.live?.logFor(number);
+  const requests = watched.adapters.live?.logFor(number);
   function enforceRules(): void {
     const breach = breachOf(rules, ledger, connection);
     if (breach) watched.stop(breach);
@@ -133,16 +140,15 @@ export async function relayConnection(watched: Watched, call: RelayCall): Promis
     rawMessages.noteOpening(message);
     try {
       const cwd = typeof params.cwd === 'string' ? params.cwd : call.cwd;
-      const [, status] = await Promise.all([
-        watched.onOpening(params, call),
-        gitStatusOf(cwd, call.env),
-      ]);
+      if (backend.mode === 'rehearsal' && typeof params.sessionId === 'string')
+        await bringTranscript(watched.adapters.stage, params.sessionId, cwd, call);
+      const status = await gitStatusOf(cwd, call.env);
       recorder.append({
         type: 'workspace',
         connection: number,
         fingerprint: redactor.fingerprint(status),
       });
-      const _meta = await isolation.sessionMeta(params._meta, cwd, requests?.log);
+      const _meta = await isolation.sessionMeta(backend, params._meta, cwd, requests?.log);
       return { ...message, params: { ...params, _meta } };
     } catch (error) {
       return refuse(message, `The session’s settings cannot be read: ${messageOf(error)}`);

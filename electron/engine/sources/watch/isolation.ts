@@ -1,25 +1,27 @@
 // Keeps a watched adapter on the login and the service that were checked, whatever the client
 // strips from or adds to its environment and its session options. All else stays the client's.
 import { readFile } from 'node:fs/promises';
-import { delimiter, resolve } from 'node:path';
+import { basename, delimiter, dirname, resolve } from 'node:path';
 import { z } from 'zod';
 import { unique } from '#shared/collections.ts';
 import { BLANKED_PAYERS, isPayerVariable } from '#shared/spending/payer-variables.ts';
 import { blanked } from '#shared/thread/session-options.ts';
 import type { Environment, Program } from '../../process/child.ts';
-import { pathVariable, withArguments } from '../../runtime/adapter.ts';
+import { findAdapter, pathVariable, withArguments, type Adapter } from '../../runtime/adapter.ts';
 import type { AdapterBackend } from '../../runtime/backend.ts';
 import { isRouting, pick } from '../../runtime/environment.ts';
+import type { Stage } from '../../runtime/stage.ts';
 import { RequestLog } from '../request-log/request-log.ts';
-
-export type Fields = Record<string, unknown>;
+import { MARK_VARIABLE } from './client.ts';
+import { fieldsOf, type Fields } from './fields.ts';
+import { hookIn, type RelayCall } from './relay.ts';
+import { SettingsCheck } from './settings-check.ts';
 
 const REHEARSAL_ONLY =
   /^(?:ANTHROPIC_BASE_URL|_CLAUDE_CODE_ASSUME_FIRST_PARTY_BASE_URL|TMPDIR|TEMP|TMP)$/;
 
-export function fieldsOf(value: unknown): Fields {
-  return typeof value === 'object' && value !== null ? (value as Fields) : {};
-}
+const FOR_THE_CLIENT =
+  /^(?:HOME|USERPROFILE|CLAUDE_CONFIG_DIR|ANTHROPIC_BASE_URL|_CLAUDE_CODE_\w+)$/;
 
 /** A path or JSON text, as Claude Code's --settings takes it, or the settings themselves. */
 async function settingsIn(value: unknown, cwd: string): Promise<Fields> {
@@ -31,18 +33,22 @@ async function settingsIn(value: unknown, cwd: string): Promise<Fields> {
 }
 
 export class WatchIsolation {
+  /** Claude Code would not load the settings of one of the client's sessions. */
+  hadInvalidSettings = false;
   /** The names of what the client gave, and the runtime did not get. */
   readonly setAside = new Set<string>();
-  readonly #backend: AdapterBackend;
+  readonly #stage: Stage;
   readonly #relayFolder: string;
   readonly #forced: Environment;
+  readonly #settingsCheck: SettingsCheck;
 
-  constructor(backend: AdapterBackend, relayFolder: string, runtimeEnv: Environment) {
-    this.#backend = backend;
+  constructor(stage: Stage, relayFolder: string, runtimeEnv: Environment) {
+    this.#stage = stage;
+    this.#settingsCheck = new SettingsCheck(stage);
     this.#relayFolder = relayFolder;
-    const isRehearsal = backend.mode === 'rehearsal';
+    const isRehearsal = stage.mode === 'rehearsal';
     const checked = pick(
-      backend.program.env,
+      stage.env,
       (name) => isRouting(name) || (isRehearsal && REHEARSAL_ONLY.test(name)),
     );
     // The runtime prefers these spellings, which a project's settings could set.
@@ -56,51 +62,88 @@ export class WatchIsolation {
     this.#forced = { ...runtimeEnv, ...checked, ...closed };
   }
 
-  /** In a rehearsal, even an adapter that the client starts by itself finds no real login. */
+  /** In a rehearsal, even a runtime that the client starts by itself finds no real login. */
   clientEnvironment(env: Environment, relayPath: string): Environment {
     const path = pathVariable(env);
-    const { CLAUDE_CONFIG_DIR, ANTHROPIC_BASE_URL } = this.#forced;
     const own =
-      this.#backend.mode === 'live'
+      this.#stage.mode === 'live'
         ? env
-        : { ...pick(env, (name) => !isPayerVariable(name)), CLAUDE_CONFIG_DIR, ANTHROPIC_BASE_URL };
+        : {
+            ...pick(env, (name) => !isPayerVariable(name)),
+            ...pick(this.#forced, (name) => FOR_THE_CLIENT.test(name)),
+          };
     return {
       ...own,
       [path]: [this.#relayFolder, env[path] ?? []].flat().join(delimiter),
+      NODE_OPTIONS: [this.#hookOption, env.NODE_OPTIONS ?? []].flat().join(' '),
       ACP_QUALIFY_ADAPTER: relayPath,
     };
   }
 
-  adapterProgram({ args, cwd, env }: Omit<Program, 'command'>): Program {
-    const { program } = this.#backend;
-    const path = pathVariable(program.env);
-    // Without the relay's folder, or a wrapper that starts the adapter by name would start itself.
-    const folders = [env[path], program.env[path]].flatMap((list) => list?.split(delimiter) ?? []);
+  /** The adapter that the client would have started, had the relay not stood in its way. */
+  adapterOf({ env, node }: RelayCall): Adapter | null {
+    const { ACP_QUALIFY_SCRIPT: path } = env;
+    if (path)
+      return {
+        path,
+        source: 'client',
+        node: /^node(?:\.exe)?$/.test(basename(node)) ? node : undefined,
+      };
+    const { context } = this.#stage;
+    return findAdapter({ ...context, env: { PATH: this.#pathOf(env, context.env) } });
+  }
+
+  get #hookOption(): string {
+    return `--require ${JSON.stringify(hookIn(this.#relayFolder))}`;
+  }
+
+  /** Without the relay's folder, or a wrapper that starts the adapter by name would start itself. */
+  #pathOf(...environments: Environment[]): string {
+    const folders = environments.flatMap((env) => env[pathVariable(env)]?.split(delimiter) ?? []);
+    return unique(folders)
+      .filter((folder) => folder !== this.#relayFolder)
+      .join(delimiter);
+  }
+
+  adapterProgram({ program, adapter }: AdapterBackend, { args, cwd, env }: RelayCall): Program {
+    const { ACP_QUALIFY_SCRIPT: _, [MARK_VARIABLE]: __, NODE_OPTIONS, ...given } = env;
     const own = {
       NODE_COMPILE_CACHE: program.env.NODE_COMPILE_CACHE,
-      ...(this.#cleared(env) as Environment),
-      [path]: unique(folders)
-        .filter((folder) => folder !== this.#relayFolder)
-        .join(delimiter),
+      ...(this.#cleared(given) as Environment),
+      NODE_OPTIONS: NODE_OPTIONS?.replaceAll(this.#hookOption, '').trim() || undefined,
+      [pathVariable(program.env)]: this.#pathOf(
+        { PATH: adapter.node && dirname(adapter.node) },
+        env,
+        program.env,
+      ),
     };
     const settings = args[0] === '--cli' ? ['--settings', JSON.stringify(this.#settings({}))] : [];
     return { ...withArguments(program, ...args.toSpliced(1, 0, ...settings)), cwd, env: own };
   }
 
   /** The `_meta` of a request that opens a session. Raw messages carry the counters. */
-  async sessionMeta(meta: unknown, cwd: string, log?: RequestLog): Promise<Fields> {
+  async sessionMeta(
+    backend: AdapterBackend,
+    meta: unknown,
+    cwd: string,
+    log?: RequestLog,
+  ): Promise<Fields> {
     const claudeCode = fieldsOf(fieldsOf(meta).claudeCode);
     const { managedSettings, ...options } = fieldsOf(claudeCode.options);
     const { settings: flagged, ...extraArgs } = fieldsOf(options.extraArgs);
-    const settings = {
+    const given = {
       ...(await settingsIn(flagged, cwd)),
       ...(await settingsIn(options.settings, cwd)),
     };
+    const isValid =
+      Object.keys(given).length === 0 ||
+      (await this.#settingsCheck.loads(backend, this.#settings(given)));
+    this.hadInvalidSettings ||= !isValid;
     const isolated = {
       ...options,
       extraArgs,
       env: { ...this.#cleared(options.env), ...log?.env },
-      settings: this.#settings(settings, log?.env),
+      settings: this.#settings(isValid ? given : {}, log?.env),
       ...(log && { debugFile: log.debugFile }),
       ...(managedSettings !== undefined && {
         managedSettings: this.#settings(fieldsOf(managedSettings)),
@@ -117,7 +160,7 @@ export class WatchIsolation {
     if (given.apiKeyHelper) this.setAside.add('apiKeyHelper');
     const payers = blanked([
       ...BLANKED_PAYERS,
-      ...this.#backend.overridden.filter(isPayerVariable),
+      ...this.#stage.isolation.overridden.filter(isPayerVariable),
     ]);
     return { ...given, apiKeyHelper: '', env: { ...payers, ...this.#cleared(given.env), ...env } };
   }

@@ -1,5 +1,5 @@
 // The watch asks for raw SDK messages in every session. A client only gets those that it asked for.
-import { fieldsOf, type Fields } from './isolation.ts';
+import { fieldsOf, type Fields } from './fields.ts';
 
 function isWanted(asked: unknown, { type, subtype, origin }: Fields): boolean {
   if (!Array.isArray(asked)) return Boolean(asked);

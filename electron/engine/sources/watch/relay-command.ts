@@ -2,12 +2,14 @@
 import { addAbortListener } from 'node:events';
 import { pipeline } from 'node:stream/promises';
 import { Child } from '../../process/child.ts';
+import type { AdapterBackend } from '../../runtime/backend.ts';
 import type { Watched } from './connection.ts';
 import type { RelayCall } from './relay.ts';
 
 /** For `--version` and `--cli`, which speak no ACP. Live, nothing that could reach a model passes. */
 export async function relayCommand(
   { isolation, ending, recorder }: Watched,
+  backend: AdapterBackend,
   call: RelayCall,
 ): Promise<number> {
   const isHarmless =
@@ -24,7 +26,7 @@ export async function relayCommand(
     return 1;
   }
   const child = new Child(
-    isolation.adapterProgram(call),
+    isolation.adapterProgram(backend, call),
     (text) => void call.write('stderr', text),
   );
   const listening = addAbortListener(ending, () => void child.end(0));

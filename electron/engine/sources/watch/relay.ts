@@ -1,7 +1,7 @@
 // The console's end of the relay.
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer, type AddressInfo, type Socket } from 'node:net';
 import { join } from 'node:path';
 import { z } from 'zod';
@@ -9,14 +9,19 @@ import { shellWord } from '#shared/commands.ts';
 import { tryJson } from '#shared/input.ts';
 import { LIMITS } from '#shared/limits.ts';
 import { ADAPTER_NAME } from '#shared/pin.ts';
+import type { Context } from '../../context.ts';
 import { linesOf, type Line } from '../../lines.ts';
+import { guardFolder } from '../../process/group.ts';
+import { programText } from '../../process/guard.ts';
 import type { RelayAddress, ToRelay } from '../../programs/relay.ts';
 import { storing } from '../../store/database.ts';
+import { nodeOf } from '../../runtime/adapter.ts';
 
 const greetingSchema = z.object({
   secret: z.string(),
   args: z.array(z.string()),
   cwd: z.string(),
+  node: z.string(),
   env: z.record(z.string(), z.string()),
 });
 const inputSchema = z.object({ stdin: z.string() });
@@ -58,12 +63,6 @@ async function serve(
   socket.end().resume();
 }
 
-export interface Relay {
-  path: string;
-  /** The relay refuses to start from now on. Calls that are still open lose their connection. */
-  close: () => void;
-}
-
 type File = [name: string, text: string];
 
 /** The first is the one that a client starts. */
@@ -78,19 +77,39 @@ function relayFiles(node: string, code: string, platform: NodeJS.Platform): [Fil
   return platform === 'win32' ? [shim, script] : [script];
 }
 
-export interface RelayPlace {
-  /** Is made, and gets the relay's files. */
-  folder: string;
-  node: string;
-  packageRoot: string;
+/** The one for editors, which keep its path. */
+export function editorRelayFolder({ store }: Context): string {
+  return join(store.database.folder, 'relay');
 }
 
-/** `answer` serves each start of the relay, and gives its exit code. */
-export async function openRelay(
-  { folder, node, packageRoot }: RelayPlace,
-  answer: (call: RelayCall) => Promise<number>,
+export function hookIn(folder: string): string {
+  return join(folder, 'hook.cjs');
+}
+
+/** Writes the relay, which refuses to start until a watch opens it, and returns its path. */
+export function installRelay(
+  context: Context,
+  folder: string,
   platform: NodeJS.Platform = process.platform,
-): Promise<Relay> {
+): string {
+  const files = relayFiles(nodeOf(context), programText(context, 'relay'), platform);
+  storing(() => {
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+    writeFileSync(join(folder, 'package.json'), '{ "type": "commonjs" }');
+    writeFileSync(hookIn(folder), programText(context, 'hook'));
+    for (const [name, text] of files) writeFileSync(join(folder, name), text, { mode: 0o700 });
+  });
+  return join(folder, files[0][0]);
+}
+
+/**
+ * `answer` serves each start of the relay in `folder`, and gives its exit code. Returns the way to
+ * close it, with which calls that are still open lose their connection.
+ */
+export async function openRelay(
+  folder: string,
+  answer: (call: RelayCall) => Promise<number>,
+): Promise<() => void> {
   // Any program on this machine can reach the port, but only this user can read the secret.
   const secret = randomUUID();
   const sockets = new Set<Socket>();
@@ -99,25 +118,14 @@ export async function openRelay(
     serve(socket, secret, answer).catch(() => socket.destroy());
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
-  const { port } = server.address() as AddressInfo;
-
-  const files = relayFiles(
-    node,
-    readFileSync(join(packageRoot, 'dist/programs/relay.cjs'), 'utf8'),
-    platform,
-  );
-  const address: RelayAddress = { port, secret };
-  storing(() => {
-    mkdirSync(folder);
-    writeFileSync(join(folder, 'address.json'), JSON.stringify(address), { mode: 0o600 });
-    writeFileSync(join(folder, 'package.json'), '{ "type": "commonjs" }');
-    for (const [name, text] of files) writeFileSync(join(folder, name), text, { mode: 0o700 });
-  });
-  return {
-    path: join(folder, files[0][0]),
-    close() {
-      server.close();
-      for (const socket of sockets) socket.destroySoon();
-    },
+  const address: RelayAddress = { port: (server.address() as AddressInfo).port, secret };
+  const path = join(folder, 'address.json');
+  const dismiss = guardFolder(path);
+  storing(() => writeFileSync(path, JSON.stringify(address), { mode: 0o600 }));
+  return () => {
+    rmSync(path, { force: true });
+    dismiss();
+    server.close();
+    for (const socket of sockets) socket.destroySoon();
   };
 }

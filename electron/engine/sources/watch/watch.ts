@@ -1,5 +1,7 @@
 // Qualifies the operator's own client, unmodified, by standing between it and the adapter.
 import { addAbortListener } from 'node:events';
+import { z } from 'zod';
+import { Stop } from '#shared/fault.ts';
 import { formatCount } from '#shared/figures.ts';
 import { InputError, parseInput } from '#shared/input.ts';
 import type { Report } from '#shared/report/schema.ts';
@@ -16,11 +18,13 @@ import { TOOLS_REALLY_RUN } from '#shared/spending/notices.ts';
 import { isPayerVariable } from '#shared/spending/payer-variables.ts';
 import type { Context } from '../../context.ts';
 import type { JobControl } from '../../jobs/control.ts';
-import { withAdapter } from '../../runtime/with-adapter.ts';
+import { RunAdapters } from '../../runtime/run-adapters.ts';
 import { Recorder, commonRecord, type RunStart } from '../../trace/recorder.ts';
-import type { ClientCommand } from './client.ts';
-import { relayUntilDone } from './relaying.ts';
+import { clientName, startProblem, type ClientCommand } from './client.ts';
+import { furnishHome } from './rehearsal-home.ts';
+import { relayUntilDone, type WatchSetup } from './relaying.ts';
 import { watchResponder } from './responder.ts';
+import { assertNoRunningAdapter } from './running-adapters.ts';
 
 export interface WatchInput extends RunStart {
   request: WatchRequest;
@@ -41,6 +45,49 @@ function noticesFor(options: ConversationRecord['options'], replies: ScriptedRep
     ),
     warning('tools_scripted', callsTools(replies), TOOLS_REALLY_RUN),
   ].filter((notice) => notice !== null);
+}
+
+/** All that can be found wrong, or has to be agreed, before the client starts. */
+async function prepare(
+  adapters: RunAdapters,
+  { client, isAdapterChosen, control, recorder }: WatchSetup,
+  request: Pick<z.output<typeof watchRequestSchema>, 'own_programs' | 'beside_running_adapter'>,
+): Promise<void> {
+  const { stage } = adapters;
+  const { context, resources, mode } = stage;
+  const problem = client && startProblem(client, { ...context.env, ...client.env });
+  if (problem) throw new Stop('client_failed', problem);
+  if (!client) resources.claimEditorRelay();
+  const notices = [
+    client &&
+      (await assertNoRunningAdapter(
+        client.cwd,
+        context.home,
+        request.beside_running_adapter,
+        control,
+      )),
+    mode === 'rehearsal' && (await furnishHome(stage, request.own_programs)),
+  ];
+  for (const notice of notices) if (notice) recorder.append({ type: 'notice', notice });
+  // Any other adapter is checked when the client starts it.
+  if (isAdapterChosen) await adapters.ready(adapters.operators);
+  else if (mode === 'live') await adapters.checkAccount();
+}
+
+function noteEnd(recorder: Recorder, replies: ScriptedReply[]): void {
+  const { runtime, set_aside } = recorder.record;
+  recorder.noteChecks({
+    // Without an adapter, only the requests themselves name the runtime.
+    runtime: { ...runtime, claude_code: runtime.claude_code ?? recorder.prompts.runtimeVersion },
+    // A watched session reads the operator's models and cache switches, as it does every day.
+    set_aside: set_aside.filter((name) => isPayerVariable(name) || name === 'apiKeyHelper'),
+  });
+  const notice = warning(
+    'replies_unused',
+    replies.length > 0,
+    `Scripted replies that were never asked for: ${formatCount(replies.length)}.`,
+  );
+  if (notice) recorder.append({ type: 'notice', notice });
 }
 
 /** Throws only for input that cannot be understood. Any other ending is a report. */
@@ -81,14 +128,16 @@ export async function watch(
     kind: 'watch',
     options,
     notices: noticesFor(options, replies),
+    command_name: input.client && scrubber.scrub(clientName(input.client)),
   };
   const recorder = new Recorder(context, record, 'third_party', {
     ...control,
     signal: cancelled.signal,
   });
+  const { client, adapter } = input;
   const setup = {
-    context,
-    client: input.client,
+    client,
+    isAdapterChosen: adapter !== undefined,
     control,
     recorder,
     runtimeEnv,
@@ -97,27 +146,19 @@ export async function watch(
   };
   const use = {
     mode,
-    adapter: input.adapter,
+    adapter,
     respond: watchResponder(replies),
     limit: options.max_requests ?? Infinity,
+    control,
   };
 
   const report = await recorder.run(input, (resources) =>
-    withAdapter(context, resources, recorder, use, async (backend, live) => {
-      // A watched session reads the operator's models and cache switches, as it does every day.
-      const set_aside = recorder.record.set_aside.filter(
-        (name) => isPayerVariable(name) || name === 'apiKeyHelper',
-      );
-      recorder.noteChecks({ set_aside });
+    RunAdapters.during(context, resources, recorder, use, async (adapters) => {
+      await prepare(adapters, setup, request);
       try {
-        await recorder.whileGuarding(() => relayUntilDone(backend, live, setup));
+        await recorder.whileGuarding(() => relayUntilDone(adapters, setup));
       } finally {
-        const notice = warning(
-          'replies_unused',
-          replies.length > 0,
-          `Scripted replies that were never asked for: ${formatCount(replies.length)}.`,
-        );
-        if (notice) recorder.append({ type: 'notice', notice });
+        noteEnd(recorder, replies);
       }
     }),
   );
