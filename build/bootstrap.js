@@ -99,6 +99,7 @@ const TASKS = {
     runWithDisplay('playwright', ['test', ...extra]);
   },
   bench() {
+    providePackages(join(ROOT, 'fixtures/real-agents'));
     build();
     provideElectron();
     runWithDisplay('node', ['build/bench/main.ts', ...extra]);

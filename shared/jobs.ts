@@ -1,8 +1,10 @@
 // What a front hears of a job, whatever its kind.
+import type { Mend } from './mend/mend.ts';
 import type { Survey } from './releases/survey.ts';
 import type { Report } from './report/schema.ts';
 
-export type JobKind = 'procedure' | 'watch' | 'import' | 'survey' | 'probe' | 'install' | 'check';
+export type JobKind =
+  'procedure' | 'watch' | 'import' | 'audit' | 'survey' | 'mend' | 'probe' | 'install' | 'check';
 
 /** What a client that the watch does not start has to be given. */
 export interface EditorSetup {
@@ -15,6 +17,7 @@ export interface EditorSetup {
 export interface JobProgress {
   report?: Report;
   survey?: Survey;
+  mend?: Mend;
   /** What is being done now. */
   activity?: string;
   /** Something that the operator may want to stop the job for. */

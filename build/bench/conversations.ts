@@ -18,7 +18,7 @@ async function alone(operator: Operator): Promise<number> {
     PATH: `${dirname(ADAPTER)}:${PATH}`,
     ANTHROPIC_BASE_URL: await simulator.listen(),
     NO_PROXY: '127.0.0.1',
-    CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
+    _CLAUDE_CODE_ASSUME_FIRST_PARTY_BASE_URL: '1',
     ENABLE_CLAUDEAI_MCP_SERVERS: 'false',
   });
   const ms = await timed(async () =>

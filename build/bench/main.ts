@@ -2,6 +2,7 @@
 import { cpus } from 'node:os';
 import { noonZone } from '#fixtures/noon.ts';
 import { markdownTable } from '#shared/report/markdown.ts';
+import { largeAudit } from './audit.ts';
 import { liveRun, longThread } from './command-line.ts';
 import { largeImport, longWatch, watchOverhead } from './conversations.ts';
 import type { Ratio } from './measure.ts';
@@ -16,6 +17,7 @@ const BENCHMARKS = {
   watchOverhead,
   longWatch,
   largeImport,
+  largeAudit,
 };
 
 const isMissed = ({ ours, theirs, target = Infinity }: Ratio): boolean => ours / theirs > target;

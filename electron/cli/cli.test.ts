@@ -41,7 +41,7 @@ test('a rehearsal can be recorded, replayed and shown', async ({ operator }) => 
   expect(stderr).toContain('[2/6] reconstructed: passed');
   expect(stdout).toMatch(/^reconstructed +runtime +Passed +2 +0 +5,\d{3} +3$/m);
   expect((await operator.cli(['show', 'last', '--log'])).stdout).toMatch(
-    /is missing: \[-system: <total_tokens>[^]*sent session\/load/,
+    /is missing: +\[-system: <total_tokens>[^]*sent session\/load/,
   );
 
   const rehearsed = operator.context.store.runs.report('last');

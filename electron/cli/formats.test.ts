@@ -1,9 +1,9 @@
 // What each released format wrote, and what scripts then read from it. These files never change.
-import { cpSync, readFileSync, readdirSync } from 'node:fs';
+import { cpSync, readFileSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { FORMAT } from '#engine/store/database.ts';
-import { ROOT } from '#fixtures/operator.ts';
+import { ROOT, filesUnder } from '#fixtures/operator.ts';
 import { test } from '#fixtures/test.ts';
 
 const FOLDER = join(ROOT, 'fixtures/formats');
@@ -27,3 +27,16 @@ test.for(RELEASED)('a recording of format %s replays', async (format, { operator
   const recording = join(FOLDER, format, 'recording.json');
   expect((await operator.cli(['run', '--recording', recording])).exitCode).toBe(0);
 });
+
+test.for(RELEASED)(
+  'what is deleted from a store of format %s is gone from every file, all of which are private',
+  async (format, { operator }) => {
+    cpSync(join(FOLDER, format, 'store.sqlite'), join(operator.dataDir, 'store.sqlite'));
+    const [{ id }] = JSON.parse((await operator.cli(['list', '--json'])).stdout);
+    expect((await operator.cli(['delete', id])).exitCode).toBe(0);
+    const stores = filesUnder(operator.dataDir).filter((path) => path.includes('.sqlite'));
+    expect(
+      stores.map((path) => [statSync(path).mode & 0o777, readFileSync(path).includes(id)]),
+    ).toEqual(stores.map(() => [0o600, false]));
+  },
+);

@@ -30,6 +30,7 @@ export interface GlobalOptions {
   json?: boolean;
   dataDir?: string;
   adapter?: string;
+  release?: string[];
 }
 
 /** What every command gets from the global options. */

@@ -1,11 +1,13 @@
-import { Command, CommanderError, Option } from 'commander';
+import { Command, CommanderError } from 'commander';
 import { Stop, verdictOf } from '#shared/fault.ts';
 import { InputError } from '#shared/input.ts';
 import { toJson } from '#shared/text.ts';
 import packageJson from '../../package.json' with { type: 'json' };
+import { addAudit } from './commands/audit.ts';
 import { addCheck } from './commands/check.ts';
 import { addHistory } from './commands/history.ts';
 import { addImport } from './commands/import.ts';
+import { addMend } from './commands/mend.ts';
 import { addObserve } from './commands/observe.ts';
 import { addProbe } from './commands/probe.ts';
 import { addRelay } from './commands/relay.ts';
@@ -14,11 +16,14 @@ import { addRun } from './commands/run.ts';
 import { addSurveys } from './commands/surveys.ts';
 import { addWatch } from './commands/watch.ts';
 import { EXIT, type GlobalOptions } from './invocation.ts';
+import { repeated } from './options.ts';
 import { tell } from './terminal.ts';
 
 const QUESTIONS = `What do you want to know? All of these are free.
 
   Does my own client hit the cache, and why not?  acp-qualify watch -- sh scenario.sh
+    What mends it?                                  acp-qualify mend -- sh scenario.sh
+  Where did my allowance go?                      acp-qualify audit
   Does this adapter pass the three cases?         acp-qualify run --mode rehearsal
   Which release broke the cache?                  acp-qualify bisect 0.76.0 0.101.0 -- CMD
   Where did a past conversation lose it?          acp-qualify import session.jsonl
@@ -41,12 +46,7 @@ const program = new Command(packageJson.name)
   .option('--json', 'print one JSON value on standard output')
   .option('--data-dir <dir>', 'where runs are stored (default: the window’s folder)')
   .option('--adapter <path>', 'the claude-agent-acp to use, instead of the one on PATH')
-  .addOption(
-    new Option(
-      '--release <version>',
-      'the same for a published release, installed if need be',
-    ).conflicts('adapter'),
-  )
+  .option('--release <version>', 'the same for a published release, installed if need be', repeated)
   .hook('preAction', useRelease)
   .configureHelp({ showGlobalOptions: true })
   .addHelpText('before', QUESTIONS)
@@ -55,9 +55,11 @@ const program = new Command(packageJson.name)
 
 for (const add of [
   addWatch,
+  addMend,
   addRelay,
   addRun,
   addSurveys,
+  addAudit,
   addImport,
   addReleases,
   addCheck,

@@ -36,6 +36,20 @@ export function minReuseOption(): Option {
     .default(DEFAULTS.min_reuse);
 }
 
+/** For a command that only ever rehearses. */
+export function rehearsalOptions(): Option[] {
+  return [
+    modeOption('it never spends', 'rehearsal').hideHelp(),
+    candidateOption().hideHelp(),
+    minReuseOption(),
+    timeoutOption().default(undefined),
+  ];
+}
+
+export function repeated(one: string, earlier: string[] = []): string[] {
+  return [...earlier, one];
+}
+
 export interface ProcedureFlags {
   model?: string;
   repeat?: number;
@@ -85,7 +99,7 @@ export function clientOptions(): Option[] {
     new Option(
       '--runtime-env <name=value>',
       'set a variable for Claude Code, to try a remedy; can be repeated',
-    ).argParser((one, earlier?: string[]) => [...(earlier ?? []), one]),
+    ).argParser(repeated),
     new Option(
       '--max-requests <n>',
       `end the spending after this many model requests (default, live: ${DEFAULT_MAX_REQUESTS})`,

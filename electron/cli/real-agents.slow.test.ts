@@ -11,7 +11,9 @@ test.for(['rehearsal', 'live'])(
   async (mode, { operator }) => {
     const run = (...args) => json(operator, 'run', '--mode', mode, '--credits', 'off', ...args);
     const newer = ['--adapter', realAgent('claude-agent-acp')];
-    expect((await run(...newer)).reason.code).toBe('adapter_unpinned');
+    expect((await run(...newer)).reason?.code).toBe(
+      mode === 'live' ? 'adapter_unpinned' : undefined,
+    );
 
     const baseline = await run();
     const candidate = await run(...newer, '--candidate');

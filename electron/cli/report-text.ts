@@ -1,28 +1,24 @@
 import type { Context } from '#engine/context.ts';
 import { inspectRequests } from '#engine/inspect.ts';
 import { describeDiff, type BlockDiff } from '#shared/cache/block-diff.ts';
-import { plural } from '#shared/figures.ts';
+import { breakdownsIn, type Breakdown } from '#shared/report/describe-audit.ts';
 import { caseTable } from '#shared/report/describe-cases.ts';
 import { headline, highlights, outcome, subject, toneStatus } from '#shared/report/describe.ts';
-import { TEXT_LEGEND, requestRows, requestTable } from '#shared/report/requests.ts';
+import { TEXT_LEGEND, listedRows, requestRows, requestTable } from '#shared/report/requests.ts';
 import type { Report } from '#shared/report/schema.ts';
 import { wasStored } from '#shared/report/summary.ts';
 import type { Section } from '#shared/table.ts';
 import { paragraphs, styled, styledStatus, textSection, textTable } from './terminal.ts';
 
-/** Of more than this, a summary lists only the misses. */
-const LISTED_REQUESTS = 60;
-
 function requestsText(report: Report, isWhole: boolean): string | false {
-  const all = requestRows(report);
-  const isCut = !isWhole && all.length > LISTED_REQUESTS;
-  const rows = isCut ? all.filter(({ request }) => request.cause).slice(0, LISTED_REQUESTS) : all;
-  const note =
-    isCut &&
-    `These are ${rows.length} of ${plural(all.length, 'request')}, all of them misses. The show command lists every one.`;
+  const { rows, note } = isWhole ? { rows: requestRows(report), note: '' } : listedRows(report);
   return (
     rows.length > 0 && [textTable(requestTable(rows)), TEXT_LEGEND, note].filter(Boolean).join('\n')
   );
+}
+
+export function textBreakdown({ title, table }: Breakdown): string {
+  return `${styled('bold', title)}\n${textTable(table)}`;
 }
 
 export function reportText(report: Report, more: Section[], isWhole = false): string {
@@ -34,7 +30,9 @@ export function reportText(report: Report, more: Section[], isWhole = false): st
     outcome(report),
     report.reason?.command && `  ${report.reason.command}`,
     (isWhole || !hasCases || Boolean(report.options.grow)) && requestsText(report, isWhole),
-    ...[...highlights(report), ...more].map(textSection),
+    ...highlights(report).map(textSection),
+    ...breakdownsIn(report).map(textBreakdown),
+    ...more.map(textSection),
   );
 }
 

@@ -17,6 +17,7 @@ import { expandHome } from './home.ts';
 import { adapterProgram, findAdapter } from './runtime/adapter.ts';
 import { isolateOperator, learnAccount } from './runtime/environment.ts';
 import { askLogin } from './runtime/login.ts';
+import { withLaterActivity } from './sources/audit/other-activity.ts';
 import { STANDALONE, placeIn, type Placement } from './store/readings.ts';
 
 const NAME_UNKNOWN =
@@ -110,6 +111,17 @@ export async function saveReading(
   }
   const place = placement(context, destination);
   const { saved: note, warning } = await scrubNote(context, reading.note, place.run, adapter);
+  if (place.run) {
+    const run = context.store.runs.get(place.run);
+    const times = [
+      run.started_at,
+      reading.taken_at,
+      ...context.store.readings.ofRun(run.id).map(({ taken_at }) => taken_at),
+    ];
+    context.store.runs.update(
+      await withLaterActivity(context, run, Date.parse(times.sort()[0] ?? '')),
+    );
+  }
   const save = (): StoredReading => context.store.readings.save({ ...reading, note, ...place });
   return { saved: changeReading(context, place.run, save), warning };
 }
@@ -129,5 +141,7 @@ export async function annotate(
 }
 
 export function deleteRun(context: Context, id: string): void {
-  context.store.runs.delete(finishedRun(context, id).id);
+  const run = finishedRun(context, id);
+  context.store.runs.delete(run.id);
+  context.store.searches.deleteWithRun(run.id);
 }

@@ -22,7 +22,7 @@ export async function* linesOf(
       size += part.length;
       if (size > mostBytes) throw tooLong();
       if (end < 0) break;
-      yield { bytes: Buffer.concat(parts), isEnded: true };
+      yield { bytes: parts.length === 1 ? part : Buffer.concat(parts), isEnded: true };
       [parts, size, start] = [[], 0, end + 1];
     }
   }

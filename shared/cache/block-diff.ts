@@ -15,6 +15,8 @@ export interface DiffPart {
 export interface BlockDiff {
   position: number;
   kind: Divergence['kind'];
+  /** Of the block, as a prompt's blocks have it. */
+  role: string;
   parts: DiffPart[];
 }
 
@@ -86,5 +88,13 @@ export function diffOf({ position, kind, was, is }: Divergence): BlockDiff {
       : kind === 'added'
         ? alone('added', is)
         : alone('removed', was);
-  return { position, kind, parts };
+  return { position, kind, role: (kind === 'added' ? is : was)?.role ?? '', parts };
+}
+
+/** It quotes nothing, so that it can be exported. */
+export function describePlace(diff: BlockDiff): string {
+  const part = { instructions: 'the system prompt', tool: 'the tools', settings: 'the settings' }[
+    diff.role
+  ];
+  return `${describeDiff(diff)}, in ${part ?? `a message of the role “${diff.role}”`}.`;
 }

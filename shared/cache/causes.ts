@@ -27,6 +27,9 @@ export const remedyChangeSchema = z.discriminatedUnion('type', [
     type: z.literal('release'),
     version: z.string().describe('The first adapter that mends it.'),
   }),
+  z
+    .object({ type: z.literal('transcript_lines') })
+    .describe('Rebuild the lines that Claude Code adds to a transcript.'),
 ]);
 export type RemedyChange = z.infer<typeof remedyChangeSchema>;
 
@@ -49,6 +52,7 @@ export function variable(name: string, value: string): RemedyChange {
 
 /** From this release on, a resumed session keeps the model and the context that it began with. */
 export const STABLE_RESUME: RemedyChange = { type: 'release', version: '0.77.0' };
+const LINES: RemedyChange = { type: 'transcript_lines' };
 const OR_UPGRADE = 'or use adapter 0.77.0 or later.';
 
 const CAUSES = {
@@ -153,11 +157,13 @@ const CAUSES = {
     'The history lacks the token reminder that Claude Code puts after each user turn.',
     'Set CLAUDE_CODE_TOTAL_TOKENS_REMINDER=off.',
     variable('CLAUDE_CODE_TOTAL_TOKENS_REMINDER', 'off'),
+    LINES,
   ],
   missing_context: [
     'history_changed',
     'The rebuilt history lacks context that Claude Code adds to a conversation, so that has moved.',
     'Keep the attachment lines of its transcript in their places when you rebuild it.',
+    LINES,
   ],
   context: [
     'history_changed',
@@ -200,6 +206,11 @@ const CAUSES = {
     'Rebuild it as separate messages in a transcript.',
   ],
   history: ['history_changed', 'An earlier message changed.', 'Only ever append to the history.'],
+  past_the_start: [
+    'history_changed',
+    'It read all that the conversation began with, so the tools and system prompt held and a later message changed.',
+    'Watch the same steps, which shows the message.',
+  ],
   unchanged: [
     'unknown',
     'The prompt held all that had been cached, so by the published rules the service should have read it.',

@@ -14,7 +14,7 @@ const MOST_CANDIDATES = 50;
 /** "untraced" is a request that has a past, which is not among the requests before it. */
 export type Predecessors = Map<ModelRequest, ModelRequest | 'untraced'>;
 
-type Word = Pick<Block, 'role' | 'fingerprint' | 'characters'>;
+type Word = Pick<Block, 'role' | 'fingerprint' | 'characters'> & { kind?: string };
 
 /** Latest first, from the request's own question on. */
 function wordsOf({ prompt, origin, transcript }: ModelRequest): Word[] {
@@ -30,6 +30,14 @@ function wordsOf({ prompt, origin, transcript }: ModelRequest): Word[] {
 function sharedRun(a: Word[], b: Word[]): number {
   const at = a.findIndex((word, index) => word.fingerprint !== b[index]?.fingerprint);
   return at < 0 ? a.length : at;
+}
+
+/** Whatever became of the tool calls and results since. */
+function followSameQuestion(a: Word[], b: Word[]): boolean {
+  const [one, other] = [a, b].map((words) =>
+    words.find(({ role, kind }) => role === 'user' && kind === 'text'),
+  );
+  return one !== undefined && one.fingerprint === other?.fingerprint;
 }
 
 function hasSameInstructions(a: ModelRequest, b: ModelRequest): boolean {
@@ -118,11 +126,12 @@ class Past {
       const candidates = named.flatMap((other) => {
         const shared = sharedRun(wordsOf(other), before);
         const isSameSession = other.session === request.session;
-        // A question since the last answer was interrupted, which only happens within a session.
+        // A question with no answer after it was interrupted or rewound, within its session.
         const isMatch =
           at < lastAnswer
-            ? isSameSession && other.usage.stop_reason === null
+            ? isSameSession
             : characters >= DISTINCTIVE_CHARACTERS ||
+              (role === 'assistant' && followSameQuestion(wordsOf(other), before)) ||
               shared >= Math.min(role === 'user' ? 2 : 1, wordsOf(other).length);
         const likeness =
           4 * shared + 2 * Number(isSameSession) + Number(hasSameInstructions(other, request));

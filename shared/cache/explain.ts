@@ -73,7 +73,7 @@ function fromPrompts(pair: Pair): Cause | undefined {
   return { ...(suffix ? { ...suffix, code: cause.code } : (option ?? cause)), evidence: 'prompts' };
 }
 
-function inferred([request, previous]: Pair): CauseName {
+function inferred([request, previous]: Pair, first: ModelRequest): CauseName {
   const hasChanged = (name: string): boolean =>
     changesIn(previous.setup, request.setup, [name]).length > 0;
   if (isPasted(request, previous)) return 'flattened';
@@ -82,10 +82,15 @@ function inferred([request, previous]: Pair): CauseName {
   const applies = (circumstance: Circumstance): boolean | undefined =>
     request.transcript?.after?.includes(circumstance) &&
     (circumstance !== 'thinking' || DROPS_THINKING.test(request.usage.model ?? ''));
-  return CIRCUMSTANCES.find(([circumstance]) => applies(circumstance))?.[1] ?? 'unknown';
+  const isPastTheStart = Number(request.read) >= (first.cached || Infinity);
+  return (
+    CIRCUMSTANCES.find(([circumstance]) => applies(circumstance))?.[1] ??
+    (isPastTheStart ? 'past_the_start' : 'unknown')
+  );
 }
 
-export function causeOf(...pair: Pair): Cause {
+/** `first` began the conversation. */
+export function causeOf(pair: Pair, first: ModelRequest): Cause {
   const [{ usage, prompt, miss_reason }, previous] = pair;
   if (usage.model && previous.usage.model && usage.model !== previous.usage.model)
     return causeNamed('model', prompt ? 'prompts' : 'service');
@@ -93,5 +98,7 @@ export function causeOf(...pair: Pair): Cause {
   const said = SERVICE_REASONS[miss_reason?.type ?? ''];
   if (seen && !(said && seen.code === 'unknown')) return seen;
   if (said) return { ...(fromOptions(pair, said) ?? causeNamed(said)), evidence: 'service' };
-  return longContextCause(pair) ?? fromOptions(pair) ?? causeNamed(inferred(pair), 'inferred');
+  return (
+    longContextCause(pair) ?? fromOptions(pair) ?? causeNamed(inferred(pair, first), 'inferred')
+  );
 }

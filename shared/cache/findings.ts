@@ -4,7 +4,7 @@ import { isConversation, isMainConversation, type ModelRequest } from '../reques
 import { OPTIONS } from '../requests/setup.ts';
 import { countSchema } from '../schemas.ts';
 import type { Purpose } from '../trace/events.ts';
-import { PROMPT_COUNTERS, difference, total, type Count } from '../trace/tokens.ts';
+import { PROMPT_COUNTERS, difference, plus, total, type Count } from '../trace/tokens.ts';
 import { CAUSE_CODES, causeNamed, causeSchema, type Cause } from './causes.ts';
 import type { JudgedRequest } from './judge.ts';
 
@@ -22,7 +22,7 @@ export const findingSchema = z.object({
 export type Finding = z.infer<typeof findingSchema>;
 
 /** One request's part in a finding. */
-type Part = Omit<Finding, 'requests'>;
+export type FindingPart = Omit<Finding, 'requests'>;
 
 const OTHER: Pick<Finding, 'cause' | 'evidence' | 'changes' | 'fails'> = {
   cause: null,
@@ -54,11 +54,17 @@ function caused(
   tokens: Count,
   { code, ...cause }: Cause,
   fails = false,
-): Part {
+): FindingPart {
   return { kind, tokens, cause: code, ...cause, fails };
 }
 
-function lossesOf({ outcome, cause, lost, expired, request }: JudgedRequest): (Part | false)[] {
+function lossesOf({
+  outcome,
+  cause,
+  lost,
+  expired,
+  request,
+}: JudgedRequest): (FindingPart | false)[] {
   if (!cause) return [];
   if (outcome === 'excused')
     return [
@@ -72,7 +78,7 @@ function lossesOf({ outcome, cause, lost, expired, request }: JudgedRequest): (P
   ];
 }
 
-function uncachedPart({ prompt, usage }: ModelRequest): Part {
+function uncachedPart({ prompt, usage }: ModelRequest): FindingPart {
   if (prompt?.marks.length === 0)
     return caused('uncached', usage.input_tokens, causeNamed('no_marks'), true);
   return {
@@ -80,14 +86,14 @@ function uncachedPart({ prompt, usage }: ModelRequest): Part {
     kind: 'uncached',
     tokens: usage.input_tokens,
     message:
-      'Part of the conversation was sent uncached again and again: no cache mark covered it.',
+      'FindingPart of the conversation was sent uncached again and again: no cache mark covered it.',
     remedy:
       'Remove any gateway or variable that drops cache marks, or try another release of the adapter.',
     fails: true,
   };
 }
 
-function wasteOf(request: ModelRequest): (Part | false | undefined)[] {
+function wasteOf(request: ModelRequest): (FindingPart | false | undefined)[] {
   const { purpose, usage, duplicate_tokens } = request;
   const unasked = UNASKED[purpose];
   const shortLived = usage.cache_creation.ephemeral_5m_input_tokens;
@@ -121,34 +127,48 @@ function wasteOf(request: ModelRequest): (Part | false | undefined)[] {
   ];
 }
 
-/** Most tokens first. */
-export function findingsOf(judged: JudgedRequest[]): Finding[] {
+/** Each request's parts in the findings. */
+export function partsOf(judged: JudgedRequest[]): FindingPart[][] {
   const uncached = new Set(
     judged.flatMap((one) => (one.repeatsUncached ? [one.previous, one.request] : [])),
   );
-  const parts = judged.flatMap((one, index) =>
+  return judged.map((one) =>
     [
       ...lossesOf(one),
       uncached.has(one.request) && uncachedPart(one.request),
       ...wasteOf(one.request),
-    ].flatMap((part) => (part ? { part, number: index + 1 } : [])),
+    ].flatMap((part) => part || []),
   );
-  const groups = Map.groupBy(
-    parts,
-    ({ part }) => `${part.kind} ${part.evidence} ${part.message} ${part.remedy}`,
-  );
-  return [...groups.values()]
-    .flatMap((group) => {
-      const [{ part } = { part: null }] = group;
-      const counts = group.map((one) => one.part.tokens);
+}
+
+/** Gathers the parts of one request after another. */
+export class Findings {
+  readonly #found = new Map<string, Finding>();
+
+  add(parts: FindingPart[], number: number): void {
+    for (const part of parts) {
+      const key = `${part.kind} ${part.evidence} ${part.message} ${part.remedy}`;
+      const finding = this.#found.get(key) ?? { ...part, requests: [], tokens: null };
+      this.#found.set(key, finding);
+      finding.requests.push(number);
       // A text that stands twice is cached with the rest, so it does not add up over requests.
-      const tokens =
-        part?.kind === 'duplicate'
-          ? counts.reduce((a, b) => Math.max(a ?? 0, b ?? 0))
-          : total(counts).value;
-      return part ? { ...part, requests: group.map(({ number }) => number), tokens } : [];
-    })
-    .sort((a, b) => (b.tokens ?? 0) - (a.tokens ?? 0));
+      finding.tokens =
+        part.kind === 'duplicate'
+          ? Math.max(finding.tokens ?? 0, part.tokens ?? 0)
+          : plus(finding.tokens, part.tokens);
+    }
+  }
+
+  /** Most tokens first. */
+  ranked(): Finding[] {
+    return [...this.#found.values()].sort((a, b) => (b.tokens ?? 0) - (a.tokens ?? 0));
+  }
+}
+
+export function findingsOf(judged: JudgedRequest[]): Finding[] {
+  const findings = new Findings();
+  for (const [index, parts] of partsOf(judged).entries()) findings.add(parts, index + 1);
+  return findings.ranked();
 }
 
 /** The tokens that misses paid for again, and how many requests missed. */

@@ -64,11 +64,15 @@ export function judgeRequests(
   minReuse: number,
 ): JudgedRequest[] {
   const longLived = new Map<ModelRequest | undefined, Count>();
+  const firsts = new Map<ModelRequest | undefined, ModelRequest>();
   return requests.map((request): JudgedRequest => {
     const predecessor = predecessors.get(request);
     const previous = predecessor === 'untraced' ? undefined : predecessor;
     const wasLongLived = longLived.get(previous) ?? null;
     longLived.set(request, longLivedIn(request, wasLongLived));
+
+    const first = firsts.get(previous) ?? request;
+    firsts.set(request, first);
 
     const { read } = request;
     const reusable = previous?.cached || null;
@@ -111,7 +115,7 @@ export function judgeRequests(
           expired: lost,
           cause: causeNamed('expired', evidence),
         }
-      : { ...judged, outcome: 'miss', lost, expired, cause: causeOf(request, previous) };
+      : { ...judged, outcome: 'miss', lost, expired, cause: causeOf([request, previous], first) };
   });
 }
 

@@ -1,5 +1,6 @@
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { readingAt, runOf } from '#fixtures/runs.ts';
+import { START, readingAt, runOf } from '#fixtures/runs.ts';
 import { changesOf } from './change.ts';
 import { seriesOf } from './series.ts';
 
@@ -105,4 +106,58 @@ test('a plot leaves out an unknown figure, and takes a lagging source for no res
   const [{ points, resets }] = seriesOf(readings);
   expect(points.map(({ percent }) => percent)).toEqual([30, 20, 4]);
   expect(resets).toEqual([Date.parse('2021-01-12T19:00Z')]);
+});
+
+test('readings that are no neighbours prove a reset', () => {
+  const readings = [
+    readingAt(0, 12, resetting('18:00')),
+    readingAt(1, 15, { phase: 'during' }),
+    readingAt(2, 25, { ...resetting('20:02'), phase: 'during' }),
+    readingAt(3, 30),
+  ];
+  expect(ranges(...readings)).toEqual([['reset_crossed', null, null]]);
+});
+
+test('a reset that was announced just before the run counts', () => {
+  const [{ status }] = changesOf(
+    run,
+    [readingAt(0, 12), readingAt(20, 30)],
+    [readingAt(-5, 11, resetting('15:10'))],
+  );
+  expect(status).toBe('reset_crossed');
+});
+
+test('whatever the readings, no change is measured across a reset that the plot draws, and a reset that never was stops none', () => {
+  const reading = fc.record({
+    gap: fc.integer({ min: 1, max: 40 }),
+    rise: fc.nat(9),
+    showsReset: fc.boolean(),
+  });
+  fc.assert(
+    fc.property(
+      fc.array(reading, { minLength: 2, maxLength: 7 }),
+      fc.integer({ min: 1, max: 299 }),
+      fc.nat(),
+      (steps, reset, pick) => {
+        let [minute, percent] = [0, 0];
+        const all = steps.map(({ gap, rise, showsReset }) => {
+          percent = (minute < reset && minute + gap >= reset ? 0 : percent) + rise;
+          minute += gap;
+          const due = Date.parse(START) + 60_000 * (minute < reset ? reset : reset + 300);
+          return readingAt(minute, percent, {
+            resets_at: showsReset ? new Date(due).toISOString() : null,
+            phase: 'during',
+          });
+        });
+        const [before, after] = [
+          { ...all[pick % (all.length - 1)], phase: 'before' },
+          { ...all.at(-1), phase: 'after' },
+        ];
+        const isCrossed = changesOf(run, [before, after], all)[0].status === 'reset_crossed';
+        const isDrawn = seriesOf(all)[0].resets.some((time) => time > Date.parse(before.taken_at));
+        expect(isCrossed).toBe(isDrawn);
+        expect(isCrossed && minute < reset).toBe(false);
+      },
+    ),
+  );
 });

@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import { unique } from '../collections.ts';
 import { plural } from '../figures.ts';
-import { noticeSchema, timeSchema, type Notice } from '../schemas.ts';
+import { countSchema, noticeSchema, timeSchema, warning, type Notice } from '../schemas.ts';
 import { HOUR, MINUTE } from '../time.ts';
+import { formatTotal, total } from '../trace/tokens.ts';
 import { isOperators, type StoredReading } from './reading.ts';
 import { isResetBetween, samplesOf, type Sample } from './reset.ts';
 
@@ -44,11 +45,31 @@ function rangeOf(before: Sample | undefined, after: Sample | undefined, all: Sam
   };
 }
 
+/** Requests of this machine's Claude Code that were not a live run's own. */
+export const otherActivitySchema = z.array(z.object({ at: z.number(), tokens: countSchema }));
+export type OtherActivity = z.infer<typeof otherActivitySchema>;
+
+/** For those between two times. */
+export function otherActivityNotice(
+  { other_activity = [] }: RunSpan,
+  from: string,
+  to: string,
+): Notice | null {
+  const between = other_activity.filter(({ at }) => at >= Date.parse(from) && at <= Date.parse(to));
+  const tokens = formatTotal(total(between.map((one) => one.tokens)));
+  return warning(
+    'other_activity',
+    between.length > 0,
+    `Meanwhile Claude Code made ${plural(between.length, 'other request')} on this machine, with ${tokens} tokens.`,
+  );
+}
+
 /** What a change needs to know of the run that it is about. */
 interface RunSpan {
   started_at: string;
   ended_at: string | null;
   account_idle: boolean;
+  other_activity?: OtherActivity;
   kind: string;
   options: { mode: string };
 }
@@ -78,7 +99,11 @@ function caveatsOf(run: RunSpan, before: StoredReading, after: StoredReading): N
       'Other use of the account was not stated to be paused.',
     ],
   ];
-  return caveats.filter(([applies]) => applies).map(([, code, message]) => ({ code, message }));
+  const activity = otherActivityNotice(run, before.taken_at, after.taken_at);
+  return [
+    ...caveats.filter(([applies]) => applies).map(([, code, message]) => ({ code, message })),
+    ...(activity ? [activity] : []),
+  ];
 }
 
 /**

@@ -36,6 +36,11 @@ const MODEL_TITLE = new RegExp(
   'iu',
 );
 
+/** Any word could stand before a meter, so a bare name has to be one of these or have a reset time. */
+const SURELY_A_MODEL = /claude|opus|sonnet|haiku|fable|mythos|onl?y?$|o?n?ly$|week/i;
+/** A meter shows whole percents, and a change allows for that. */
+export const UNDER_ONE = /(?:<|less than) ?1 ?%/gi;
+
 export interface Row {
   title: string;
   /** Null if the title names no window. */
@@ -48,6 +53,8 @@ export function tidyLines(text: string): string[] {
   return scrubPatterns(text.replace(/\r\n?|[\u2028\u2029]/g, '\n').normalize('NFKC'))
     .replace(/\p{Cf}/gu, '')
     .replace(/[\u2500-\u259f*#>]/g, ' ')
+    .replace(UNDER_ONE, '0%')
+    .replace(/[([] ?(resets?\b(?:[^()[\]\n]|\([^()\n]{1,40}\)){1,80})[)\]]/gi, ' $1')
     .split('\n')
     .map((line) => line.replace(/\s+/g, ' ').trim())
     .filter(Boolean);
@@ -93,7 +100,7 @@ function piecesOf(line: string): string[] {
     ? atTitles.flatMap((piece) => piece.split(METER)).flatMap((piece) => piece.split(BEFORE_RESET))
     : line.split(SENTENCE.test(line) ? '·' : BEFORE_RESET);
   const pieces = cut.map((piece) => piece.replace(/^(?:[\s:|,•]|[-–—](?!\d))+|[\s:|,•–—-]+$/g, ''));
-  const [first, second, ...rest] = pieces.filter(Boolean);
+  const [first, second, ...rest] = pieces.filter((piece) => /[\p{L}\d]/u.test(piece));
   const isTitleLast = atTitles.length === 3 && first && METER.test(first) && rest.length === 0;
   return (isTitleLast ? [second, first] : [first, second, ...rest]).flatMap((piece) => piece ?? []);
 }
@@ -129,9 +136,13 @@ export function rowsOf(lines: string[]): Row[] {
       }
     }
   }
-  const shown = rows.filter(
-    ({ window, meters, resets }) => meters.length > 0 || (window !== null && resets.length > 0),
-  );
+  const shown = rows
+    .filter(({ meters, resets }) => meters.length + resets.length > 0)
+    .map((one) =>
+      one.window?.includes(':') && one.resets.length === 0 && !SURELY_A_MODEL.test(one.title)
+        ? { ...one, window: null }
+        : one,
+    );
   // A terminal that redraws repeats its rows.
   return [...new Map(shown.map((one) => [JSON.stringify(one), one])).values()];
 }

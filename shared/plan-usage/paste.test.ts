@@ -161,3 +161,25 @@ test('any jumble of a display’s words is a valid reading or a clear refusal', 
     }),
   );
 });
+
+test.for([
+  ['All models: 31% used (Resets Sat 8:00 AM)', ['seven_day 31 16T08:00']],
+  ['All models: 31% used [resets Sat 8:00 AM (Europe/Paris)]', ['seven_day 31 16T07:00']],
+  ['Current session\n<1% used\nResets in 3 hr 12', ['five_hour 0 12T18:12']],
+])('%j is read whole', ([text, windows]) => {
+  expect(read(text)).toEqual(windows);
+});
+
+test.for([
+  ['Battery 64% used', 'no known window'],
+  ['Current session 5% used\nDisk 64% used', 'no known window'],
+  ['Current session 5% used\nResets in 3 hr 12 min 40', 'not a time'],
+])('%j is refused', ([text, message]) => {
+  expect(() => parse(text)).toThrow(message);
+});
+
+test('a display whose session has been reset since is marked as old', () => {
+  expect(
+    ['11:00 PM', '6:00 PM'].map((time) => parse(`Current session 5% used\nResets ${time}`).stale),
+  ).toEqual([true, false]);
+});

@@ -42,7 +42,8 @@ function single<T>(values: T[], id: string, what: string): T | null {
 function windowOf({ title, window: id, meters, resets }: Row, clock: Clock): PlanWindow {
   if (id === null) {
     const place = title ? `under “${truncate(title, 80)}” is no known window` : 'has no label';
-    throw new InputError(`The meter “${meters[0]}” ${place}. Leave it out, or type the figures.`);
+    const what = meters[0] ? `meter “${meters[0]}”` : `reset time “${truncate(resets.join(), 80)}”`;
+    throw new InputError(`The ${what} ${place}. Leave it out, or type the figures.`);
   }
   const times = unique(resets).map((text) => resetTime(text, id, clock));
   return {
@@ -74,7 +75,12 @@ function readDisplay(text: string, clock: Clock): Display {
   }
   const whole = lines.join('\n');
   const age = /last ?updated:?\s?(.{1,40}) ago/i.exec(whole)?.[1] ?? '';
-  const stale = /last[ -]?known/i.test(whole) || (parseDuration(age) ?? 0) >= OLD_DISPLAY;
+  // A display that was true now would show the next reset, and not one that has come.
+  const hasPastReset = [...windows.values()].some(
+    ({ resets_at }) => Date.parse(resets_at ?? '') < clock.now.getTime() - OLD_DISPLAY,
+  );
+  const stale =
+    hasPastReset || /last[ -]?known/i.test(whole) || (parseDuration(age) ?? 0) >= OLD_DISPLAY;
   return { windows: [...windows.values()], stale };
 }
 

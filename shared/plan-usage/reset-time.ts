@@ -17,8 +17,10 @@ const AMOUNT =
   /(\d{1,4}(?:[.,]\d{1,2})?|\ban? ) ?(d(?:ays?)?|h(?:ours?|rs?)?|m(?:in(?:ute)?s?)?|s(?:ec(?:ond)?s?)?)(?![a-z])/gi;
 const NAMED_ZONE = /\(?\b([a-z_]{2,20}(?:\/[a-z_][\w+-]{1,30}){1,2})\)?/i;
 
-/** Reads "3 hr 12 min" as milliseconds; null if the text holds no duration. */
-export function parseDuration(text: string): number | null {
+/** Reads "3 hr 12 min" as milliseconds; null if the text holds no duration, or a number that is no part of one. */
+export function parseDuration(given: string): number | null {
+  const text = given.replace(/(?<=\d ?h(?:ours?|rs?)? ?[0-5]?\d)$/i, ' min');
+  if (/\d/.test(text.replace(AMOUNT, ''))) return null;
   const amounts = [...text.matchAll(AMOUNT)].map(([, amount = '', unit = '']) => {
     const count = /\d/.test(amount) ? Number(amount.replace(',', '.')) : 1;
     return count * Number(UNITS[unit.charAt(0).toLowerCase()]);
@@ -81,6 +83,7 @@ export function parseResetTime(raw: string, windowId: string, { now, zone }: Clo
   const duration =
     /^(?:in\b|\d)/i.test(text) && !/:|\d ?[ap]\.?m/i.test(text) ? parseDuration(text) : null;
   if (duration !== null) return new Date(now.getTime() + duration).toISOString();
+  if (/^in\b/i.test(text) && /\d/.test(text) && !text.includes(':')) return null;
 
   // A session lasts five hours, so on an old display its reset lies in the past, not tomorrow.
   const earliest = now.getTime() - (windowId === 'five_hour' ? 18 * HOUR : 2 * MINUTE);

@@ -14,6 +14,8 @@ export interface Sample extends Pick<Reading, 'source'> {
 interface Span {
   from: number;
   to: number;
+  /** Only a window's whole length has passed, which any old reading shows and which points nowhere. */
+  isByAge?: boolean;
 }
 
 /** The samples of one window, earliest first. */
@@ -65,37 +67,64 @@ function announcedResets(samples: Sample[]): number[] {
   return latestFirst.filter((due) => due <= end);
 }
 
-/** Sources lag each other, so a fall from one to the next is no reset. */
-function resetSpans(samples: Sample[]): Span[] {
-  const bySource = Map.groupBy(samples, ({ source }) => (isOperators(source) ? 'own' : source));
-  return [...bySource.values()].flatMap((own) => {
-    const known = own.filter(({ percent }) => percent !== null);
-    return [own, known].flatMap((series) =>
-      series.flatMap((after, index) => {
-        const before = series[index - 1];
-        if (!before || !wasReset(before, after)) return [];
-        // The runtime's query can show an hour-old window, whose reset came before it was asked.
-        return { from: before.time - (before.source === 'runtime' ? HOUR : 0), to: after.time };
-      }),
-    );
-  });
+/** Of a run of equal samples, only the first and the last can show anything. */
+function withoutRepeats(samples: Sample[]): Sample[] {
+  const isSame = (a: Sample, b: Sample | undefined): boolean =>
+    a.percent === b?.percent && a.due === b.due;
+  return samples.filter(
+    (one, at) => !isSame(one, samples[at - 1]) || !isSame(one, samples[at + 1]),
+  );
 }
 
-/** Whether a reset lies between two samples, by their own word or that of any of the others. */
+/** Sources lag each other, so a fall from one to the next is no reset. */
+function spansBetweenPairs(samples: Sample[]): Span[] {
+  const bySource = Map.groupBy(samples, ({ source }) => (isOperators(source) ? 'own' : source));
+  return [...bySource.values()].map(withoutRepeats).flatMap((own) =>
+    own.flatMap((after, at) => {
+      const before = own.findLast((one, index) => index < at && wasReset(one, after));
+      if (!before) return [];
+      const isByAge = after.time - before.time >= measuresOf(before).length;
+      const { due } = before;
+      return due !== null && due <= after.time
+        ? { from: due - 1, to: due }
+        : { from: before.time, to: after.time, isByAge };
+    }),
+  );
+}
+
+/**
+ * The one rule. A reading proves a reset at the time that it announces, and any two readings can
+ * prove one between them. Of two such spans that nest, the narrower says where the reset lies.
+ */
+function provenResets(samples: Sample[]): Span[] {
+  const spans = [
+    ...announcedResets(samples).map((due) => ({ from: due - 1, to: due })),
+    ...spansBetweenPairs(samples),
+  ];
+  const narrowest: Span[] = [];
+  for (const span of spans.toSorted((a, b) => a.to - b.to || b.from - a.from))
+    if (span.from > (narrowest.at(-1)?.from ?? -Infinity)) narrowest.push(span);
+  return narrowest;
+}
+
+/** Whether a proven reset can lie between two samples, by their own word or that of any others. */
 export function isResetBetween(before: Sample, after: Sample, samples: Sample[]): boolean {
   const known = samples.filter(({ time }) => time <= after.time);
   return (
     wasReset(before, after) ||
-    announcedResets(known).some((time) => time > before.time) ||
-    resetSpans(known).some(({ from }) => from >= before.time)
+    provenResets(known).some(({ to, isByAge }) => to > before.time && !isByAge)
   );
 }
 
-/** Each reset once: at its announced time if there is one, else by the reading that shows it. */
+/** Each reset once, at the latest time that it can have come. */
 export function resetTimes(samples: Sample[]): number[] {
-  const times = announcedResets(samples);
-  for (const { from, to } of resetSpans(samples).toSorted((a, b) => a.to - b.to)) {
-    if (!times.some((time) => time > from && time <= to)) times.push(to);
+  const times: number[] = [];
+  for (const { from, to } of provenResets(samples)) {
+    const isNew =
+      samples[0] &&
+      from >= (times.at(-1) ?? -Infinity) &&
+      to - (times.at(-1) ?? -Infinity) > measuresOf(samples[0]).wobble;
+    if (isNew) times.push(to);
   }
-  return times.toSorted((a, b) => a - b);
+  return times;
 }

@@ -11,6 +11,7 @@ test.for([
   ['28,5', 28.5],
   ['２８％', 28],
   ['0', 0],
+  ['<1%', 0],
   ['', null],
 ])('%j is %s', ([used, percent]) => {
   expect(parse(used, 'in 1 hr').used_percent).toBe(percent);
@@ -18,6 +19,8 @@ test.for([
 
 test.for([
   ['in 3 hr 12 min', '2021-01-12T18:12'],
+  ['in 3 hr 12', '2021-01-12T18:12'],
+  ['3h12', '2021-01-12T18:12'],
   ['3h12m', '2021-01-12T18:12'],
   ['Resets in 2 days', '2021-01-14T15:00'],
   ['Thu 9:00 AM', '2021-01-14T09:00'],

@@ -1,5 +1,6 @@
 import { InputError, parseInput } from '../input.ts';
 import { DAY, HOUR, MINUTE } from '../time.ts';
+import { UNDER_ONE } from './display-rows.ts';
 import {
   readingSchema,
   windowIdSchema,
@@ -20,7 +21,11 @@ export interface TypedWindow {
 
 /** Reads "28", "28 %" or "28,5". A blank is unknown. */
 export function parsePercent(raw: string): number | null {
-  const text = raw.normalize('NFKC').trim();
+  const text = raw
+    .normalize('NFKC')
+    .trim()
+    .replace(/^< ?1$/, '0')
+    .replace(UNDER_ONE, '0%');
   if (!text) return null;
   const number = /^(\d{1,3}(?:[.,]\d{1,2})?)\s*%?(?:\s*used)?$/i.exec(text)?.[1];
   const percent = Number(number?.replace(',', '.'));

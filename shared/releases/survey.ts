@@ -7,7 +7,7 @@ import { stackedBars, type Segment } from '../report/chart.ts';
 import { unaskedCount } from '../report/describe-findings.ts';
 import { outcome } from '../report/describe.ts';
 import { escapeMarkdown } from '../report/escape.ts';
-import { markdownDocument, markdownList, markdownTable } from '../report/markdown.ts';
+import { markdownDocument, markdownSection, markdownTable } from '../report/markdown.ts';
 import { TEXT_LEGEND, textBar } from '../report/requests.ts';
 import type { Report } from '../report/schema.ts';
 import { isMainConversation } from '../requests/request.ts';
@@ -160,6 +160,6 @@ export function surveyToMarkdown(survey: Survey): string {
     escapeMarkdown(`${describeScenario(survey)} ${survey.conclusion ?? ''}`),
     markdownTable(surveyTable(survey)),
     TEXT_LEGEND,
-    ...surveySections(survey).map(({ title, lines }) => `**${title}**\n\n${markdownList(lines)}`),
+    ...surveySections(survey).map(markdownSection),
   ]);
 }

@@ -1,3 +1,4 @@
+import { summaryOf } from '../audit/audit.ts';
 import type { JudgedRequest } from '../cache/judge.ts';
 import { predictionOf } from '../cache/prediction.ts';
 import { explain, verdictOf, type Fault } from '../fault.ts';
@@ -119,6 +120,7 @@ export function buildReport(
     causes: findings.flatMap((one) =>
       one.cause ? { code: one.cause, message: describeFinding(one) } : [],
     ),
+    summary: record.kind === 'import' ? summaryOf(judged) : null,
     prompt_parts: promptParts(ledger),
     spending: isLive && typeof agreed === 'number' ? { agreed, sent: judged.length } : null,
     warnings: [

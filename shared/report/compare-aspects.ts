@@ -1,9 +1,19 @@
 // What two runs are compared on.
 import { missesIn } from '../cache/findings.ts';
-import { keysOf } from '../collections.ts';
+import { isDecisive } from '../cache/judge.ts';
+import { keysOf, unique } from '../collections.ts';
 import { UNREPORTED, formatCount } from '../figures.ts';
+import { baseModel } from '../models.ts';
 import { CASES, CORE_CASES } from '../procedure/cases.ts';
-import { COUNTERS, COUNTER_LABELS, PROMPT_COUNTERS, exactSum, share } from '../trace/tokens.ts';
+import {
+  COUNTERS,
+  COUNTER_LABELS,
+  PROMPT_COUNTERS,
+  exactSum,
+  promptTotal,
+  share,
+  total,
+} from '../trace/tokens.ts';
 import { unaskedCount } from './describe-findings.ts';
 import { describeReuse, describeVersions } from './describe.ts';
 import type { CaseReport, Report } from './schema.ts';
@@ -20,6 +30,18 @@ export interface Aspect {
   tolerance?: number;
   /** Whether equal scores mean the same thing. */
   isAlike?: (a: Report, b: Report) => boolean;
+  /** Its score depends on the run's threshold, and not on the tokens alone. */
+  isByThreshold?: true;
+  /** It decides only if nothing else has changed. */
+  isMinor?: true;
+}
+
+/** An alias such as "opus" is whichever model answered to it. */
+export function modelOf(report: Report): string {
+  const [first] = Object.values(report.cases[0]?.usage?.requests ?? {});
+  return baseModel(
+    report.model.startsWith('claude-') ? report.model : (first?.model ?? report.model),
+  );
 }
 
 function asked({ cases }: Report): CaseReport[] {
@@ -78,22 +100,26 @@ function continuationAspect(
 
 const COMMON: Aspect[] = [
   { name: 'Versions', show: ({ runtime }) => describeVersions(runtime) },
+  { name: 'Model', show: modelOf },
   {
     name: 'Verdict',
     show: ({ verdict, reason }) =>
       reason && reason.code !== verdict ? `${verdict} (${reason.code})` : verdict,
     score: progressOf,
+    isByThreshold: true,
     isAlike: (a, b) => a.reason?.code === b.reason?.code,
-  },
-  {
-    name: 'Reuse',
-    show: ({ reuse }) => describeReuse(reuse),
-    score: ({ reuse }) => reuse.lowest,
-    tolerance: TOLERANCE.reuse,
   },
 ];
 
+const REUSE: Aspect = {
+  name: 'Reuse',
+  show: ({ reuse }) => describeReuse(reuse),
+  score: ({ reuse }) => reuse.lowest,
+  tolerance: TOLERANCE.reuse,
+};
+
 const OF_PROCEDURE: Aspect[] = [
+  REUSE,
   {
     name: 'Prompt tokens',
     show: (report) => formatCount(promptSize(report)),
@@ -140,16 +166,57 @@ function rateAspect(name: string, count: (report: Report) => number): Aspect {
   };
 }
 
+/** Tokens paid for again or sent uncached, as a share of all that the judged requests sent. */
+function wastedShare({ model_requests, findings }: Report): number | null {
+  const continuing = model_requests.filter(({ continues }) => continues !== null);
+  const lost = continuing.filter(isDecisive).map(({ lost_tokens }) => lost_tokens);
+  const uncached = findings.flatMap(({ kind, fails, tokens }) =>
+    kind === 'uncached' && fails ? [tokens] : [],
+  );
+  return share(total([...lost, ...uncached]).value, total(continuing.map(promptTotal)).value);
+}
+
 const OF_CONVERSATION: Aspect[] = [
+  // The lowest reuse is that of one request, so the lost tokens say more.
+  { ...REUSE, isMinor: true },
   {
     name: 'Client',
     show: ({ client }) => [client.name ?? 'unknown', client.version].join(' ').trim(),
   },
-  rateAspect('Requests that missed', (report) => missesIn(report.findings).count),
-  { name: 'Tokens paid for again', show: (report) => formatCount(missesIn(report.findings).lost) },
-  rateAspect('Requests never asked for', unaskedCount),
+  {
+    ...rateAspect('Requests that missed', (report) => missesIn(report.findings).count),
+    isByThreshold: true,
+    isMinor: true,
+  },
+  {
+    name: 'Tokens paid for again',
+    show: ({ model_requests }) =>
+      formatCount(
+        total(model_requests.filter(isDecisive).map(({ lost_tokens }) => lost_tokens)).value,
+      ),
+    score(report) {
+      const wasted = wastedShare(report);
+      return wasted && -wasted;
+    },
+    tolerance: TOLERANCE.reuse,
+  },
+  { ...rateAspect('Requests never asked for', unaskedCount), isMinor: true },
 ];
 
-export function aspectsOf({ kind }: Report): Aspect[] {
-  return [...COMMON, ...(kind === 'procedure' ? OF_PROCEDURE : OF_CONVERSATION)];
+function optionAspects(baseline: Report, run: Report): Aspect[] {
+  const names = unique([...keysOf(baseline.options), ...keysOf(run.options)]);
+  return names
+    .map((name) => ({
+      name: `Option ${name}`,
+      show: ({ options }: Report) => String(options[name] ?? '') || 'none',
+    }))
+    .filter(({ show }) => show(baseline) !== show(run));
+}
+
+export function aspectsOf(baseline: Report, run: Report): Aspect[] {
+  return [
+    ...COMMON,
+    ...(run.kind === 'procedure' ? OF_PROCEDURE : OF_CONVERSATION),
+    ...optionAspects(baseline, run),
+  ];
 }

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { GOOD, claudeTurn, failure, messageStart, usage } from '#fixtures/messages.ts';
-import { GOOD_TURNS, reportOf } from '#fixtures/runs.ts';
+import { GOOD_TURNS, conversationOf, reportOf } from '#fixtures/runs.ts';
 import { compareReports, differencesInKind } from './compare.ts';
 
 const good = reportOf();
@@ -94,4 +94,45 @@ test.for([
     result: 'not_comparable',
     obstacles: [expect.stringContaining(obstacle)],
   });
+});
+
+const watched = (reads, { titles = 0, ...options } = {}) =>
+  conversationOf([usage(2, 5000, 0), ...reads.map((read) => usage(2, 5100 - read, read))], {
+    titles,
+    ...options,
+  });
+
+test('a fix that ends the misses is better although a title appeared, and that alone is a regression', () => {
+  const [failing, mended] = [watched([954]), watched([5000], { titles: 1 })];
+  expect([compareReports(failing, mended).result, compareReports(mended, failing).result]).toEqual([
+    'better',
+    'regressed',
+  ]);
+  expect(compareReports(watched([5000]), mended).result).toBe('regressed');
+});
+
+test('a stricter threshold is shown, and is no regression', () => {
+  const [lenient, strict] = [watched([4800], { min_reuse: 0.9 }), watched([4800])];
+  const { result, rows } = compareReports(lenient, strict);
+  expect([lenient.verdict, strict.verdict, result]).toEqual(['passed', 'failed', 'same']);
+  expect(rows).toContainEqual({
+    aspect: 'Option min_reuse',
+    baseline: '0.9',
+    run: '1',
+    trend: null,
+  });
+});
+
+test('an upgrade that changes the default model is comparable, and names both', () => {
+  const before = watched([954]);
+  const after = { ...watched([5000]), model: 'claude-opus-5-5' };
+  expect(compareReports(before, after).result).toBe('not_comparable');
+  const { result, rows } = compareReports(before, {
+    ...after,
+    runtime: { ...after.runtime, claude_code: '2.1.341' },
+  });
+  expect([result, rows[1]]).toMatchObject([
+    'better',
+    { baseline: 'claude-opus-5', run: 'claude-opus-5-5' },
+  ]);
 });

@@ -1,9 +1,8 @@
 import { unique } from '../collections.ts';
-import { baseModel } from '../models.ts';
 import type { ReasonCode } from '../reasons.ts';
 import type { Table } from '../table.ts';
 import { statusLabel } from '../text.ts';
-import { NOT_RUN, aspectsOf, type Aspect } from './compare-aspects.ts';
+import { NOT_RUN, aspectsOf, modelOf, type Aspect } from './compare-aspects.ts';
 import { markdownDocument, markdownList, markdownTable } from './markdown.ts';
 import type { Report } from './schema.ts';
 
@@ -29,21 +28,26 @@ export interface Comparison {
   rows: { aspect: string; baseline: string; run: string; trend: Trend | null }[];
 }
 
+function hasSameThreshold(baseline: Report, run: Report): boolean {
+  return baseline.options.min_reuse === run.options.min_reuse;
+}
+
+/** Another release can answer with another model although the same was asked for. */
+function isNewDefault(baseline: Report, run: Report): boolean {
+  return (
+    baseline.runtime.claude_code !== run.runtime.claude_code &&
+    (run.kind !== 'procedure' || baseline.model === run.model)
+  );
+}
+
 function trendOf(aspect: Aspect, baseline: Report, run: Report): Trend | null {
   const { score, tolerance = 0, isAlike = () => true } = aspect;
   const [before = null, after = null] = [score?.(baseline), score?.(run)];
   if (before === null || after === null) return null;
+  if (aspect.isByThreshold && !hasSameThreshold(baseline, run)) return null;
   if (Math.abs(after - before) <= tolerance + ROUNDING)
     return isAlike(baseline, run) ? 'same' : null;
   return after > before ? 'better' : 'regressed';
-}
-
-/** An alias such as "opus" is whichever model answered to it. */
-function modelOf(report: Report): string {
-  const [first] = Object.values(report.cases[0]?.usage?.requests ?? {});
-  return baseModel(
-    report.model.startsWith('claude-') ? report.model : (first?.model ?? report.model),
-  );
 }
 
 /** Why the two are not runs of the same thing. */
@@ -51,6 +55,7 @@ export function differencesInKind(baseline: Report, run: Report): string[] {
   return [
     baseline.mode !== run.mode && `The modes differ: ${baseline.mode} and ${run.mode}.`,
     modelOf(baseline) !== modelOf(run) &&
+      !isNewDefault(baseline, run) &&
       `The models differ: ${modelOf(baseline)} and ${modelOf(run)}.`,
     baseline.kind !== run.kind && `The kinds differ: ${baseline.kind} and ${run.kind}.`,
     baseline.kind === run.kind &&
@@ -76,18 +81,28 @@ function obstaclesTo(baseline: Report, run: Report): string[] {
   ];
 }
 
+/** A regression outweighs a gain. */
+function changeIn(rows: Comparison['rows']): Trend | undefined {
+  return (['regressed', 'better'] as const).find((trend) =>
+    rows.some((row) => row.trend === trend),
+  );
+}
+
 export function compareReports(baseline: Report, run: Report): Comparison {
   const obstacles = unique(obstaclesTo(baseline, run));
-  const rows = aspectsOf(run).map((aspect) => ({
+  const aspects = aspectsOf(baseline, run);
+  const rows = aspects.map((aspect) => ({
     aspect: aspect.name,
     baseline: aspect.show(baseline),
     run: aspect.show(run),
     trend: obstacles.length > 0 ? null : trendOf(aspect, baseline, run),
   }));
-  const result = (['regressed', 'better', 'same'] as const).find((trend) =>
-    rows.some((row) => row.trend === trend),
-  );
-  const isUnlike = result === 'same' && baseline.reason?.code !== run.reason?.code;
+  const major = rows.filter((_, index) => !aspects[index]?.isMinor);
+  const result = changeIn(major) ?? changeIn(rows) ?? rows.find(({ trend }) => trend)?.trend;
+  const isUnlike =
+    result === 'same' &&
+    hasSameThreshold(baseline, run) &&
+    baseline.reason?.code !== run.reason?.code;
   if (isUnlike) obstacles.push('The runs stopped at the same case, for different reasons.');
   return {
     result: result && !isUnlike ? result : 'not_comparable',

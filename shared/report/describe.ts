@@ -9,6 +9,7 @@ import { alertLabels, isAlert } from '../spending/alerts.ts';
 import type { Section } from '../table.ts';
 import { statusLabel } from '../text.ts';
 import { formatUtc } from '../time.ts';
+import { describeTotals } from './describe-audit.ts';
 import { caseLines, continuationLines, promptLines, runtimeTotalLines } from './describe-cases.ts';
 import {
   describeFinding,
@@ -147,6 +148,10 @@ function notTriedLines(report: Report, front: Front): string[] {
 /** What stands beside the verdict, unfolded. */
 export function highlights(report: Report, front: Front = 'terminal'): Section[] {
   return [
+    {
+      title: 'Tokens',
+      lines: report.summary?.totals.requests ? [describeTotals(report.summary)] : [],
+    },
     { title: 'Findings', lines: report.findings.map(describeFinding) },
     { title: 'The simulator’s prediction', lines: predictionLines(report) },
     { title: 'Native continuation', lines: continuationLines(report) },

@@ -1,3 +1,5 @@
+import { keysOf } from '../collections.ts';
+
 export const FORMATS = {
   md: { label: 'Markdown', extension: 'md' },
   json: { label: 'JSON', extension: 'json' },
@@ -9,3 +11,7 @@ export const FORMATS = {
 } as const;
 
 export type Format = keyof typeof FORMATS;
+
+export function formatOfFile(path: string | undefined): Format | undefined {
+  return keysOf(FORMATS).findLast((one) => path?.endsWith(`.${FORMATS[one].extension}`));
+}

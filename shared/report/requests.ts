@@ -1,5 +1,5 @@
 // The requests view, for every kind of run: a row and a bar for each request, grouped by session.
-import { formatCount } from '../figures.ts';
+import { formatCount, plural } from '../figures.ts';
 import type { Table } from '../table.ts';
 import { COUNTERS, COUNTER_LABELS, promptTotal } from '../trace/tokens.ts';
 import { stackedBars, type Segment } from './chart.ts';
@@ -26,6 +26,24 @@ export function requestRows({ model_requests }: Report): RequestRow[] {
     segments: bars[index] ?? [],
   }));
   return [...Map.groupBy(rows, ({ request }) => request.session).values()].flat();
+}
+
+export const LISTED_REQUESTS = 60;
+
+/** Of a long run, only the requests that lost the most. */
+export function listedRows(report: Report): { rows: RequestRow[]; note: string } {
+  const all = requestRows(report);
+  if (all.length <= LISTED_REQUESTS) return { rows: all, note: '' };
+  const losing = all.filter(({ request }) => request.cause);
+  const worst = new Set(
+    losing
+      .toSorted((a, b) => Number(b.request.lost_tokens) - Number(a.request.lost_tokens))
+      .slice(0, LISTED_REQUESTS),
+  );
+  return {
+    rows: losing.filter((row) => worst.has(row)),
+    note: `These ${worst.size} of ${plural(all.length, 'request')} lost the most. The JSON and the requests CSV have every one.`,
+  };
 }
 
 export function describePurpose({ purpose, is_turn_total, resends }: RequestReport): string {

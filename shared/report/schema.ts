@@ -1,5 +1,6 @@
 // The report is the allowlist: every export is made from it, and parsing drops any other field.
 import { z } from 'zod';
+import { summarySchema } from '../audit/schema.ts';
 import { causeSchema } from '../cache/causes.ts';
 import { findingSchema } from '../cache/findings.ts';
 import { OUTCOMES } from '../cache/judge.ts';
@@ -148,6 +149,7 @@ export const reportSchema = z
     requests: z.object({ planned: z.int().nullable(), begun: z.int() }),
     model_requests: z.array(requestReportSchema).describe('Every one that left, in order.'),
     findings: z.array(findingSchema).describe('Most tokens first.'),
+    summary: summarySchema.nullable().describe('Null unless it is an import.'),
     prompt_parts: z
       .record(z.enum(['tools', 'system', 'context', 'history']), z.int())
       .nullable()

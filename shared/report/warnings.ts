@@ -1,6 +1,7 @@
 import { tierOf } from '../cache/rules.ts';
 import { unique } from '../collections.ts';
 import { isPinned, isUnpinned } from '../pin.ts';
+import { otherActivityNotice } from '../plan-usage/change.ts';
 import { nearlyFullWarnings } from '../plan-usage/describe.ts';
 import type { StoredReading } from '../plan-usage/reading.ts';
 import { Ledger } from '../requests/ledger.ts';
@@ -20,6 +21,11 @@ export function warningsOf(run: RunRecord, ledger: Ledger, readings: StoredReadi
   const tier = tierOf(ledger.requests.filter(isMainConversation).map(({ usage }) => usage));
   const { mode, credits, credits_just_turned_off } = run.options;
   const setAside = unique([...run.set_aside, ...ledger.setAside]);
+  const times = [
+    run.started_at,
+    run.ended_at ?? run.started_at,
+    ...readings.map(({ taken_at }) => taken_at),
+  ].sort();
   const before = readings.filter(({ phase }) => phase === 'before');
 
   return [
@@ -42,6 +48,7 @@ export function warningsOf(run: RunRecord, ledger: Ledger, readings: StoredReadi
       credits_just_turned_off && run.credits_switch === 'on',
       'The runtime reported Usage credits on; the operator stated that they had just been turned off.',
     ),
+    otherActivityNotice(run, times[0] ?? '', times.at(-1) ?? ''),
     ...nearlyFullWarnings(before.flatMap(({ windows }) => windows)),
     ...alertsOf(sessions, credits),
     ...unique(readings.flatMap(({ problems = [] }) => problems)).map((message) => ({

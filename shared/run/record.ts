@@ -1,6 +1,7 @@
 // What is known of a run beside its trace. Verdicts and warnings are derived, and never stored here.
 import { z } from 'zod';
 import { keysOf } from '../collections.ts';
+import { otherActivitySchema } from '../plan-usage/change.ts';
 import { creditsSwitchSchema } from '../plan-usage/from-runtime.ts';
 import { CASES } from '../procedure/cases.ts';
 import { VERDICTS } from '../reasons.ts';
@@ -32,6 +33,7 @@ const commonSchema = z.object({
   notices: z.array(noticeSchema),
   credits_switch: creditsSwitchSchema,
   account_idle: z.boolean(),
+  other_activity: otherActivitySchema.optional(),
   /** For a run that an earlier release judged, by its own rule. */
   earlier_verdict: z.enum(VERDICTS).optional(),
   note: z.string(),

@@ -41,7 +41,8 @@ function messageIn({ message }: TranscriptLine): {
 }
 
 export function blocksOfLine(line: TranscriptLine): ContentBlock[] {
-  return [contentBlocks(messageIn(line).content ?? [])].flat().map(Object) as ContentBlock[];
+  const blocks: unknown = contentBlocks(messageIn(line).content ?? []);
+  return (Array.isArray(blocks) ? blocks : [blocks]).map(Object) as ContentBlock[];
 }
 
 export function holdsToolResult(line: TranscriptLine): boolean {

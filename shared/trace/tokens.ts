@@ -21,10 +21,12 @@ export type Count = number | null;
 export type Tokens = Record<Counter, Count>;
 
 export function byCounter<T>(value: (counter: Counter) => T): Record<Counter, T> {
-  return Object.fromEntries(COUNTERS.map((counter) => [counter, value(counter)])) as Record<
-    Counter,
-    T
-  >;
+  return {
+    input_tokens: value('input_tokens'),
+    cache_creation_input_tokens: value('cache_creation_input_tokens'),
+    cache_read_input_tokens: value('cache_read_input_tokens'),
+    output_tokens: value('output_tokens'),
+  };
 }
 
 /** A sum of what was reported, which knows how much it covers. */
@@ -47,6 +49,11 @@ export function total(counts: Count[]): Total {
 export function exactSum(counts: Count[]): Count {
   const { value, reported, of } = total(counts);
   return reported === of ? value : null;
+}
+
+/** Of what was reported. */
+export function plus(a: Count, b: Count): Count {
+  return a === null ? b : a + (b ?? 0);
 }
 
 export function difference(a: Count, b: Count): Count {

@@ -7,7 +7,7 @@ import { keysOf, unique } from '#shared/collections.ts';
 import { compareReports, comparisonTable, comparisonToMarkdown } from '#shared/report/compare.ts';
 import { describeKind, describeReuse, describeVersions, details } from '#shared/report/describe.ts';
 import { exportReport } from '#shared/report/export.ts';
-import { FORMATS, type Format } from '#shared/report/formats.ts';
+import { FORMATS, formatOfFile, type Format } from '#shared/report/formats.ts';
 import type { Report } from '#shared/report/schema.ts';
 import type { Section } from '#shared/table.ts';
 import { statusLabel } from '#shared/text.ts';
@@ -83,8 +83,7 @@ async function exportRun(
 ): Promise<void> {
   const { context, json, finish } = invocationOf(command);
   const { out } = flags;
-  const named = keysOf(FORMATS).findLast((one) => out?.endsWith(`.${FORMATS[one].extension}`));
-  const format = flags.format ?? named ?? (json ? 'json' : 'md');
+  const format = flags.format ?? formatOfFile(out) ?? (json ? 'json' : 'md');
   const report = context.store.runs.report(id);
   const text = exportReport(report, format);
   if (out !== undefined) await writeText(out, text, 'The export');

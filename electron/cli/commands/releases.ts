@@ -2,7 +2,7 @@ import { Argument, type Command } from 'commander';
 import { catalogue, removeRelease, resolveVersion } from '#engine/releases/installs.ts';
 import { InputError } from '#shared/input.ts';
 import { DOWNLOAD, releaseTable } from '#shared/releases/release.ts';
-import { invocationOf, whileCancellable } from '../invocation.ts';
+import { invocationOf, whileCancellable, type GlobalOptions } from '../invocation.ts';
 import { paragraphs, tell, textTable } from '../terminal.ts';
 
 const ACTIONS = ['list', 'install', 'remove'] as const;
@@ -32,8 +32,10 @@ async function releasesCommand(
 
 /** Makes --release stand for --adapter. The release is held until the program ends. */
 export async function useRelease(program: Command, command: Command): Promise<void> {
-  const { release } = program.opts<{ release?: string }>();
-  if (release === undefined) return;
+  const { release: [release, ...others] = [], adapter: chosen } = program.opts<GlobalOptions>();
+  if (release === undefined || command.name() === 'mend') return;
+  if (chosen !== undefined || others.length > 0)
+    throw new InputError('Give one --release or one --adapter.');
   if (!['run', 'watch', 'check', 'probe', 'observe'].includes(command.name()))
     throw new InputError(`--release does not apply to ${command.name()}.`);
   const { adapter, letGo } = await invocationOf(command).perform({

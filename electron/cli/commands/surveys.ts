@@ -14,14 +14,7 @@ import {
 import { TEXT_LEGEND } from '#shared/report/requests.ts';
 import { evidenceOf } from '#shared/run/modes.ts';
 import { EXIT, invocationOf, type Invocation } from '../invocation.ts';
-import {
-  candidateOption,
-  clientOptions,
-  minReuseOption,
-  modeOption,
-  procedureOptions,
-  timeoutOption,
-} from '../options.ts';
+import { clientOptions, procedureOptions, rehearsalOptions } from '../options.ts';
 import { missDiffs } from '../report-text.ts';
 import { procedureScenario, watchScenario, type ScenarioFlags } from '../scenario.ts';
 import { paragraphs, tellOnce, textSection, textTable } from '../terminal.ts';
@@ -62,14 +55,12 @@ function surveyText({ context }: Invocation, survey: Survey): string {
 function addSurvey(command: Command, search: SurveyInput['search']): void {
   command
     .argument('<version...>')
-    .addOption(modeOption('it never spends', 'rehearsal').hideHelp())
-    .addOption(candidateOption().hideHelp())
-    .addOption(minReuseOption())
-    .addOption(timeoutOption().default(undefined))
+
     .option('--resume', 'take up the runs of the same command, which was stopped')
     .option('--out <file>', 'also write the result as Markdown')
     .addHelpText('after', `\n${DOWNLOAD}`);
-  for (const option of [...procedureOptions(), ...clientOptions()]) command.addOption(option);
+  for (const option of [...rehearsalOptions(), ...procedureOptions(), ...clientOptions()])
+    command.addOption(option);
 
   command.action(async (operands: string[], flags: Flags) => {
     const invocation = invocationOf(command);

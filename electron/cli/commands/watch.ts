@@ -1,9 +1,12 @@
 import { Option, type Command } from 'commander';
+import { assertWritable, writeText } from '#engine/files.ts';
 import { shellWord } from '#shared/commands.ts';
 import { DEFAULT_MAX_REQUESTS } from '#shared/defaults.ts';
 import type { EditorSetup, JobProgress } from '#shared/jobs.ts';
 import { planUsageLines } from '#shared/report/describe-readings.ts';
 import { describeProgress } from '#shared/report/describe.ts';
+import { exportReport } from '#shared/report/export.ts';
+import { formatOfFile } from '#shared/report/formats.ts';
 import { REHEARSAL_OFFER, describeWatchSpend } from '#shared/spending/notices.ts';
 import { DAY } from '#shared/time.ts';
 import { askConsent, consentOf, withCreditsOptions, type CreditsFlags } from '../consent.ts';
@@ -14,12 +17,13 @@ import {
   minReuseOption,
   modeOption,
   numberFrom,
+  repeated,
 } from '../options.ts';
 import { missDiffs, nextSteps, reportText } from '../report-text.ts';
 import { watchScenario, type ScenarioFlags } from '../scenario.ts';
 import { tell, tellOnce } from '../terminal.ts';
 
-type Flags = CreditsFlags & ScenarioFlags;
+type Flags = CreditsFlags & ScenarioFlags & { out?: string[] };
 
 function instructions({ path, configFolder }: EditorSetup): string {
   return [
@@ -52,6 +56,8 @@ async function watchCommand(words: string[], flags: Flags, command: Command): Pr
   const { mode, runtimeEnv: runtime_env = [], maxRequests = DEFAULT_MAX_REQUESTS } = flags;
   const hasClient = words.length > 0;
   const scenario = await watchScenario(words, flags, json ? 'stderr' : 'stdout');
+  const { out = [] } = flags;
+  for (const path of out) await assertWritable(path, 'The report');
   const consent =
     mode === 'live' ? await askConsent(flags, describeWatchSpend(maxRequests)) : consentOf(flags);
 
@@ -60,16 +66,23 @@ async function watchCommand(words: string[], flags: Flags, command: Command): Pr
     progressPrinter(hasClient),
   );
 
+  for (const path of out)
+    await writeText(path, exportReport(report, formatOfFile(path) ?? 'md'), 'The report');
+
   const again = [
     ...(adapter ? ['--adapter', adapter] : []),
 
+    ...(flags.replies ? ['--replies', flags.replies] : []),
     ...runtime_env.flatMap((one) => ['--runtime-env', one]),
     ...(hasClient ? ['--', ...words] : []),
   ];
+  const [action, offered] = hasClient
+    ? ['mend', 'Find a tested fix, for free:']
+    : ['watch', mode === 'live' && REHEARSAL_OFFER];
   const offer =
-    mode === 'live' &&
     report.verdict === 'failed' &&
-    `${REHEARSAL_OFFER} Run: ${[self, 'watch', ...again.map(shellWord)].join(' ')}`;
+    offered &&
+    `${offered} ${[self, action, ...again.map(shellWord)].join(' ')}`;
   const text = (): string =>
     `\n${reportText(report, [
       ...missDiffs(context, report),
@@ -89,6 +102,11 @@ export function addWatch(program: Command): void {
       'the client; with none, it prints a command for your editor and waits',
     )
     .addOption(modeOption('only live spends anything', 'rehearsal', 'live'))
+    .option(
+      '--out <file>',
+      'also write this run’s report, in the format of the file’s ending; can be repeated',
+      repeated,
+    )
     .addOption(minReuseOption())
     .addOption(candidateOption())
     .addOption(

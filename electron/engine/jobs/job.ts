@@ -3,19 +3,23 @@ import type { JobKind } from '#shared/jobs.ts';
 import type { Context } from '../context.ts';
 import { holdRelease, resolveVersion } from '../releases/installs.ts';
 import { learnAccount } from '../runtime/environment.ts';
+import { audit } from '../sources/audit/audit.ts';
 import { importFiles } from '../sources/import/import.ts';
 import { probe } from '../sources/probe/probe.ts';
 import { qualify } from '../sources/procedure/qualify.ts';
 import { watch } from '../sources/watch/watch.ts';
 import { check } from './check.ts';
 import type { JobControl } from './control.ts';
+import { findFix } from './mend.ts';
 import { surveyReleases } from './surveys.ts';
 
 const JOBS = {
   procedure: qualify,
   watch,
   import: importFiles,
+  audit,
   survey: surveyReleases,
+  mend: findFix,
   probe,
   install: async (context: Context, { version }: { version: string }, control: JobControl) =>
     holdRelease(context, await resolveVersion(context, version, control.signal), control),

@@ -1,6 +1,5 @@
-import { execa } from 'execa';
 import { expect } from 'vitest';
-import { serveRegistry } from '#fixtures/registry.ts';
+import { serveRegistry, useRealRegistry } from '#fixtures/registry.ts';
 import { test } from '#fixtures/test.ts';
 
 const RELEASES = {
@@ -25,10 +24,11 @@ test('a stopped bisect goes on, steps around a broken release and names the bloc
   const stopped = await first;
   expect(stopped.exitCode).toBe(130);
 
-  const { stdout, exitCode } = await operator.cli(args);
+  const { stdout, exitCode } = await operator.cli([...args, '--resume']);
   const survey = JSON.parse(stdout);
   expect([exitCode, survey.last_good, survey.first_bad]).toEqual([0, '0.4.0', '0.5.0']);
-  expect(survey.steps[0].run).toBe(JSON.parse(stopped.stdout).steps[0].run);
+  // The one run that there was is an end, and so is checked again.
+  expect(survey.steps[0].run).not.toBe(JSON.parse(stopped.stdout).steps[0].run);
   expect(survey.steps.map(({ verdict }) => verdict)).toEqual([
     'passed',
     'failed',
@@ -36,7 +36,7 @@ test('a stopped bisect goes on, steps around a broken release and names the bloc
     'passed',
     'failed',
   ]);
-  expect(survey.change.join()).toContain('Before: instructions text');
+  expect(survey.change.join()).toContain('changed here, in the system prompt');
   expect(registry.downloads).not.toContain('0.2.0');
   expect(await operator.leftovers()).toEqual([]);
 });
@@ -50,15 +50,7 @@ test('ends that do not differ as stated give no pair', async ({ operator }) => {
 test('real releases with no --version, no raw messages or no token count pass a sweep', async ({
   operator,
 }) => {
-  // Only npm gets these: a rehearsal keeps the adapter to its simulator.
-  const { stdout: registry } = await execa('npm', ['config', 'get', 'registry']);
-  const { HTTPS_PROXY = '', HTTP_PROXY = '', NODE_EXTRA_CA_CERTS = '' } = process.env;
-  Object.assign(operator.env, {
-    npm_config_registry: registry,
-    HTTPS_PROXY,
-    HTTP_PROXY,
-    NODE_EXTRA_CA_CERTS,
-  });
+  useRealRegistry(operator);
   const { stdout } = await operator.cli(['sweep', '0.24.2', '0.31.0', '0.60.0', '--json']);
   expect(JSON.parse(stdout).steps).toMatchObject(
     ['2.1.84', '2.1.119', '2.1.215'].map((claude_code) => ({

@@ -1,4 +1,4 @@
-import { describeDiff } from '#shared/cache/block-diff.ts';
+import { describePlace } from '#shared/cache/block-diff.ts';
 import { unique } from '#shared/collections.ts';
 import { Stop } from '#shared/fault.ts';
 import { plural } from '#shared/figures.ts';
@@ -41,9 +41,7 @@ function changeOn(context: Context, { run, version, reason }: ReleaseResult): st
   return [
     `On ${version}: ${reason}`,
     ...(diff
-      ? [
-          `Request ${number} first differs from the one that it continues: ${describeDiff(diff).toLowerCase()}.`,
-        ]
+      ? [`Request ${number} differs from the one that it continues. ${describePlace(diff)}`]
       : []),
     ...failing.map(describeFinding),
   ];
@@ -118,5 +116,8 @@ export async function surveyReleases(
   const versions = await Promise.all(
     input.versions.map((one) => resolveVersion(context, one, control.signal)),
   );
-  return { sweep, bisect }[input.search](context, { ...input, versions }, control);
+  const started = new Date();
+  const survey = await { sweep, bisect }[input.search](context, { ...input, versions }, control);
+  if (survey.steps.length > 0) context.store.searches.save(started, { kind: input.search, survey });
+  return survey;
 }

@@ -75,7 +75,7 @@ async function sizeOf(folder: string): Promise<number> {
 }
 
 /** The one that was used longest ago comes first. */
-async function installed({ releasesDir }: Context): Promise<Release[]> {
+export async function installedReleases({ releasesDir }: Context): Promise<Release[]> {
   const found = await Promise.all(
     (await readdir(releasesDir).catch(() => [])).map(async (version) => {
       const path = join(releasesDir, version, FACTS);
@@ -101,7 +101,7 @@ export async function catalogue(context: Context, signal: AbortSignal): Promise<
     problem = `Only the installed releases are known. ${messageOf(error)}`;
     return new Map<string, string | null>();
   });
-  const own = await installed(context);
+  const own = await installedReleases(context);
   const versions = unique([...listed.keys(), ...own.map(({ version }) => version)]).sort(compare);
   const releases = versions.map(
     (version) =>
@@ -138,7 +138,7 @@ export async function removeRelease(context: Context, version: string): Promise<
 
 /** Also removes what a console that was killed left half installed. */
 async function keepUnderLimit(context: Context): Promise<void> {
-  const releases = await installed(context);
+  const releases = await installedReleases(context);
   const begun = await readdir(join(context.releasesDir, 'partial'));
   for (const version of begun)
     if (!releases.some((one) => one.version === version)) await discard(context, version);

@@ -65,7 +65,8 @@ test('past the size limit, the release used longest ago goes, unless it is in us
 
 test.for([
   [['releases', 'install', '../..'], 'must be a version'],
-  [['run', '--release', 'latest'], 'must be a version'],
+  [['run', '--release', 'newest'], 'must be a version'],
+  [['run', '--release', '0.9.0', '--release', '0.10.0'], 'Give one --release'],
   [['sweep', '0.9.0', '--mode', 'live'], 'rehearsal'],
   [['sweep', '0.9.0', '--grow', '1', '--', 'true'], '--grow is for the cases'],
   [['bisect', '0.9.0'], 'Name two releases'],

@@ -5,6 +5,7 @@ import type { Prerequisites } from '#shared/spending/prerequisites.ts';
 import type { Context } from '../context.ts';
 import type { JobControl } from '../jobs/control.ts';
 import type { Responder } from '../simulator/messages.ts';
+import { otherRequestsSince } from '../sources/audit/other-activity.ts';
 import { LiveRequests } from '../sources/request-log/live-requests.ts';
 import type { Resources } from '../store/resources.ts';
 import { Recorder } from '../trace/recorder.ts';
@@ -132,9 +133,19 @@ export class RunAdapters {
   }
 
   async #close(): Promise<void> {
-    const { ledger, signal } = this.#recorder;
+    const { ledger, signal, redactor } = this.#recorder;
     this.live?.close();
-    if (this.#metered && ledger.requests.length > 0 && !signal.aborted)
-      this.#recorder.addReading((await this.#metered.backend.askPlan()).reading, 'after');
+    if (!this.#metered || ledger.requests.length === 0 || signal.aborted) return;
+    const own = redactor.idDigests();
+    const [plan, other_activity] = await Promise.all([
+      this.#metered.backend.askPlan(),
+      otherRequestsSince(
+        this.stage.context,
+        this.#recorder.earliestTime,
+        ({ session, message }) => own.has(session) || own.has(message?.id ?? ''),
+      ),
+    ]);
+    this.#recorder.addReading(plan.reading, 'after');
+    this.#recorder.noteChecks({ other_activity });
   }
 }

@@ -6,6 +6,7 @@ import { runsMatching } from '#shared/report/search.ts';
 import { summarize, type RunSummary } from '#shared/report/summary.ts';
 import { Ledger } from '#shared/requests/ledger.ts';
 import { runRecordSchema, type RunRecord } from '#shared/run/record.ts';
+import { DAY } from '#shared/time.ts';
 import type { TraceEvent } from '#shared/trace/events.ts';
 import type { Database } from './database.ts';
 import type { Readings } from './readings.ts';
@@ -75,7 +76,11 @@ export class Runs {
 
   #reportOf(run: RunRecord): Report {
     const own = this.#readings.ofRun(run.id);
-    const during = own[0] ? this.#readings.between(own[0].taken_at, own.at(-1)?.taken_at) : [];
+    // A reading of up to a week before can announce a reset.
+    const since = (time: string): string => new Date(Date.parse(time) - 7 * DAY).toISOString();
+    const during = own[0]
+      ? this.#readings.between(since(own[0].taken_at), own.at(-1)?.taken_at)
+      : [];
     return buildReport(
       run,
       Ledger.of(this.trace(run.id)),

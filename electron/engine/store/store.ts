@@ -5,12 +5,16 @@ import { Database } from './database.ts';
 import { Readings } from './readings.ts';
 import { ResourceLog } from './resources.ts';
 import { Runs } from './runs.ts';
+import { Searches } from './searches.ts';
+import { SessionFiles } from './session-files.ts';
 
 /** Everything that the console keeps. The window and the command line can share it at any time. */
 export class Store {
   readonly database: Database;
   readonly readings: Readings;
   readonly runs: Runs;
+  readonly searches: Searches;
+  readonly sessionFiles: SessionFiles;
   readonly agents: Agents;
   readonly resources: ResourceLog;
 
@@ -18,6 +22,8 @@ export class Store {
     this.database = new Database(resolve(folder));
     this.readings = new Readings(this.database);
     this.runs = new Runs(this.database, this.readings);
+    this.searches = new Searches(this.database);
+    this.sessionFiles = new SessionFiles(this.database);
     this.agents = new Agents(this.database);
     this.resources = new ResourceLog(this.database, home);
   }

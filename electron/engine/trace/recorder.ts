@@ -80,7 +80,17 @@ export class Recorder<Kind extends RunRecord = RunRecord> extends Autosave imple
     return this.#record;
   }
 
-  /** For what the checks find before the first request. All that happens later is an event. */
+  /** Its start, or that of the reading before it. */
+  get earliestTime(): number {
+    return Math.min(
+      ...[
+        this.record.started_at,
+        ...this.#readings.slice(0, 1).map(({ taken_at }) => taken_at),
+      ].map((time) => Date.parse(time)),
+    );
+  }
+
+  /** For what the checks find before and after the requests. All between them is an event. */
   noteChecks(found: Partial<Kind>): void {
     this.#record = { ...this.#record, ...found };
   }

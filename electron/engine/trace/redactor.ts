@@ -10,7 +10,8 @@ import { digest, randomId } from '../digest.ts';
 import { Quotations } from './quotations.ts';
 
 /** The protocol's own words. An organisation that is called "Max" must not erase the plan. */
-const VOCABULARY = /^(?:[A-Za-z_/]{1,40}|Claude (?:Pro|Max|Ultra)|claude-[\w.[\]-]{1,60})$/;
+const VOCABULARY =
+  /^(?:[A-Za-z_/]{1,40}|Claude (?:Pro|Max|Ultra)|claude-[\w.[\]-]{1,60}|\d+\.\d+\.\d+)$/;
 
 const SERVICE_MESSAGE_ID = /^msg_01[A-Za-z\d]{20,}$/;
 
@@ -47,6 +48,8 @@ export class Redactor {
   readonly quotations = new Quotations();
   readonly #salt = randomId() + randomId();
   readonly #aliases = { session: new Map<string, string>(), message: new Map<string, string>() };
+  /** The same few come in every message. */
+  readonly #words = new Map<string, string>();
   /** Sets ids apart from those of the files before. */
   #scope = '';
   readonly #keep: Keep = {
@@ -80,6 +83,15 @@ export class Redactor {
     return alias;
   }
 
+  /** Of the ids of all sessions and messages so far. */
+  idDigests(): Set<string> {
+    return new Set(
+      Object.values(this.#aliases).flatMap((aliases) =>
+        [...aliases.keys()].map((id) => digest(id)),
+      ),
+    );
+  }
+
   fingerprint(value: unknown): string {
     const text = typeof value === 'string' ? value : JSON.stringify(value ?? null);
     if (this.speaker !== 'third_party')
@@ -89,7 +101,10 @@ export class Redactor {
   }
 
   word(text: string): string {
-    return VOCABULARY.test(text) ? scrubPatterns(text) : this.#text(text);
+    if (!VOCABULARY.test(text)) return this.#text(text);
+    const word = this.#words.get(text) ?? scrubPatterns(text);
+    this.#words.set(text, word);
+    return word;
   }
 
   /** Null for a message of which nothing is kept. */

@@ -14,6 +14,8 @@ export interface FileEntry {
   value: JsonObject | null;
 }
 
+const CHUNK_BYTES = 1 << 17;
+
 const objectSchema = z.custom<JsonObject>(
   (value) => typeof value === 'object' && !Array.isArray(value),
 );
@@ -31,7 +33,11 @@ export async function* entriesIn(path: string): AsyncGenerator<FileEntry> {
   let isFirst = true;
   let array: string[] | undefined;
   const tooLong = (): Error => tooLarge(`${name}, line ${number + 1},`, LIMITS.importLineBytes);
-  for await (const { bytes } of linesOf(createReadStream(path), LIMITS.importLineBytes, tooLong)) {
+  for await (const { bytes } of linesOf(
+    createReadStream(path, { highWaterMark: CHUNK_BYTES }),
+    LIMITS.importLineBytes,
+    tooLong,
+  )) {
     // A pipe has no size to ask for beforehand, and an array has to be held whole.
     const most = array ? LIMITS.importArrayBytes : LIMITS.importBytes;
     if ((size += bytes.length) > most) throw tooLarge(name, most);

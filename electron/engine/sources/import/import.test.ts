@@ -228,3 +228,98 @@ test('a file past the limit is refused without being read', async ({ operator })
   const { exitCode, stderr } = await operator.cli(['import', path]);
   expect([exitCode, stderr]).toEqual([2, expect.stringContaining('larger than the limit')]);
 });
+
+const twoTurns = (between, second = usage(2, 15_000, 5000)) =>
+  between(new SessionFile().turn(usage(2, 20_000, 0))).turn(second).lines;
+const inLast = (lines, change) =>
+  lines.map((line, index) => (index >= lines.length - 2 ? { ...line, ...change(line) } : line));
+const plain = (file) => file;
+
+test.for([
+  [
+    'the service’s own reason',
+    inLast(twoTurns(plain), ({ message }) => ({
+      message: { ...message, diagnostics: { cache_miss_reason: { type: 'tools_changed' } } },
+    })),
+    'tools_changed',
+    'service',
+  ],
+  [
+    'a change of effort',
+    inLast(
+      twoTurns(plain).map((line) => ({ ...line, effort: 'high' })),
+      () => ({ effort: 'low' }),
+    ),
+    'settings_changed',
+    'options',
+  ],
+  [
+    'an interruption',
+    twoTurns((file) =>
+      file.add({
+        type: 'user',
+        message: { role: 'user', content: '[Request interrupted by user]' },
+      }),
+    ),
+    'history_changed',
+    'inferred',
+  ],
+  [
+    'a read that gets past its first request',
+    twoTurns((file) => file.turn(usage(2, 15_000, 20_000)), usage(2, 16_000, 20_000)),
+    'history_changed',
+    'inferred',
+  ],
+  ['nothing', twoTurns(plain), 'unknown', 'inferred'],
+])('a miss is explained by %s', async ([, lines, cause, evidence], { operator }) => {
+  expect((await importing(operator, lines)).findings).toMatchObject([
+    { kind: 'miss', tokens: 15_000, cause, evidence },
+  ]);
+});
+
+test('the order of the lines changes no verdict', async ({ operator }) => {
+  const { lines } = new SessionFile()
+    .turn(usage(2, 900, 0))
+    .wait(1)
+    .turn(usage(2, 100, 900))
+    .wait(1)
+    .turn(usage(2, 1100, 0));
+  expect(results(await importing(operator, lines.toReversed()))).toEqual(
+    results(await importing(operator, lines)),
+  );
+});
+
+test('with an advisor, the first pass says what was read and the last what is left', async ({
+  operator,
+}) => {
+  const passes = [usage(2, 100, 900), usage(2, 50, 1000)].map((pass) => ({
+    ...pass,
+    type: 'message',
+  }));
+  const { lines } = new SessionFile()
+    .turn(usage(2, 900, 0))
+    .turn({ ...usage(4, 150, 1900), iterations: passes })
+    .turn(usage(2, 10, 1050));
+  expect(results(await importing(operator, lines))).toEqual([
+    'prompt unjudged',
+    'prompt hit',
+    'prompt hit',
+  ]);
+});
+
+test('a folder is judged, and what is left out of it is named', async ({ operator }) => {
+  operator.write('folder/good.jsonl', toLines(new SessionFile().grow(2).lines));
+  operator.write('folder/deep/empty.jsonl', '');
+  operator.write('folder/notes.md', '# Notes');
+  const report = JSON.parse((await operator.cli(['import', '--json', 'folder'])).stdout);
+  expect([report.verdict, codes(report)]).toEqual([
+    'passed',
+    expect.arrayContaining(['file_empty', 'file_skipped']),
+  ]);
+});
+
+test('deeply nested JSON is refused, with no stack trace', async ({ operator }) => {
+  const nested = `{"jsonrpc":"2.0","id":1,"method":"session/new","params":{"_meta":{"claudeCode":{"options":{"x":${'['.repeat(50_000)}${']'.repeat(50_000)}}}}}}`;
+  const { exitCode, stderr } = await operator.cli(['import', operator.write('deep.jsonl', nested)]);
+  expect([exitCode, stderr]).toEqual([2, expect.stringMatching(/^error: .*nested too deeply.*$/)]);
+});

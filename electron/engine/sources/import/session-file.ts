@@ -1,14 +1,10 @@
 // Reads the lines of Claude Code's session files, and keeps no text of them.
 import { z } from 'zod';
+import { clientKindOf } from '#shared/audit/session-file.ts';
 import { parseInput } from '#shared/input.ts';
 import { RUNTIME_SETUP } from '#shared/requests/setup.ts';
 import { textOf } from '#shared/thread/thread.ts';
-import {
-  blocksOfLine,
-  holdsToolResult,
-  isMessage,
-  transcriptLineSchema,
-} from '#shared/thread/transcript.ts';
+import { blocksOfLine, isMessage, transcriptLineSchema } from '#shared/thread/transcript.ts';
 import type { RequestEvent } from '#shared/trace/events.ts';
 import { wireText } from '#shared/trace/keep.ts';
 import type { ApiMessage } from '#shared/trace/kept-sdk.ts';
@@ -22,6 +18,7 @@ const lineSchema = transcriptLineSchema.extend({
   agentId: wireText,
   version: wireText,
   effort: wireText,
+  entrypoint: wireText,
 });
 type Line = z.infer<typeof lineSchema>;
 
@@ -58,6 +55,7 @@ function answerNode(line: Line, redactor: Redactor): Partial<LineNode> {
     answer: {
       message,
       session: line.sessionId ?? '',
+      client: clientKindOf(line.entrypoint),
       agent: line.isSidechain ? (line.agentId ?? '') : null,
       setup: {
         ...(version && { [RUNTIME_SETUP.version]: redactor.word(version) }),
@@ -73,8 +71,9 @@ function contentOf(line: Line, redactor: Redactor): Partial<LineNode> {
   if (line.subtype === 'api_error') return { kind: 'api_error' };
   if (!isMessage(line) || line.isMeta) return {};
   if (line.type === 'assistant') return answerNode(line, redactor);
-  if (holdsToolResult(line)) return { kind: 'tool_result' };
-  const isInterruption = textOf(blocksOfLine(line)).startsWith('[Request interrupted');
+  const blocks = blocksOfLine(line);
+  if (blocks.some(({ type }) => type === 'tool_result')) return { kind: 'tool_result' };
+  const isInterruption = textOf(blocks.slice(0, 1)).startsWith('[Request interrupted');
   return { kind: 'prompt', sign: isInterruption ? 'interrupted' : undefined };
 }
 
@@ -93,7 +92,7 @@ export function lineNodeOf(raw: JsonObject, redactor: Redactor): LineNode | null
   };
 }
 
-export function requestEventOf(
+function requestEventOf(
   { purpose, message, replies, follows, history, setup, after }: TranscriptRequest,
   session: string,
 ): RequestEvent {

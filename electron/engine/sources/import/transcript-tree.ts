@@ -1,5 +1,6 @@
 // The requests in Claude Code's session files. Each line names its parent, which can be written
 // later or in another file, so nothing is linked until all lines are known.
+import type { ClientKind } from '#shared/audit/session-file.ts';
 import type { Circumstance, Purpose, Utterance } from '#shared/trace/events.ts';
 import type { ApiMessage } from '#shared/trace/kept-sdk.ts';
 
@@ -18,6 +19,7 @@ export interface LineNode {
 export interface TranscriptAnswer {
   message: ApiMessage;
   session: string;
+  client: ClientKind;
   /** Null in the main conversation. */
   agent: string | null;
   setup: Record<string, string>;

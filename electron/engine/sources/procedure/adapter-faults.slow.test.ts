@@ -59,7 +59,7 @@ test('a candidate passes, and is marked unpinned', async ({ operator }) => {
     verdict: 'passed',
     runtime: { adapter: '0.80.0', pinned: false },
   });
-  expect(report.warnings.map(({ code }) => code)).toEqual(['unpinned', 'credits_unknown']);
+  expect(report.warnings.map(({ code }) => code)).toEqual(['unpinned', 'request_log_missing']);
 });
 
 test.for([

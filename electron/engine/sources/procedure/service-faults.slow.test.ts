@@ -34,7 +34,14 @@ test.for([
     'model_unavailable',
     2,
   ],
-  ['429', refuse(429, 'rate_limit_error'), 'blocked', 'rate_limited', 1],
+  ['a 429 that names no limit', refuse(429, 'rate_limit_error'), 'inconclusive', 'server_error', 1],
+  [
+    'a 429 at the plan’s limit',
+    () => ({ ...refuse(429, 'rate_limit_error')(), limits: { status: 'rejected' } }),
+    'blocked',
+    'rate_limited',
+    1,
+  ],
   ['500', refuse(500, 'api_error'), 'inconclusive', 'server_error', 1],
   ['529', refuse(529, 'overloaded_error'), 'inconclusive', 'server_error', 1],
 ])('%s leaves every counter unreported', async ([, reply, verdict, code, most], { operator }) => {
@@ -145,12 +152,11 @@ const askingForTool = (events) => {
 };
 
 test.for([
-  // The console cannot see this signal, so the runtime's own limit has to hold.
-  ['SIGSTOP', askingForTool, 'tool_requested', 1],
-  ['SIGTSTP', (events) => ((events[4].delta.stop_reason = 'max_tokens'), events), 'max_tokens', 2],
+  ['SIGSTOP', askingForTool],
+  ['SIGTSTP', (events) => ((events[4].delta.stop_reason = 'max_tokens'), events)],
 ])(
   'a console paused by %s lets the runtime go no further',
-  async ([signal, change, code, most], { operator }) => {
+  async ([signal, change], { operator }) => {
     const running = operator.cli(['run', '--mode=live', '--credits=off', '--json']);
     operator.standIn.reply = (events, index) => {
       if (index === 0) process.kill(running.pid, signal);
@@ -158,10 +164,10 @@ test.for([
     };
     await expect.poll(() => operator.standIn.requests.length).toBeGreaterThan(0);
     // Left alone for this long, the runtime sends several more.
-    await sleep(4_000);
+    await sleep(5_000);
     expect(operator.standIn.requests).toHaveLength(1);
     process.kill(running.pid, 'SIGCONT');
-    expect(JSON.parse((await running).stdout).reason.code).toBe(code);
-    expect(operator.standIn.requests.length).toBeLessThanOrEqual(most);
+    expect(JSON.parse((await running).stdout).reason.code).toBe('console_stalled');
+    expect(operator.standIn.requests).toHaveLength(1);
   },
 );

@@ -35,7 +35,10 @@ test('a growing conversation loses its history on every query, and is told why',
     'grown failed',
   ]);
   expect(report.model_requests.slice(3)).toMatchObject(
-    [1, 3].map((continues) => ({ continues, cause: causeNamed('token_reminder') })),
+    [1, 3].map((continues) => ({
+      continues,
+      cause: { message: causeNamed('token_reminder').message },
+    })),
   );
 });
 

@@ -1,21 +1,10 @@
 // The real acpx, with no change to it.
 import { expect } from 'vitest';
+import { acpxScenario } from '#fixtures/acpx.ts';
 import { realAgent } from '#fixtures/operator.ts';
 import { test } from '#fixtures/test.ts';
 import { causeNamed } from '#shared/cache/causes.ts';
 import { isMainConversation } from '#shared/requests/request.ts';
-
-/** Two turns, a tool's result, and then a turn after acpx's daemon has let its adapter go. */
-const SCENARIO = `
-  set -e
-  ask() { "${realAgent('acpx')}" --agent claude-agent-acp --approve-all "$@"; }
-  ask sessions new
-  ask --ttl 0 "What is in the pantry?"
-  ask --ttl 0 "Read the notes."
-  kill "$(sed -n 's/.*"pid": *\\([0-9]*\\).*/\\1/p' .acpx/queues/*.lock)"
-  while ls .acpx/queues/*.lock; do sleep 0.2; done
-  ask --ttl 1 "And after a restart?"
-  while ls .acpx/queues/*.lock; do sleep 0.2; done`;
 
 async function watchAcpx(operator, ...flags) {
   operator.write('notes.txt', 'The quince jam is on the top shelf.\n'.repeat(200));
@@ -25,7 +14,7 @@ async function watchAcpx(operator, ...flags) {
     { text: 'Quince.' },
   ];
   const { report } = await operator.watch(
-    ['sh', '-c', SCENARIO],
+    acpxScenario('--agent claude-agent-acp'),
     '--replies',
     operator.write('replies.json', replies),
     ...flags,
@@ -63,7 +52,7 @@ test('on 0.76.0 it loses its whole prompt after a restart, with the model’s [1
 
 test.for([
   ['with the model named', ['--runtime-env', 'ANTHROPIC_MODEL=claude-opus-5[1m]']],
-  ['on 0.117.1', ['--candidate', '--adapter', realAgent('claude-agent-acp')]],
+  ['on 0.117.1', ['--adapter', realAgent('claude-agent-acp')]],
 ])('%s it loses nothing', async ([, flags], { operator }) => {
   const { report, own } = await watchAcpx(operator, ...flags);
   expect([report.verdict, ...own.map((one) => one.outcome)]).toEqual([

@@ -6,7 +6,7 @@ import { test } from '#fixtures/test.ts';
 import { causeNamed } from '#shared/cache/causes.ts';
 
 const NO_REMINDER = ['--runtime-env', 'CLAUDE_CODE_TOTAL_TOKENS_REMINDER=off'];
-const NEWER = ['--candidate', '--adapter', realAgent('claude-agent-acp')];
+const NEWER = ['--adapter', realAgent('claude-agent-acp')];
 const resumed = { history: 'resume' };
 const whole = {
   history: 'attachments',
@@ -28,12 +28,21 @@ const preset = {
   options: [{ tools: ['Bash'], systemPrompt: { type: 'preset', preset: 'claude_code' } }],
 };
 
+const editing = { ...resumed, between: 'echo "Rule $$" >> CLAUDE.md' };
+// It is never the same date in both zones.
+const travelling = {
+  ...resumed,
+  options: ['Etc/GMT+12', 'Etc/GMT-14'].map((TZ) => ({ env: { TZ } })),
+};
+
 // The cause; the client and flags that bring it about; and those with the remedy.
 test.for([
   ['missing_context', [{}, ...NEWER, ...NO_REMINDER], [{ history: 'attachments' }, ...NEWER]],
   ['flattened', [{ history: 'flattened' }], [resumed]],
   ['clock', [{ ...resumed, mistake: 'clock' }], [resumed]],
   ['git_status', [preset], [preset, '--runtime-env', 'CLAUDE_CODE_DISABLE_GIT_INSTRUCTIONS=1']],
+  ['claude_md', [editing], [editing, ...NEWER]],
+  ['new_day', [travelling], [travelling, ...NEWER]],
   [
     'tools',
     [{ ...resumed, options: [serving('jam'), serving('jam', 'tea')] }],
@@ -66,6 +75,7 @@ test.for([
   async ([cause, faulty, mended], { operator }) => {
     await operator.start('git', ['init', '-q']);
     operator.write('.gitignore', 'data\n.claude');
+    operator.write('CLAUDE.md', 'Be brief.\n');
     operator.write('notes.txt', 'The quince jam is on the top shelf.\n'.repeat(300));
     operator.write('replies.json', READS);
     const last = async ([habits, ...flags]) => {
@@ -75,7 +85,12 @@ test.for([
         report.model_requests.findLast(({ purpose }) => purpose === 'prompt').cause?.message,
       ];
     };
-    expect(await last(faulty)).toEqual(['failed', causeNamed(cause).message]);
+    expect(await last(faulty)).toEqual([
+      'failed',
+      cause === 'settings'
+        ? expect.stringContaining('_meta.claudeCode.options.effort')
+        : causeNamed(cause).message,
+    ]);
     expect(await last(mended)).toEqual(['passed', undefined]);
   },
 );

@@ -2,7 +2,6 @@
 import { expect } from 'vitest';
 import { usage } from '#fixtures/messages.ts';
 import { test } from '#fixtures/test.ts';
-import { REHEARSAL_ACCOUNT } from '../../simulator/made-up-login.ts';
 
 const line = (message) => `echo '${JSON.stringify({ jsonrpc: '2.0', ...message })}'`;
 const OPEN = line({ id: 1, method: 'session/load', params: { sessionId: 'native' } });
@@ -18,15 +17,9 @@ const asking = (after) => [
   `{ ${OPEN}; ${PROMPT}; until grep -qs stopReason said; do sleep 0.1; done; ${after}; } | claude-agent-acp > said`,
 ];
 
-function flagsFor(operator, behaviour = {}) {
-  const auth = {
-    loggedIn: true,
-    authMethod: 'claude.ai',
-    apiProvider: 'firstParty',
-    subscriptionType: 'max',
-    email: REHEARSAL_ACCOUNT.email,
-  };
-  return ['--adapter', operator.script({ auth, ...behaviour })];
+/** Live, as a rehearsal takes no answer that its simulator did not give. */
+function flagsFor(operator) {
+  return ['--mode=live', '--credits=off', '--max-requests=50', '--adapter', operator.script({})];
 }
 
 test.for([
@@ -56,7 +49,7 @@ test('a line that is not JSON-RPC goes on unchanged and is named, and a batch ca
   const batch = `echo '[{"id":3,"method":"session/prompt","params":{}}]'; echo 7`;
   const { report } = await operator.watch(asking(batch), ...flagsFor(operator), '--max-requests=1');
   expect(report.reason.code).toBe('request_limit');
-  expect(operator.agentLog().slice(2)).toMatchObject([{ id: 2 }, 7]);
+  expect(operator.agentLog().slice(-2)).toMatchObject([{ id: 2 }, 7]);
   expect(report.warnings.map(({ code }) => code)).toContain('lines_invalid');
 });
 

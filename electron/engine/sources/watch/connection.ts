@@ -17,6 +17,7 @@ import type { AdapterBackend } from '../../runtime/backend.ts';
 import { RunAdapters } from '../../runtime/run-adapters.ts';
 import { Recorder } from '../../trace/recorder.ts';
 import { Tap } from '../../trace/tap.ts';
+import { ContextLines } from './context-lines.ts';
 import { fieldsOf, type Fields } from './fields.ts';
 import { gitStatusOf } from './git-status.ts';
 import { WatchIsolation } from './isolation.ts';
@@ -28,10 +29,17 @@ import type { RelayCall } from './relay.ts';
 const EXIT_GRACE_MS = 5_000;
 const REFUSED = -32_603;
 
+/** What the relay adds to a client's sessions in a trial of a fix, besides variables. */
+export interface TrialAdditions {
+  options: Fields;
+  lines: ContextLines;
+}
+
 export interface Watched {
   recorder: Recorder<ConversationRecord>;
   adapters: RunAdapters;
   isolation: WatchIsolation;
+  trial: TrialAdditions | undefined;
 
   rules: SpendRules;
   /** Aborts when the watch ends, for whatever reason. */
@@ -140,8 +148,11 @@ export async function relayConnection(
     rawMessages.noteOpening(message);
     try {
       const cwd = typeof params.cwd === 'string' ? params.cwd : call.cwd;
-      if (backend.mode === 'rehearsal' && typeof params.sessionId === 'string')
-        await bringTranscript(watched.adapters.stage, params.sessionId, cwd, call);
+      if (backend.mode === 'rehearsal') {
+        const sessionId = typeof params.sessionId === 'string' ? params.sessionId : '';
+        const transcript = await bringTranscript(watched.adapters.stage, sessionId, cwd, call);
+        await watched.trial?.lines.beforeOpening(transcript);
+      }
       const status = await gitStatusOf(cwd, call.env);
       recorder.append({
         type: 'workspace',
@@ -207,6 +218,7 @@ export async function relayConnection(
   const { code, description } = await adapter.exit;
   for (const one of listening) one[Symbol.dispose]();
   requests?.close();
+  await watched.trial?.lines.learn();
   tap.close(
     isDismissed || code === 0
       ? null

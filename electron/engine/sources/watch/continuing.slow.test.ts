@@ -2,6 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
+import { ADAPTERS } from '#fixtures/operator.ts';
 import { test } from '#fixtures/test.ts';
 
 test('two conversations side by side, with the same questions, are not mixed up', async ({
@@ -68,6 +69,45 @@ test('a tool really runs, and a subagent, a title and a compaction are no misses
     ['unasked', false],
   ]);
   expect(report.warnings.at(-1).message).toMatch(
-    /saw the project’s CLAUDE\.md.*did not see the operator’s own settings\.json/,
+    /the project’s set-up, and the operator’s own settings\.json/,
   );
+});
+
+test('/clear begins a conversation, and fails nothing', async ({ operator }) => {
+  const { report } = await operator.watch({
+    queries: 1,
+    questions: ['Where is it?', 'Sure?', '/clear', 'And the tea?', 'Sure?'],
+  });
+  expect(report.model_requests.map(({ continues }) => continues)).toEqual([null, 0, null, 2]);
+  expect(report.verdict).toBe('passed');
+});
+
+test.for(ADAPTERS)(
+  'under Claude Code’s own prompt and tools on %s, a rebuilt history fails and a resumed one loses nothing',
+  async ([, adapter], { operator }) => {
+    const preset = { type: 'preset', preset: 'claude_code' };
+    const watching = async (history) =>
+      (
+        await operator.watch(
+          { queries: 2, history, options: [{ tools: preset, systemPrompt: preset }] },
+          '--adapter',
+          adapter,
+        )
+      ).report;
+    const rebuilt = await watching('messages');
+    expect([rebuilt.verdict, rebuilt.reuse.lowest > 0.5]).toEqual(['failed', true]);
+    expect((await watching('resume')).model_requests.map(({ lost_tokens }) => lost_tokens)).toEqual(
+      [null, 0],
+    );
+  },
+);
+
+test('a rewind continues the request that it went back to', async ({ operator }) => {
+  const { report } = await operator.watch({ queries: 2, questions: 2, history: 'rewind' });
+  expect(
+    report.model_requests.map(({ continues, outcome }) => [continues, outcome]).slice(2),
+  ).toEqual([
+    [0, 'hit'],
+    [2, 'hit'],
+  ]);
 });

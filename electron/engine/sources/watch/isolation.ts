@@ -40,9 +40,16 @@ export class WatchIsolation {
   readonly #stage: Stage;
   readonly #relayFolder: string;
   readonly #forced: Environment;
+  readonly #addedOptions: Fields;
   readonly #settingsCheck: SettingsCheck;
 
-  constructor(stage: Stage, relayFolder: string, runtimeEnv: Environment) {
+  constructor(
+    stage: Stage,
+    relayFolder: string,
+    runtimeEnv: Environment,
+    addedOptions: Fields = {},
+  ) {
+    this.#addedOptions = addedOptions;
     this.#stage = stage;
     this.#settingsCheck = new SettingsCheck(stage);
     this.#relayFolder = relayFolder;
@@ -141,6 +148,7 @@ export class WatchIsolation {
     this.hadInvalidSettings ||= !isValid;
     const isolated = {
       ...options,
+      ...this.#addedOptions,
       extraArgs,
       env: { ...this.#cleared(options.env), ...log?.env },
       settings: this.#settings(isValid ? given : {}, log?.env),

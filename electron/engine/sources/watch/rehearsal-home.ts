@@ -134,13 +134,13 @@ function modifiedAt(path: string): Promise<number> {
   );
 }
 
-/** An editor, or a client that names its own folder, keeps its transcripts outside the rehearsal. */
+/** An editor, or a client that names its own folder, keeps its transcripts outside the rehearsal. Gives the copy's path. */
 export async function bringTranscript(
   { context, env }: Stage,
   sessionId: string,
   cwd: string,
   call: RelayCall,
-): Promise<void> {
+): Promise<string> {
   const file = join(
     'projects',
     projectFolderName(await realpath(cwd).catch(() => cwd)),
@@ -156,4 +156,5 @@ export async function bringTranscript(
     await mkdir(dirname(copy), { recursive: true });
     await copyFile(join(folder, file), copy);
   }
+  return copy;
 }

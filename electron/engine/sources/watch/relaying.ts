@@ -15,7 +15,7 @@ import { GRACE_MS, type Environment } from '../../process/child.ts';
 import { RunAdapters } from '../../runtime/run-adapters.ts';
 import { Recorder } from '../../trace/recorder.ts';
 import { runClient, type ClientCommand } from './client.ts';
-import { relayConnection, type Watched } from './connection.ts';
+import { relayConnection, type TrialAdditions, type Watched } from './connection.ts';
 import { WatchIsolation } from './isolation.ts';
 import { relayCommand } from './relay-command.ts';
 import { editorRelayFolder, installRelay, openRelay, type RelayCall } from './relay.ts';
@@ -27,6 +27,7 @@ export interface WatchSetup {
   control: JobControl;
   recorder: Recorder<ConversationRecord>;
   runtimeEnv: Environment;
+  trial: TrialAdditions | undefined;
   timeoutSeconds: number | undefined;
   /** From its call on, a cancel is the normal end, which it awaits. */
   untilFinished: (ending: AbortSignal) => Promise<void>;
@@ -36,6 +37,7 @@ class Relaying implements Watched {
   readonly adapters: RunAdapters;
   readonly recorder: Recorder<ConversationRecord>;
   readonly isolation: WatchIsolation;
+  readonly trial: TrialAdditions | undefined;
   readonly rules: SpendRules;
   readonly ending: AbortSignal;
   readonly halted: AbortSignal;
@@ -51,11 +53,17 @@ class Relaying implements Watched {
     const { credits, max_requests: limit = Infinity } = setup.recorder.record.options;
     this.adapters = adapters;
     this.recorder = setup.recorder;
+    this.trial = setup.trial;
     this.#setup = setup;
     this.#folder = setup.client
       ? join(stage.scratch.root, 'bin')
       : editorRelayFolder(stage.context);
-    this.isolation = new WatchIsolation(stage, this.#folder, setup.runtimeEnv);
+    this.isolation = new WatchIsolation(
+      stage,
+      this.#folder,
+      setup.runtimeEnv,
+      setup.trial?.options,
+    );
     this.rules = {
       credits: stage.mode === 'live' ? credits : null,
       setAside: BLANKED_PAYERS,

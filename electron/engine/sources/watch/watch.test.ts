@@ -1,5 +1,5 @@
 // A small client on the real adapter and Claude Code, watched through the built command.
-import { existsSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect } from 'vitest';
 import { TOKEN } from '#fixtures/identity.ts';
@@ -119,15 +119,25 @@ test('a rehearsal cannot be led to the service by an environment, an option or a
   expect(operator.leaks(JSON.stringify(report))).toEqual([]);
 });
 
-test('a client with an adapter of its own is inconclusive, and finds no real login', async ({
-  operator,
-}) => {
-  const script = `PATH="${dirname(ADAPTER)}:$PATH" node "${REBUILDER}" '{"queries":1}'`;
-  const { report, exitCode } = await operator.watch(['sh', '-c', script]);
-  expect([exitCode, report.reason.code]).toEqual([3, 'relay_unused']);
-  expect(report.reason.message).toMatch(/may have used the real service.*ACP_QUALIFY_ADAPTER/);
-  expect(operator.standIn.requests).toEqual([]);
-});
+test.for([
+  ['by its own PATH', (client) => `PATH="${dirname(ADAPTER)}:$PATH" ${client}`],
+  [
+    'with a cleaned environment',
+    (client) =>
+      `env -i HOME="$HOME" CLAUDE_CONFIG_DIR="$HOME/.claude" PATH="${dirname(ADAPTER)}:$PATH" ${client}`,
+  ],
+])(
+  'a client that starts an adapter %s is judged, and finds no real login',
+  async ([, wrap], { operator }) => {
+    const { report } = await operator.watch([
+      'sh',
+      '-c',
+      wrap(`node "${REBUILDER}" '{"queries":2,"history":"resume"}'`),
+    ]);
+    expect([report.verdict, ...outcomes(report)]).toEqual(['passed', 'unjudged', 'hit']);
+    expect([operator.standIn.hosts, await operator.leftovers()]).toEqual([[], []]);
+  },
+);
 
 test('an editor is given a command, Ctrl-C ends the watch, and the relay then refuses', async ({
   operator,
@@ -137,15 +147,14 @@ test('an editor is given a command, Ctrl-C ends the watch, and the relay then re
   running.stderr.on('data', (text) => (told += text));
   await expect.poll(() => told).toContain('Ctrl-C');
   const relay = /^ {2}'(.*)'$/m.exec(told)[1];
-  const copy = operator.write('kept/relay', readFileSync(relay, 'utf8'));
+  expect(JSON.parse((await operator.cli(['relay', '--json'])).stdout).path).toBe(relay);
   // The editor has the operator's own environment, and writes its transcripts there.
   operator.env.PATH = `${dirname(relay)}:${operator.env.PATH}`;
   await operator.start('node', [REBUILDER, '{"queries":2,"history":"resume"}']);
   process.kill(running.pid, 'SIGINT');
   const { exitCode, stdout } = await running;
   expect([exitCode, outcomes(JSON.parse(stdout))]).toEqual([0, ['unjudged', 'hit']]);
-  expect(existsSync(relay)).toBe(false);
-  expect(await operator.start(copy, [])).toMatchObject({
+  expect(await operator.start(relay, [])).toMatchObject({
     exitCode: 1,
     stderr: expect.stringContaining('no watch is on'),
   });

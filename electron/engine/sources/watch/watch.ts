@@ -5,6 +5,7 @@ import { Stop } from '#shared/fault.ts';
 import { formatCount } from '#shared/figures.ts';
 import { InputError, parseInput } from '#shared/input.ts';
 import type { Report } from '#shared/report/schema.ts';
+import { OPTIONS } from '#shared/requests/setup.ts';
 import type { ConversationRecord } from '#shared/run/record.ts';
 import { callsTools, type ScriptedReply } from '#shared/run/replies.ts';
 import { parseRuntimeEnv, reportedVariables } from '#shared/run/runtime-env.ts';
@@ -21,6 +22,7 @@ import type { JobControl } from '../../jobs/control.ts';
 import { RunAdapters } from '../../runtime/run-adapters.ts';
 import { Recorder, commonRecord, type RunStart } from '../../trace/recorder.ts';
 import { clientName, startProblem, type ClientCommand } from './client.ts';
+import type { TrialAdditions } from './connection.ts';
 import { furnishHome } from './rehearsal-home.ts';
 import { relayUntilDone, type WatchSetup } from './relaying.ts';
 import { watchResponder } from './responder.ts';
@@ -31,17 +33,30 @@ export interface WatchInput extends RunStart {
   /** The path of an adapter that the operator chose. */
   adapter?: string;
   replies?: ScriptedReply[];
+  trial?: TrialAdditions;
   /** Absent for an editor: the watch then lasts until it is cancelled, which is its normal end. */
   client?: ClientCommand;
 }
 
-function noticesFor(options: ConversationRecord['options'], replies: ScriptedReply[]): Notice[] {
+function noticesFor(
+  options: ConversationRecord['options'],
+  { replies, trial }: WatchInput,
+): Notice[] {
   const { runtime_env = [] } = options;
+  const added = [
+    ...Object.keys(trial?.options ?? {}).map((name) => `${OPTIONS}.${name}`),
+    ...(trial?.lines.addsLines ? ['the lines that its transcripts lack'] : []),
+  ];
   return [
     warning(
       'runtime_env',
       runtime_env.length > 0,
       `The watch gave the runtime variables that the client does not set itself: ${runtime_env.join(', ')}.`,
+    ),
+    warning(
+      'trial_additions',
+      added.length > 0,
+      `The watch added what the client does not give itself: ${added.join(', ')}.`,
     ),
     warning('tools_scripted', callsTools(replies), TOOLS_REALLY_RUN),
   ].filter((notice) => notice !== null);
@@ -127,7 +142,7 @@ export async function watch(
     ...commonRecord(input),
     kind: 'watch',
     options,
-    notices: noticesFor(options, replies),
+    notices: noticesFor(options, input),
     command_name: input.client && scrubber.scrub(clientName(input.client)),
   };
   const recorder = new Recorder(context, record, 'third_party', {
@@ -141,6 +156,7 @@ export async function watch(
     control,
     recorder,
     runtimeEnv,
+    trial: input.trial,
     timeoutSeconds,
     untilFinished,
   };

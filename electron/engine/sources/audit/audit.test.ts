@@ -1,0 +1,201 @@
+import { appendFileSync, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect } from 'vitest';
+import { SECRET_PROMPT, SessionFile, toLines } from '#fixtures/logs.ts';
+import { usage } from '#fixtures/messages.ts';
+import { test } from '#fixtures/test.ts';
+import { parseSince } from '#shared/audit/since.ts';
+import { toMarkdown } from '#shared/report/markdown.ts';
+import { DAY, HOUR } from '#shared/time.ts';
+import { saveReading } from '../../history.ts';
+
+const session = (ago, common) =>
+  new SessionFile(Date.now() - ago, {
+    cwd: '/home/quillfeather/pantry',
+    entrypoint: 'sdk-ts',
+    ...common,
+  });
+const keep = (operator, name, lines) =>
+  operator.write(`.claude/projects/-home-quillfeather/${name}.jsonl`, toLines(lines));
+const audit = async (operator, ...args) =>
+  JSON.parse((await operator.cli(['audit', '--json', ...args])).stdout);
+
+test('it sums the last seven days, with the worst session first and a pause apart from a fault', async ({
+  operator,
+}) => {
+  keep(operator, 'old', session(9 * DAY).grow(3).lines);
+  keep(
+    operator,
+    'paused',
+    session(2 * DAY, { cwd: '/home/quillfeather', entrypoint: 'cli' })
+      .turn(usage(2, 9000, 0))
+      .wait(90)
+      .turn(usage(2, 9100, 0)).lines,
+  );
+  const { lines } = session(HOUR)
+    .turn(usage(2, 5000, 0))
+    .turn(usage(2, 4100, 1000));
+  keep(operator, 'missing', lines);
+  keep(
+    operator,
+    'missing/subagents/agent',
+    session(HOUR, { sessionId: lines[1].sessionId, agentId: 'a' }).turn(usage(2, 700, null), {
+      isSidechain: true,
+    }).lines,
+  );
+
+  const result = await audit(operator, '--out', 'audit.md');
+  expect(result.totals).toEqual({
+    requests: 5,
+    incomplete: 1,
+    ...usage(10, 27_900, 1000, 35),
+    lost_tokens: 4000,
+    expired_tokens: 9000,
+  });
+  expect(result.findings.map(({ kind, tokens }) => [kind, tokens])).toEqual([
+    ['expired', 9000],
+    ['miss', 4000],
+  ]);
+  expect(result.sessions).toMatchObject([
+    { lost_tokens: 4000, requests: 3, subagent_requests: 1 },
+    { lost_tokens: 0 },
+  ]);
+  expect([result.days.length, result.clients.map(({ name }) => name)]).toEqual([
+    2,
+    ['ACP and the SDK', 'Terminal'],
+  ]);
+  expect((await audit(operator, '--since', '30d')).totals.requests).toBe(8);
+
+  const exported = JSON.stringify(result) + readFileSync(join(operator.home, 'audit.md'), 'utf8');
+  expect(exported).not.toContain('pantry');
+  expect((await operator.cli(['audit'])).stdout).toMatch(
+    /^pantry, \d{4}-.*\(1 subagent request\)/m,
+  );
+  const stored = readFileSync(join(operator.dataDir, 'store.sqlite'), 'utf8');
+  expect([
+    operator.leaks(exported),
+    stored.includes(SECRET_PROMPT),
+    stored.includes(lines[1].sessionId),
+  ]).toEqual([[], false, false]);
+});
+
+test('each message counts once, however often it is copied or read, until it is erased', async ({
+  operator,
+}) => {
+  const { lines } = session(HOUR).grow(3);
+  const text = toLines(lines);
+  const cut = text.length - 40;
+  const path = operator.write('.claude/projects/p/first.jsonl', text.slice(0, cut));
+  expect(await audit(operator)).toMatchObject({
+    totals: { requests: 3, output_tokens: 15 },
+    warnings: [],
+  });
+  appendFileSync(path, text.slice(cut));
+  const whole = (await audit(operator)).totals;
+  expect(whole).toMatchObject({ requests: 3, output_tokens: 21 });
+
+  const copy = keep(
+    operator,
+    'copy',
+    lines.map((line) => ({ ...line, sessionId: 'another' })),
+  );
+  expect((await audit(operator)).totals).toEqual(whole);
+  for (const gone of [path, copy]) rmSync(gone);
+  expect((await audit(operator)).totals).toEqual(whole);
+  await audit(operator, '--erase');
+  expect((await audit(operator)).totals).toMatchObject({
+    requests: 0,
+    input_tokens: null,
+    lost_tokens: null,
+  });
+});
+
+test('a rebuilt history is held against the session that it came from', async ({ operator }) => {
+  const first = session(HOUR).turn(usage(2, 5000, 0));
+  const madeUp = { ...first.lines.at(-1).message, id: 'made-up', usage: usage(0, 0, 0, 0) };
+  keep(operator, 'b', first.lines);
+  keep(
+    operator,
+    'a',
+    session(HOUR - 9000)
+      .add({ type: 'assistant', message: madeUp })
+      .turn(usage(2, 4100, 1000)).lines,
+  );
+  expect((await audit(operator)).totals).toMatchObject({ requests: 2, lost_tokens: 4000 });
+});
+
+test('a folder that is named is audited apart from one’s own, whatever its age', async ({
+  operator,
+}) => {
+  keep(operator, 'own', session(HOUR).grow(1).lines);
+  operator.write(
+    'theirs/old.jsonl',
+    `${toLines(session(400 * DAY).grow(2).lines)}damaged\n{"type":"summary"}\n`,
+  );
+  expect(await audit(operator, 'theirs')).toMatchObject({
+    totals: { requests: 2 },
+    warnings: [{ code: 'line_damaged' }],
+  });
+  expect((await audit(operator, '--since=all')).totals.requests).toBe(1);
+});
+
+test('an import gets the same summary, and its Markdown stays fit to paste', async ({
+  operator,
+}) => {
+  for (let file = 0; file < 40; file += 1)
+    keep(operator, String(file), session(DAY).grow(200).lines);
+  const report = JSON.parse((await operator.cli(['import', '--json', '.claude/projects'])).stdout);
+  expect(report.summary.totals).toEqual((await audit(operator)).totals);
+  expect(toMarkdown(report).length).toBeLessThan(20_000);
+});
+
+test('a live run notes other requests between its readings, and none of its own', async ({
+  operator,
+}) => {
+  const watch = async () =>
+    (
+      await operator.watch(
+        { queries: 2, history: 'attachments' },
+        '--mode=live',
+        '--credits=off',
+        '--account-idle',
+      )
+    ).report;
+  const codes = (notices) => notices.map(({ code }) => code);
+  expect(codes((await watch()).warnings)).not.toContain('other_activity');
+
+  operator.standIn.reply = () =>
+    void keep(operator, 'other', session(0).turn(usage(2, 900, 0)).lines);
+  const { id, warnings, plan_usage } = await watch();
+  const notice = {
+    code: 'other_activity',
+    message: expect.stringContaining('1 other request on this machine, with 909 tokens'),
+  };
+  expect([warnings, plan_usage.changes[0].caveats]).toEqual([
+    expect.arrayContaining([notice]),
+    expect.arrayContaining([notice]),
+  ]);
+
+  keep(operator, 'later', session(0).turn(usage(2, 82, 0)).lines);
+  await saveReading(
+    operator.context,
+    {
+      ...plan_usage.readings[0],
+      id: undefined,
+      source: 'typed',
+      taken_at: new Date().toISOString(),
+    },
+    { run: id, phase: 'after' },
+  );
+  expect(
+    operator.context.store.runs.report(id).warnings.find(({ code }) => code === 'other_activity')
+      .message,
+  ).toContain('2 other requests on this machine, with 1,000 tokens');
+});
+
+test.for(['yesterday-ish', '2026-02-30', '3/4', '7', '2999-01-01', ''])(
+  '--since %j is refused',
+  (text) => {
+    expect(() => parseSince(text, Date.UTC(2026, 5))).toThrow('Write it like');
+  },
+);

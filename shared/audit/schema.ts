@@ -1,0 +1,29 @@
+import { z } from 'zod';
+import { countSchema, timeSchema } from '../schemas.ts';
+import { byCounter } from '../trace/tokens.ts';
+
+const tallySchema = z.object({
+  requests: z.int(),
+  incomplete: z.int().describe('How many of them left a counter unreported.'),
+  ...byCounter(() => countSchema),
+  lost_tokens: countSchema.describe('Paid for again by misses; null if no request was judged.'),
+  expired_tokens: countSchema,
+});
+export type Tally = z.infer<typeof tallySchema>;
+
+const sessionTallySchema = tallySchema.extend({
+  session: z.string().describe('Its alias.'),
+  project: z.string(),
+  started_at: timeSchema.nullable(),
+  subagent_requests: z.int(),
+});
+export type SessionTally = z.infer<typeof sessionTallySchema>;
+
+/** What an audit and an import have in common. */
+export const summarySchema = z.object({
+  totals: tallySchema,
+  days: z.array(tallySchema.extend({ day: z.string().describe('The local date.') })),
+  models: z.array(tallySchema.extend({ name: z.string() })),
+  sessions: z.array(sessionTallySchema).describe('The worst first.'),
+});
+export type Summary = z.infer<typeof summarySchema>;

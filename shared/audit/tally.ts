@@ -1,0 +1,52 @@
+// Sums over many requests, which keep an unreported counter apart from a 0.
+import type { JudgedRequest } from '../cache/judge.ts';
+import { COUNTERS, byCounter, difference, plus } from '../trace/tokens.ts';
+import type { Tally } from './schema.ts';
+
+/** All that is summed of a request. Its losses are null if it was not judged. */
+export type Counted = Omit<Tally, 'requests' | 'incomplete'>;
+
+const SUMMED = [...COUNTERS, 'lost_tokens', 'expired_tokens'] as const;
+
+export function newTally(): Tally {
+  return {
+    requests: 0,
+    incomplete: 0,
+    ...byCounter(() => null),
+    lost_tokens: null,
+    expired_tokens: null,
+  };
+}
+
+export function addTo(tally: Tally, request: Counted): void {
+  tally.requests += 1;
+  if (COUNTERS.some((counter) => request[counter] === null)) tally.incomplete += 1;
+  for (const field of SUMMED) tally[field] = plus(tally[field], request[field]);
+}
+
+export function countedOf({ request, outcome, lost, expired }: JudgedRequest): Counted {
+  return {
+    ...byCounter((counter) => request.usage[counter]),
+    lost_tokens: outcome === 'miss' ? difference(lost, expired) : lost && 0,
+    expired_tokens: lost === null ? null : expired,
+  };
+}
+
+/** Most lost first, then most written. */
+export function worstFirst(a: Tally, b: Tally): number {
+  return (
+    (b.lost_tokens ?? 0) - (a.lost_tokens ?? 0) ||
+    (b.cache_creation_input_tokens ?? 0) - (a.cache_creation_input_tokens ?? 0)
+  );
+}
+
+/** The tally for a key, which begins with `facts`. */
+export function tallyIn<Key, Facts>(
+  tallies: Map<Key, Facts & Tally>,
+  key: Key,
+  facts: () => Facts,
+): Facts & Tally {
+  const tally = tallies.get(key) ?? { ...facts(), ...newTally() };
+  tallies.set(key, tally);
+  return tally;
+}

@@ -1,0 +1,19 @@
+// A sweep, a bisect or a mend: a search made of rehearsals, as the history keeps it.
+import { mendHeadline, mendOutcome, mendToMarkdown } from './mend/describe-mend.ts';
+import type { Mend } from './mend/mend.ts';
+import { describeScenario, surveyToMarkdown, type Survey } from './releases/survey.ts';
+
+export type SearchResult =
+  { kind: 'sweep' | 'bisect'; survey: Survey } | { kind: 'mend'; mend: Mend };
+export type StoredSearch = SearchResult & { id: string; started_at: string };
+
+export function describeSearch(search: SearchResult): string {
+  if (search.kind === 'mend') return `${mendHeadline(search.mend)}. ${mendOutcome(search.mend)}`;
+  const { survey } = search;
+  const verdicts = survey.steps.map(({ version, verdict }) => `${version} ${verdict}`).join(', ');
+  return `${survey.conclusion ?? `${verdicts}.`} ${describeScenario(survey)}`;
+}
+
+export function searchToMarkdown(search: SearchResult): string {
+  return search.kind === 'mend' ? mendToMarkdown(search.mend) : surveyToMarkdown(search.survey);
+}
