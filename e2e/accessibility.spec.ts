@@ -58,13 +58,13 @@ test('a whole run needs no mouse, and its progress is announced', async ({ deskt
     await page.keyboard.press(key);
   }
 
-  for (const key of ['Tab', 'Tab', 'Tab', 'Tab', 'ArrowUp']) await page.keyboard.press(key);
+  for (const key of ['Tab', 'Tab', 'ArrowUp']) await page.keyboard.press(key);
   await expect(page.getByRole('radio', { name: 'Replay' })).toBeChecked();
   await press('Check prerequisites');
   await expect(page.getByRole('heading', { name: 'Prerequisites' })).toBeFocused();
-  for (const name of ['Continue', 'Continue', 'Skip', 'Start the replay']) await press(name);
+  for (const name of ['Continue', 'Start the replay']) await press(name);
   await expect(page.getByRole('status', { name: 'Progress' })).toHaveText('Passed (replay)');
-  for (const name of ['Continue', 'Skip']) await press(name, 'Space');
+  await press('Continue', 'Space');
   await press('Copy');
   await expect.poll(() => desktop.clipboard()).toContain('## ACP Qualify: Passed (replay)');
 

@@ -31,7 +31,7 @@ test('a live miss among repeats shows "1 of 2", and offers the same run as a reh
   await desktop.fill('Repeats', '2');
   await desktop.start('Live');
   await desktop.sees('1 of 2 passed');
-  await desktop.sees('The prompt totals differ');
+  await desktop.sees('the service should have read it');
   await desktop.sees('A real account can differ.');
 
   await desktop.click('Rehearse this run');
@@ -67,8 +67,7 @@ test('a candidate is marked unpinned, and compared with a baseline', async ({
   await desktop.toChecks('Live');
   await desktop.pickFile('Choose adapter…', operator.script({ version: '0.80.0', turns }));
   await desktop.sees('The adapter is not version 0.76.0.');
-  await desktop.click('Copy command');
-  await expect.poll(() => desktop.clipboard()).toContain('claude-agent-acp@0.76.0');
+  await expect(desktop.button('Copy command')).toBeHidden();
   await desktop.click('Qualify it as a candidate');
   await desktop.toStart('Overage is allowed');
   await desktop.click('Send 3 requests');

@@ -11,7 +11,7 @@ test('a rehearsal, from the first screen to the saved report', async ({ desktop,
   await expect(page.getByRole('banner')).toContainText('no evidence about the service');
   await expect(page.getByRole('row', { name: /^reconstructed/ })).toContainText('INV-1042');
   await desktop.toReport();
-  await desktop.sees('The operator skipped the reading before the run.');
+  await expect(page.getByRole('list', { name: 'Steps' }).getByRole('listitem')).toHaveCount(4);
 
   const markdown = await desktop.save('Markdown');
   expect(markdown).toMatch(/^## ACP Qualify: Passed \(rehearsal\)\n\n> Rehearsal:/);
@@ -71,6 +71,9 @@ test('a live run on the stand-in, with readings before and after', async ({
   await desktop.click('Check prerequisites');
   await desktop.click('Continue');
   await expect(desktop.page.getByRole('radio', { checked: true })).toHaveCount(0);
+  await expect(desktop.page.getByRole('list', { name: 'Steps' }).getByRole('listitem')).toHaveCount(
+    7,
+  );
 });
 
 test('credits that are on block the way until a new check or the operator says otherwise', async ({
@@ -81,7 +84,9 @@ test('credits that are on block the way until a new check or the operator says o
   await desktop.toChecks('Live');
   await desktop.click('Continue');
   await desktop.sees('Current session is 96% used');
+  await desktop.resize(900, 600);
   await desktop.choose('Credits are off');
+  await expect(desktop.page.getByRole('checkbox')).toBeInViewport();
   await expect(desktop.button('Agree and continue')).toBeDisabled();
   await desktop.click('Check again');
   await desktop.tick('I have just turned them off');
@@ -102,7 +107,7 @@ test('the flow waits for a reading to be saved, and another mode does not inheri
   // In one go, so that the second click is sure to come during the save.
   const heading = await desktop.button('Save and continue').evaluate(async (save) => {
     save.click();
-    document.querySelector('.rail button').click();
+    document.querySelector('.rail ol button').click();
     await Promise.resolve();
     return document.querySelector('h1').textContent;
   });

@@ -25,8 +25,15 @@ test('a bisect outlives a reload, names its pair, and opens a step’s run', asy
   await desktop.click('Remove 0.2.0');
   await desktop.sees('Install and use 0.2.0');
   expect(await desktop.page.evaluate(cramped)).toEqual([]);
+  await desktop.fill('Releases', '0.1.0 typo');
+  await desktop.click('Install and run');
+  await desktop.sees('must be a version');
   await desktop.click('0.2.0');
   await desktop.isOn('Failed (rehearsal)');
+  await desktop.click('Try again');
+  await desktop.sees('releases/0.2.0');
+  await desktop.click('1 Mode and model');
+  await desktop.sees('Release 0.2.0');
 });
 
 test('one button mends a wrong adapter', async ({ desktop, launch, operator }) => {

@@ -1,6 +1,6 @@
 // Off the straight path: clicking early, reloading, changing one's mind.
 import { expect } from '@playwright/test';
-import { ownThread } from '#fixtures/threads.ts';
+import { ownThread, requestBody } from '#fixtures/threads.ts';
 import { formatCount } from '#shared/figures.ts';
 import { outlineOf } from '#shared/thread/thread.ts';
 import { test } from './desktop.ts';
@@ -10,7 +10,7 @@ test('a new run shows nothing of the one before, even if a late event of that on
   operator,
 }) => {
   await desktop.unfold('More options');
-  await desktop.tick('Qualify a candidate');
+  await desktop.tick('Compare with native continuation');
   await desktop.start('Replay');
   await desktop.toReport();
   await desktop.save('Markdown');
@@ -20,12 +20,17 @@ test('a new run shows nothing of the one before, even if a late event of that on
   await desktop.menu('new-run');
   await desktop.inMain(
     ({ webContents }, report) =>
-      webContents.getAllWebContents()[0].send('event', { type: 'progress', report }),
+      webContents.getAllWebContents()[0].send('event', {
+        type: 'job',
+        job: { kind: 'procedure', id: report.id, isRunning: false, report },
+      }),
     operator.context.store.runs.report('last'),
   );
   await desktop.choose('Rehearsal');
   await desktop.unfold('More options');
-  await expect(desktop.page.getByRole('checkbox', { name: 'candidate' })).not.toBeChecked();
+  await expect(
+    desktop.page.getByRole('checkbox', { name: 'Compare with native' }),
+  ).not.toBeChecked();
   await desktop.toChecks('Replay');
   await desktop.toStart();
   await expect(desktop.button('Start the replay')).toBeVisible();
@@ -64,10 +69,10 @@ test('a thread that is edited on disk runs in its new form, and Try again takes 
   await operator.run({ credits: null });
   await desktop.unfold('More options');
   await desktop.pickFile('Choose thread…', operator.write('own.json', ownThread(24)));
-  await desktop.toChecks('Rehearsal');
-  await desktop.toStart();
+  await desktop.toChecks('Live');
+  await desktop.toStart('Credits are off');
   operator.write('own.json', ownThread(30));
-  await desktop.click('Start the rehearsal');
+  await desktop.click('Send 3 requests');
   await desktop.sees('has changed on disk');
   await desktop.sees(
     `each of about ${formatCount(outlineOf(ownThread(30)).characters)} characters`,
@@ -111,4 +116,29 @@ test('a look at the last run keeps a half-filled form', async ({ launch, operato
   await desktop.isOn('Passed (replay)');
   await desktop.click('New run');
   await expect(desktop.page.getByRole('checkbox', { name: 'Compare with native' })).toBeChecked();
+});
+
+test('the form shows what the run will use: after New run, a cancelled dialog and a forgotten file', async ({
+  desktop,
+  operator,
+}) => {
+  const field = (label) => expect(desktop.page.getByLabel(label, { exact: true }));
+  await desktop.unfold('More options');
+  await desktop.fill('Repeats', '3');
+  await desktop.menu('new-run');
+  await field('Repeats').toHaveValue('1');
+
+  await desktop.pickFile(
+    'Choose thread…',
+    operator.write('body.json', { ...requestBody(), model: 'claude-sonnet-5' }),
+  );
+  await desktop.fill('Expected answer', 'Quince');
+  await desktop.inMain(
+    ({ dialog }) => void (dialog.showOpenDialog = async () => ({ canceled: true, filePaths: [] })),
+  );
+  await desktop.click('Choose thread…');
+  await field('Expected answer').toHaveValue('Quince');
+  await field('Model').toHaveValue('claude-sonnet-5');
+  await desktop.click('Forget the thread');
+  await field('Model').toHaveValue('claude-opus-5');
 });

@@ -48,15 +48,16 @@ export class Steps {
   }
 
   /** From the prerequisites to the reading before the run. */
-  async toBefore(credits?: string): Promise<void> {
+  async toBefore(credits: string): Promise<void> {
     await this.click('Continue');
     await this.isOn('Paid Usage credits');
-    if (credits) await this.choose(credits);
-    await this.click(credits ? 'Agree and continue' : 'Continue');
+    await this.choose(credits);
+    await this.click('Agree and continue');
   }
 
-  /** From the prerequisites to the button that starts the cases, with no reading. */
+  /** From the prerequisites to the button that starts the cases. A live run gets no reading. */
   async toStart(credits?: string): Promise<void> {
+    if (!credits) return this.click('Continue');
     await this.toBefore(credits);
     await this.click('Skip');
   }
@@ -77,7 +78,7 @@ export class Steps {
 
   async toReport(): Promise<void> {
     await this.click('Continue');
-    await this.click('Skip');
+    if (await this.page.locator('.mode.live').isVisible()) await this.click('Skip');
     await this.isOn(/^Report of run/);
   }
 }

@@ -3,12 +3,15 @@ import { readFileSync } from 'node:fs';
 import { SessionFile, toLines } from '#fixtures/logs.ts';
 import { endTurn, occupancy, usage } from '#fixtures/messages.ts';
 import { REBUILDER, ROOT, type Operator } from '#fixtures/operator.ts';
+import { DAY } from '#shared/time.ts';
 import { hangSecondRequest, type Desktop } from './desktop.ts';
 
 type Visit = (name: string) => Promise<void>;
 
 async function emptyScreens(desktop: Desktop, visit: Visit) {
   await visit('setup-empty');
+  await desktop.choose('Releases');
+  await visit('setup-releases');
   await desktop.click('Compare releases');
   await visit('releases');
   await desktop.click('History');
@@ -46,6 +49,9 @@ async function liveRun(desktop: Desktop, operator: Operator, visit: Visit) {
   await desktop.click('Send 3 requests');
   await desktop.sees('Case 2 of 3');
   await visit('cases-running');
+  await desktop.click('History');
+  await visit('history-during-a-run');
+  await desktop.click('Show');
   await desktop.click('Cancel the run');
   await desktop.isOn('Cancelled (live)');
   await desktop.unfold('Protocol log: initial');
@@ -95,6 +101,10 @@ async function ownClient(desktop: Desktop, operator: Operator, visit: Visit) {
   await desktop.sees('<total_tokens>');
   await visit('watch-miss');
   await desktop.click('Close');
+  await desktop.click('Find a fix');
+  await desktop.sees('as it is, again');
+  await desktop.isOn('A fix was found');
+  await visit('mend');
 
   // It begins with the widest rows that there are.
   const session = new SessionFile()
@@ -119,9 +129,20 @@ async function inDialog(desktop: Desktop, opener: string, visit: Visit) {
 }
 
 async function otherScreens(desktop: Desktop, operator: Operator, visit: Visit) {
+  for (const [index, cwd] of ['/srv/pantry', '/srv/orchard', '/srv/pantry'].entries()) {
+    const { lines } = new SessionFile(Date.now() - (index + 1) * DAY, {
+      cwd,
+      entrypoint: 'sdk-ts',
+    }).grow(150 * (index + 1));
+    operator.write(`.claude/projects/all/${index}.jsonl`, toLines(lines));
+  }
   await desktop.click('Plan usage');
-  await desktop.sees('Current session');
+  await desktop.click('Read session files');
+  await desktop.sees('Tokens written to the cache');
   await visit('plan-usage');
+  await desktop.click(/^orchard, /);
+  await desktop.sees('The session');
+  await visit('plan-usage-session');
   await inDialog(desktop, 'Record a reading…', visit);
 
   const turn = [occupancy(900), endTurn()];

@@ -19,7 +19,7 @@ test('a miss shows its cause, diff and remedy, and the remedy makes it pass', as
   await expect(page.getByRole('region', { name: 'Output' })).toContainText('This is reply 1');
   expect(await asked()).toEqual([expect.stringContaining(`It runs in ${folder}.`)]);
   await desktop.isOn('Failed (rehearsal)');
-  await desktop.sees('saw the project’s CLAUDE.md');
+  await desktop.sees('had the project’s set-up');
 
   await desktop.click('Request 2, miss: history changed');
   await expect(page.getByRole('dialog')).toContainText('CLAUDE_CODE_TOTAL_TOKENS_REMINDER=off');
@@ -43,6 +43,7 @@ test('a command that is not confirmed never runs', async ({ desktop, operator })
   await desktop.answerMessageBoxes(0);
   await desktop.watch('Rehearsal', 'touch ran');
   await desktop.sees('nothing was started');
+  await desktop.isOn('Your client');
   expect(readdirSync(operator.home)).not.toContain('ran');
 });
 
@@ -56,10 +57,37 @@ test('an editor gets the relay’s path, live, and the view fills and outlives a
   operator.env.PATH += `:${dirname(await desktop.clipboard())}`;
   await operator.start('node', [REBUILDER, '{"queries":2}']);
   await desktop.page.reload();
-  await desktop.sees('2 requests so far. 1 of 1 judged request missed');
+  await desktop.sees(/2 of \d+ requests so far\. 1 of 1 judged request missed/);
   await desktop.click('Stop watching');
   await desktop.isOn('Failed (live)');
   await desktop.click('Rehearse this command');
   await desktop.isOn('Prerequisites');
   expect(operator.standIn.requests).toHaveLength(2);
+});
+
+test('one button finds a fix, which stays in view meanwhile and in the history afterwards', async ({
+  launch,
+}) => {
+  const desktop = await launch();
+  await desktop.answerMessageBoxes(1);
+  await desktop.watch('Rehearsal', COMMAND);
+  await desktop.click('Find a fix');
+  await desktop.isOn('Find a fix');
+  await desktop.click('History');
+  await desktop.page
+    .getByRole('button', { name: /^Failed rehearsal watch/ })
+    .last()
+    .click();
+  await desktop.isOn(/^Report of run/);
+  await expect(desktop.page.getByRole('complementary')).toContainText('Finding a fix');
+  await desktop.click('Show');
+  await desktop.sees('export CLAUDE_CODE_TOTAL_TOKENS_REMINDER=off');
+  await desktop.isOn('A fix was found');
+  await desktop.app.close();
+
+  const next = await launch();
+  await next.click('History');
+  await next.click(/^Mend/);
+  await next.unfold('Markdown for a pull request');
+  expect(await next.save('Markdown')).toContain('## ACP Qualify: A fix was found');
 });

@@ -31,11 +31,15 @@ export function adapterCommand(adapter: AdapterLocation | undefined, args: strin
 export function installCommand(
   adapter: AdapterLocation | undefined,
   version: string = PINNED.adapter,
-): string {
+): string | undefined {
   // The console installs each release whole, into a folder that has its name.
   if (adapter?.release)
     return `acp-qualify releases ${version === adapter.release ? 'remove' : 'install'} ${version}`;
   const project = /^(.+?)(?<![\\/]lib)[\\/]node_modules[\\/]/.exec(adapter?.path ?? '')?.[1];
+  // No install would replace a wrapper, or a path that leads nowhere.
+  const isGlobal =
+    !adapter || adapter.on_path || /node_modules|[\\/]bin[\\/]claude-agent-acp$/.test(adapter.path);
+  if (!project && !isGlobal) return undefined;
   const place = project ? `--prefix ${project === '~' ? '~' : shellWord(project)}` : '--global';
   return `npm install ${place} --include=optional ${ADAPTER_PACKAGE}@${version}`;
 }

@@ -2,6 +2,7 @@
 // command that one holds is confirmed in a native dialog.
 import { z } from 'zod';
 import type { AgentReport } from './agents/probe.ts';
+import type { AuditView } from './audit/audit.ts';
 import type { BlockDiff } from './cache/block-diff.ts';
 import { keysOf } from './collections.ts';
 import type { JobKind, JobView } from './jobs.ts';
@@ -17,6 +18,7 @@ import type { RunSummary } from './report/summary.ts';
 import { runRequestSchema, timeoutSchema } from './run/options.ts';
 import { watchRequestSchema } from './run/watch-options.ts';
 import { versionSchema } from './schemas.ts';
+import type { StoredSearch } from './searches.ts';
 import { consentSchema } from './spending/consent.ts';
 import type { Readiness } from './spending/prerequisites.ts';
 import type { Table } from './table.ts';
@@ -33,6 +35,7 @@ const fileKind = z.enum(['adapter', 'thread', 'recording', 'replies', 'folder'])
 export type FileKind = z.infer<typeof fileKind>;
 
 const adapterChoice = { mode: z.enum(['live', 'rehearsal']), candidate: z.boolean() };
+const span = z.strictObject({ from: z.number(), to: z.number() });
 const pair = { baseline: id, run: id };
 
 const CONSENT = { credits: true, credits_just_turned_off: true, credits_unverified: true } as const;
@@ -63,7 +66,8 @@ export type AgentForm = z.infer<typeof agentForm>;
 const document = z.discriminatedUnion('of', [
   z.strictObject({ of: z.literal('run'), id, format: z.enum(keysOf(FORMATS)) }),
   z.strictObject({ of: z.literal('comparison'), ...pair, format: z.literal('md') }),
-  z.strictObject({ of: z.literal('survey'), format: z.literal('md') }),
+  z.strictObject({ of: z.literal('search'), id, format: z.literal('md') }),
+  z.strictObject({ of: z.literal('audit'), span, format: z.literal('md') }),
   z.strictObject({ of: z.literal('agents'), format: z.enum(['md', 'json']) }),
 ]);
 export type Exportable = z.infer<typeof document>;
@@ -97,11 +101,19 @@ export const REQUESTS = {
   parseReading: z.strictObject({ entry, destination: destinationSchema }),
   saveReading: z.strictObject({ entry, destination: destinationSchema, note: text }),
   deleteReading: z.int(),
-  planUsage: z.strictObject({ days: z.number().positive().max(36_500) }),
+  planUsage: span,
+  readSessionFiles: span,
+  audit: span,
+  auditedSession: z.strictObject({ session: id, span }),
+  eraseAudit: nothing,
 
   listReleases: nothing,
   useRelease: versionSchema,
+  useReleaseOf: id,
   removeRelease: versionSchema,
+  mend: z.strictObject({ shown: shownOptions, releases: z.array(id) }),
+  listSearches: nothing,
+  deleteSearch: id,
   survey: z.strictObject({
     search: z.enum(['sweep', 'bisect']),
     versions: z.array(id),
@@ -159,7 +171,8 @@ export interface PlanUsage {
   now: number;
   readings: StoredReading[];
   series: Series[];
-  runs: RunSummary[];
+  /** When each live run sent its first request. */
+  runs: { run: string; at: string }[];
 }
 
 /** Null, where it is possible, means that the operator cancelled a dialog. */
@@ -170,14 +183,16 @@ interface Replies {
   isThreadAtHand: boolean;
   /** The id that the run will have. */
   agreeToRun: string;
-  chooseFile: Choices;
+  /** False if the operator declined the command. */
+  startRun: boolean;
+  chooseFile: Choices | null;
   forgetFile: Choices;
   check: Readiness;
 
   lastRun: RunSummary | null;
   listRuns: RunSummary[];
-  /** The latest comparable pass comes first. */
-  listBaselines: RunSummary[];
+  /** `suggested` is the latest comparable pass before the run, or else failure. */
+  listBaselines: { runs: RunSummary[]; suggested?: string };
   /** The id of the new run. */
   importFiles: string | null;
   openRun: Report;
@@ -190,6 +205,10 @@ interface Replies {
   planUsage: PlanUsage;
   listReleases: Catalogue;
   useRelease: Choices;
+  useReleaseOf: Choices;
+  listSearches: StoredSearch[];
+  audit: AuditView;
+  auditedSession: Report;
 
   listAgents: { agents: AgentView[]; table: Table };
   openDescriptor: { form: AgentForm; warning: string | null } | null;
@@ -212,7 +231,7 @@ export type Handlers = {
 /** An exception would lose its message on the way, so a failure is a value too. */
 export type IpcAnswer<T = unknown> = { value: T } | { error: string };
 
-export type Screen = 'qualify' | 'history' | 'releases' | 'plan-usage' | 'agents';
+export type Screen = 'qualify' | 'history' | 'releases' | 'search' | 'plan-usage' | 'agents';
 
 export type WindowEvent =
   | { type: 'job'; job: JobView }

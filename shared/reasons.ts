@@ -1,7 +1,7 @@
 import { adapterCommand, installCommand, type AdapterLocation } from './commands.ts';
 import { PINNED, type Pin } from './pin.ts';
 
-type Command = (adapter?: AdapterLocation) => string;
+type Command = (adapter?: AdapterLocation) => string | undefined;
 const INSTALL: Command = (adapter) => installCommand(adapter);
 const LOGIN: Command = (adapter) => adapterCommand(adapter, '--cli auth login --claudeai');
 
@@ -355,13 +355,10 @@ export const REASONS = {
     'Please report it, with this message.',
   ),
 
-  cancelled: reasonsOf('cancelled')(
-    'You cancelled it.',
-    'A live request that was already sent may still count against your plan.',
-  ),
+  cancelled: reasonsOf('cancelled')('You cancelled it.', 'Start it again when you are ready.'),
   console_closed: reasonsOf('cancelled')(
     'The console was closed before the work ended.',
-    'A live request that was already sent may still count against your plan.',
+    'Start it again when you are ready.',
   ),
   interrupted: reasonsOf('interrupted')(
     'The console ended before the work did.',

@@ -4,8 +4,10 @@ import type { Mend } from './mend/mend.ts';
 import { describeScenario, surveyToMarkdown, type Survey } from './releases/survey.ts';
 
 export type SearchResult =
-  { kind: 'sweep' | 'bisect'; survey: Survey } | { kind: 'mend'; mend: Mend };
-export type StoredSearch = SearchResult & { id: string; started_at: string };
+  | { kind: 'sweep'; survey: Survey }
+  | { kind: 'bisect'; survey: Survey }
+  | { kind: 'mend'; mend: Mend };
+export type StoredSearch = SearchResult & { id: string; ended_at: string };
 
 export function describeSearch(search: SearchResult): string {
   if (search.kind === 'mend') return `${mendHeadline(search.mend)}. ${mendOutcome(search.mend)}`;

@@ -239,7 +239,14 @@ test('a correction changes only what it names', async ({ operator }) => {
   });
 });
 
-test('the help leads with the four questions', async ({ operator }) => {
+test('the help leads with the questions', async ({ operator }) => {
   const [lead] = (await operator.cli(['--help'])).stdout.split('Usage:');
-  expect(lead.match(/(?<=\? +acp-qualify )\w+/g)).toEqual(['watch', 'run', 'bisect', 'import']);
+  expect(lead.match(/(?<=\? +acp-qualify )\w+/g)).toEqual([
+    'watch',
+    'mend',
+    'audit',
+    'run',
+    'bisect',
+    'import',
+  ]);
 });

@@ -1,6 +1,6 @@
 import { confirm } from './consent.ts';
-import { fstatSync, writeFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { fstatSync, realpathSync, writeFileSync } from 'node:fs';
+import { basename, join, resolve } from 'node:path';
 import type { Command } from 'commander';
 import which from 'which';
 import { createContext, type Context } from '#engine/context.ts';
@@ -50,10 +50,17 @@ export interface Invocation extends GlobalOptions {
 function selfCommand({ env, home }: Context, dataDir: string | undefined): string {
   const word = (path: string): string => shellWord(abbreviateHome(resolve(path), home));
   const script = process.argv[1] ?? '';
-  const isOnPath = !env.npm_lifecycle_event && which.sync(NAME, { nothrow: true }) === script;
+  const isOnPath = (name: string, path: string): boolean => {
+    const found = !env.npm_lifecycle_event && which.sync(name, { nothrow: true });
+    return Boolean(found) && realpathSync(String(found)) === realpathSync(path);
+  };
   // The Node.js on PATH may be older than the one that a clone's scripts provide.
-  const program = isOnPath ? NAME : `${word(process.execPath)} ${word(script)}`;
-  const start = env.npm_lifecycle_event === 'qualify' ? 'npm run qualify --' : program;
+  const node = isOnPath('node', process.execPath) ? 'node' : word(process.execPath);
+  const throughNpm =
+    env.npm_lifecycle_event === 'qualify'
+      ? 'npm run qualify --'
+      : env.npm_lifecycle_event && basename(script) === NAME && `npx ${NAME}`;
+  const start = throughNpm || (isOnPath(NAME, script) ? NAME : `${node} ${word(script)}`);
   return dataDir === undefined ? start : `${start} --data-dir ${word(dataDir)}`;
 }
 

@@ -14,6 +14,13 @@ import type { Thread } from '#shared/thread/thread.ts';
 
 const SQLITE_MAGIC = 'SQLite format 3';
 
+export function fileProblem(error: unknown): string {
+  const { code, path } = error as NodeJS.ErrnoException;
+  return code === 'ENOENT' && path
+    ? `There is no ${path}. It may have been moved or deleted.`
+    : messageOf(error);
+}
+
 /** Reads the operator's text from a path or a stream, and gives up as soon as it is too long. */
 export async function readText(
   source: string | Readable,
@@ -29,7 +36,7 @@ export async function readText(
       if (size > mostBytes) break;
     }
   } catch (error) {
-    throw new InputError(`${what} cannot be read: ${messageOf(error)}`);
+    throw new InputError(`${what} cannot be read: ${fileProblem(error)}`);
   }
   if (size > mostBytes) {
     throw new InputError(`${what} is larger than the limit of ${formatCount(mostBytes)} bytes.`);

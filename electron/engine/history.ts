@@ -67,24 +67,31 @@ function ownReading({ store }: Context, id: number): StoredReading {
   return reading;
 }
 
-/** Changes a reading, and with it the summary of its run. */
-function changeReading<T>(context: Context, runId: string | null, change: () => T): T {
-  return context.store.database.transaction(() => {
+function changeReadings<T>(context: Context, places: Placement[], change: () => T): T {
+  const { database, runs } = context.store;
+  return database.transaction(() => {
     const result = change();
-    if (runId) context.store.runs.update(context.store.runs.get(runId));
+    for (const { run } of places) if (run) runs.update(runs.get(run));
     return result;
   });
 }
 
-function placement(context: Context, destination: Destination): Placement {
-  if (!destination) return STANDALONE;
+/** A correction also goes to the reading's copies. */
+function placements(context: Context, destination: Destination): Placement[] {
+  if (!destination) return [STANDALONE];
   if ('run' in destination)
-    return placeIn(finishedRun(context, destination.run), destination.phase);
-  const { id, taken_at, run, phase, model, cache_policies } = ownReading(
-    context,
-    destination.replace,
-  );
-  return { id, taken_at, run, phase, model, cache_policies };
+    return [placeIn(finishedRun(context, destination.run), destination.phase)];
+  return context.store.readings
+    .withCopies(ownReading(context, destination.replace))
+
+    .map(({ id, taken_at, run, phase, model, cache_policies }) => ({
+      id,
+      taken_at,
+      run,
+      phase,
+      model,
+      cache_policies,
+    }));
 }
 
 export function correctedBy(context: Context, destination: Destination): StoredReading | undefined {
@@ -109,7 +116,7 @@ export async function saveReading(
       `The reading is dated ${formatUtc(reading.taken_at)}, which is in the future.`,
     );
   }
-  const place = placement(context, destination);
+  const [place = STANDALONE, ...copies] = placements(context, destination);
   const { saved: note, warning } = await scrubNote(context, reading.note, place.run, adapter);
   if (place.run) {
     const run = context.store.runs.get(place.run);
@@ -122,12 +129,18 @@ export async function saveReading(
       await withLaterActivity(context, run, Date.parse(times.sort()[0] ?? '')),
     );
   }
-  const save = (): StoredReading => context.store.readings.save({ ...reading, note, ...place });
-  return { saved: changeReading(context, place.run, save), warning };
+  const save = (one: Placement): StoredReading =>
+    context.store.readings.save({ ...reading, note, ...one });
+  return {
+    saved: changeReadings(context, [place, ...copies], () => (copies.forEach(save), save(place))),
+    warning,
+  };
 }
 
 export function deleteReading(context: Context, id: number): void {
-  changeReading(context, ownReading(context, id).run, () => context.store.readings.delete(id));
+  const { readings } = context.store;
+  const all = readings.withCopies(ownReading(context, id));
+  changeReadings(context, all, () => all.forEach((one) => readings.delete(one.id)));
 }
 
 export async function annotate(

@@ -15,6 +15,8 @@ export interface Contents {
   replies?: ScriptedReply[];
 }
 
+const RELEASE = /[\\/]releases[\\/](\d[^\\/]*)[\\/]/;
+
 type Paths = Partial<Record<FileKind, string>>;
 
 async function read({ thread, recording, replies }: Paths): Promise<Contents> {
@@ -64,7 +66,9 @@ export class ChosenFiles {
     const { adapter, folder } = this.paths;
     const name = (kind: FileKind): string => basename(this.paths[kind] ?? '');
     return {
-      ...(adapter && { adapter: { name: name('adapter') } }),
+      ...(adapter && {
+        adapter: { name: RELEASE.exec(adapter)?.[1]?.replace(/^/, 'Release ') ?? name('adapter') },
+      }),
       ...(folder && { folder: { name: name('folder') } }),
       ...(thread && {
         thread: {

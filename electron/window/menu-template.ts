@@ -24,7 +24,7 @@ export function menuTemplate(
       submenu: [
         item('New Run', 'N', 'new-run'),
         item('Import…', 'O', 'import'),
-        item('Cancel Run or Probe', '.', 'cancel'),
+        item('Stop the Work in Progress', '.', 'cancel'),
         separator,
         { role: isMac ? 'close' : 'quit' },
       ],

@@ -3,7 +3,6 @@ import { expandHome } from '#engine/home.ts';
 import type { Scenario } from '#engine/jobs/scenario.ts';
 import type { ClientCommand } from '#engine/sources/watch/client.ts';
 import { parseCommandLine } from '#shared/agents/command-line.ts';
-import { InputError } from '#shared/input.ts';
 import type { Shown } from '#shared/ipc.ts';
 import type { Consent } from '#shared/spending/consent.ts';
 import { TOOLS_REALLY_RUN } from '#shared/spending/notices.ts';
@@ -15,33 +14,34 @@ type ShownWatch = Extract<Shown, { commandLine: string }>;
 /** In memory only: any program can write to the store. */
 const confirmed = new Set<string>();
 
-/** Undefined for a blank line. Throws unless the operator lets the command run. */
+/** Undefined for a blank line, and null unless the operator lets the command run. */
 async function confirmedClient(
   { window, home, files }: WindowEngine,
   { commandLine, mode }: ShownWatch,
-): Promise<ClientCommand | undefined> {
+): Promise<ClientCommand | undefined | null> {
   const { command, args = [], env } = parseCommandLine(commandLine);
   if (command === undefined) return undefined;
   const [program = '', ...rest] = [command, ...args].map((word) => expandHome(word, home));
   const client = { command: program, args: rest, env, cwd: files.paths.folder ?? home };
   const key = JSON.stringify([client, mode]);
   const consequence = `It runs in ${client.cwd}. ${mode === 'live' ? 'Its prompts spend your plan’s allowance.' : TOOLS_REALLY_RUN}`;
-  if (!confirmed.has(key) && !(await confirmCommand(window, client, consequence)))
-    throw new InputError('The command was not confirmed, so nothing was started.');
+  if (!confirmed.has(key) && !(await confirmCommand(window, client, consequence))) return null;
   confirmed.add(key);
   return { ...client, output: 'progress' };
 }
 
+/** Null if the operator declined its command. */
 export async function scenarioOf(
   engine: WindowEngine,
   shown: Shown,
   consent?: Consent,
-): Promise<Scenario> {
+): Promise<Scenario | null> {
   const { adapter, files } = engine;
   const { thread, recording, replies } = files.contents;
   if (!('commandLine' in shown))
     return { kind: 'procedure', adapter, thread, recording, request: { ...shown, ...consent } };
   const client = await confirmedClient(engine, shown);
+  if (client === null) return null;
   return {
     kind: 'watch',
     adapter,

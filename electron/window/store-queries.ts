@@ -11,24 +11,29 @@ import {
   type Saved,
 } from '#engine/history.ts';
 import { inspectRequests, inspectRun } from '#engine/inspect.ts';
-import { runJob, type JobSpec } from '#engine/jobs/job.ts';
+import type { JobControl } from '#engine/jobs/control.ts';
+import { runJob } from '#engine/jobs/job.ts';
 import type { Environment } from '#engine/process/child.ts';
+import { auditOfStored, auditedSession } from '#engine/sources/audit/audit.ts';
 import { declare } from '#engine/sources/probe/descriptors.ts';
 import type { RunQuery } from '#engine/store/runs.ts';
 import type { Agent } from '#shared/agents/probe.ts';
+import type { AuditView, Span } from '#shared/audit/audit.ts';
 import type { BlockDiff } from '#shared/cache/block-diff.ts';
 import { unique } from '#shared/collections.ts';
-import type { Handlers, Internals, PlanUsage } from '#shared/ipc.ts';
+import type { Handlers, Internals, PlanUsage, Reply } from '#shared/ipc.ts';
 import { parsePaste } from '#shared/plan-usage/paste.ts';
 import type { Reading, StoredReading } from '#shared/plan-usage/reading.ts';
 import { seriesOf } from '#shared/plan-usage/series.ts';
 import { parseTyped } from '#shared/plan-usage/typed.ts';
+import type { Verdict } from '#shared/reasons.ts';
 import { differencesInKind } from '#shared/report/compare.ts';
 import { exportReport } from '#shared/report/export.ts';
 import type { Format } from '#shared/report/formats.ts';
 import type { Report } from '#shared/report/schema.ts';
 import type { RunSummary } from '#shared/report/summary.ts';
-import { DAY } from '#shared/time.ts';
+import type { Notice } from '#shared/schemas.ts';
+import type { StoredSearch } from '#shared/searches.ts';
 
 const OFFERED_RUNS = 200;
 
@@ -42,9 +47,11 @@ export interface NoteSetting {
 
 export class StoreQueries {
   readonly #context: Context;
-  #importing = new AbortController();
+  readonly #onProgress: JobControl['onProgress'];
+  #job = new AbortController();
 
-  constructor(context: Context) {
+  constructor(context: Context, onProgress: JobControl['onProgress']) {
+    this.#onProgress = onProgress;
     this.#context = context;
   }
 
@@ -58,16 +65,35 @@ export class StoreQueries {
     return this.#context.store.runs.list(query);
   }
 
-  listBaselines(report: Report, filter: string): RunSummary[] {
+  listBaselines(report: Report, filter: string): Reply<'listBaselines'> {
     const others = this.#context.store.runs.list({ filter }).filter(({ id }) => id !== report.id);
-    const likeliest = others
-      .filter(
-        ({ verdict, kind, mode }) =>
-          verdict === 'passed' && kind === report.kind && mode === report.mode,
-      )
-      .slice(0, OFFERED_RUNS)
-      .find(({ id }) => differencesInKind(this.report(id), report).length === 0);
-    return unique([likeliest ?? [], others.slice(0, OFFERED_RUNS)].flat());
+    const earlier = others.filter(
+      ({ kind, mode, started_at }) =>
+        kind === report.kind && mode === report.mode && started_at <= report.started_at,
+    );
+    const comparable = (wanted: Verdict): RunSummary | undefined =>
+      earlier
+        .filter(({ verdict }) => verdict === wanted)
+        .slice(0, OFFERED_RUNS)
+        .find(({ id }) => differencesInKind(this.report(id), report).length === 0);
+    const suggested = comparable('passed') ?? comparable('failed');
+    return {
+      runs: unique([suggested ?? [], others.slice(0, OFFERED_RUNS)].flat()),
+      suggested: suggested?.id,
+    };
+  }
+
+  /** The console's own release that a run used, if any. */
+  releaseOf(id: string): string | undefined {
+    return this.#context.store.runs.find(id)?.adapter?.release;
+  }
+
+  searches(): StoredSearch[] {
+    return this.#context.store.searches.list();
+  }
+
+  deleteSearch(id: string): void {
+    this.#context.store.searches.delete(id);
   }
 
   inspectRun(id: string): Internals[] {
@@ -115,15 +141,28 @@ export class StoreQueries {
     deleteReading(this.#context, id);
   }
 
-  planUsage(days: number): PlanUsage {
-    const { readings: stored, runs: all } = this.#context.store;
-    const now = Date.now();
-    const since = new Date(now - days * DAY).toISOString();
-    const readings = stored.between(since);
-    const runs = all
-      .list({ filter: 'live' })
-      .filter((run) => run.mode === 'live' && run.started_at >= since);
-    return { now, readings, series: seriesOf(readings), runs };
+  planUsage(span: Span): PlanUsage {
+    const { store } = this.#context;
+    const from = new Date(span.from).toISOString();
+    const readings = store.readings.between(from);
+    return {
+      now: Date.now(),
+      readings,
+      series: seriesOf(readings),
+      runs: store.runs.liveRunsBetween(from, '9999'),
+    };
+  }
+
+  audit(span: Span, env: Environment): AuditView {
+    return auditOfStored({ ...this.#context, env }, { paths: [], span });
+  }
+
+  auditedSession(session: string, span: Span, env: Environment): Report {
+    return auditedSession({ ...this.#context, env }, session, span);
+  }
+
+  eraseAudit(): void {
+    this.#context.store.sessionFiles.erase();
   }
 
   agents(): Agent[] {
@@ -138,13 +177,24 @@ export class StoreQueries {
     this.#context.store.agents.delete(key);
   }
 
-  /** The job that is all reading and storing. Returns its run's id. */
-  async importFiles(spec: JobSpec<'import'>, env: Environment): Promise<string> {
-    const { signal } = (this.#importing = new AbortController());
-    return (await runJob({ ...this.#context, env }, spec, { signal })).id;
+  /** Returns its run's id. */
+  async importFiles(paths: string[], env: Environment): Promise<string> {
+    return (await runJob({ ...this.#context, env }, { kind: 'import', paths }, this.#control())).id;
   }
 
-  cancelImport(): void {
-    this.#importing.abort();
+  /** Returns its warnings. */
+  async readSessionFiles(span: Span, env: Environment): Promise<Notice[]> {
+    return (
+      await runJob({ ...this.#context, env }, { kind: 'audit', paths: [], span }, this.#control())
+    ).audit.warnings;
+  }
+
+  cancelJob(): void {
+    this.#job.abort();
+  }
+
+  #control(): JobControl {
+    this.#job = new AbortController();
+    return { signal: this.#job.signal, onProgress: this.#onProgress };
   }
 }

@@ -2,12 +2,16 @@
 import { parentPort, workerData } from 'node:worker_threads';
 import { createBirpc } from 'birpc';
 import { createContext, type Settings } from '#engine/context.ts';
+import type { JobControl } from '#engine/jobs/control.ts';
 import { windowMessageOf } from '#shared/fault.ts';
 import { StoreQueries } from './store-queries.ts';
 
-const queries = new StoreQueries(createContext(workerData as Settings));
+const queries: StoreQueries = new StoreQueries(
+  createContext(workerData as Settings),
+  (progress) => void main.onProgress(progress),
+);
 
-createBirpc<object, StoreQueries>(queries, {
+const main = createBirpc<Required<Pick<JobControl, 'onProgress'>>, StoreQueries>(queries, {
   post: (message) => parentPort?.postMessage(message),
   on: (listener) => parentPort?.on('message', listener),
   // An error loses its class on the way, so it is put into the window's words here.

@@ -1,3 +1,4 @@
+import { addAbortListener } from 'node:events';
 import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import { createBirpc, type BirpcReturn } from 'birpc';
@@ -32,6 +33,7 @@ export class WindowEngine {
   readonly #closing = new AbortController();
   readonly #pending = new Set<Promise<unknown>>();
   #shell: Promise<Environment> | undefined;
+  #threadJob: JobControl | undefined;
 
   constructor(window: BrowserWindow, settings: Settings) {
     this.window = window;
@@ -43,7 +45,7 @@ export class WindowEngine {
       workerData: settings,
     });
     this.queries = createBirpc<StoreQueries>(
-      {},
+      { onProgress: (progress: JobProgress) => this.#threadJob?.onProgress?.(progress) },
       {
         post: (message) => thread.postMessage(message),
         on: (listener) => thread.on('message', listener),
@@ -96,6 +98,20 @@ export class WindowEngine {
         }),
       );
     return this.jobs.run(spec.kind, spec.id ?? randomId(), work, ending);
+  }
+
+  /** For a job that is all reading and storing, and so runs in the store's thread. */
+  startInThread<T>(kind: JobKind, work: (env: Environment) => Promise<T>): Promise<T> {
+    return this.jobs.run(kind, randomId(), (control) =>
+      this.perform(async ({ env }, closing) => {
+        this.#threadJob = control;
+        const listening = addAbortListener(
+          AbortSignal.any([control.signal, closing]),
+          () => void this.queries.cancelJob(),
+        );
+        return work(env).finally(() => listening[Symbol.dispose]());
+      }),
+    );
   }
 
   async close(): Promise<void> {

@@ -30,7 +30,7 @@ export class WindowJobs {
     ending?: (result: T) => JobProgress,
   ): Promise<T> {
     if (this.#running)
-      throw new InputError('A run, an import, an install or a probe is already in progress.');
+      throw new InputError('Other work is in progress. Wait for it to end, or stop it.');
     const { signal } = (this.#running = new AbortController());
     const view: JobView = (this.views[kind] = { kind, id, isRunning: true });
     this.#announce(view);

@@ -5,7 +5,7 @@ import { CREDITS_WARNING } from '#shared/spending/notices.ts';
 import { creditsFault } from '#shared/spending/payer.ts';
 import { ask } from '../state/api.ts';
 import { Button } from './Button.tsx';
-import { Notice } from './Notice.tsx';
+import { Notice, reveal } from './Notice.tsx';
 import { Choice, Tick } from './fields.tsx';
 
 export const NO_CONSENT: Consent = {
@@ -73,17 +73,19 @@ export function CreditsQuestion({
         onChange={(credits) => onChange({ ...NO_CONSENT, credits })}
       />
       {consent.credits === 'off' && creditsSwitch === 'on' && (
-        <Notice tone="bad">
-          <p>The runtime reports that credits are on. Turn them off in Settings &gt; Usage.</p>
-          <Tick
-            label="I have just turned them off"
-            hint="The runtime’s answer can be an hour old. Your statement is recorded, and every guard stays on."
-            checked={consent.credits_just_turned_off}
-            onChange={(credits_just_turned_off) =>
-              onChange({ ...consent, credits_just_turned_off })
-            }
-          />
-        </Notice>
+        <div ref={reveal}>
+          <Notice tone="bad">
+            <p>The runtime reports that credits are on. Turn them off in Settings &gt; Usage.</p>
+            <Tick
+              label="I have just turned them off"
+              hint="The runtime’s answer can be an hour old. Your statement is recorded, and every guard stays on."
+              checked={consent.credits_just_turned_off}
+              onChange={(credits_just_turned_off) =>
+                onChange({ ...consent, credits_just_turned_off })
+              }
+            />
+          </Notice>
+        </div>
       )}
     </>
   );

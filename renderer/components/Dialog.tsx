@@ -71,11 +71,15 @@ function Confirmation({
   );
 }
 
-export function DeleteButton(props: DeleteProps): JSX.Element {
+export function DeleteButton({ label, ...props }: DeleteProps & { label?: string }): JSX.Element {
   return (
     <Dialog
       title={`Delete ${props.what}?`}
-      opener={{ look: 'link', children: 'Delete…', 'aria-label': `Delete ${props.what}` }}
+      opener={{
+        look: 'link',
+        children: label ?? 'Delete…',
+        'aria-label': label ?? `Delete ${props.what}`,
+      }}
     >
       {(close) => <Confirmation {...props} close={close} />}
     </Dialog>

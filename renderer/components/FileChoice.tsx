@@ -1,7 +1,7 @@
 import type { JSX } from 'react';
-import type { FileKind } from '#shared/ipc.ts';
+import type { Choices, FileKind } from '#shared/ipc.ts';
 import { ask, useAction } from '../state/api.ts';
-import { update, useFlow } from '../state/flow.ts';
+import { current, update, useFlow } from '../state/flow.ts';
 import { Button } from './Button.tsx';
 import { Problem } from './Notice.tsx';
 
@@ -9,7 +9,8 @@ interface Props {
   kind: FileKind;
   /** What is used when no file is chosen. */
   otherwise: string;
-  onChange?: () => void;
+  /** Gets the choices as they were. */
+  onChange?: (earlier: Choices) => void;
 }
 
 export function FileChoice({ kind, otherwise, onChange }: Props): JSX.Element {
@@ -17,8 +18,10 @@ export function FileChoice({ kind, otherwise, onChange }: Props): JSX.Element {
   const { perform, error } = useAction();
   const change = (request: 'chooseFile' | 'forgetFile'): void =>
     perform(async () => {
-      update({ choices: await ask(request, kind) });
-      onChange?.();
+      const [earlier, choices] = [current().choices, await ask(request, kind)];
+      if (!choices) return;
+      update({ choices });
+      onChange?.(earlier);
     });
 
   return (

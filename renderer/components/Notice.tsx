@@ -20,7 +20,7 @@ export function Notice({
 }
 
 /** A form's problem stands at its end, which in a small window is out of sight. */
-function reveal(element: HTMLElement | null): void {
+export function reveal(element: HTMLElement | null): void {
   element?.scrollIntoView({ block: 'nearest' });
 }
 

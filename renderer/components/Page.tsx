@@ -1,12 +1,14 @@
 import { useEffect, useRef, type JSX, type ReactNode } from 'react';
-import { useFlow, useIsRunning } from '../state/flow.ts';
+import { useFlow } from '../state/flow.ts';
+import { stepBy } from '../state/moves.ts';
 import { Button } from './Button.tsx';
-import { Notice, Waiting } from './Notice.tsx';
+import { Notice } from './Notice.tsx';
 
 interface Props {
   title: string;
   lead?: ReactNode;
-  back?: () => void;
+  /** Whether it is a step with one before it. */
+  hasBack?: boolean;
   /** The main action comes last. */
   actions?: ReactNode;
   /** Why the main action is not available, or what it will do. */
@@ -14,9 +16,9 @@ interface Props {
   children: ReactNode;
 }
 
-export function Page({ title, lead, back, actions, hint, children }: Props): JSX.Element {
+export function Page({ title, lead, hasBack, actions, hint, children }: Props): JSX.Element {
   const warning = useFlow((flow) => flow.warning);
-  const isImporting = useIsRunning('import');
+
   const heading = useRef<HTMLHeadingElement>(null);
   // A screen reader starts at the top of each screen, and a held Enter key goes no further.
   useEffect(() => heading.current?.focus(), []);
@@ -36,13 +38,13 @@ export function Page({ title, lead, back, actions, hint, children }: Props): JSX
               <Notice tone="warning">{warning}</Notice>
             </div>
           )}
-          {isImporting && <Waiting>Importing…</Waiting>}
+
           {children}
         </div>
       </div>
       {actions && (
         <div className="actions">
-          {back && <Button onClick={back}>Back</Button>}
+          {hasBack && <Button onClick={() => stepBy(-1)}>Back</Button>}
           <output className="muted">{hint}</output>
           {actions}
         </div>

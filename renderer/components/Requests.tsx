@@ -42,6 +42,23 @@ function entriesOf(rows: RequestRow[]): Entry[] {
   });
 }
 
+function FirstDifference({
+  id,
+  index,
+  continues,
+}: {
+  id: string;
+  index: number;
+  continues: number;
+}): JSX.Element {
+  const { data, error } = useReply('inspectRequest', { id, index });
+  return data ? (
+    <Diff diff={data} from={`request ${continues + 1}`} to={`request ${index + 1}`} />
+  ) : (
+    <Problem error={error} />
+  );
+}
+
 function Explanation({
   report,
   row: { index, request },
@@ -49,20 +66,14 @@ function Explanation({
   report: Report;
   row: RequestRow;
 }): JSX.Element {
-  const { data, error } = useReply('inspectRequest', { id: report.id, index });
   return (
     <div className="stack tight">
       {request.cause && <p>{describeCause({ ...request.cause, cause: request.cause.code })}</p>}
       <p>
         <strong>Remedy.</strong> {request.cause?.remedy}
       </p>
-      <Problem error={error} />
-      {data && (
-        <Diff
-          diff={data}
-          from={`request ${Number(request.continues) + 1}`}
-          to={`request ${index + 1}`}
-        />
+      {report.kind !== 'import' && (
+        <FirstDifference id={report.id} index={index} continues={Number(request.continues)} />
       )}
     </div>
   );

@@ -2,8 +2,8 @@ import type { JSX } from 'react';
 import { describeProgress } from '#shared/report/describe.ts';
 import type { Report } from '#shared/report/schema.ts';
 import { isUrgent } from '#shared/spending/alerts.ts';
-import { isRunning, useFlow } from '../state/flow.ts';
-import { cancelWork, goTo, newRun, runAgain } from '../state/moves.ts';
+import { hasWorkInProgress, useFlow } from '../state/flow.ts';
+import { cancelWork, findFix, goTo, newRun, runAgain } from '../state/moves.ts';
 import { Button } from './Button.tsx';
 import { Notice } from './Notice.tsx';
 import { Verdict } from './Verdict.tsx';
@@ -15,17 +15,38 @@ export function RunActions({
   report: Report;
   stop?: string;
 }): JSX.Element {
-  if (useFlow(isRunning)) return <Button onClick={cancelWork}>{stop}</Button>;
+  const isMendable =
+    useFlow(
+      ({ jobs, client }) => jobs.watch?.id === report.id && client.commandLine.trim() !== '',
+    ) && report.verdict === 'failed';
+  const isLive = report.mode === 'live';
+  const isOtherwiseBusy = useFlow(hasWorkInProgress);
+  if (useFlow(({ run }) => run.phase === 'running'))
+    return <Button onClick={cancelWork}>{stop}</Button>;
   if (report.verdict === 'running')
     return <Button onClick={newRun}>Leave it to the command line</Button>;
   return (
     <>
       {report.verdict !== 'passed' && (
-        <Button onClick={() => void runAgain(report)}>Try again</Button>
+        <Button disabled={isOtherwiseBusy} onClick={() => void runAgain(report)}>
+          Try again
+        </Button>
       )}
-      <Button look="primary" onClick={() => goTo(report.requests.begun > 0 ? 'after' : 'report')}>
+      <Button
+        look={isMendable && !isLive ? 'plain' : 'primary'}
+        onClick={() => goTo(isLive && report.requests.begun > 0 ? 'after' : 'report')}
+      >
         Continue
       </Button>
+      {isMendable && (
+        <Button
+          look={isLive ? 'plain' : 'primary'}
+          disabled={isOtherwiseBusy}
+          onClick={() => void findFix()}
+        >
+          Find a fix
+        </Button>
+      )}
     </>
   );
 }

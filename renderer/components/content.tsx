@@ -1,5 +1,6 @@
 import { Fragment, useState, type JSX, type ReactNode, type Ref } from 'react';
 import type { Section, Table } from '#shared/table.ts';
+import { Button } from './Button.tsx';
 
 /** Content that may be larger than its box. It takes the focus, so that keys can scroll it. */
 export function Scroller({
@@ -31,7 +32,14 @@ export function RowName({ name = '' }: { name?: string }): JSX.Element[] {
   ));
 }
 
-export function DataTable({ label, table }: { label: string; table: Table }): JSX.Element {
+interface TableProps {
+  label: string;
+  table: Table;
+  /** Makes each row's name a link. */
+  onOpen?: (row: number) => void;
+}
+
+export function DataTable({ label, table, onOpen }: TableProps): JSX.Element {
   const align = (column: number): string | undefined =>
     column < table.firstFigure ? undefined : 'figure';
   return (
@@ -50,7 +58,13 @@ export function DataTable({ label, table }: { label: string; table: Table }): JS
           {table.rows.map(([name, ...cells], row) => (
             <tr key={row}>
               <th scope="row">
-                <RowName name={name} />
+                {onOpen ? (
+                  <Button look="link" onClick={() => onOpen(row)}>
+                    <RowName name={name} />
+                  </Button>
+                ) : (
+                  <RowName name={name} />
+                )}
               </th>
               {cells.map((cell, column) => (
                 <td key={column} className={align(column + 1)}>

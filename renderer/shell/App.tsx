@@ -14,6 +14,7 @@ import { After } from '../screens/readings/After.tsx';
 import { Before } from '../screens/readings/Before.tsx';
 import { Releases } from '../screens/releases/Releases.tsx';
 import { ReportScreen } from '../screens/report/ReportScreen.tsx';
+import { Search } from '../screens/search/Search.tsx';
 import { Setup } from '../screens/setup/Setup.tsx';
 import { StartWatch } from '../screens/watch/StartWatch.tsx';
 import { Watch } from '../screens/watch/Watch.tsx';
@@ -23,6 +24,7 @@ import { newRun } from '../state/moves.ts';
 import { Announcer } from './Announcer.tsx';
 import { ModeBanner } from './ModeBanner.tsx';
 import { Rail } from './Rail.tsx';
+import { Work } from './Work.tsx';
 
 const PREPARATIONS = {
   setup: Setup,
@@ -54,7 +56,8 @@ function Stored({ run }: { run: Extract<RunState, { phase: 'shown' }> }): JSX.El
       update({ run: { ...now, report: data } });
   }, [data]);
   const Result = RESULTS[run.step];
-  return run.report ? <Result report={run.report} /> : <Opening error={error} />;
+  // The command line can delete a run that is on screen.
+  return run.report && !error ? <Result report={run.report} /> : <Opening error={error} />;
 }
 
 function Qualify(): JSX.Element {
@@ -77,6 +80,7 @@ const SCREENS = {
   qualify: Qualify,
   history: History,
   releases: Releases,
+  search: Search,
   'plan-usage': PlanUsage,
   agents: Agents,
 };
@@ -89,6 +93,7 @@ export function App(): JSX.Element {
     <div className="app">
       <Rail />
       <div className="workspace">
+        <Work />
         {screen === 'qualify' && <ModeBanner />}
         <Screen />
       </div>

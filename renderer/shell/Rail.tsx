@@ -1,78 +1,81 @@
 import type { JSX } from 'react';
 import { keysOf } from '#shared/collections.ts';
-import { Icon } from '../components/Status.tsx';
 import {
   STEPS,
   kindIn,
-  update,
+  reportIn,
+  stepsFor,
   useFlow,
-  useIsRunning,
   type RunState,
   type Step,
 } from '../state/flow.ts';
-import { goTo, newRun } from '../state/moves.ts';
+import { goTo, newRun, showScreen } from '../state/moves.ts';
 
-const ORDER = keysOf(STEPS);
 const WATCH_STEPS = { setup: 'Mode and client', cases: 'Your client' };
-const OTHER_SCREENS = {
-  history: 'History',
+const SCREENS = {
+  qualify: 'Qualify',
   releases: 'Releases',
   'plan-usage': 'Plan usage',
   agents: 'Agents',
+  history: 'History',
 };
 
 /** Before a run, only earlier steps; after it, only its results and a new start. */
-function isReachable(target: Step, run: RunState): boolean {
+function isReachable(target: Step, steps: Step[], run: RunState): boolean {
   if (run.phase === 'running') return target === 'cases';
-  if (run.phase === 'preparing') return ORDER.indexOf(target) <= ORDER.indexOf(run.step);
-  if (run.report?.kind === 'import') return target === 'setup' || target === 'report';
+  if (run.phase === 'preparing') return steps.indexOf(target) <= steps.indexOf(run.step);
   const results: Step[] =
     run.report?.verdict === 'running' ? ['cases'] : ['cases', 'after', 'report'];
   return target === 'setup' || results.includes(target);
 }
 
+function Steps(): JSX.Element | null {
+  const flow = useFlow();
+  const { run } = flow;
+  const { mode } = reportIn(flow) ?? flow.options;
+  const steps = stepsFor(mode);
+  const names = kindIn(flow) === 'watch' ? { ...STEPS, ...WATCH_STEPS } : STEPS;
+  const isRestart = (step: Step): boolean => step === 'setup' && run.phase === 'shown';
+  // The first screen asks other questions too, and a free run can start from there.
+  if (steps.length === 0 || (run.step === 'setup' && mode !== 'live')) return null;
+  return (
+    <ol aria-label="Steps">
+      {steps.map((step, index) => (
+        <li key={step}>
+          <button
+            aria-current={step === run.step ? 'step' : undefined}
+            disabled={!isReachable(step, steps, run)}
+            onClick={() => (isRestart(step) ? newRun() : goTo(step))}
+          >
+            <span className={index < steps.indexOf(run.step) ? 'number done' : 'number'}>
+              {index + 1}
+            </span>
+            <span className="name">{isRestart(step) ? 'New run' : names[step]}</span>
+          </button>
+        </li>
+      ))}
+    </ol>
+  );
+}
+
 export function Rail(): JSX.Element {
-  const { screen, run } = useFlow();
-  const isProbing = useIsRunning('probe');
-  const { step, phase } = run;
-  const kind = useFlow(kindIn);
-  const isImport = kind === 'import';
-  const names = kind === 'watch' ? { ...STEPS, ...WATCH_STEPS } : STEPS;
+  const screen = useFlow((flow) => flow.screen);
   return (
     <nav className="rail" aria-label="Console">
       <p className="brand">ACP Qualify</p>
-      <ol>
-        {ORDER.map((target, index) => (
-          <li key={target}>
-            <button
-              aria-current={screen === 'qualify' && target === step ? 'step' : undefined}
-              disabled={!isReachable(target, run)}
-              onClick={() => (target === 'setup' && phase === 'shown' ? newRun() : goTo(target))}
-            >
-              <span className={index < ORDER.indexOf(step) && !isImport ? 'number done' : 'number'}>
-                {index + 1}
-              </span>
-              <span className="name">
-                {target === 'setup' && phase === 'shown' ? 'New run' : names[target]}
-              </span>
-              {target === 'cases' && phase === 'running' && <Icon tone="busy" />}
-            </button>
-          </li>
-        ))}
-      </ol>
       <ul>
-        {keysOf(OTHER_SCREENS).map((target) => (
+        {keysOf(SCREENS).map((target) => (
           <li key={target}>
             <button
               aria-current={screen === target ? 'page' : undefined}
-              onClick={() => update({ screen: target, warning: null })}
+              onClick={() => showScreen(target)}
             >
-              {OTHER_SCREENS[target]}
-              {target === 'agents' && isProbing && <Icon tone="busy" />}
+              {SCREENS[target]}
             </button>
           </li>
         ))}
       </ul>
+      {screen === 'qualify' && <Steps />}
     </nav>
   );
 }

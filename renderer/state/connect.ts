@@ -3,11 +3,20 @@ import type { WindowEvent } from '#shared/ipc.ts';
 import type { JobView } from '#shared/jobs.ts';
 import { ask, bridge, storeChanged } from './api.ts';
 import { AT_SETUP, current, update } from './flow.ts';
-import { beginChecks, cancelWork, follow, importConversations, newRun } from './moves.ts';
+import {
+  beginChecks,
+  cancelWork,
+  follow,
+  importConversations,
+  newRun,
+  showJob,
+  showScreen,
+} from './moves.ts';
 
 function followJob(job: JobView): void {
   const isNew = current().jobs[job.kind]?.id !== job.id;
   update(({ jobs }) => ({ jobs: { ...jobs, [job.kind]: job }, ...(isNew && { warning: null }) }));
+  if (isNew && job.kind === 'mend') showJob(job);
   if (job.report) follow(job.report);
   if (!job.isRunning) storeChanged();
 }
@@ -23,7 +32,7 @@ function onEvent(event: WindowEvent): void {
       if (event.command === 'cancel') return cancelWork();
       if (event.command === 'import') return void importConversations();
       if (event.command === 'new-run') return newRun();
-      update({ screen: event.command, warning: null });
+      showScreen(event.command);
   }
 }
 

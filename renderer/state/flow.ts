@@ -1,6 +1,7 @@
 // Where the operator is, and what they have said so far. Facts about runs live in the main process.
 import { create } from 'zustand';
 import { createJSONStorage, persist } from 'zustand/middleware';
+import { keysOf } from '#shared/collections.ts';
 import { DEFAULTS, DEFAULT_MAX_REQUESTS } from '#shared/defaults.ts';
 import type { Choices, Screen } from '#shared/ipc.ts';
 import type { JobKind, JobView } from '#shared/jobs.ts';
@@ -24,6 +25,12 @@ export const STEPS = {
 } as const;
 export type Step = keyof typeof STEPS;
 export type ResultStep = 'cases' | 'after' | 'report';
+
+/** A free run has no credits to agree to, and moves no meter. */
+export function stepsFor(mode: Report['mode']): Step[] {
+  if (mode === 'imported') return [];
+  return mode === 'live' ? keysOf(STEPS) : ['setup', 'prerequisites', 'cases', 'report'];
+}
 
 export type Options = Omit<RunOptions, keyof Consent>;
 
@@ -64,6 +71,8 @@ export interface Flow {
   search: 'sweep' | 'bisect';
   /** The releases to compare, as typed. */
   versions: string;
+  /** The stored search that is on screen. Null for the latest mend. */
+  openedSearch: string | null;
   /** The history's. */
   filter: string;
   choices: Choices;
@@ -116,6 +125,7 @@ export const useFlow = create<Flow>()(
       areOptionsUsed: false,
       search: 'bisect',
       versions: '',
+      openedSearch: null,
       filter: '',
       accountIdle: false,
       before: null,
@@ -152,8 +162,13 @@ export function readinessIn({ run }: Flow): Query<Readiness> | undefined {
   return run.phase === 'preparing' ? run.readiness : undefined;
 }
 
-export function isRunning({ run }: Flow): boolean {
-  return run.phase === 'running';
+/** There is never more than one. */
+export function jobInProgress({ jobs }: Flow): JobView | undefined {
+  return Object.values(jobs).find((job) => job.isRunning);
+}
+
+export function hasWorkInProgress(flow: Flow): boolean {
+  return flow.run.phase === 'running' || jobInProgress(flow) !== undefined;
 }
 
 export function setDraft(form: string, draft: Draft | undefined): void {
@@ -172,8 +187,4 @@ export function kindIn(flow: Flow): Report['kind'] {
 
 export function runtimeEnvOf({ runtimeEnv }: ClientOptions): string[] {
   return runtimeEnv.split('\n').flatMap((line) => line.trim() || []);
-}
-
-export function useIsRunning(kind: JobKind): boolean {
-  return useFlow(({ jobs }) => jobs[kind]?.isRunning ?? false);
 }

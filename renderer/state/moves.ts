@@ -1,7 +1,8 @@
 // The moves from one step of the flow to another.
 import { DEFAULTS } from '#shared/defaults.ts';
 import { messageOf } from '#shared/input.ts';
-import type { Argument, FileKind } from '#shared/ipc.ts';
+import type { Argument, Choices, FileKind, Screen } from '#shared/ipc.ts';
+import type { JobView } from '#shared/jobs.ts';
 import { procedureOf } from '#shared/procedure/options.ts';
 import type { Report } from '#shared/report/schema.ts';
 import type { Consent } from '#shared/spending/consent.ts';
@@ -11,8 +12,11 @@ import {
   DEFAULT_CLIENT,
   DEFAULT_OPTIONS,
   current,
+  jobInProgress,
+  reportIn,
   runtimeEnvOf,
   setDraft,
+  stepsFor,
   update,
   type ClientOptions,
   type Flow,
@@ -21,6 +25,7 @@ import {
   type RunState,
   type Step,
 } from './flow.ts';
+import { JOBS } from './jobs.ts';
 
 function show(run: RunState): void {
   update({ screen: 'qualify', run, warning: null });
@@ -33,6 +38,28 @@ export function goTo(step: Step): void {
   if (run.phase === 'preparing' && !isResult) show({ ...run, step });
   else if (run.phase === 'shown' && (isResult || step === 'cases')) show({ ...run, step });
   else show(run);
+}
+
+/** To the step after this one, or before it, in the present mode. */
+export function stepBy(offset: 1 | -1): void {
+  const flow = current();
+  const steps = stepsFor((reportIn(flow) ?? flow.options).mode);
+  goTo(steps[steps.indexOf(flow.run.step) + offset] ?? flow.run.step);
+}
+
+export function showScreen(screen: Screen): void {
+  update({ screen, warning: null });
+}
+
+export function showSearch(id: string | null): void {
+  update({ screen: 'search', openedSearch: id, warning: null });
+}
+
+export function showJob({ kind, id, report, isRunning }: JobView): void {
+  if (kind === 'mend') showSearch(null);
+  else if (kind === 'procedure' || kind === 'watch')
+    show({ phase: isRunning ? 'running' : 'shown', step: 'cases', id, report });
+  else showScreen(JOBS[kind].screen);
 }
 
 /** What was said about the meters holds for one run in one mode. */
@@ -48,10 +75,12 @@ export function setOptions(changed: Partial<Options>): void {
   update({ options });
 }
 
-export function adoptThread(): void {
-  const model = current().choices.thread?.model;
+/** A file's model comes and goes with it. */
+export function adoptThread(earlier: Choices): void {
+  const { choices, options } = current();
+  const kept = options.model === earlier.thread?.model ? DEFAULT_OPTIONS.model : options.model;
   update({ expected: '' });
-  if (model) setOptions({ model });
+  setOptions({ model: choices.thread?.model ?? kept });
 }
 
 export function setKind(kind: Flow['kind']): void {
@@ -125,41 +154,52 @@ export async function agree(consent: Consent): Promise<void> {
     show({ ...run, step: 'before', agreedId });
 }
 
+/** A free run needs no agreement of the operator's, and makes its own checks. */
+async function agreementFor(
+  run: Extract<RunState, { phase: 'preparing' }>,
+): Promise<string | undefined> {
+  if (current().options.mode === 'live') return run.agreedId;
+  await rereadFiles();
+  return ask('agreeToRun', { shown: shownOptions(), consent: { credits: null } });
+}
+
 export async function startRun(): Promise<void> {
-  const { run, accountIdle, before } = current();
-  if (run.phase !== 'preparing' || !run.agreedId) return goTo('credits');
-  update({ areOptionsUsed: true });
-  show({ phase: 'running', step: 'cases', id: run.agreedId });
+  const { run, accountIdle, before, options } = current();
+  if (run.phase !== 'preparing') return;
   try {
-    await ask('startRun', { shown: shownOptions(), accountIdle, readingId: before?.id });
+    const id = await agreementFor(run);
+    if (current().run !== run) return;
+    if (!id) return goTo('credits');
+    update({ areOptionsUsed: true });
+    show({ phase: 'running', step: 'cases', id });
+    if (await ask('startRun', { shown: shownOptions(), accountIdle, readingId: before?.id }))
+      return;
+    show(run);
+    update({ warning: 'The command was not confirmed, so nothing was started.' });
   } catch (error) {
     await rereadFiles().catch(() => {});
-    show({ ...run, step: 'credits', agreedId: undefined });
+    show({ ...run, step: options.mode === 'live' ? 'credits' : run.step, agreedId: undefined });
     update({ warning: messageOf(error) });
   }
 }
 
-/** A free run needs no agreement and no reading, and makes its own checks. */
-export async function startFreeRun(): Promise<void> {
-  await rereadFiles();
-  const shown = shownOptions();
-  const agreedId = await ask('agreeToRun', { shown, consent: { credits: null } });
-  const { run } = current();
-  if (run.phase !== 'preparing' || run.step !== 'setup') return;
-  update({ run: { ...run, agreedId } });
-  await startRun();
+export async function findFix(releases: string[] = []): Promise<void> {
+  try {
+    await ask('mend', { shown: shownOptions('rehearsal'), releases });
+  } catch (error) {
+    update({ warning: messageOf(error) });
+  }
 }
 
-/** Takes in the latest report of the run in progress, and of no other. */
+/** Takes in the latest report of the run in progress, which need not be on screen. */
 export function follow(report: Report): void {
   const { run } = current();
-  if (run.phase !== 'running' || run.id !== report.id) return;
   const hasEnded = report.verdict !== 'running';
-  update({ run: { ...run, report, phase: hasEnded ? 'shown' : 'running' } });
+  if (run.phase === 'running' && run.id === report.id)
+    update({ run: { ...run, report, phase: hasEnded ? 'shown' : 'running' } });
   if (hasEnded && report.requests.begun > 0) forgetBefore();
 }
 
-/** The run or the probe, whichever is in progress. */
 export function cancelWork(): void {
   void ask('cancel', undefined);
 }
@@ -170,13 +210,19 @@ async function forget(...kinds: FileKind[]): Promise<void> {
 
 /** Only what is qualified stays as it was: the mode, the model or client, and the adapter. */
 export function newRun(): void {
-  const { run, options, isSaving, areOptionsUsed } = current();
+  const { run, options, choices, isSaving, areOptionsUsed } = current();
+  const job = jobInProgress(current());
+  if (job?.report) return showJob(job);
   if (isSaving || run.phase === 'running') return goTo('cases');
   // A look at a stored run leaves a half-filled form as it was.
   if (run.phase === 'shown' && !areOptionsUsed) return show(AT_SETUP);
   update({
     areOptionsUsed: false,
-    options: { ...DEFAULT_OPTIONS, mode: options.mode, model: options.model },
+    options: {
+      ...DEFAULT_OPTIONS,
+      mode: options.mode,
+      ...(options.model !== choices.thread?.model && { model: options.model }),
+    },
   });
   setClient({ ...DEFAULT_CLIENT, commandLine: current().client.commandLine });
   forgetBefore();
@@ -200,6 +246,7 @@ export async function runAgain(report: Report, changed: Partial<Options> = {}): 
   const { kind, mode, model, options } = report;
   if (kind === 'import' || mode === 'imported') return;
   const missing = await restoreFiles(report);
+  update({ choices: await ask('useReleaseOf', report.id).catch(() => current().choices) });
   const { candidate, min_reuse, timeout_seconds = DEFAULTS.timeout_seconds } = options;
   const procedure = kind === 'procedure' && {
     timeout_seconds,
@@ -216,8 +263,9 @@ export async function runAgain(report: Report, changed: Partial<Options> = {}): 
 }
 
 export async function openRun(id: string, step: ResultStep): Promise<void> {
+  const job = jobInProgress(current());
+  if (job?.id === id) return showJob(job);
   const report = await ask('openRun', id);
-  if (current().run.phase === 'running') return;
   show({ phase: 'shown', id, report, step: report.verdict === 'running' ? 'cases' : step });
 }
 
@@ -228,4 +276,10 @@ export async function importConversations(): Promise<void> {
   } catch (error) {
     update({ warning: messageOf(error) });
   }
+}
+
+export async function deleteRun(id: string): Promise<void> {
+  await ask('deleteRun', id);
+  const { run } = current();
+  if (run.phase === 'shown' && run.id === id) update({ run: AT_SETUP });
 }

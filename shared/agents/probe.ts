@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { unique } from '../collections.ts';
-import { explain, verdictOf, type Fault, type Reason } from '../fault.ts';
+import { explain, verdictOf, whatHappened, type Fault, type Reason } from '../fault.ts';
 import type { Verdict } from '../reasons.ts';
 import { newConnection, type Connection, type Turn } from '../requests/connection.ts';
 import {
@@ -40,9 +40,13 @@ export const PROBE_PROMPTS = [
 /** How far a turn's tokens may be from the context that it filled, and still be the same thing. */
 const OCCUPANCY_TOLERANCE = 0.1;
 
+const STDERR_LINES = 12;
+
 export const agentSchema = z.object({
   descriptor: descriptorSchema,
   built_in: z.boolean(),
+  /** Tells one set of variables from another. It is too short to confirm a guess at a secret. */
+  variables: z.string().optional(),
   /** An earlier probe saw tokens. */
   has_reported: z.boolean().optional(),
   /** The latest probe. */
@@ -140,7 +144,9 @@ function scopeOf(measured: TurnReport[]): Scope {
 function totalsOf(turns: TurnReport[], scope: Scope): AgentReport['totals'] {
   if (scope === 'unknown' && turns.filter(isMeasured).length > 1) return null;
   const counted = scope === 'running_total' ? turns.slice(-1) : turns;
-  return byCounter((counter) => total(counted.map(({ tokens }) => tokens?.[counter] ?? null)));
+  return byCounter((counter) =>
+    total(counted.map((turn) => (isMeasured(turn) ? (turn.tokens?.[counter] ?? null) : null))),
+  );
 }
 
 function warningsOf(declared: boolean | undefined, turns: TurnReport[], scope: Scope): Notice[] {
@@ -195,6 +201,19 @@ function probeFault(connection: Connection, stop: Fault | null): Fault | null {
   return { ...fault, detail: `It offers: ${connection.auth_methods.join(', ')}` };
 }
 
+/** A probe has no protocol log to point to, so the agent's own last words stand in its place. */
+function reasonOf(fault: Fault, { adapter, trace }: NonNullable<Agent['probe']>): Reason {
+  const reason = explain(fault, adapter);
+  if (!reason.message.includes('protocol log')) return reason;
+  const stderr = trace
+    .flatMap((event) => (event.type === 'closed' ? event.stderr.trim() : []))
+    .join('');
+  const said = stderr
+    ? `It wrote: ${stderr.split('\n').slice(-STDERR_LINES).join(' ')}`
+    : 'Start its command in a terminal to see why.';
+  return { ...reason, message: `${whatHappened(fault)} ${said}` };
+}
+
 export function agentReport({ descriptor, built_in, has_reported, probe }: Agent): AgentReport {
   const [connection = newConnection()] = Ledger.of(probe?.trace ?? []).connections;
   const turns = connection.sessions.flatMap((session) => session.turns.map(turnReport));
@@ -212,7 +231,7 @@ export function agentReport({ descriptor, built_in, has_reported, probe }: Agent
     rehearsal: probe?.rehearsal ?? false,
     agent_version: connection.agent_version,
     verdict: probe && verdictOf(fault),
-    reason: fault && explain(fault, probe?.adapter),
+    reason: fault && probe && reasonOf(fault, probe),
     turns,
     scope,
     totals: totalsOf(turns, scope),

@@ -34,7 +34,8 @@ export class FileJudge {
   /** The last request of each file so far, by its answer. A rebuilt history begins where that ends. */
   readonly #ends = new Map<string, KeptRequest>();
 
-  #withPast(own: KeptRequest[]): KeptRequest[] {
+  /** A file's requests, after those of earlier files that they continue. */
+  withPast(own: KeptRequest[]): KeptRequest[] {
     const past = own.flatMap(
       ({ transcript }) => this.#ends.get(transcript?.history?.[0]?.fingerprint ?? '') ?? [],
     );
@@ -44,7 +45,7 @@ export class FileJudge {
   }
 
   judge(own: KeptRequest[]): [KeptRequest, JudgedRequest][] {
-    const kept = this.#withPast(own);
+    const kept = this.withPast(own);
     const { requests } = Ledger.of(kept);
     return judgeRequests(requests, predecessorsOf(requests, []), DEFAULTS.min_reuse).flatMap(
       (judged, index) => {

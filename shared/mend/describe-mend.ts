@@ -196,6 +196,11 @@ export function bisectOffer({ trials, before }: Mend): [string, string] | null {
   return good && bad && compare(good, bad) > 0 ? [good, bad] : null;
 }
 
+/** The releases that are worth a download. */
+export function releaseOffer({ before, obstacle, untried_releases }: Mend): string[] | null {
+  return before.verdict === 'failed' && !obstacle ? [...untried_releases, 'latest'] : null;
+}
+
 /** Indented, so that nothing in it can end the code. */
 export function indented(
   { text, code }: Instruction,

@@ -97,7 +97,11 @@ export function releaseResultOf(version: string, report: Report): ReleaseResult 
 export function surveyRows({ steps }: Survey): { step: ReleaseResult; segments: Segment[] }[] {
   const sorted = steps.toSorted((a, b) => compare(a.version, b.version));
   const bars = stackedBars(
-    sorted.map(({ tokens }) => ({ tokens, hasGap: promptTotal(tokens) === null })),
+    sorted.map(({ tokens, lost_tokens: lost }) => ({
+      tokens,
+      lost,
+      hasGap: promptTotal(tokens) === null,
+    })),
   );
   return sorted.map((step, index) => ({ step, segments: bars[index] ?? [] }));
 }

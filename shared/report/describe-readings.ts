@@ -29,10 +29,10 @@ function changeLine(change: Change): string {
   return [line, ...change.caveats.map(({ message }) => message)].join(' ');
 }
 
-export function planUsageLines({ plan_usage, kind }: Report): string[] {
+export function planUsageLines({ plan_usage, mode }: Report): string[] {
   const skipped =
-    plan_usage.skipped && kind !== 'import'
-      ? ['The operator skipped the reading before the run.']
+    plan_usage.skipped && mode === 'live'
+      ? ['There is no reading of the operator’s own from before the run.']
       : [];
   return [...skipped, ...plan_usage.changes.map(changeLine)];
 }

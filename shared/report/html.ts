@@ -27,6 +27,7 @@ figcaption i, .legend i { display: inline-block; width: .75rem; height: .75rem; 
 .requests { font-size: .8rem; }
 .requests .bar { width: 8rem; height: .8rem; }
 .bar i { min-width: 2px; }
+.lost { background: repeating-linear-gradient(135deg, #bf2330 0 3px, #f0a9ae 3px 5px); }
 .uncached { background: #7d8794; }
 .written { background: #d9822b; }
 .read { background: #1f6feb; }
@@ -58,7 +59,7 @@ const SCALE = `Prompt tokens, on one scale:${LEGEND.map((kind) => `<i class="${k
 
 function cases(report: Report): string {
   if (report.cases.length === 0) return '';
-  const bars = barsOf(report.cases).map(
+  const bars = barsOf(report).map(
     ({ name, segments }) => `<span>${text(name)}</span>${bar(segments)}`,
   );
   return `<figure>\n${bars.join('\n')}\n<figcaption>${SCALE}</figcaption>\n</figure>\n${table(caseTable(report))}`;

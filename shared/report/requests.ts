@@ -2,12 +2,12 @@
 import { formatCount, plural } from '../figures.ts';
 import type { Table } from '../table.ts';
 import { COUNTERS, COUNTER_LABELS, promptTotal } from '../trace/tokens.ts';
-import { stackedBars, type Segment } from './chart.ts';
+import { markedLoss, stackedBars, type Segment } from './chart.ts';
 import type { Report, RequestReport } from './schema.ts';
 
-const TEXT_BAR = { width: 20, uncached: '░', written: '▒', read: '█', unreported: '?' };
+const TEXT_BAR = { width: 20, read: '█', lost: '×', written: '▒', uncached: '░', unreported: '?' };
 export const TEXT_LEGEND =
-  'Prompt tokens on one scale: ░ uncached, ▒ written, █ read, ? unreported.';
+  'Prompt tokens on one scale: █ read, × lost, ▒ written, ░ uncached, ? unreported.';
 
 export interface RequestRow {
   /** In `model_requests`. Readers count from 1. */
@@ -18,7 +18,11 @@ export interface RequestRow {
 
 export function requestRows({ model_requests }: Report): RequestRow[] {
   const bars = stackedBars(
-    model_requests.map((request) => ({ tokens: request, hasGap: promptTotal(request) === null })),
+    model_requests.map((request) => ({
+      tokens: request,
+      lost: markedLoss([request]),
+      hasGap: promptTotal(request) === null,
+    })),
   );
   const rows = model_requests.map((request, index) => ({
     index,

@@ -161,7 +161,9 @@ export const reportSchema = z
     causes: z.array(noticeSchema).describe('The findings that have a cause, in words.'),
     warnings: z.array(noticeSchema),
     plan_usage: z.object({
-      skipped: z.boolean().describe('The operator recorded no reading before the run.'),
+      skipped: z
+        .boolean()
+        .describe('There is no reading of the operator’s own from before the run.'),
       account_idle: z.boolean(),
       readings: z.array(storedReadingSchema),
       changes: z.array(changeSchema),

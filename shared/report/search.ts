@@ -15,13 +15,20 @@ function shownIn(run: RunSummary): string {
     .join(' ');
 }
 
-/** A word has to begin one of the row's, so that "pinned" does not find "unpinned". */
-export function runsMatching(filter: string, runs: RunSummary[]): RunSummary[] {
-  const patterns = (filter.match(/\S+/g) ?? []).map(
-    (word) => new RegExp((/^\p{L}+$/u.test(word) ? '(?<![a-z])' : '') + escapeRegExp(word), 'i'),
-  );
-  return runs.filter((run) => {
-    const text = shownIn(run);
-    return patterns.every((pattern) => pattern.test(text));
+/** A word has to begin one of the row's, so that "pinned" does not find "unpinned", nor "0%" "100%". */
+export function hasAllWords(filter: string): (text: string) => boolean {
+  const patterns = (filter.match(/[^\s,]+/g) ?? []).map((word) => {
+    const start = /^\p{L}+$/u.test(word)
+      ? '(?<![a-z])'
+      : /^[\d.]+%$/.test(word)
+        ? '(?<![\\d.])'
+        : '';
+    return new RegExp(start + escapeRegExp(word), 'i');
   });
+  return (text) => patterns.every((pattern) => pattern.test(text));
+}
+
+export function runsMatching(filter: string, runs: RunSummary[]): RunSummary[] {
+  const isMatch = hasAllWords(filter);
+  return runs.filter((run) => isMatch(shownIn(run)));
 }

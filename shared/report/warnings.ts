@@ -48,6 +48,11 @@ export function warningsOf(run: RunRecord, ledger: Ledger, readings: StoredReadi
       credits_just_turned_off && run.credits_switch === 'on',
       'The runtime reported Usage credits on; the operator stated that they had just been turned off.',
     ),
+    warning(
+      'sent_before_stop',
+      mode === 'live' && ledger.requests.some(({ usage }) => usage.stop_reason === null),
+      'A request that left and was not answered in full may still count against the plan.',
+    ),
     otherActivityNotice(run, times[0] ?? '', times.at(-1) ?? ''),
     ...nearlyFullWarnings(before.flatMap(({ windows }) => windows)),
     ...alertsOf(sessions, credits),

@@ -10,6 +10,7 @@ import {
   mendSections,
   mendStatus,
   mendToMarkdown,
+  releaseOffer,
   trialTable,
 } from '#shared/mend/describe-mend.ts';
 import type { Mend } from '#shared/mend/mend.ts';
@@ -30,9 +31,10 @@ function offers(mend: Mend, self: string, words: string[]): string[] {
   const ends = bisectOffer(mend);
   if (ends)
     return [`Find the first release that mends it: ${self} bisect ${ends.join(' ')} ${command}`];
-  if (mend.before.verdict !== 'failed' || mend.obstacle) return [];
-  const releases = [...mend.untried_releases, 'latest'].map((one) => `--release ${one}`);
-  return [`Download and try newer releases: ${self} mend ${releases.join(' ')} ${command}`];
+  const releases = releaseOffer(mend)?.map((one) => `--release ${one}`);
+  return releases
+    ? [`Download and try newer releases: ${self} mend ${releases.join(' ')} ${command}`]
+    : [];
 }
 
 function mendText({ context, self }: Invocation, mend: Mend, words: string[]): string {

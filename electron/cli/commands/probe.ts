@@ -54,7 +54,7 @@ async function subjectOf(
     ...read?.given,
     ...(command !== undefined && { command, args }),
   };
-  return { descriptor: completeDescriptor(given, context.home), isDeclared: file !== undefined };
+  return { descriptor: completeDescriptor(given, context.home) };
 }
 
 async function probeCommand(words: string[], flags: Flags, command: Command): Promise<void> {

@@ -217,7 +217,7 @@ export async function findFix(
   if (!scenario.client)
     throw new InputError('A fix is tested by running the client again, so it needs a command.');
   const asked = await Promise.all(releases.map((one) => resolveVersion(context, one, signal)));
-  const started = new Date();
+
   // A release that cannot be had is told before any trial.
   for (const version of asked) (await holdRelease(context, version, control)).letGo();
   onProgress?.({ activity: 'Rehearsing the scenario as it is' });
@@ -231,6 +231,6 @@ export async function findFix(
     if (!signal.aborted) throw error;
   });
   const mend = { ...search.mend, cancelled: signal.aborted };
-  context.store.searches.save(started, { kind: 'mend', mend });
+  context.store.searches.save({ kind: 'mend', mend });
   return mend;
 }

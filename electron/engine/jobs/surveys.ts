@@ -116,8 +116,8 @@ export async function surveyReleases(
   const versions = await Promise.all(
     input.versions.map((one) => resolveVersion(context, one, control.signal)),
   );
-  const started = new Date();
+
   const survey = await { sweep, bisect }[input.search](context, { ...input, versions }, control);
-  if (survey.steps.length > 0) context.store.searches.save(started, { kind: input.search, survey });
+  if (survey.steps.length > 0) context.store.searches.save({ kind: input.search, survey });
   return survey;
 }

@@ -6,6 +6,7 @@ import type { ReasonCode } from '#shared/reasons.ts';
 import { ADAPTER_SOURCES } from '#shared/report/describe.ts';
 import { UNKNOWN_RUNTIME } from '#shared/runtime.ts';
 import { maskEmail, type Scrubber } from '#shared/scrub.ts';
+import { isPayerVariable } from '#shared/spending/payer-variables.ts';
 import { loginFault, planFault } from '#shared/spending/payer.ts';
 import { CHECK_LABELS, type Check, type Prerequisites } from '#shared/spending/prerequisites.ts';
 import { truncate } from '#shared/text.ts';
@@ -14,7 +15,7 @@ import { abbreviateHome } from '../home.ts';
 import { capture, type Output } from '../process/capture.ts';
 import type { Program } from '../process/child.ts';
 import { withArguments, type Adapter } from './adapter.ts';
-import type { Isolation } from './environment.ts';
+import { globalSettingsPath, type Isolation } from './environment.ts';
 import { CHECK_TIMEOUT_MS, askLogin, type LoginStatus } from './login.ts';
 import { npmInstallAt } from './npm-install.ts';
 
@@ -36,6 +37,7 @@ export function withoutAdapter(chosen: string | undefined, scrubber: Scrubber): 
     }),
     runtime: UNKNOWN_RUNTIME,
     account: null,
+    adapter: chosen ? { path: '', on_path: false, version: null } : undefined,
     set_aside: [],
     notices: [],
   };
@@ -84,13 +86,13 @@ interface Subject {
   isolation: Isolation;
 }
 
-type IpcAnswer = { version: string } | { version: null; output: Output };
+type VersionAnswer = { version: string } | { version: null; output: Output };
 
 async function askVersion(
   program: Program,
   signal: AbortSignal,
   ifSilent: string | null = null,
-): Promise<IpcAnswer> {
+): Promise<VersionAnswer> {
   const output = await capture(program, { timeoutMs: CHECK_TIMEOUT_MS, signal });
   const version = versionIn(output) ?? (output.code === 0 ? ifSilent : null);
   return version ? { version } : { version: null, output };
@@ -98,14 +100,15 @@ async function askVersion(
 
 /** None of the checks changes anything, so they run together. */
 export async function checkPrerequisites(
-  { home, scrubber, releasesDir }: Context,
+  context: Context,
   { adapter, program, candidate, isolation }: Subject,
   signal: AbortSignal,
 ): Promise<{ prerequisites: Prerequisites; login: LoginStatus | null }> {
+  const { home, scrubber, releasesDir } = context;
   const packaged = npmInstallAt(adapter.path);
   const asking = askLogin(program, scrubber, signal);
   // Each start of the adapter is slow. An answer about the login shows that it and Claude Code run.
-  const versionOf = async (known: string | null, ...args: string[]): Promise<IpcAnswer> =>
+  const versionOf = async (known: string | null, ...args: string[]): Promise<VersionAnswer> =>
     known && (await asking).status
       ? { version: known }
       : // Early releases have no --version, and end without a word.
@@ -133,6 +136,13 @@ export async function checkPrerequisites(
   const account = status
     ? loginFindings(status)
     : { login: failure('auth_unreadable', login.output, scrubber) };
+  // Claude Code reads this file whatever it is told, so a key in it cannot be set aside.
+  const keys =
+    account.login.fault?.code === 'api_key_pays'
+      ? isolation.overridden.filter(isPayerVariable)
+      : [];
+  if (account.login.fault && keys.length > 0)
+    account.login.fault.detail = `${scrubber.scrub(globalSettingsPath(context))} sets ${keys.join(', ')}`;
   const where = `${ADAPTER_SOURCES[adapter.source]}: ${scrubber.scrub(adapter.path)}`;
 
   const prerequisites = {
@@ -158,7 +168,7 @@ export async function checkPrerequisites(
         ? relative(releasesDir, adapter.path).split(sep)[0]
         : undefined,
     },
-    set_aside: isolation.setAside.map(scrubber.scrub),
+    set_aside: isolation.setAside.filter((name) => !keys.includes(name)).map(scrubber.scrub),
     notices: isolation.notices.map(({ code, message }) => ({
       code,
       message: scrubber.scrub(message),

@@ -32,5 +32,5 @@ test.for([
     tap.onServed(api.answer(requestSchema.parse(body)));
   const [previous, request] = ledger.requests;
   expect(request.usage.cache_read_input_tokens).toBe(0);
-  expect(causeOf(request, previous)).toEqual(causeNamed(cause));
+  expect(causeOf([request, previous], previous)).toEqual(causeNamed(cause));
 });

@@ -1,7 +1,8 @@
 import type { Agent } from '#shared/agents/probe.ts';
 import { digest } from '../digest.ts';
 
-/** An agent is its command line. */
-export function agentKey({ built_in, descriptor }: Pick<Agent, 'built_in' | 'descriptor'>): string {
-  return built_in ? 'built-in' : digest([descriptor.command, descriptor.args]);
+/** An agent is its command line with its variables. A free probe of Claude never replaces a paid one. */
+export function agentKey({ built_in, descriptor, variables, probe }: Agent): string {
+  if (built_in) return probe?.rehearsal ? 'built-in, rehearsed' : 'built-in';
+  return digest([descriptor.command, descriptor.args, ...(variables ? [variables] : [])]);
 }

@@ -15,8 +15,11 @@ export class Agents {
   /** The built-in one first, probed or not. */
   list(): Agent[] {
     const stored = this.#database.documents(agentSchema, 'SELECT agent FROM agents ORDER BY rowid');
-    const builtIn = stored.find(({ built_in }) => built_in) ?? BUILT_IN;
-    return [builtIn, ...stored.filter(({ built_in }) => !built_in)];
+    const builtIn = stored.filter(({ built_in }) => built_in);
+    return [
+      ...(builtIn.length > 0 ? builtIn : [BUILT_IN]),
+      ...stored.filter(({ built_in }) => !built_in),
+    ];
   }
 
   find(key: string): Agent | undefined {

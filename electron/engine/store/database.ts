@@ -6,8 +6,6 @@ import { messageOf, tryJson, type Parser } from '#shared/input.ts';
 import { inEachCopy } from './copies.ts';
 import { migrate } from './migrate.ts';
 import { REQUESTS_TABLE } from './request-rows.ts';
-import { SEARCHES_TABLE } from './searches.ts';
-import { SESSION_FILES_TABLE } from './session-files.ts';
 import { makePrivate, openSqlite } from './sqlite.ts';
 
 export const FORMAT = 3;
@@ -33,8 +31,11 @@ const SCHEMA = `
   );
   CREATE INDEX IF NOT EXISTS traces_by_run ON traces (run);
   ${REQUESTS_TABLE}
-  ${SEARCHES_TABLE}
-  ${SESSION_FILES_TABLE}
+  CREATE TABLE IF NOT EXISTS searches (id TEXT PRIMARY KEY, search TEXT NOT NULL);
+  CREATE TABLE IF NOT EXISTS session_files (
+    key TEXT PRIMARY KEY, places TEXT NOT NULL, state TEXT NOT NULL,
+    first_at INTEGER NOT NULL, last_at INTEGER NOT NULL,  file TEXT NOT NULL
+  );
   CREATE TABLE IF NOT EXISTS readings (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     run TEXT REFERENCES runs (id) ON DELETE CASCADE,

@@ -11,6 +11,7 @@ import { runRecordSchema, type RunRecord } from '#shared/run/record.ts';
 import type { RequestEvent, TraceEvent } from '#shared/trace/events.ts';
 import type { ApiMessage } from '#shared/trace/kept-sdk.ts';
 import { labelOf, type EncodedPrompt } from '#shared/trace/prompt.ts';
+import { agentKey } from './agent-key.ts';
 import { INSERT_REQUESTS, requestRowsOf } from './request-rows.ts';
 import { SummedConnections, type SummedEvent } from './summed-connections.ts';
 
@@ -118,7 +119,11 @@ export function migrateFromFormat2(sqlite: DatabaseSync): void {
     const { probe, ...rest } = JSON.parse(String(agent)) as Agent;
     const migrated = { ...rest, probe: probe && { ...probe, trace: migratedTrace(probe.trace) } };
     sqlite
-      .prepare('UPDATE agents SET agent = ? WHERE key = ?')
-      .run(JSON.stringify(migrated), String(key));
+      .prepare('UPDATE agents SET key = ?, agent = ? WHERE key = ?')
+      .run(
+        migrated.built_in ? agentKey(migrated) : String(key),
+        JSON.stringify(migrated),
+        String(key),
+      );
   }
 }

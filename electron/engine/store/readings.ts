@@ -24,6 +24,10 @@ export function placeIn(run: RunRecord, phase: Phase): Placement {
   return { run: run.id, phase, model: run.options.model, cache_policies };
 }
 
+function sameness({ source, taken_at, windows }: Reading): string {
+  return JSON.stringify([source, taken_at, windows]);
+}
+
 export class Readings {
   readonly #database: Database;
 
@@ -47,6 +51,24 @@ export class Readings {
     return reading;
   }
 
+  /** It first, and then the copies that runs which were tried again have of it. */
+  withCopies(reading: StoredReading): StoredReading[] {
+    const others = this.#select(
+      "reading ->> 'taken_at' = ? AND id != ?",
+      reading.taken_at,
+      reading.id,
+    );
+    return [
+      reading,
+      ...others.filter(
+        (one) =>
+          one.phase === 'before' &&
+          reading.phase === 'before' &&
+          sameness(one) === sameness(reading),
+      ),
+    ];
+  }
+
   ofRun(id: string): StoredReading[] {
     return this.#select('run = ?', id);
   }
@@ -60,9 +82,8 @@ export class Readings {
       to,
     );
     // A run that is tried again has a copy of the blocked one's reading.
-    const key = ({ source, taken_at, windows }: Reading): string =>
-      JSON.stringify([source, taken_at, windows]);
-    return [...new Map(readings.map((reading) => [key(reading), reading])).values()];
+
+    return [...new Map(readings.map((reading) => [sameness(reading), reading])).values()];
   }
 
   delete(id: number): void {

@@ -1,5 +1,5 @@
 // Each finished run's requests, as rows that can be found by their time. The trace is their source.
-import type { Report, RequestReport } from '#shared/report/schema.ts';
+import type { Report } from '#shared/report/schema.ts';
 import { COUNTERS } from '#shared/trace/tokens.ts';
 
 export const REQUESTS_TABLE = `
@@ -16,11 +16,6 @@ export const REQUESTS_TABLE = `
   CREATE INDEX IF NOT EXISTS requests_by_time ON requests (at);`;
 
 const FIELDS = ['at', 'purpose', 'model', ...COUNTERS, 'lost_tokens'] as const;
-
-export type StoredRequest = Pick<RequestReport, (typeof FIELDS)[number]> & {
-  run: string;
-  number: number;
-};
 
 /** Takes a run's id, and what `requestRowsOf` gives. */
 export const INSERT_REQUESTS = `INSERT OR REPLACE INTO requests

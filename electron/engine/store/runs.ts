@@ -10,7 +10,7 @@ import { DAY } from '#shared/time.ts';
 import type { TraceEvent } from '#shared/trace/events.ts';
 import type { Database } from './database.ts';
 import type { Readings } from './readings.ts';
-import { INSERT_REQUESTS, requestRowsOf, type StoredRequest } from './request-rows.ts';
+import { INSERT_REQUESTS, requestRowsOf } from './request-rows.ts';
 
 export interface RunQuery {
   /** Words that a run's row must all show. */
@@ -99,11 +99,13 @@ export class Runs {
       : newest(limit);
   }
 
-  /** Of the runs that spent allowance, oldest first. */
-  liveRequestsBetween(from: string, to: string): StoredRequest[] {
-    const sql = `SELECT requests.* FROM requests JOIN runs ON runs.id = run
-      WHERE at BETWEEN ? AND ? AND summary ->> 'mode' = 'live' ORDER BY at`;
-    return this.#database.rows(sql, from, to) as unknown as StoredRequest[];
+  /** The runs that spent allowance between two times, each with its first request there. */
+  liveRunsBetween(from: string, to: string): { run: string; at: string }[] {
+    const sql = `SELECT run, min(at) AS at FROM requests JOIN runs ON runs.id = run
+      WHERE at BETWEEN ? AND ? AND summary ->> 'mode' = 'live' GROUP BY run ORDER BY 2`;
+    return this.#database
+      .rows(sql, from, to)
+      .map(({ run, at }) => ({ run: String(run), at: String(at) }));
   }
 
   delete(id: string): void {

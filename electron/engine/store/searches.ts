@@ -1,10 +1,7 @@
 import { z } from 'zod';
 import type { SearchResult, StoredSearch } from '#shared/searches.ts';
 import { randomId } from '../digest.ts';
-import { Database } from './database.ts';
-
-export const SEARCHES_TABLE =
-  'CREATE TABLE IF NOT EXISTS searches (id TEXT PRIMARY KEY, search TEXT NOT NULL);';
+import type { Database } from './database.ts';
 
 /** Finished sweeps, bisects and mends. Their rehearsals are runs of their own. */
 export class Searches {
@@ -14,8 +11,8 @@ export class Searches {
     this.#database = database;
   }
 
-  save(started: Date, result: SearchResult): void {
-    const search: StoredSearch = { ...result, id: randomId(), started_at: started.toISOString() };
+  save(result: SearchResult): void {
+    const search: StoredSearch = { ...result, id: randomId(), ended_at: new Date().toISOString() };
     this.#database.write('INSERT INTO searches VALUES (?, ?)', search.id, JSON.stringify(search));
   }
 

@@ -2,14 +2,7 @@
 import { z } from 'zod';
 import type { Span } from '#shared/audit/audit.ts';
 import type { KeptFile } from '#shared/audit/session-file.ts';
-import { unique } from '#shared/collections.ts';
-import { Database } from './database.ts';
-
-export const SESSION_FILES_TABLE = `
-  CREATE TABLE IF NOT EXISTS session_files (
-    key TEXT PRIMARY KEY, places TEXT NOT NULL, state TEXT NOT NULL,
-    first_at INTEGER NOT NULL, last_at INTEGER NOT NULL, sessions TEXT NOT NULL, file TEXT NOT NULL
-  );`;
+import type { Database } from './database.ts';
 
 export interface FileIdentity {
   /** Digests of its path and of each folder above it, as a path names the user. */
@@ -44,25 +37,25 @@ export class SessionFiles {
 
   save({ places, state }: FileIdentity, file: KeptFile): void {
     const times = file.requests.map(({ at }) => at ?? 0).sort((a, b) => a - b);
-    const sessions = unique(file.requests.map(({ session }) => session));
+
     this.#database.write(
-      'INSERT OR REPLACE INTO session_files VALUES (?, ?, ?, ?, ?, ?, ?)',
+      'INSERT OR REPLACE INTO session_files VALUES (?, ?, ?, ?, ?, ?)',
       places[0] ?? '',
       places.join(),
       state,
       times[0] ?? 0,
       times.at(-1) ?? 0,
-      sessions.join(),
+
       JSON.stringify(file),
     );
   }
 
   /** Those at or under one of `places` with requests in the span. An original comes before its copy. */
-  *within(places: string[], { from, to }: Span, session = ''): Generator<KeptFile> {
+  *within(places: string[], { from, to }: Span): Generator<KeptFile> {
     const sql = `SELECT key FROM session_files
-      WHERE last_at >= ? AND first_at < ? AND instr(sessions, ?) AND EXISTS (SELECT 1 FROM json_each(?) WHERE instr(places, value))
+      WHERE last_at >= ? AND first_at < ?  AND EXISTS (SELECT 1 FROM json_each(?) WHERE instr(places, value))
       ORDER BY first_at, last_at, key`;
-    for (const { key } of this.#database.rows(sql, from, to, session, JSON.stringify(places))) {
+    for (const { key } of this.#database.rows(sql, from, to, JSON.stringify(places))) {
       const file = this.get(String(key));
       if (file) yield file;
     }

@@ -60,7 +60,7 @@ export function agentHandlers(engine: WindowEngine): Pick<Handlers, Names> {
       return engine.start({
         kind: 'probe',
         ...order,
-        subject: { descriptor, isDeclared: true },
+        subject: { descriptor },
       });
     },
     // Here the answer to the credits question is the agreement, and the engine insists on it.

@@ -5,9 +5,10 @@ import { exportAgents } from '#shared/agents/export.ts';
 import { agentReport } from '#shared/agents/probe.ts';
 import { InputError } from '#shared/input.ts';
 import type { Exportable, Handlers } from '#shared/ipc.ts';
-import { surveyToMarkdown } from '#shared/releases/survey.ts';
+import { auditToMarkdown } from '#shared/report/audit-markdown.ts';
 import { compareReports, comparisonToMarkdown } from '#shared/report/compare.ts';
 import { FORMATS } from '#shared/report/formats.ts';
+import { searchToMarkdown } from '#shared/searches.ts';
 import { askPathToSave } from '../dialogs.ts';
 import { openUsageSettings } from '../menu.ts';
 import type { WindowEngine } from '../window-engine.ts';
@@ -17,7 +18,6 @@ type Names = 'preview' | 'save' | 'copy' | 'openUsageSettings';
 /** The ways in which anything leaves the console. */
 export function exportHandlers(engine: WindowEngine): Pick<Handlers, Names> {
   async function preview(document: Exportable): Promise<string> {
-    const survey = engine.jobs.views.survey?.survey;
     switch (document.of) {
       case 'run':
         return engine.queries.exportReport(
@@ -31,9 +31,15 @@ export function exportHandlers(engine: WindowEngine): Pick<Handlers, Names> {
             await engine.reportOf(document.run),
           ),
         );
-      case 'survey':
-        if (!survey) throw new InputError('No releases have been compared yet.');
-        return surveyToMarkdown(survey);
+      case 'search': {
+        const search = (await engine.queries.searches()).find(({ id }) => id === document.id);
+        if (!search) throw new InputError('That search has been deleted.');
+        return searchToMarkdown(search);
+      }
+      case 'audit':
+        return auditToMarkdown(
+          (await engine.perform(({ env }) => engine.queries.audit(document.span, env))).audit,
+        );
       case 'agents':
         return exportAgents((await engine.queries.agents()).map(agentReport), document.format);
     }

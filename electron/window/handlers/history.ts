@@ -1,6 +1,4 @@
-import { addAbortListener } from 'node:events';
 import { join } from 'node:path';
-import { randomId } from '#engine/digest.ts';
 import { configFolder } from '#engine/runtime/environment.ts';
 import type { Handlers } from '#shared/ipc.ts';
 import { compareReports, comparisonTable } from '#shared/report/compare.ts';
@@ -17,6 +15,8 @@ type Names =
   | 'importFiles'
   | 'annotateRun'
   | 'deleteRun'
+  | 'listSearches'
+  | 'deleteSearch'
   | 'compareRuns';
 
 export function historyHandlers(engine: WindowEngine): Pick<Handlers, Names> {
@@ -41,21 +41,13 @@ export function historyHandlers(engine: WindowEngine): Pick<Handlers, Names> {
     async importFiles() {
       const paths = await pathsToImport();
       if (paths.length === 0) return null;
-      return engine.jobs.run('import', randomId(), ({ signal }) =>
-        engine.perform(async ({ env }, closing) => {
-          const listening = addAbortListener(
-            AbortSignal.any([signal, closing]),
-            () => void queries.cancelImport(),
-          );
-          return queries
-            .importFiles({ kind: 'import', paths }, env)
-            .finally(() => listening[Symbol.dispose]());
-        }),
-      );
+      return engine.startInThread('import', (env) => queries.importFiles(paths, env));
     },
     annotateRun: ({ id, note }) =>
       engine.perform(({ env }) => queries.annotate(id, note, { env, adapter: engine.adapter })),
     deleteRun: (id) => queries.deleteRun(id),
+    listSearches: () => queries.searches(),
+    deleteSearch: (id) => queries.deleteSearch(id),
     async compareRuns({ baseline, run }) {
       const comparison = compareReports(
         await engine.reportOf(baseline),

@@ -1,7 +1,16 @@
+import { InputError } from '#shared/input.ts';
 import type { Handlers } from '#shared/ipc.ts';
 import type { WindowEngine } from '../window-engine.ts';
 
-type Names = 'parseReading' | 'saveReading' | 'deleteReading' | 'planUsage';
+type Names =
+  | 'parseReading'
+  | 'saveReading'
+  | 'deleteReading'
+  | 'planUsage'
+  | 'readSessionFiles'
+  | 'audit'
+  | 'auditedSession'
+  | 'eraseAudit';
 
 export function readingHandlers(engine: WindowEngine): Pick<Handlers, Names> {
   const { queries } = engine;
@@ -10,6 +19,17 @@ export function readingHandlers(engine: WindowEngine): Pick<Handlers, Names> {
     saveReading: (entered) =>
       engine.perform(({ env }) => queries.saveReading(entered, { env, adapter: engine.adapter })),
     deleteReading: (id) => queries.deleteReading(id),
-    planUsage: ({ days }) => queries.planUsage(days),
+    planUsage: (span) => queries.planUsage(span),
+    async readSessionFiles(span) {
+      const warnings = await engine.startInThread('audit', (env) =>
+        queries.readSessionFiles(span, env),
+      );
+      const unread = warnings.find(({ code }) => code === 'file_unreadable');
+      if (unread) throw new InputError(unread.message);
+    },
+    audit: (span) => engine.perform(({ env }) => queries.audit(span, env)),
+    auditedSession: ({ session, span }) =>
+      engine.perform(({ env }) => queries.auditedSession(session, span, env)),
+    eraseAudit: () => queries.eraseAudit(),
   };
 }

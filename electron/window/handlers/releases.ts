@@ -1,22 +1,38 @@
+import type { Scenario } from '#engine/jobs/scenario.ts';
 import { catalogue, removeRelease, type HeldRelease } from '#engine/releases/installs.ts';
 import { InputError } from '#shared/input.ts';
-import type { Handlers } from '#shared/ipc.ts';
+import type { Choices, Handlers, Shown } from '#shared/ipc.ts';
 import { scenarioOf } from '../scenario.ts';
 import type { WindowEngine } from '../window-engine.ts';
 
-type Names = 'listReleases' | 'useRelease' | 'removeRelease' | 'survey';
+type Names = 'listReleases' | 'useRelease' | 'removeRelease' | 'useReleaseOf' | 'survey' | 'mend';
 
 export function releaseHandlers(engine: WindowEngine): Pick<Handlers, Names> {
   const { files } = engine;
   let inUse: HeldRelease | undefined;
 
+  async function chooseRelease(version: string): Promise<Choices> {
+    const held = await engine.start({ kind: 'install', version });
+    inUse?.letGo();
+    inUse = held;
+    return files.choose('adapter', held.adapter);
+  }
+
+  /** Null if the operator declined its command. */
+  async function repeatableScenario(shown: Shown): Promise<Scenario | null> {
+    await files.reread();
+    const scenario = await scenarioOf(engine, { ...shown, mode: 'rehearsal' });
+    if (scenario?.kind === 'watch' && !scenario.client)
+      throw new InputError('Give your client’s command: an editor cannot be run again and again.');
+    return scenario;
+  }
+
   return {
     listReleases: () => engine.perform(catalogue),
-    async useRelease(version) {
-      const held = await engine.start({ kind: 'install', version });
-      inUse?.letGo();
-      inUse = held;
-      return files.choose('adapter', held.adapter);
+    useRelease: chooseRelease,
+    async useReleaseOf(id) {
+      const version = await engine.queries.releaseOf(id);
+      return version ? chooseRelease(version) : files.describe();
     },
     async removeRelease(version) {
       if (inUse?.adapter !== engine.adapter) {
@@ -26,13 +42,13 @@ export function releaseHandlers(engine: WindowEngine): Pick<Handlers, Names> {
       await engine.perform((context) => removeRelease(context, version));
     },
     async survey({ shown, ...asked }) {
-      await files.reread();
-      const scenario = await scenarioOf(engine, { ...shown, mode: 'rehearsal' });
-      if (scenario.kind === 'watch' && !scenario.client)
-        throw new InputError(
-          'Give your client’s command: an editor cannot be run on each release.',
-        );
-      await engine.start({ kind: 'survey', ...asked, scenario }, (survey) => ({ survey }));
+      const scenario = await repeatableScenario(shown);
+      if (scenario) await engine.start({ kind: 'survey', ...asked, scenario });
+    },
+    async mend({ shown, releases }) {
+      const scenario = await repeatableScenario(shown);
+      if (scenario?.kind === 'watch')
+        await engine.start({ kind: 'mend', scenario, releases }, (mend) => ({ mend }));
     },
   };
 }

@@ -42,7 +42,7 @@ export function runHandlers(engine: WindowEngine): Pick<Handlers, Names> {
       const [path] = await (kind === 'folder'
         ? askFolder(window, title)
         : askPathsToOpen(window, title, near));
-      return path ? files.choose(kind, path) : files.describe();
+      return path ? files.choose(kind, path) : null;
     },
     forgetFile: (kind) => files.choose(kind, undefined),
     rereadFiles: () => files.reread(),
@@ -75,9 +75,15 @@ export function runHandlers(engine: WindowEngine): Pick<Handlers, Names> {
       }
       if (await files.hasChangedOnDisk())
         throw new InputError(`${CHANGED_ON_DISK} Agree to the new one.`);
-      const spec = { ...(await scenarioOf(engine, shown, given.consent)), ...before, id: given.id };
+      const scenario = await scenarioOf(engine, shown, given.consent);
+      if (!scenario) {
+        engine.agreed = given;
+        return false;
+      }
+      const spec = { ...scenario, ...before, id: given.id };
       if (spec.kind === 'watch') await engine.start<'watch'>(spec, (report) => ({ report }));
       else await engine.start<'procedure'>(spec, ({ report }) => ({ report }));
+      return true;
     },
 
     cancel: () => engine.jobs.cancel(),

@@ -9,8 +9,8 @@ import { DeleteButton } from '../Dialog.tsx';
 import { ReadingDialog, windowLines } from './ReadingForm.tsx';
 
 /** The reading may be the one that waits for the coming run. */
-function keepInStep(id: number, reading: StoredReading | null): void {
-  if (current().before?.id === id) update({ before: reading });
+function keepInStep({ taken_at }: StoredReading, changed: StoredReading | null): void {
+  if (current().before?.taken_at === taken_at) update({ before: changed });
 }
 
 function Corrections({ reading }: { reading: StoredReading }): JSX.Element {
@@ -23,12 +23,12 @@ function Corrections({ reading }: { reading: StoredReading }): JSX.Element {
         opener={{ look: 'link', children: 'Correct…', 'aria-label': `Correct reading ${id}` }}
         destination={{ replace: id }}
         corrects={reading}
-        onSaved={(saved) => keepInStep(id, saved)}
+        onSaved={(saved) => keepInStep(reading, saved)}
       />
       <DeleteButton
         what={`reading ${id}`}
         consequence="Any change that rests on it is worked out again."
-        remove={() => ask('deleteReading', id).then(() => keepInStep(id, null))}
+        remove={() => ask('deleteReading', id).then(() => keepInStep(reading, null))}
       />
     </div>
   );

@@ -14,7 +14,7 @@ import { toneOf } from '../../components/Status.tsx';
 import { DataTable, Fold, Lines } from '../../components/content.tsx';
 import { Choice } from '../../components/fields.tsx';
 import { ask, useAction, useReply } from '../../state/api.ts';
-import { isRunning, useFlow, useIsRunning } from '../../state/flow.ts';
+import { hasWorkInProgress, useFlow } from '../../state/flow.ts';
 import { cancelWork } from '../../state/moves.ts';
 import { Capability } from './Capability.tsx';
 import { ProbeAgent, ProbeClaude } from './ProbeDialogs.tsx';
@@ -105,8 +105,8 @@ function Outcome({ latest, agents }: { latest: AgentReport; agents: AgentView[] 
 
 export function Agents(): JSX.Element {
   const { data, error } = useReply('listAgents', undefined);
-  const isProbing = useIsRunning('probe');
-  const mustWait = useFlow(isRunning);
+  const isProbing = useFlow(({ jobs }) => jobs.probe?.isRunning ?? false);
+  const mustWait = useFlow(hasWorkInProgress);
   const [latest, setLatest] = useState<AgentReport>();
 
   return (

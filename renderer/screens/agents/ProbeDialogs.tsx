@@ -9,7 +9,7 @@ import { Dialog } from '../../components/Dialog.tsx';
 import { Notice, Problem } from '../../components/Notice.tsx';
 import { Choice, TextField, Tick } from '../../components/fields.tsx';
 import { ask, useAction } from '../../state/api.ts';
-import { current, isRunning, update, useFlow } from '../../state/flow.ts';
+import { current, hasWorkInProgress, update, useFlow } from '../../state/flow.ts';
 import { cancelWork } from '../../state/moves.ts';
 import { Capability } from './Capability.tsx';
 
@@ -157,7 +157,7 @@ function ClaudeFields({ onProbed, close }: Props & { close: () => void }): JSX.E
 }
 
 export function ProbeAgent(props: Props & { known?: AgentForm }): JSX.Element {
-  const disabled = useFlow(isRunning);
+  const disabled = useFlow(hasWorkInProgress);
   const opener = props.known
     ? { children: 'Probe again…' }
     : ({ look: 'primary', children: 'Probe an agent…' } as const);
@@ -169,7 +169,7 @@ export function ProbeAgent(props: Props & { known?: AgentForm }): JSX.Element {
 }
 
 export function ProbeClaude(props: Props): JSX.Element {
-  const disabled = useFlow(isRunning);
+  const disabled = useFlow(hasWorkInProgress);
   return (
     <Dialog title="Probe claude-agent-acp" opener={{ children: 'Probe Claude…', disabled }}>
       {(close) => <ClaudeFields {...props} close={close} />}

@@ -3,7 +3,7 @@ import { UNREPORTED } from '#shared/figures.ts';
 import { CASES } from '#shared/procedure/cases.ts';
 import { barsOf, type Bar } from '#shared/report/chart.ts';
 import { counterCells, describeLifetimes } from '#shared/report/describe-cases.ts';
-import type { CaseReport } from '#shared/report/schema.ts';
+import type { CaseReport, Report } from '#shared/report/schema.ts';
 import { truncate } from '#shared/text.ts';
 import { COUNTER_LABELS } from '#shared/trace/tokens.ts';
 import { BarLegend, StackedBar } from '../../components/StackedBar.tsx';
@@ -50,8 +50,9 @@ function Row({ bar, one }: { bar?: Bar; one: CaseReport }): JSX.Element {
 }
 
 /** Stacked bars on one scale, with the numbers beside them. */
-export function CaseChart({ cases }: { cases: CaseReport[] }): JSX.Element {
-  const bars = barsOf(cases);
+export function CaseChart({ report }: { report: Report }): JSX.Element {
+  const { cases } = report;
+  const bars = barsOf(report);
   return (
     <div className="stack tight">
       <Scroller label="Tokens by case">

@@ -17,7 +17,7 @@ export function Cases({ report }: { report: Report }): JSX.Element {
   return (
     <Page title="Cache cases" actions={<RunActions report={report} />}>
       <RunStatus report={report} />
-      <CaseChart cases={report.cases} />
+      <CaseChart report={report} />
       {hasEnded && <Sections sections={highlights(report, 'window')} />}
       <Offers report={report} />
       <div>

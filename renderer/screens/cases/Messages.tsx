@@ -12,7 +12,7 @@ interface Props extends Partial<Pick<CaseReport, 'usage' | 'answer'>> {
 
 export function Messages({ name, log, usage, answer }: Props): JSX.Element {
   const endings = {
-    ...(usage && { IpcAnswer: answer, 'Usage when the connection ended': toJson(usage) }),
+    ...(usage && { Answer: answer, 'Usage when the connection ended': toJson(usage) }),
     'Standard error, last lines': log.stderr,
   };
   return (

@@ -5,9 +5,10 @@ import { describeSpend, describeStops } from '#shared/procedure/spend.ts';
 import { Button } from '../../components/Button.tsx';
 import { Notice } from '../../components/Notice.tsx';
 import { Page } from '../../components/Page.tsx';
+import { ThreadWarnings } from '../../components/ThreadWarnings.tsx';
 import { DataTable } from '../../components/content.tsx';
 import { useFlow } from '../../state/flow.ts';
-import { goTo, startRun } from '../../state/moves.ts';
+import { startRun } from '../../state/moves.ts';
 import { useProcedure, useThread } from '../../state/procedure.ts';
 
 export function Start(): JSX.Element {
@@ -25,7 +26,7 @@ export function Start(): JSX.Element {
     <Page
       title="Cache cases"
       lead={`Each case gets a new process and a new session. ${describeStops(procedure)}`}
-      back={() => goTo('before')}
+      hasBack
       actions={
         <Button look={isLive ? 'spend' : 'primary'} onClick={() => void startRun()}>
           {isLive
@@ -38,7 +39,7 @@ export function Start(): JSX.Element {
         label="Planned cases"
         table={{ head: ['Case', 'What it does', 'Cache policy', 'Requests'], rows, firstFigure: 3 }}
       />
-      {isLive && <Notice tone="warning">{spend}</Notice>}
+      {isLive ? <Notice tone="warning">{spend}</Notice> : <ThreadWarnings />}
     </Page>
   );
 }

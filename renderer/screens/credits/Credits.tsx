@@ -1,20 +1,15 @@
 import { useState, type JSX } from 'react';
 import { describePlanState, nearlyFullWarnings } from '#shared/plan-usage/describe.ts';
 import { describeSpend } from '#shared/procedure/spend.ts';
-import { CREDITS_UNKNOWN, CREDITS_WARNING, describeWatchSpend } from '#shared/spending/notices.ts';
+import { CREDITS_UNKNOWN, describeWatchSpend } from '#shared/spending/notices.ts';
 import { Button } from '../../components/Button.tsx';
-import {
-  CreditsQuestion,
-  NO_CONSENT,
-  UsageSettingsLink,
-  consentObstacle,
-} from '../../components/CreditsQuestion.tsx';
+import { CreditsQuestion, NO_CONSENT, consentObstacle } from '../../components/CreditsQuestion.tsx';
 import { Notice, Problem, Waiting } from '../../components/Notice.tsx';
 import { Page } from '../../components/Page.tsx';
 import { ThreadWarnings } from '../../components/ThreadWarnings.tsx';
 import { useAction } from '../../state/api.ts';
 import { readinessIn, useFlow } from '../../state/flow.ts';
-import { agree, checkPrerequisites, goTo } from '../../state/moves.ts';
+import { agree, checkPrerequisites } from '../../state/moves.ts';
 import { useProcedure, useThread } from '../../state/procedure.ts';
 
 function RuntimesWord(): JSX.Element {
@@ -41,7 +36,7 @@ function RuntimesWord(): JSX.Element {
 }
 
 export function Credits(): JSX.Element {
-  const { kind, options, client } = useFlow();
+  const { kind, client } = useFlow();
   const readiness = useFlow(readinessIn) ?? {};
   const thread = useThread();
   const procedure = useProcedure();
@@ -51,45 +46,29 @@ export function Credits(): JSX.Element {
   const [consent, setConsent] = useState(NO_CONSENT);
   const { perform, error } = useAction();
 
-  const isLive = options.mode === 'live';
   const creditsSwitch = readiness.data?.plan_state.credits ?? 'unknown';
-  const obstacle =
-    isLive &&
-    (readiness.data?.ready
-      ? consentObstacle(consent, creditsSwitch)
-      : 'The prerequisites have to pass first.');
+  const obstacle = readiness.data?.ready
+    ? consentObstacle(consent, creditsSwitch)
+    : 'The prerequisites have to pass first.';
 
   return (
     <Page
       title="Paid Usage credits"
-      back={() => goTo('prerequisites')}
-      hint={obstacle || (isLive && 'Nothing is sent until you start the run.')}
+      hasBack
+      hint={obstacle ?? 'Nothing is sent until you start the run.'}
       actions={
         <Button
           look="primary"
           disabled={Boolean(obstacle)}
           onClick={() => perform(() => agree(consent))}
         >
-          {isLive ? 'Agree and continue' : 'Continue'}
+          Agree and continue
         </Button>
       }
     >
-      {isLive ? (
-        <CreditsQuestion {...{ spend, consent, creditsSwitch }} onChange={setConsent}>
-          <RuntimesWord />
-        </CreditsQuestion>
-      ) : (
-        <>
-          <Notice tone="good">
-            A {options.mode} spends nothing and uses no account, so there is nothing to agree to.
-          </Notice>
-          <h2>When you run it live</h2>
-          <p>
-            {spend} {CREDITS_WARNING} You are then asked here whether they are off.{' '}
-            <UsageSettingsLink />
-          </p>
-        </>
-      )}
+      <CreditsQuestion {...{ spend, consent, creditsSwitch }} onChange={setConsent}>
+        <RuntimesWord />
+      </CreditsQuestion>
       {kind === 'procedure' && <ThreadWarnings />}
       <Problem error={error} />
     </Page>

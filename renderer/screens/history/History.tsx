@@ -1,6 +1,9 @@
 import { useState, type JSX } from 'react';
 import { describeKind, describeReuse, describeVersions } from '#shared/report/describe.ts';
+import { hasAllWords } from '#shared/report/search.ts';
 import type { RunSummary } from '#shared/report/summary.ts';
+import { describeSearch, type StoredSearch } from '#shared/searches.ts';
+import { capitalize } from '#shared/text.ts';
 import { formatLocal } from '#shared/time.ts';
 import { Button } from '../../components/Button.tsx';
 import { DeleteButton } from '../../components/Dialog.tsx';
@@ -9,7 +12,7 @@ import { Page } from '../../components/Page.tsx';
 import { Status } from '../../components/Status.tsx';
 import { ask, useAction, useReply } from '../../state/api.ts';
 import { update, useFlow, type ResultStep } from '../../state/flow.ts';
-import { importConversations, openRun } from '../../state/moves.ts';
+import { deleteRun, importConversations, openRun, showSearch } from '../../state/moves.ts';
 
 const PAGE = 30;
 
@@ -45,18 +48,55 @@ function Entry({ run, open }: { run: RunSummary; open: (step: ResultStep) => voi
         <DeleteButton
           what={`run ${id}`}
           consequence="Its counters, logs and readings go with it."
-          remove={() => ask('deleteRun', id)}
+          remove={() => deleteRun(id)}
         />
       </div>
     </li>
   );
 }
 
+function SearchEntry({ search }: { search: StoredSearch }): JSX.Element {
+  return (
+    <li>
+      <button className="entry" onClick={() => showSearch(search.id)}>
+        <span className="row">
+          <strong>{capitalize(search.kind)}</strong>
+          <span className="tag rehearsal">rehearsal</span>
+          <time className="muted">{formatLocal(search.ended_at)}</time>
+        </span>
+        <small>{describeSearch(search)}</small>
+      </button>
+      <DeleteButton
+        what={`${search.kind} ${search.id}`}
+        consequence="Its runs stay."
+        remove={() => ask('deleteSearch', search.id)}
+      />
+    </li>
+  );
+}
+
+function timeOf(entry: RunSummary | StoredSearch): string {
+  return 'verdict' in entry ? entry.started_at : entry.ended_at;
+}
+
 export function History(): JSX.Element {
   const filter = useFlow((flow) => flow.filter);
   const [limit, setLimit] = useState(PAGE);
   const { data: runs, error } = useReply('listRuns', { filter, limit }, true);
+  const searches = useReply('listSearches', undefined).data ?? [];
   const opening = useAction();
+  // Older ones come into view with the runs of their time.
+  const oldest = runs?.length === limit ? (runs.at(-1)?.started_at ?? '') : '';
+  const entries = [
+    ...(runs ?? []),
+    ...searches.filter(
+      (one) =>
+        one.ended_at >= oldest &&
+        hasAllWords(filter)(
+          `${one.kind} rehearsal ${formatLocal(one.ended_at)} ${describeSearch(one)}`,
+        ),
+    ),
+  ].sort((a, b) => timeOf(b).localeCompare(timeOf(a)));
 
   return (
     <Page
@@ -74,7 +114,7 @@ export function History(): JSX.Element {
         <Pending data={runs} error={error ?? opening.error}>
           Opening the history…
         </Pending>
-        {runs?.length === 0 && (
+        {runs && entries.length === 0 && (
           <p className="empty">
             {filter
               ? 'No run matches.'
@@ -82,13 +122,17 @@ export function History(): JSX.Element {
           </p>
         )}
         <ul>
-          {runs?.map((run) => (
-            <Entry
-              key={run.id}
-              run={run}
-              open={(step) => opening.perform(() => openRun(run.id, step))}
-            />
-          ))}
+          {entries.map((one) =>
+            'verdict' in one ? (
+              <Entry
+                key={one.id}
+                run={one}
+                open={(step) => opening.perform(() => openRun(one.id, step))}
+              />
+            ) : (
+              <SearchEntry key={one.id} search={one} />
+            ),
+          )}
         </ul>
         {runs?.length === limit && (
           <Button onClick={() => setLimit(limit + PAGE)}>Show older runs</Button>

@@ -1,14 +1,21 @@
 import { useState, type JSX } from 'react';
+import { ALL_TIME, type Span } from '#shared/audit/audit.ts';
+import type { StoredReading } from '#shared/plan-usage/reading.ts';
+import { AUDIT_LIMITS, describeTotals } from '#shared/report/describe-audit.ts';
+import { DAY } from '#shared/time.ts';
 import { Button } from '../../components/Button.tsx';
 import { UsageSettingsLink } from '../../components/CreditsQuestion.tsx';
-import { Legend } from '../../components/Legend.tsx';
-import { Pending } from '../../components/Notice.tsx';
+import { DeleteButton } from '../../components/Dialog.tsx';
+import { Notice, Pending } from '../../components/Notice.tsx';
 import { Page } from '../../components/Page.tsx';
 import { Choice } from '../../components/fields.tsx';
 import { ReadingDialog } from '../../components/readings/ReadingForm.tsx';
 import { ReadingList } from '../../components/readings/ReadingList.tsx';
-import { useReply } from '../../state/api.ts';
-import { Plot } from './Plot.tsx';
+import { ask, useAction, useReply } from '../../state/api.ts';
+import { hasWorkInProgress, useFlow } from '../../state/flow.ts';
+import { AuditResult } from './AuditResult.tsx';
+import { Plots } from './Plots.tsx';
+import { SpanChoice } from './SpanChoice.tsx';
 
 const PAGE = 20;
 const PERIODS = {
@@ -17,55 +24,107 @@ const PERIODS = {
   '30': { label: 'Month' },
   '36500': { label: 'All' },
 };
-const PLOT_LEGEND = {
-  'own-key': 'your reading',
-  'runtime-key': 'the runtime’s',
-  'run-key': 'live run',
-  'reset-key': 'reset',
-};
+type Period = keyof typeof PERIODS;
+
+/** It has no end, so that what is read or recorded later shows at once. */
+function spanOf(period: Period): Span {
+  return { from: Math.max(0, Date.now() - Number(period) * DAY), to: ALL_TIME.to };
+}
+
+function Readings({ readings }: { readings: StoredReading[] }): JSX.Element {
+  const [shown, setShown] = useState(PAGE);
+  if (readings.length === 0)
+    return <p className="empty">No readings in this period. Record one: it needs no run.</p>;
+  return (
+    <section className="stack tight">
+      <h2>Readings</h2>
+      <ReadingList readings={readings.toReversed().slice(0, shown)} />
+      {readings.length > shown && (
+        <Button onClick={() => setShown(shown + PAGE)}>Show older readings</Button>
+      )}
+    </section>
+  );
+}
 
 export function PlanUsage(): JSX.Element {
-  const [period, setPeriod] = useState<keyof typeof PERIODS>('7');
-  const [shown, setShown] = useState(PAGE);
-  const { data, error } = useReply('planUsage', { days: Number(period) }, true);
-  const readings = data?.readings.toReversed() ?? [];
+  const [{ name, period }, setPeriod] = useState(() => ({
+    name: '7' as Period,
+    period: spanOf('7'),
+  }));
+  const [chosen, setChosen] = useState<Span | null>(null);
+  const span = chosen ?? period;
+  const { data: usage, error } = useReply('planUsage', period, true);
+  const whole = useReply('audit', period, true).data;
+  const { data: view, error: auditError } = useReply('audit', span);
+  const reading = useAction();
+  const hasTokens = Boolean(whole?.audit.totals.requests);
 
   return (
     <Page
       title="Plan usage"
       lead={
         <>
-          Your readings, and the runtime’s from live runs. <UsageSettingsLink />
+          Your readings of the plan’s meters, and the tokens in Claude Code’s session files.{' '}
+          <UsageSettingsLink />
         </>
       }
       actions={
-        <ReadingDialog
-          id="standalone"
-          title="Record a reading"
-          destination={null}
-          opener={{ look: 'primary', children: 'Record a reading…' }}
-        />
+        <>
+          {hasTokens && (
+            <DeleteButton
+              label="Erase what was read…"
+              what="the counters from session files"
+              consequence="Readings and runs stay."
+              remove={() => ask('eraseAudit', undefined)}
+            />
+          )}
+          <ReadingDialog
+            id="standalone"
+            title="Record a reading"
+            destination={null}
+            opener={{ children: 'Record a reading…' }}
+          />
+          <Button
+            look="primary"
+            disabled={useFlow(hasWorkInProgress)}
+            onClick={() => reading.perform(() => ask('readSessionFiles', period))}
+          >
+            Read session files
+          </Button>
+        </>
       }
     >
-      <Choice legend="Period" look="switch" options={PERIODS} value={period} onChange={setPeriod} />
-      <Pending {...{ data, error }}>Opening the readings…</Pending>
-      {data && readings.length === 0 && (
-        <p className="empty">No readings in this period. Record one: it needs no run.</p>
+      <Choice
+        legend="Period"
+        look="switch"
+        options={PERIODS}
+        value={name}
+        onChange={(days) => {
+          setPeriod({ name: days, period: spanOf(days) });
+          setChosen(null);
+        }}
+      />
+      <Pending data={usage} error={error ?? auditError ?? reading.error}>
+        Opening the readings…
+      </Pending>
+      {whole && !hasTokens && (
+        <p className="muted">
+          No requests have been read for this period. Session files are only read when you ask, and
+          only their counters are kept.
+        </p>
       )}
-      {data && readings.length > 0 && (
-        <>
-          <Legend entries={PLOT_LEGEND} />
-          <div className="columns">
-            {data.series.map((series) => (
-              <Plot key={series.window} series={series} usage={data} />
-            ))}
-          </div>
-          <ReadingList readings={readings.slice(0, shown)} />
-          {readings.length > shown && (
-            <Button onClick={() => setShown(shown + PAGE)}>Show older readings</Button>
-          )}
-        </>
+      {view && hasTokens && <Notice>{describeTotals({ ...view.audit, since: null })}</Notice>}
+      {usage && whole && (hasTokens || usage.readings.length > 0) && (
+        <Plots {...{ usage, chosen }} timeline={whole.timeline} />
       )}
+      {usage && hasTokens && (
+        <SpanChoice readings={usage.readings} {...{ period, span }} onChange={setChosen} />
+      )}
+      {view && hasTokens && (
+        <AuditResult key={`${span.from} ${span.to}`} {...{ view, span }} onChoose={setChosen} />
+      )}
+      {hasTokens && <small>{AUDIT_LIMITS}</small>}
+      {usage && <Readings readings={usage.readings} />}
     </Page>
   );
 }

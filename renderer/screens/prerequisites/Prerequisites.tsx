@@ -10,7 +10,7 @@ import { Notice, Problem, Remedy } from '../../components/Notice.tsx';
 import { Page } from '../../components/Page.tsx';
 import { Status } from '../../components/Status.tsx';
 import { readinessIn, useFlow } from '../../state/flow.ts';
-import { checkPrerequisites, goTo, setOptions } from '../../state/moves.ts';
+import { checkPrerequisites, setOptions, stepBy } from '../../state/moves.ts';
 import { InstallPinned } from './InstallPinned.tsx';
 
 const LEADS = {
@@ -79,14 +79,14 @@ export function Prerequisites(): JSX.Element {
     <Page
       title="Prerequisites"
       lead={LEADS[options.mode]}
-      back={() => goTo('setup')}
+      hasBack
       hint={
         isChecking ? 'Checking…' : isReady ? 'Ready.' : 'Mend what is blocked, then check again.'
       }
       actions={
         <>
           {hasChecks && <Button onClick={checkAgain}>Check again</Button>}
-          <Button look="primary" disabled={!isReady} onClick={() => goTo('credits')}>
+          <Button look="primary" disabled={!isReady} onClick={() => stepBy(1)}>
             Continue
           </Button>
         </>

@@ -51,8 +51,8 @@ export function After({ report }: { report: Report }): JSX.Element {
           Meters show whole percents and can lag, so a change is a range. <UsageSettingsLink />
         </>
       }
-      back={() => goTo('cases')}
-      hint={skipped && 'You skipped the reading before, so your own gives no change.'}
+      hasBack
+      hint={skipped && 'With no reading from before, your own gives no change.'}
       actions={
         hasAfter ? (
           <>

@@ -9,22 +9,19 @@ import { update, useFlow } from '../../state/flow.ts';
 import { goTo } from '../../state/moves.ts';
 
 export function Before(): JSX.Element {
-  const { options, before, accountIdle } = useFlow();
+  const { before, accountIdle } = useFlow();
   const next = (): void => goTo('cases');
-  const purpose =
-    options.mode === 'live'
-      ? 'Read your meters now, so that the report can say what the run did to them.'
-      : `A ${options.mode} moves no meter, so you can skip this.`;
 
   return (
     <Page
       title="Plan usage before"
       lead={
         <>
-          {purpose} <UsageSettingsLink />
+          Read your meters now, so that the report can say what the run did to them.{' '}
+          <UsageSettingsLink />
         </>
       }
-      back={() => goTo('credits')}
+      hasBack
       hint={!before && 'If you skip it, the report says so.'}
       actions={
         before ? (

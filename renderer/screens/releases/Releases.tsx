@@ -6,13 +6,14 @@ import { Output } from '../../components/Output.tsx';
 import { Page } from '../../components/Page.tsx';
 import { Fold } from '../../components/content.tsx';
 import { Choice, TextField } from '../../components/fields.tsx';
-import { ask, useAction } from '../../state/api.ts';
-import { update, useFlow } from '../../state/flow.ts';
+import { ask, useAction, useReply } from '../../state/api.ts';
+import { hasWorkInProgress, update, useFlow } from '../../state/flow.ts';
 import { cancelWork, leaveReplay, setKind, shownOptions } from '../../state/moves.ts';
+import { FinishedSearch } from '../search/FinishedSearch.tsx';
+import { SurveyResult } from '../search/SurveyResult.tsx';
 import { ClientFields } from '../setup/ClientFields.tsx';
 import { ProcedureFields } from '../setup/Setup.tsx';
 import { ReleaseList } from './ReleaseList.tsx';
-import { SurveyResult } from './SurveyResult.tsx';
 
 const SEARCHES = {
   bisect: {
@@ -26,16 +27,19 @@ const SEARCHES = {
 };
 
 export function Releases(): JSX.Element {
-  const { kind, search, versions, run, jobs } = useFlow();
-  const { survey } = jobs.survey ?? {};
+  const { kind, search, versions, jobs } = useFlow();
+  const isOtherwiseBusy = useFlow(hasWorkInProgress);
+  const last = useReply('listSearches', undefined).data?.find((one) => one.kind !== 'mend');
+  const survey = jobs.survey?.isRunning ? jobs.survey.survey : last?.survey;
   const working = [jobs.survey, jobs.install].find((job) => job?.isRunning);
   const activity = working && (working.activity ?? 'Starting');
   const { perform, error } = useAction();
   // A replay's recording would fix the options.
   useEffect(leaveReplay, []);
   const named = versions.split(/[\s,]+/).filter(Boolean);
-  const obstacle =
-    run.phase === 'running' ? 'A run is in progress.' : named.length === 0 && 'Name the releases.';
+  const obstacle = isOtherwiseBusy
+    ? 'Other work is in progress.'
+    : named.length === 0 && 'Name the releases.';
 
   const start = (resume: boolean): void =>
     perform(() =>
@@ -61,7 +65,9 @@ export function Releases(): JSX.Element {
     >
       {activity && <Pending>{activity}…</Pending>}
       <Problem error={error} />
-      {survey && survey.steps.length > 0 && <SurveyResult survey={survey} hasEnded={!activity} />}
+      {jobs.survey?.isRunning
+        ? survey && survey.steps.length > 0 && <SurveyResult survey={survey} />
+        : last && <FinishedSearch search={last} />}
       {jobs.survey?.output && (
         <Fold
           title="The client’s output"
@@ -105,7 +111,7 @@ export function Releases(): JSX.Element {
         {kind === 'watch' ? <ClientFields /> : <ProcedureFields />}
       </form>
       <Fold title="Published and installed releases">
-        <ReleaseList isBusy={Boolean(activity) || run.phase === 'running'} />
+        <ReleaseList isBusy={isOtherwiseBusy} />
       </Fold>
     </Page>
   );

@@ -32,11 +32,12 @@ function Result(pair: { baseline: string; run: string }): JSX.Element {
 function Picker({ report }: { report: Report }): JSX.Element {
   const [filter, setFilter] = useState('');
   const [chosen, setChosen] = useState<string>();
-  const { data: others, error } = useReply('listBaselines', { run: report.id, filter }, true);
-  if (!others) return <Pending error={error}>Opening the history…</Pending>;
+  const { data, error } = useReply('listBaselines', { run: report.id, filter }, true);
+  if (!data) return <Pending error={error}>Opening the history…</Pending>;
 
-  const baseline = (others.find(({ id }) => id === chosen) ?? others[0])?.id;
-  if (!baseline && !filter)
+  const { runs: others, suggested } = data;
+  const baseline = others.find(({ id }) => id === chosen)?.id ?? suggested ?? '';
+  if (others.length === 0 && !filter)
     return (
       <p className="empty">There is no other run yet. Make one with the version to compare.</p>
     );
@@ -46,6 +47,7 @@ function Picker({ report }: { report: Report }): JSX.Element {
       <Field label="Baseline">
         {(link) => (
           <select {...link} value={baseline} onChange={({ target }) => setChosen(target.value)}>
+            {!baseline && <option value="">Choose a run</option>}
             {others.map(({ id, started_at, mode, verdict, runtime }) => (
               <option key={id} value={id}>
                 {id}, {formatLocal(started_at)}: {mode}, {verdict}, {describeVersions(runtime)}
@@ -57,7 +59,9 @@ function Picker({ report }: { report: Report }): JSX.Element {
       {baseline ? (
         <Result baseline={baseline} run={report.id} />
       ) : (
-        <p className="empty">No run matches.</p>
+        <p className="empty">
+          {others.length > 0 ? 'No earlier run is like this one.' : 'No run matches.'}
+        </p>
       )}
     </>
   );

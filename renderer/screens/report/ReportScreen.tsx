@@ -1,4 +1,5 @@
 import { useState, type JSX } from 'react';
+import { breakdownsIn } from '#shared/report/describe-audit.ts';
 import { caseTable } from '#shared/report/describe-cases.ts';
 import { describeReading, planUsageLines } from '#shared/report/describe-readings.ts';
 import { highlights } from '#shared/report/describe.ts';
@@ -12,7 +13,7 @@ import { Requests } from '../../components/Requests.tsx';
 import { Verdict } from '../../components/Verdict.tsx';
 import { DataTable, Fold, Lines, Sections } from '../../components/content.tsx';
 import { Choice } from '../../components/fields.tsx';
-import { goTo, newRun } from '../../state/moves.ts';
+import { newRun } from '../../state/moves.ts';
 import { Internals } from '../cases/Internals.tsx';
 import { Annotate } from './Annotate.tsx';
 import { Compare } from './Compare.tsx';
@@ -32,7 +33,7 @@ export function ReportScreen({ report }: { report: Report }): JSX.Element {
   return (
     <Page
       title={`Report of run ${report.id}`}
-      back={report.kind === 'import' ? undefined : () => goTo('after')}
+      hasBack={report.kind !== 'import'}
       actions={
         <>
           <Annotate report={report} />
@@ -47,6 +48,11 @@ export function ReportScreen({ report }: { report: Report }): JSX.Element {
       ) : (
         <Requests report={report} />
       )}
+      {breakdownsIn(report).map(({ title, table }) => (
+        <Fold key={title} title={title}>
+          <DataTable label={title} table={table} />
+        </Fold>
+      ))}
       <Offers report={report} />
       <div className="columns">
         <section className="stack tight">

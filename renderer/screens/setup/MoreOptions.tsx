@@ -16,7 +16,7 @@ function ProcedureOptions(): JSX.Element {
   const options = useFlow((flow) => flow.options);
   return (
     <>
-      <CandidateTick />
+      {options.mode === 'live' && <CandidateTick />}
       <Tick
         label="Compare with native continuation"
         hint="Four more requests measure what reconstruction costs."

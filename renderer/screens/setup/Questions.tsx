@@ -1,43 +1,41 @@
-import type { JSX, ReactNode } from 'react';
-import { Button } from '../../components/Button.tsx';
+import type { JSX } from 'react';
 import { Choice } from '../../components/fields.tsx';
-import { update, useFlow } from '../../state/flow.ts';
-import { importConversations, setKind } from '../../state/moves.ts';
+import { importConversations, showScreen } from '../../state/moves.ts';
 
-const KINDS = {
-  watch: {
-    label: 'My own client',
-    hint: 'Does it hit the cache, and why not? Free, unless you choose live.',
-  },
+const QUESTIONS = {
+  watch: { label: 'My own client', hint: 'Does it hit the cache, why not, and what mends that?' },
   procedure: {
     label: 'The three cases',
-    hint: 'Does this adapter keep the cache of a rebuilt conversation? Free, unless you choose live.',
+    hint: 'Does this adapter keep the cache of a rebuilt conversation?',
+  },
+  releases: { label: 'Releases', hint: 'Which release broke the cache, or mended it?' },
+  import: { label: 'A past conversation', hint: 'Where did it lose the cache?' },
+  audit: { label: 'My allowance', hint: 'Where did it go?' },
+};
+export type Question = keyof typeof QUESTIONS;
+
+/** Those that no run answers. */
+export const OTHER_ANSWERS = {
+  releases: {
+    text: 'Rehearses your client, or the three cases, on several releases of the adapter, or searches for the first on which it fails.',
+    action: 'Compare releases',
+    go: () => showScreen('releases'),
+  },
+  import: {
+    text: 'Judges each request in Claude Code’s session files or in a client’s ACP log. You can also drop files or folders on this window.',
+    action: 'Import conversations…',
+    go: () => void importConversations(),
+  },
+  audit: {
+    text: 'Shows the tokens in this machine’s session files beside your readings of the plan’s meters, by day, project and session.',
+    action: 'Open plan usage',
+    go: () => showScreen('plan-usage'),
   },
 };
 
-export function Questions({ children }: { children: ReactNode }): JSX.Element {
-  return (
-    <div className="stack">
-      <Choice
-        legend="Qualify"
-        look="cards"
-        options={KINDS}
-        value={useFlow(({ kind }) => kind)}
-        onChange={setKind}
-      />
-      <p className="question">
-        <Button look="link" onClick={() => update({ screen: 'releases', warning: null })}>
-          Compare releases
-        </Button>
-        <small>Which release broke the cache? Free.</small>
-      </p>
-      <p className="question">
-        <Button look="link" onClick={() => void importConversations()}>
-          Import conversations…
-        </Button>
-        <small>Where did a past conversation lose it? Free.</small>
-      </p>
-      {children}
-    </div>
-  );
+export function Questions(props: {
+  value: Question;
+  onChange: (question: Question) => void;
+}): JSX.Element {
+  return <Choice legend="Question" look="cards" options={QUESTIONS} {...props} />;
 }

@@ -1,17 +1,18 @@
-import { useRef, type JSX } from 'react';
+import { useRef, useState, type JSX } from 'react';
 import { MODEL_NAME } from '#shared/models.ts';
 import { Button } from '../../components/Button.tsx';
-import { Problem } from '../../components/Notice.tsx';
+import { FileChoice } from '../../components/FileChoice.tsx';
+import { Notice, Problem } from '../../components/Notice.tsx';
 import { Page } from '../../components/Page.tsx';
 import { Choice, TextField } from '../../components/fields.tsx';
 import { useAction, useReply } from '../../state/api.ts';
 import { useFlow } from '../../state/flow.ts';
-import { beginChecks, openRun, setOptions, startFreeRun } from '../../state/moves.ts';
+import { beginChecks, openRun, setKind, setOptions, startRun } from '../../state/moves.ts';
 import { useProcedure } from '../../state/procedure.ts';
 import { ClientFields, clientProblem } from './ClientFields.tsx';
 import { LastRun } from './LastRun.tsx';
 import { MoreOptions } from './MoreOptions.tsx';
-import { Questions } from './Questions.tsx';
+import { OTHER_ANSWERS, Questions, type Question } from './Questions.tsx';
 
 const MODES = {
   rehearsal: { label: 'Rehearsal', hint: 'Free. Your real adapter talks to a local simulator.' },
@@ -42,9 +43,55 @@ export function ProcedureFields(): JSX.Element {
   );
 }
 
+function RunForm(): JSX.Element {
+  const { kind, options, choices } = useFlow();
+  return (
+    <>
+      <Choice
+        legend="Mode"
+        look="cards"
+        options={kind === 'watch' ? WATCH_MODES : MODES}
+        value={options.mode}
+        onChange={(mode) => setOptions({ mode })}
+      />
+      {choices.adapter && options.mode !== 'replay' && <FileChoice kind="adapter" otherwise="" />}
+      {kind === 'watch' ? <ClientFields /> : <ProcedureFields />}
+    </>
+  );
+}
+
+function RunButtons({
+  disabled,
+  startAtOnce,
+}: {
+  disabled: boolean;
+  startAtOnce: () => void;
+}): JSX.Element {
+  const mode = useFlow(({ options }) => options.mode);
+  return (
+    <>
+      <Button
+        look={mode === 'live' ? 'primary' : 'plain'}
+        type="submit"
+        form="setup"
+        disabled={disabled}
+      >
+        Check prerequisites
+      </Button>
+      {mode !== 'live' && (
+        <Button look="primary" disabled={disabled} onClick={startAtOnce}>
+          {mode === 'replay' ? 'Replay now' : 'Rehearse now'}
+        </Button>
+      )}
+    </>
+  );
+}
+
 export function Setup(): JSX.Element {
-  const { kind, options, client } = useFlow();
+  const { kind, client } = useFlow();
   const { model } = useProcedure();
+  const [other, setOther] = useState<keyof typeof OTHER_ANSWERS | null>(null);
+  const answer = other && OTHER_ANSWERS[other];
   const problem =
     kind === 'watch'
       ? clientProblem(client)
@@ -53,32 +100,38 @@ export function Setup(): JSX.Element {
   const { data: last, error: storeError } = useReply('lastRun', undefined);
   const starting = useAction();
   const form = useRef<HTMLFormElement>(null);
-  const startAtOnce = (): unknown =>
-    form.current?.reportValidity() && starting.perform(startFreeRun);
+
+  function choose(question: Question): void {
+    const isRun = question === 'watch' || question === 'procedure';
+    setOther(isRun ? null : question);
+    if (isRun) setKind(question);
+  }
+
   return (
     <Page
       title="What do you want to know?"
-      hint={problem}
+      hint={answer ? 'It spends nothing.' : problem}
       actions={
-        <>
-          {options.mode !== 'live' && (
-            <Button disabled={Boolean(problem)} onClick={startAtOnce}>
-              {options.mode === 'replay' ? 'Replay now' : 'Rehearse now'}
-            </Button>
-          )}
-          <Button look="primary" type="submit" form="setup" disabled={Boolean(problem)}>
-            Check prerequisites
+        answer ? (
+          <Button look="primary" onClick={answer.go}>
+            {answer.action}
           </Button>
-        </>
+        ) : (
+          <RunButtons
+            disabled={Boolean(problem)}
+            startAtOnce={() => form.current?.reportValidity() && starting.perform(startRun)}
+          />
+        )
       }
     >
       <Problem error={starting.error ?? storeError} />
       <div className="columns">
-        <Questions>
+        <div className="stack">
+          <Questions value={other ?? kind} onChange={choose} />
           {last && (
             <LastRun run={last} open={() => starting.perform(() => openRun(last.id, 'report'))} />
           )}
-        </Questions>
+        </div>
         <form
           id="setup"
           className="stack"
@@ -88,14 +141,7 @@ export function Setup(): JSX.Element {
             beginChecks();
           }}
         >
-          <Choice
-            legend="Mode"
-            look="cards"
-            options={kind === 'watch' ? WATCH_MODES : MODES}
-            value={options.mode}
-            onChange={(mode) => setOptions({ mode })}
-          />
-          {kind === 'watch' ? <ClientFields /> : <ProcedureFields />}
+          {answer ? <Notice>{answer.text}</Notice> : <RunForm />}
         </form>
       </div>
     </Page>

@@ -1,4 +1,4 @@
-import type { JSX } from 'react';
+import { useState, type JSX } from 'react';
 import { TextField, Tick } from '../../components/fields.tsx';
 import { useFlow } from '../../state/flow.ts';
 import { setOptions } from '../../state/moves.ts';
@@ -13,17 +13,21 @@ interface NumberProps {
 
 /** The form does not submit while a number is out of range, so such a number is never passed on. */
 export function WholeNumber({ value, onChange, ...rest }: NumberProps): JSX.Element {
+  // What was typed stands only as long as the value that it left.
+  const [typed, setTyped] = useState({ text: String(value), value });
   return (
     <TextField
       {...rest}
       type="number"
       required
-      defaultValue={value}
+      value={typed.value === value ? typed.text : value}
       onInvalid={({ currentTarget }) => currentTarget.closest('details')?.setAttribute('open', '')}
       onChange={(text) => {
         const number = Number(text);
-        if (text && Number.isInteger(number) && number >= rest.min && number <= rest.max)
-          onChange(number);
+        const isValid =
+          text !== '' && Number.isInteger(number) && number >= rest.min && number <= rest.max;
+        setTyped({ text, value: isValid ? number : value });
+        if (isValid) onChange(number);
       }}
     />
   );

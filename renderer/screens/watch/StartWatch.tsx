@@ -5,7 +5,7 @@ import { Button } from '../../components/Button.tsx';
 import { Notice } from '../../components/Notice.tsx';
 import { Page } from '../../components/Page.tsx';
 import { runtimeEnvOf, useFlow } from '../../state/flow.ts';
-import { goTo, startRun } from '../../state/moves.ts';
+import { startRun } from '../../state/moves.ts';
 
 export function StartWatch(): JSX.Element {
   const { options, client, choices } = useFlow();
@@ -20,7 +20,7 @@ export function StartWatch(): JSX.Element {
           ? `It runs in ${choices.folder?.name ?? 'your home folder'}, on the adapter that it would use anyway, unless you chose one.`
           : 'You will get a command to give your editor as its agent. The watch lasts until you stop it.'
       }
-      back={() => goTo('before')}
+      hasBack
       actions={
         <Button look={isLive ? 'spend' : 'primary'} onClick={() => void startRun()}>
           {isLive ? `Allow ${plural(client.maxRequests, 'request')}` : 'Start the rehearsal'}

@@ -43,10 +43,12 @@ export function Watch({ report }: { report: Report }): JSX.Element {
         </div>
       )}
       <Requests report={report} />
-      {hasEnded && <Sections sections={highlights(report)} />}
-      {report.mode === 'live' && report.verdict === 'failed' && (
+      {hasEnded && <Sections sections={highlights(report, 'window')} />}
+      {report.verdict === 'failed' && (report.mode === 'live' || !view) && (
         <p>
-          {REHEARSAL_OFFER}{' '}
+          {report.mode === 'live'
+            ? REHEARSAL_OFFER
+            : 'To find a fix, the console needs the command again.'}{' '}
           <Button look="link" onClick={() => void runAgain(report, { mode: 'rehearsal' })}>
             Rehearse this command
           </Button>

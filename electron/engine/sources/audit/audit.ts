@@ -1,8 +1,8 @@
 // Brings the store up to date with Claude Code's session files, and sums what it then holds.
 import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { ALL_TIME, Auditor, type AuditView, type Span } from '#shared/audit/audit.ts';
-import { FileJudge, type KeptFile } from '#shared/audit/session-file.ts';
+import { Auditor, type AuditView, type Span } from '#shared/audit/audit.ts';
+import { FileJudge, type KeptFile, type KeptRequest } from '#shared/audit/session-file.ts';
 import { Stop } from '#shared/fault.ts';
 import { formatCount, plural } from '#shared/figures.ts';
 import { buildReport } from '#shared/report/build.ts';
@@ -41,15 +41,10 @@ function rootsOf(context: Context, paths: string[]): string[] {
   return (paths.length > 0 ? paths : [projectsFolder(context)]).map((path) => resolve(path));
 }
 
-function keptFiles(
-  context: Context,
-  { paths, span }: AuditQuery,
-  session?: string,
-): Iterable<KeptFile> {
+function keptFiles(context: Context, { paths, span }: AuditQuery): Iterable<KeptFile> {
   return context.store.sessionFiles.within(
     rootsOf(context, paths).map((root) => digest(root)),
     span,
-    session,
   );
 }
 
@@ -141,17 +136,21 @@ export async function audit(
 }
 
 /** One audited session as an import would show it. It is not stored. */
-export function auditedSession(context: Context, session: string): Report {
-  const all = [...keptFiles(context, { paths: [], span: ALL_TIME }, session)].flatMap(
-    ({ requests }) => requests,
-  );
-  const own = [...new Map(all.map((one) => [one.message?.id, one])).values()].filter(
-    (one) => one.session === session,
-  );
-  const trace = own.map((one) => ({
-    ...one,
-    session: one.purpose === 'subagent' ? 'Its subagents' : 'The session',
-  }));
+export function auditedSession(context: Context, session: string, span: Span): Report {
+  const judge = new FileJudge();
+  const found = new Map<string | undefined, KeptRequest>();
+  for (const file of keptFiles(context, { paths: [], span })) {
+    const requests = judge.withPast(file.requests);
+    if (!file.requests.some((one) => one.session === session)) continue;
+    for (const one of requests) if (!found.has(one.message?.id)) found.set(one.message?.id, one);
+  }
+  const labelOf = (one: KeptRequest): string =>
+    one.session !== session
+      ? 'An earlier session'
+      : one.purpose === 'subagent'
+        ? 'Its subagents'
+        : 'The session';
+  const trace = [...found.values()].map((one) => ({ ...one, session: labelOf(one) }));
   const begun = commonRecord({});
   const options = conversationOptionsSchema.parse({ mode: 'imported' });
   return buildReport(

@@ -1,8 +1,9 @@
 // The files that the operator's paths stand for.
 import { readdir, stat } from 'node:fs/promises';
 import { basename, join, resolve } from 'node:path';
-import { InputError, messageOf } from '#shared/input.ts';
+import { InputError } from '#shared/input.ts';
 import { LIMITS } from '#shared/limits.ts';
+import { fileProblem } from '../../files.ts';
 import { tooLarge } from './entries.ts';
 
 export interface ImportFile {
@@ -12,7 +13,7 @@ export interface ImportFile {
 }
 
 export function unreadable(path: string, error: unknown): InputError {
-  return new InputError(`${basename(path)} cannot be read: ${messageOf(error)}`);
+  return new InputError(`${basename(path)} cannot be read: ${fileProblem(error)}`);
 }
 
 async function filesAt(path: string): Promise<ImportFile[]> {

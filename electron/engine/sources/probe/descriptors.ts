@@ -6,6 +6,7 @@ import { secretsIn, withoutSecrets } from '#shared/agents/secrets.ts';
 import { InputError, parseInput } from '#shared/input.ts';
 import { MARKER } from '#shared/scrub.ts';
 import type { Context } from '../../context.ts';
+import { digest } from '../../digest.ts';
 import { expandHome } from '../../home.ts';
 import { agentKey } from '../../store/agent-key.ts';
 
@@ -54,7 +55,6 @@ export function declare({ store }: Context, key: string, reportsTokenUsage?: boo
 export function storableAgent(
   { store, scrubber }: Context,
   { env = {}, reportsTokenUsage, ...given }: GivenAgent,
-  isDeclared: boolean,
 ): Agent {
   for (const secret of [...Object.values(env), ...secretsIn(given.args)]) {
     if (secret.length >= SHORTEST_SECRET) scrubber.learn(secret, '[token]');
@@ -64,13 +64,20 @@ export function storableAgent(
     { ...given, ...(names.length > 0 && { env: names }) },
     scrubber.scrub,
   );
-  const earlier = store.agents.find(agentKey({ built_in: false, descriptor }));
-  const capability = isDeclared ? reportsTokenUsage : earlier?.descriptor.reportsTokenUsage;
+  const variables =
+    names.length > 0
+      ? digest(Object.entries(env).sort(([a], [b]) => a.localeCompare(b))).slice(0, 4)
+      : undefined;
+  const earlier = store.agents.find(
+    agentKey({ built_in: false, descriptor, variables, probe: null }),
+  );
+  const capability = reportsTokenUsage ?? earlier?.descriptor.reportsTokenUsage;
   const has_reported =
     earlier && (earlier.has_reported || agentReport(earlier).turns.some(isMeasured));
   return {
     descriptor: withCapability(descriptor, capability),
     built_in: false,
+    variables,
     has_reported,
     probe: null,
   };

@@ -37,8 +37,6 @@ const COUNT = 'One two three four five six seven eight nine ten eleven twelve';
 /** Any agent, as the operator described it. */
 interface OwnAgent {
   descriptor: GivenAgent;
-  /** Whether the descriptor's capability, even an absent one, replaces the stored one. */
-  isDeclared: boolean;
 }
 
 /** The built-in descriptor, which is probed as a run is made. */
@@ -117,7 +115,7 @@ async function openClaude(
   if (backend.mode === 'blocked') throw new Stop(backend.fault.code, backend.fault.detail);
   if (backend.mode === 'live') await assertCredits(consent, backend.planBefore.credits, control);
   const { cwd, overridden, prerequisites } = backend;
-  const systemPrompt = 'IpcAnswer as briefly as you can.';
+  const systemPrompt = 'Answer as briefly as you can.';
   return {
     peer: backend.connect(),
     cwd,
@@ -146,7 +144,7 @@ export async function probe(
   const rehearsal = !isOwn && subject.mode === 'rehearsal';
   const result: Result = { at: new Date().toISOString(), rehearsal, trace: [], stop: null };
   const agent = {
-    ...(isOwn ? storableAgent(context, subject.descriptor, subject.isDeclared) : BUILT_IN),
+    ...(isOwn ? storableAgent(context, subject.descriptor) : BUILT_IN),
     probe: result,
   };
 

@@ -156,8 +156,9 @@ describe.for(ADAPTERS)('on %s', ([version, adapter]) => {
       JSON.stringify(WITH_TOOLS),
     ]);
     const stopped = Promise.withResolvers();
-    operator.standIn.reply = (_, index) =>
-      void (index === 1 && stopped.resolve(process.kill(running.pid, 'SIGSTOP')));
+    operator.standIn.reply = (_, index) => {
+      if (index === 1) stopped.resolve(process.kill(running.pid, 'SIGSTOP'));
+    };
     await stopped.promise;
     await sleep(6000);
     process.kill(running.pid, 'SIGCONT');

@@ -7,20 +7,13 @@ import {
   type Survey,
 } from '#shared/releases/survey.ts';
 import { Button } from '../../components/Button.tsx';
-import { Export } from '../../components/Export.tsx';
 import { Notice } from '../../components/Notice.tsx';
 import { BarLegend, StackedBar } from '../../components/StackedBar.tsx';
 import { Status } from '../../components/Status.tsx';
-import { Fold, Scroller, Sections } from '../../components/content.tsx';
+import { Scroller, Sections } from '../../components/content.tsx';
 import { openRun } from '../../state/moves.ts';
 
-export function SurveyResult({
-  survey,
-  hasEnded,
-}: {
-  survey: Survey;
-  hasEnded: boolean;
-}): JSX.Element {
+export function SurveyResult({ survey }: { survey: Survey }): JSX.Element {
   const said = survey.cancelled ? 'Stopped.' : survey.conclusion;
   return (
     <>
@@ -73,11 +66,6 @@ export function SurveyResult({
       </Scroller>
       <BarLegend />
       <Sections sections={surveySections(survey)} />
-      {hasEnded && (
-        <Fold title="Markdown for a bug report">
-          <Export document={{ of: 'survey', format: 'md' }} />
-        </Fold>
-      )}
     </>
   );
 }

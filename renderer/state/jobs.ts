@@ -1,0 +1,15 @@
+import type { Screen } from '#shared/ipc.ts';
+import type { JobKind } from '#shared/jobs.ts';
+
+/** What each kind of job is called while it lasts, and where it is shown. */
+export const JOBS: Record<JobKind, { name: string; screen: Screen }> = {
+  procedure: { name: 'Running the cases', screen: 'qualify' },
+  watch: { name: 'Watching your client', screen: 'qualify' },
+  mend: { name: 'Finding a fix', screen: 'search' },
+  survey: { name: 'Comparing releases', screen: 'releases' },
+  install: { name: 'Installing a release', screen: 'releases' },
+  import: { name: 'Importing', screen: 'history' },
+  audit: { name: 'Reading session files', screen: 'plan-usage' },
+  probe: { name: 'Probing an agent', screen: 'agents' },
+  check: { name: 'Checking the prerequisites', screen: 'qualify' },
+};
