@@ -34,8 +34,8 @@ export function editorEntries(path: string): EditorEntry[] {
     },
     {
       editor: 'Neovim',
-      place: 'init.lua, for CodeCompanion',
-      entry: `require("codecompanion").setup({ adapters = { acp = { claude_code = function() return require("codecompanion.adapters").extend("claude_code", { commands = { default = { ${quoted(path)} } } }) end } } })`,
+      place: 'init.lua, merged into any CodeCompanion setup call that you have',
+      entry: `require("codecompanion").setup({ interactions = { chat = { adapter = "claude_code" } }, adapters = { acp = { claude_code = function() return require("codecompanion.adapters").extend("claude_code", { commands = { default = { ${quoted(path)} } } }) end } } })`,
     },
     {
       editor: 'Emacs',
