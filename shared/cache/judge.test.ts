@@ -54,11 +54,11 @@ test('a history that is sent uncached twice fails, although every read is whole'
   expect([report.reason.code, kinds(report)]).toEqual(['history_uncached', ['uncached 27000']]);
 });
 
-test('the findings hold exactly the tokens that the requests lost', () => {
+test('the findings hold exactly the tokens that the requests lost', async () => {
   const counters = fc
     .tuple(fc.integer({ min: 1, max: 9000 }), fc.nat(9000))
     .map(([written, read]) => forAnHour(usage(2, written, read)));
-  fc.assert(
+  await fc.assert(
     fc.property(
       fc.array(counters, { minLength: 2, maxLength: 8 }),
       fc.array(fc.nat(5000)),

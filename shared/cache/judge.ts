@@ -1,9 +1,10 @@
 // The one judge. It holds each request against what the request that it continues left cached.
-import type { ModelRequest } from '../requests/request.ts';
+import { lastWordsIn, type ModelRequest } from '../requests/request.ts';
 import { turnsCachingOff } from '../requests/setup.ts';
 import type { Count } from '../trace/tokens.ts';
 import { causeNamed, type Cause } from './causes.ts';
 import type { Predecessors } from './continuation.ts';
+import { divergenceOf } from './divergence.ts';
 import { causeOf } from './explain.ts';
 import { LIFETIMES, cacheMinimumOf } from './rules.ts';
 
@@ -57,6 +58,22 @@ function repeatsUncached(request: ModelRequest, previous: ModelRequest): boolean
   return uncachedInBoth > cacheMinimumOf(request.usage.model ?? '');
 }
 
+/** A rewind that takes back an answer leaves its question to be joined with the next, so only what came before is kept. */
+function isRewoundIntoTurn(request: ModelRequest, previous: ModelRequest): boolean {
+  const { prompt, session } = request;
+  if (
+    !prompt ||
+    !previous.prompt ||
+    session !== previous.session ||
+    previous.usage.stop_reason === null
+  )
+    return false;
+  const hasAnswer = lastWordsIn(prompt).some(({ fingerprint = '' }) =>
+    previous.replies.includes(fingerprint),
+  );
+  return !hasAnswer && divergenceOf(request, previous)?.was === lastWordsIn(previous.prompt)[0];
+}
+
 /** `minReuse` is the share of the reusable tokens that has to be read. With 0, any read will do. */
 export function judgeRequests(
   requests: ModelRequest[],
@@ -75,7 +92,8 @@ export function judgeRequests(
     firsts.set(request, first);
 
     const { read } = request;
-    const reusable = previous?.cached || null;
+    const reusable =
+      (previous && isRewoundIntoTurn(request, previous) ? read : previous?.cached) || null;
     const isOff = turnsCachingOff(request.setup);
     const judged = {
       request,

@@ -130,7 +130,7 @@ export function objectionTo(trial: Report, baseline: Report): string | null {
   if (models !== expected) return `It answered with ${models}, and not ${expected}.`;
   if (uncached(trial) > uncached(baseline)) return 'It turned caching off.';
   return trial.reuse.of < baseline.reuse.of
-    ? `It judged ${plural(trial.reuse.of, 'request')}, and the baseline ${trial.reuse.of}.`
+    ? `It judged ${plural(trial.reuse.of, 'request')}, and the baseline ${baseline.reuse.of}.`
     : null;
 }
 

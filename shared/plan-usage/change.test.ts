@@ -127,13 +127,13 @@ test('a reset that was announced just before the run counts', () => {
   expect(status).toBe('reset_crossed');
 });
 
-test('whatever the readings, no change is measured across a reset that the plot draws, and a reset that never was stops none', () => {
+test('whatever the readings, no change is measured across a reset that the plot draws, and a reset that never was stops none', async () => {
   const reading = fc.record({
     gap: fc.integer({ min: 1, max: 40 }),
     rise: fc.nat(9),
     showsReset: fc.boolean(),
   });
-  fc.assert(
+  await fc.assert(
     fc.property(
       fc.array(reading, { minLength: 2, maxLength: 7 }),
       fc.integer({ min: 1, max: 299 }),

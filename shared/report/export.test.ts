@@ -2,11 +2,19 @@ import { parse as parseCsv } from 'csv-parse/sync';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { GOOD, claudeTurn, messageStart, sdk, usage } from '#fixtures/messages.ts';
-import { GOOD_TURNS, readingAt, reportOf, reportOn, runOf } from '#fixtures/runs.ts';
+import {
+  GOOD_TURNS,
+  conversationOf,
+  readingAt,
+  reportOf,
+  reportOn,
+  runOf,
+} from '#fixtures/runs.ts';
 import { evidenceOf } from '../run/modes.ts';
 import { barsOf } from './chart.ts';
 import { exportReport } from './export.ts';
 import { FORMATS } from './formats.ts';
+import { requestRows } from './requests.ts';
 
 const partial = reportOf(GOOD_TURNS.with(2, claudeTurn(usage(8893, 0, null))));
 
@@ -42,9 +50,9 @@ test.for([
 });
 
 test('the chart gives unreported a look of its own, and 0 none', () => {
-  const kinds = barsOf(partial.cases).map(({ segments }) => segments.map(({ kind }) => kind));
+  const kinds = barsOf(partial).map(({ segments }) => segments.map(({ kind }) => kind));
   expect(kinds.slice(1)).toEqual([
-    ['uncached', 'read'],
+    ['read', 'uncached'],
     ['uncached', 'unreported'],
   ]);
 });
@@ -128,4 +136,14 @@ test.for([
   for (const format of ['html', 'csv', 'readings-csv', 'junit'])
     expect(exportReport(report, format)).toContain(label);
   expect(report.warnings).toHaveLength(1);
+});
+
+test('a bar follows its prompt, with the lost part marked', () => {
+  const [, { segments }] = requestRows(conversationOf([usage(0, 800, 0), usage(100, 700, 200)]));
+  expect(segments.map(({ kind, width }) => [kind, Math.round(width)])).toEqual([
+    ['read', 20],
+    ['lost', 60],
+    ['written', 10],
+    ['uncached', 10],
+  ]);
 });

@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest';
+import { reportOf } from '#fixtures/runs.ts';
 import { formatLocal } from '../time.ts';
 import { runsMatching } from './search.ts';
+import { summarize } from './summary.ts';
 
 const run = (id, pinned, started_at) => ({
   id,
@@ -23,4 +25,12 @@ test.for([
   ['(', ['b2']],
 ])('“%s” finds %j', ([filter, ids]) => {
   expect(runsMatching(filter, runs).map(({ id }) => id)).toEqual(ids);
+});
+
+test.for([
+  ['claude-opus-5, adapter 0.76.0, Claude Code 2.1.257', 1],
+  ['Reuse 100%', 1],
+  ['Reuse 0%', 0],
+])('%j, as a row shows it, finds %i', ([filter, count]) => {
+  expect(runsMatching(filter, [summarize(reportOf())])).toHaveLength(count);
 });

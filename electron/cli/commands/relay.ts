@@ -14,7 +14,7 @@ function printRelay(_: unknown, command: Command): void {
     { path },
     paragraphs(
       path,
-      `Give your editor this as its agent, once. It runs only while a watch is on: ${self} watch`,
+      `Give your editor this as an agent. It runs only while a watch is on: ${self} watch\nIn Neovim and Emacs it takes the place of your usual Claude agent until you remove it.`,
       ...entries,
     ),
   );

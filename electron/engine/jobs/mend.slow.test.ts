@@ -23,7 +23,7 @@ test(
     useRealRegistry(operator);
     operator.write('project/notes.txt', 'Jam');
     await operator.start('git', ['init', '-q', join(operator.home, 'project')]);
-    const [shell, flag, script] = acpxScenario('--agent claude-agent-acp', 'touch new.txt');
+    const [shell, flag, script] = acpxScenario('touch new.txt');
     const command = [shell, flag, `cd project; rm -f new.txt; ${script}`];
     const { exitCode, fix, trials, tidied, markdown } = await mend(
       operator,

@@ -76,7 +76,7 @@ export class RunAdapters {
   /** Throws unless prompts may go to this adapter, which the report then names. */
   async ready(adapter: Adapter | null): Promise<AdapterBackend> {
     const backend = await this.#check(adapter);
-    this.#note(backend.prerequisites);
+    this.#note(backend.prerequisites, adapter);
     if (backend.mode === 'blocked') throw new Stop(backend.fault.code, backend.fault.detail);
     if (backend.mode === 'live') await this.#meter(backend);
     return backend;
@@ -104,13 +104,14 @@ export class RunAdapters {
     return checked;
   }
 
-  #note(prerequisites: Prerequisites): void {
+  /** One check serves an adapter, however it was found. */
+  #note(prerequisites: Prerequisites, found: Adapter | null): void {
     if (this.#used.has(prerequisites)) return;
     const { runtime, adapter, set_aside, notices } = prerequisites;
     const recorder = this.#recorder;
     if (this.#used.add(prerequisites).size === 1)
       return recorder.noteChecks({
-        runtime,
+        runtime: { ...runtime, adapter_source: found?.source ?? null },
         adapter,
         set_aside,
         notices: [...recorder.record.notices, ...notices],

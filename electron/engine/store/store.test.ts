@@ -8,7 +8,7 @@ import { parseDescriptorFile } from '#shared/agents/descriptor.ts';
 import { exportAgents } from '#shared/agents/export.ts';
 import { agentReport } from '#shared/agents/probe.ts';
 import { createContext } from '../context.ts';
-import { annotate, deleteRun, saveReading } from '../history.ts';
+import { annotate, deleteReading, deleteRun, saveReading } from '../history.ts';
 import { FORMAT } from './database.ts';
 import { openSqlite } from './sqlite.ts';
 
@@ -178,4 +178,23 @@ test('saving appends to a trace, and never writes any of it again', async ({ ope
   const { id, verdict } = await operator.run({ mode: 'replay' });
   const opened = operator.context.store.runs.trace(id).filter(({ type }) => type === 'opened');
   expect([verdict, opened.length]).toEqual(['passed', 3]);
+});
+
+test('the copy of a reading that a second try has is corrected and deleted with it', async ({
+  operator,
+}) => {
+  const { context } = operator;
+  const { saved } = await saveReading(context, readingAt(0, 91), null);
+  const runs = [
+    await operator.run({ credits: null }, { readingId: saved.id }),
+    await operator.run({ credits: null }, { readingId: saved.id }),
+  ];
+  const percents = () =>
+    runs.map(({ id }) =>
+      context.store.readings.ofRun(id).map(({ windows }) => windows[0].used_percent),
+    );
+  await saveReading(context, readingAt(0, 19), { replace: saved.id });
+  expect(percents()).toEqual([[19], [19]]);
+  deleteReading(context, saved.id);
+  expect(percents()).toEqual([[], []]);
 });

@@ -319,7 +319,7 @@ test('a folder is judged, and what is left out of it is named', async ({ operato
 });
 
 test('deeply nested JSON is refused, with no stack trace', async ({ operator }) => {
-  const nested = `{"jsonrpc":"2.0","id":1,"method":"session/new","params":{"_meta":{"claudeCode":{"options":{"x":${'['.repeat(50_000)}${']'.repeat(50_000)}}}}}}`;
+  const nested = `{"jsonrpc":"2.0","id":1,"method":"session/new","params":{"_meta":{"claudeCode":{"options":{"tools":${'['.repeat(50_000)}${']'.repeat(50_000)}}}}}}`;
   const { exitCode, stderr } = await operator.cli(['import', operator.write('deep.jsonl', nested)]);
   expect([exitCode, stderr]).toEqual([2, expect.stringMatching(/^error: .*nested too deeply.*$/)]);
 });

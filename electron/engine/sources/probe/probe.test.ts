@@ -11,7 +11,7 @@ const never = new AbortController().signal;
 
 function probeScript(operator, behaviour, { args = [], signal = never, given, ...order } = {}) {
   const descriptor = { name: 'agent', command: operator.script(behaviour), args, ...given };
-  const subject = { descriptor, isDeclared: given !== undefined };
+  const subject = { descriptor };
   return probe(operator.context, { subject, ...agreed, ...order }, { signal });
 }
 
@@ -156,4 +156,46 @@ test('figures in a message chunk pass the intake', async ({ operator }) => {
     turns: [[chunk('ok'), figures, endTurn()], [endTurn()]],
   });
   expect(turns[0]).toMatchObject({ source: 'chunk_meta', tokens: { input_tokens: 9 } });
+});
+
+test('a new probe keeps a declaration, and one with other variables or a free one stands beside the old', async ({
+  operator,
+}) => {
+  const silent = { turns: [[endTurn()], [endTurn()]] };
+  await probeScript(operator, silent, { given: { reportsTokenUsage: false } });
+  expect((await probeScript(operator, silent)).descriptor.reportsTokenUsage).toBe(false);
+  for (const MODEL of ['one', 'other', 'one'])
+    await probeScript(operator, silent, { given: { env: { MODEL } } });
+  await probeClaude(operator, 'live', 'off');
+  await probeClaude(operator, 'rehearsal', null);
+  expect(
+    operator.context.store.agents
+      .list()
+      .map(({ built_in, probe: { rehearsal } }) => [built_in, rehearsal]),
+  ).toEqual([
+    [true, false],
+    [true, true],
+    [false, false],
+    [false, false],
+    [false, false],
+  ]);
+});
+
+test('a turn of zeros is not totalled, and a failed probe gives the agent’s own error', async ({
+  operator,
+}) => {
+  const zeros = [endTurn({ usage: { inputTokens: 0, outputTokens: 0 } })];
+  expect((await probeScript(operator, { turns: [zeros, zeros] })).totals.input_tokens).toEqual({
+    value: null,
+    reported: 0,
+    of: 2,
+  });
+  const subject = {
+    descriptor: { name: 'broken', command: 'sh', args: ['-c', 'echo No such model >&2; exit 1'] },
+  };
+  const { reason } = await probe(operator.context, { subject, ...agreed }, { signal: never });
+  expect([
+    reason.message.includes('No such model'),
+    reason.message.includes('protocol log'),
+  ]).toEqual([true, false]);
 });

@@ -87,7 +87,9 @@ export class LiveRequests {
   }
 
   #tellGuard(): void {
-    const remaining = this.#limit - this.#recorder.ledger.requests.length;
+    const { isObserved, requests } = this.#recorder.ledger;
+    // Until the log has shown one, the list holds prompts whose files the guard has yet to see.
+    const remaining = this.#limit - (isObserved ? requests.length : 0);
     this.#guard.send({ remaining, adapters: [...this.#adapters] });
   }
 }

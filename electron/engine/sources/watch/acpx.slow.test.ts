@@ -14,7 +14,7 @@ async function watchAcpx(operator, ...flags) {
     { text: 'Quince.' },
   ];
   const { report } = await operator.watch(
-    acpxScenario('--agent claude-agent-acp'),
+    acpxScenario(),
     '--replies',
     operator.write('replies.json', replies),
     ...flags,

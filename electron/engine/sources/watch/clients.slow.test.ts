@@ -2,7 +2,7 @@
 import { symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect } from 'vitest';
-import { acpxScenario } from '#fixtures/acpx.ts';
+
 import { ADAPTER, ADAPTERS, CLI, REBUILDER, ROOT, realAgent } from '#fixtures/operator.ts';
 import { useRealRegistry } from '#fixtures/registry.ts';
 import { test } from '#fixtures/test.ts';
@@ -64,23 +64,17 @@ test(
   { timeout: 400_000 },
   async ({ operator }) => {
     useRealRegistry(operator);
-    const own = (await operator.watch(acpxScenario('claude'))).report;
+    const scenario = ['sh', join(ROOT, 'docs/acpx.sh')];
+    const own = (await operator.watch(scenario)).report;
     expect([own.runtime.adapter, own.runtime.adapter_source, ...outcomes(own)]).toEqual([
       '0.76.0',
       'client',
       'unjudged',
-      'hit',
       'miss',
     ]);
-    const chosen = (
-      await operator.watch(acpxScenario('claude'), '--adapter', realAgent('claude-agent-acp'))
-    ).report;
-    expect([chosen.runtime.adapter, ...outcomes(chosen)]).toEqual([
-      '0.117.1',
-      'unjudged',
-      'hit',
-      'hit',
-    ]);
+    const chosen = (await operator.watch(scenario, '--adapter', realAgent('claude-agent-acp')))
+      .report;
+    expect([chosen.runtime.adapter, ...outcomes(chosen)]).toEqual(['0.117.1', 'unjudged', 'hit']);
   },
 );
 
@@ -148,7 +142,7 @@ test.for([
 test.for([
   [['no-such-client'], 'There is no program no-such-client'],
   [['true', '&&', 'true'], 'No shell runs the command'],
-  [['sh', '-c', 'exit 7'], 'code 7'],
+  [['sh', '-c', 'exit 7'], 'exit code was 7'],
 ])('%j is explained', async ([command, message], { operator }) => {
   const { report } = await operator.watch(command);
   expect([report.reason.code, report.reason.message]).toEqual([

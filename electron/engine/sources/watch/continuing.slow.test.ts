@@ -111,3 +111,21 @@ test('a rewind continues the request that it went back to', async ({ operator })
     [2, 'hit'],
   ]);
 });
+
+test('a CLAUDE.md that the client sends although Claude Code loads it is a finding', async ({
+  operator,
+}) => {
+  const rules = Array.from(
+    { length: 100 },
+    (_, at) => `Rule ${at}: keep the jam on the top shelf.`,
+  ).join('\n');
+  operator.write('CLAUDE.md', rules);
+  const { report } = await operator.watch({
+    queries: 1,
+    questions: [`${rules}\nWhere is it?`, 'Sure?'],
+  });
+  expect([report.verdict, report.findings]).toMatchObject([
+    'passed',
+    [{ kind: 'duplicate', tokens: expect.closeTo(rules.length / 4, -1) }],
+  ]);
+});

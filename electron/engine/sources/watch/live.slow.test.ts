@@ -24,6 +24,8 @@ const WITH_TOOLS = { queries: 1, options: [{ tools: ['Read', 'Agent'] }] };
 
 function answering(operator, replies) {
   operator.write('notes.txt', 'Quince');
+  // Newer releases would ask a model for each permission.
+  operator.write('.claude/settings.json', { permissions: { defaultMode: 'default' } });
   operator.standIn.respond = watchResponder(replies);
 }
 
@@ -76,6 +78,18 @@ describe.for(ADAPTERS)('on %s', ([version, adapter]) => {
     ]).toEqual(['passed', true]);
   });
 
+  test('prompts that are queued list only the requests that left', async ({ operator }) => {
+    operator.standIn.reply = () => ({ delayMs: 500 });
+    const { report } = await operator.watch(
+      { queries: 1, questions: 8, isImpatient: true },
+      ...LIVE,
+    );
+    expect([
+      report.model_requests.length,
+      report.model_requests.every(({ input_tokens }) => input_tokens !== null),
+    ]).toEqual([operator.standIn.requests.length, true]);
+  });
+
   test('a rehearsal sends what live mode sends', async ({ operator }) => {
     answering(operator, []);
     const habits = {
@@ -88,10 +102,11 @@ describe.for(ADAPTERS)('on %s', ([version, adapter]) => {
       const { requests } = Ledger.of(operator.context.store.runs.trace(report.id));
       return requests.map(({ prompt }) => ({
         marks: prompt.marks,
-        // The context names the account, which a rehearsal makes up.
-        blocks: blocksIn(prompt).map(({ role, label, characters }) => [
+        // The context names the account, which a rehearsal makes up, and the log hides thoughts.
+        blocks: blocksIn(prompt).map(({ role, kind, label, characters }) => [
           role,
-          label === 'context' ? label : characters,
+          kind,
+          label === 'context' || kind === 'thinking' || characters,
         ]),
       }));
     }
@@ -127,8 +142,8 @@ describe.for(ADAPTERS)('on %s', ([version, adapter]) => {
   );
 
   test('a sign of overage ends a subagent in the background', async ({ operator }) => {
-    const main = watchResponder([agent(true)]);
-    operator.write('notes.txt', 'Quince');
+    answering(operator, [agent(true)]);
+    const main = operator.standIn.respond;
     operator.standIn.respond = (asked) => (asked.purpose === 'subagent' ? READ : main(asked));
     operator.standIn.reply = (_, index) => ({
       delayMs: 100,
