@@ -68,7 +68,7 @@ function isRewoundIntoTurn(request: ModelRequest, previous: ModelRequest): boole
     previous.usage.stop_reason === null
   )
     return false;
-  const hasAnswer = lastWordsIn(prompt).some(({ fingerprint = '' }) =>
+  const hasAnswer = lastWordsIn(prompt).some(({ fingerprint }) =>
     previous.replies.includes(fingerprint),
   );
   return !hasAnswer && divergenceOf(request, previous)?.was === lastWordsIn(previous.prompt)[0];

@@ -74,27 +74,41 @@ export function mendOutcome(mend: Mend): string {
   if (obstacle) return obstacle;
   if (before.verdict === 'passed') return `${subject} misses nothing.`;
   const loss = `${subject} paid again for ${formatCount(before.lost_tokens)} tokens`;
-  return best
-    ? `${loss}, and for ${formatCount(best.lost_tokens)} with ${describeSetup(best)}.`
-    : `${loss}.`;
+  return best ? `${loss}. With ${describeSetup(best)}, it passes.` : `${loss}.`;
+}
+
+interface TrialRow extends Measured {
+  name: string;
+  /** Its verdict, unless that does not count. */
+  status: string;
+}
+
+export function trialRows({ before, control, trials }: Mend): TrialRow[] {
+  return [
+    { ...before, name: 'as it is', status: before.verdict },
+    ...(control ? [{ ...control, name: 'as it is, again', status: control.verdict }] : []),
+    ...trials.map((trial) => ({
+      ...trial,
+      name: describeSetup(trial),
+      status: trial.objection && trial.verdict === 'passed' ? 'does_not_count' : trial.verdict,
+    })),
+  ];
 }
 
 export function trialTable(mend: Mend): Table {
-  const row = (name: string, one: Measured, objection?: string | null): string[] => [
-    name,
-    one.run,
-    objection && one.verdict === 'passed' ? 'Does not count' : statusLabel(one.verdict),
-    ...[one.lost_tokens, one.written_tokens, one.prompt_tokens, one.unasked_tokens].map(
-      formatCount,
-    ),
-  ];
   return {
     head: ['Change', 'Run', 'Verdict', 'Lost', 'Written', 'First prompt', 'Unasked'],
-    rows: [
-      row('as it is', mend.before),
-      ...(mend.control ? [row('as it is, again', mend.control)] : []),
-      ...mend.trials.map((trial) => row(describeSetup(trial), trial, trial.objection)),
-    ],
+    rows: trialRows(mend).map((row) => [
+      row.name,
+      row.run,
+      statusLabel(row.status),
+      ...[
+        row.lost_tokens,
+        row.tokens.cache_creation_input_tokens,
+        row.prompt_tokens,
+        row.unasked_tokens,
+      ].map(formatCount),
+    ]),
     firstFigure: 3,
   };
 }

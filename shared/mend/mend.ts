@@ -8,7 +8,7 @@ import { outcome } from '../report/describe.ts';
 import type { Report } from '../report/schema.ts';
 import { isConversation, isMainConversation } from '../requests/request.ts';
 import { OPTIONS } from '../requests/setup.ts';
-import { exactSum, promptTotal, type Count } from '../trace/tokens.ts';
+import { exactSum, promptTotal, sumOfTokens, type Count, type Tokens } from '../trace/tokens.ts';
 import type { MissingLine } from './missing-lines.ts';
 
 /** One thing that a trial sets. A release is chosen apart. */
@@ -27,7 +27,8 @@ export interface Measured {
   adapter: string | null;
   claude_code: string | null;
   lost_tokens: Count;
-  written_tokens: Count;
+  /** Summed over the conversation's requests. */
+  tokens: Tokens;
   /** Of the first request. */
   prompt_tokens: Count;
   unasked_tokens: Count;
@@ -73,7 +74,7 @@ export function measure(report: Report): Measured {
     adapter: runtime.adapter,
     claude_code: runtime.claude_code,
     lost_tokens: reuse.of > 0 ? missesIn(findings).lost : null,
-    written_tokens: exactSum(own.map((one) => one.cache_creation_input_tokens)),
+    tokens: sumOfTokens(own),
     prompt_tokens: own[0] ? promptTotal(own[0]) : null,
     unasked_tokens:
       unasked.length > 0 ? exactSum(unasked.map(({ tokens }) => tokens)) : own[0] ? 0 : null,

@@ -32,9 +32,8 @@ export function describeTotals({ totals, since }: Summary & Partial<Audit>): str
   if (requests === 0) return `No request was found${span}.`;
   return [
     `${plural(requests, 'request')}${span} wrote ${formatCount(totals.cache_creation_input_tokens)} tokens to the cache and read ${formatCount(totals.cache_read_input_tokens)}.`,
-    lost === null
-      ? 'None could be judged.'
-      : `Misses paid again for ${formatCount(lost)}, and pauses for ${formatCount(expired)} that had expired.`,
+    lost === null ? 'None could be judged.' : `Misses paid again for ${formatCount(lost)}.`,
+    Boolean(expired) && `Another ${formatCount(expired)} expired in pauses.`,
     incomplete > 0 && `${plural(incomplete, 'request')} left a counter unreported.`,
   ]
     .filter(Boolean)

@@ -36,6 +36,8 @@ export class SurveyRunner {
   readonly #isResuming: boolean;
   readonly #held = new Map<string, Promise<HeldRelease>>();
   readonly #rechecked = new Set<string>();
+  /** It stays in view while the next release is installed. */
+  #rehearsing = '';
   readonly #over = new AbortController();
 
   constructor(
@@ -136,7 +138,8 @@ export class SurveyRunner {
       this.#held.get(version) ??
       holdRelease(this.#context, version, {
         signal,
-        onProgress: ({ activity = '' }) => this.tell(activity),
+        onProgress: ({ activity = '' }) =>
+          this.tell([this.#rehearsing, activity].filter(Boolean).join('. ')),
       });
     this.#held.set(version, held);
     return held;
@@ -144,6 +147,7 @@ export class SurveyRunner {
 
   async #run(version: string, next: string | undefined, note: string): Promise<ReleaseResult> {
     let held: HeldRelease;
+    this.#rehearsing = '';
     try {
       held = await this.#hold(version);
     } catch (error) {
@@ -152,7 +156,7 @@ export class SurveyRunner {
     }
     // Its failure is told when its turn comes.
     if (next && !this.#earlier(next)) this.#hold(next).catch(() => {});
-    this.tell(`Rehearsing ${version} (${note})`);
+    this.tell((this.#rehearsing = `Rehearsing ${version} (${note})`));
     this.#held.delete(version);
     return releaseResultOf(
       version,

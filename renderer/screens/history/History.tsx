@@ -32,25 +32,26 @@ function Entry({ run, open }: { run: RunSummary; open: (step: ResultStep) => voi
           <code>{id}</code>
           <time className="muted">{formatLocal(run.started_at)}</time>
         </span>
-        <small>
-          {model}, {describeVersions(runtime)}
-        </small>
-        {run.client && <small>{run.client}</small>}
+        <small>{[run.client, model, describeVersions(runtime)].filter(Boolean).join(', ')}</small>
+
         {note && <small className="note">{note}</small>}
       </button>
-      <div className="row">
-        <small>Reuse {describeReuse(reuse)}</small>
-        {run.lacks_after_reading && verdict !== 'running' && (
-          <Button look="link" onClick={() => open('after')}>
-            Add the after reading
-          </Button>
-        )}
-        <DeleteButton
-          what={`run ${id}`}
-          consequence="Its counters, logs and readings go with it."
-          remove={() => deleteRun(id)}
-        />
-      </div>
+      {verdict !== 'running' && (
+        <div className="row">
+          {' '}
+          <small>Reuse {describeReuse(reuse)}</small>
+          {run.lacks_after_reading && (
+            <Button look="link" onClick={() => open('after')}>
+              Add the after reading
+            </Button>
+          )}
+          <DeleteButton
+            what={`run ${id}`}
+            consequence="Its counters, logs and readings go with it."
+            remove={() => deleteRun(id)}
+          />{' '}
+        </div>
+      )}
     </li>
   );
 }
@@ -66,11 +67,13 @@ function SearchEntry({ search }: { search: StoredSearch }): JSX.Element {
         </span>
         <small>{describeSearch(search)}</small>
       </button>
-      <DeleteButton
-        what={`${search.kind} ${search.id}`}
-        consequence="Its runs stay."
-        remove={() => ask('deleteSearch', search.id)}
-      />
+      <div className="row end">
+        <DeleteButton
+          what={`${search.kind} ${search.id}`}
+          consequence="Its runs stay."
+          remove={() => ask('deleteSearch', search.id)}
+        />
+      </div>
     </li>
   );
 }

@@ -5,7 +5,7 @@ import type { SessionTally } from '#shared/audit/schema.ts';
 import { auditSections, breakdownsOf, sessionName } from '#shared/report/describe-audit.ts';
 import { Button } from '../../components/Button.tsx';
 import { Export } from '../../components/Export.tsx';
-import { Pending, reveal } from '../../components/Notice.tsx';
+import { Pending } from '../../components/Notice.tsx';
 import { Requests } from '../../components/Requests.tsx';
 import { DataTable, Fold, Sections } from '../../components/content.tsx';
 import { useReply } from '../../state/api.ts';
@@ -13,6 +13,10 @@ import { useReply } from '../../state/api.ts';
 function SessionRequests({ session, span }: { session: string; span: Span }): JSX.Element {
   const { data, error } = useReply('auditedSession', { session, span });
   return data ? <Requests report={data} /> : <Pending error={error}>Opening the session…</Pending>;
+}
+
+function scrollToTop(element: HTMLElement | null): void {
+  element?.scrollIntoView();
 }
 
 function spanOfDay(day: string): Span {
@@ -34,7 +38,7 @@ export function AuditResult({
   const [opened, setOpened] = useState<SessionTally>();
   if (opened)
     return (
-      <section className="stack tight" ref={reveal}>
+      <section className="stack tight session" ref={scrollToTop}>
         <div className="row apart">
           <h2>{sessionName(opened, projectNames)}</h2>
           <Button look="link" onClick={() => setOpened(undefined)}>

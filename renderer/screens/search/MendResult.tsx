@@ -1,20 +1,73 @@
 import type { JSX } from 'react';
+import { formatCount } from '#shared/figures.ts';
 import {
   fixesOf,
   mendHeadline,
   mendOutcome,
   mendSections,
   mendStatus,
-  trialTable,
+  trialRows,
 } from '#shared/mend/describe-mend.ts';
 import type { Mend } from '#shared/mend/mend.ts';
+import { stackedBars } from '#shared/report/chart.ts';
+import { promptTotal } from '#shared/trace/tokens.ts';
+import { Button } from '../../components/Button.tsx';
 import { Notice, Remedy } from '../../components/Notice.tsx';
-import { toneOf } from '../../components/Status.tsx';
-import { DataTable, Sections } from '../../components/content.tsx';
+import { BarLegend, StackedBar } from '../../components/StackedBar.tsx';
+import { Status, toneOf } from '../../components/Status.tsx';
+import { RowName, Sections } from '../../components/content.tsx';
 import { openRun } from '../../state/moves.ts';
 
+function Trials({ mend }: { mend: Mend }): JSX.Element {
+  const rows = trialRows(mend);
+  const bars = stackedBars(
+    rows.map(({ tokens, lost_tokens: lost }) => ({
+      tokens,
+      lost,
+      hasGap: promptTotal(tokens) === null,
+    })),
+  );
+  return (
+    <div className="stack tight">
+      <table className="trials" aria-label="Trials">
+        <thead>
+          <tr>
+            {['Change', 'Verdict', 'Tokens'].map((name) => (
+              <th key={name}>{name}</th>
+            ))}
+            {['Lost', 'Unasked'].map((name) => (
+              <th key={name} className="figure">
+                {name}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {rows.map(({ run, name, status, lost_tokens, unasked_tokens }, index) => (
+            <tr key={run}>
+              <th scope="row">
+                <Button look="link" onClick={() => void openRun(run, 'cases')}>
+                  <RowName name={name} />
+                </Button>
+              </th>
+              <td>
+                <Status status={status} />
+              </td>
+              <td>
+                <StackedBar segments={bars[index]} />
+              </td>
+              <td className="figure">{formatCount(lost_tokens)}</td>
+              <td className="figure">{formatCount(unasked_tokens)}</td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+      <BarLegend />
+    </div>
+  );
+}
+
 export function MendResult({ mend, hasEnded }: { mend: Mend; hasEnded: boolean }): JSX.Element {
-  const table = trialTable(mend);
   return (
     <>
       {hasEnded && (
@@ -23,6 +76,7 @@ export function MendResult({ mend, hasEnded }: { mend: Mend; hasEnded: boolean }
           <p>{mendOutcome(mend)}</p>
         </Notice>
       )}
+      <Trials mend={mend} />
       {fixesOf(mend).map(({ title, instructions }) => (
         <section key={title} className="stack tight">
           <h2>{title}</h2>
@@ -31,13 +85,7 @@ export function MendResult({ mend, hasEnded }: { mend: Mend; hasEnded: boolean }
           ))}
         </section>
       ))}
-      <div className="trials">
-        <DataTable
-          label="Trials"
-          table={table}
-          onOpen={(row) => void openRun(table.rows[row]?.[1] ?? '', 'cases')}
-        />
-      </div>
+
       {hasEnded && <Sections sections={mendSections(mend)} />}
     </>
   );

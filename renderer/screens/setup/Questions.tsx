@@ -3,12 +3,12 @@ import { Choice } from '../../components/fields.tsx';
 import { importConversations, showScreen } from '../../state/moves.ts';
 
 const QUESTIONS = {
-  watch: { label: 'My own client', hint: 'Does it hit the cache, why not, and what mends that?' },
+  watch: { label: 'My own client', hint: 'Does it hit the cache, and why not?' },
   procedure: {
     label: 'The three cases',
-    hint: 'Does this adapter keep the cache of a rebuilt conversation?',
+    hint: 'Does this adapter pass them?',
   },
-  releases: { label: 'Releases', hint: 'Which release broke the cache, or mended it?' },
+  releases: { label: 'Releases', hint: 'Which one broke the cache?' },
   import: { label: 'A past conversation', hint: 'Where did it lose the cache?' },
   audit: { label: 'My allowance', hint: 'Where did it go?' },
 };
