@@ -103,7 +103,11 @@ test('check says what to mend, and names no account', async ({ operator }) => {
     true,
     false,
   ]);
-  const bad = await operator.cli(['check', '--adapter', operator.script({ claudeCode: null })]);
+  const bad = await operator.cli([
+    'check',
+    '--adapter',
+    operator.script({ claudeCode: null }, 'project/node_modules/agent.mjs'),
+  ]);
   expect([bad.exitCode, bad.stdout]).toEqual([4, expect.stringContaining('--include=optional')]);
   expect(operator.leaks(good.stdout, bad.stdout)).toEqual([]);
 });

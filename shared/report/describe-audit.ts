@@ -56,6 +56,7 @@ export function auditSections({ findings, warnings }: Audit): Section[] {
 export interface Breakdown {
   title: string;
   table: Table;
+  hasMore: boolean;
 }
 
 function breakdown<T extends Tally>(
@@ -64,8 +65,10 @@ function breakdown<T extends Tally>(
   shown: T[],
   nameOf: (tally: T) => string,
 ): Breakdown {
+  const hasMore = shown.length < all.length;
   return {
-    title: `By ${what.toLowerCase()}${shown.length < all.length ? `: ${shown.length} of ${formatCount(all.length)}` : ''}`,
+    hasMore,
+    title: `By ${what.toLowerCase()}${hasMore ? `: ${shown.length} of ${formatCount(all.length)}` : ''}`,
     table: {
       head: [what, ...TALLY_FIGURES],
       rows: shown.map((one) => [nameOf(one), ...tallyFigures(one)]),
@@ -87,18 +90,20 @@ export function sessionName(
     : name;
 }
 
+/** Each further page lists as many rows again. */
 export function breakdownsOf(
   audit: Summary & Partial<Audit>,
   projectNames?: Record<string, string>,
+  pages = 1,
 ): Breakdown[] {
   const { days, projects = [], models, clients = [], sessions } = audit;
   const worst = <T extends Tally>(
     what: string,
     all: T[],
     nameOf: (tally: T) => string,
-  ): Breakdown => breakdown(what, all, all.slice(0, LISTED.others), nameOf);
+  ): Breakdown => breakdown(what, all, all.slice(0, pages * LISTED.others), nameOf);
   return [
-    breakdown('Day', days, days.slice(-LISTED.days), ({ day }) => day),
+    breakdown('Day', days, days.slice(-pages * LISTED.days), ({ day }) => day),
     worst('Project', projects, ({ name }) => projectNames?.[name] ?? name),
     worst('Model', models, ({ name }) => name),
     worst('Client', clients, ({ name }) => name),

@@ -61,3 +61,19 @@ test('real releases with no --version, no raw messages or no token count pass a 
     })),
   );
 });
+
+test('a sweep ends at a client that uses no relay, and exits 3', async ({ operator }) => {
+  await serveRegistry(operator, RELEASES);
+  const { stdout, exitCode } = await operator.cli([
+    'sweep',
+    '0.1.0',
+    '0.2.0',
+    '--json',
+    '--',
+    'true',
+  ]);
+  expect([exitCode, JSON.parse(stdout).steps.map(({ version }) => version)]).toEqual([
+    3,
+    ['0.1.0'],
+  ]);
+});

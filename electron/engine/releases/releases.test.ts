@@ -1,5 +1,5 @@
 // The operator's real npm, against a registry on loopback.
-import { readdirSync, utimesSync } from 'node:fs';
+import { readFileSync, readdirSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { serveRegistry } from '#fixtures/registry.ts';
@@ -85,4 +85,20 @@ test('under a version manager’s shim, which needs the real home, a rehearsal i
   );
   operator.env.PATH = `${join(operator.home, 'shims')}:${operator.env.PATH}`;
   expect(await json(operator, 'check', '--mode=rehearsal')).toMatchObject({ ready: true });
+});
+
+test('a release whose folder holds another version is installed anew', async ({ operator }) => {
+  const { downloads } = await serveRegistry(operator, { '0.9.0': 'keeps' });
+  await operator.cli(['releases', 'install', '0.9.0']);
+  const manifest =
+    '.cache/acp-qualify/releases/0.9.0/node_modules/@agentclientprotocol/claude-agent-acp/package.json';
+  operator.write(
+    manifest,
+    readFileSync(join(operator.home, manifest), 'utf8').replace('0.9.0', '0.76.0'),
+  );
+  await operator.cli(['releases', 'install', '0.9.0']);
+  expect([
+    downloads[0],
+    JSON.parse(readFileSync(join(operator.home, manifest), 'utf8')).version,
+  ]).toEqual(['0.9.0', '0.9.0']);
 });

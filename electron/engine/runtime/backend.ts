@@ -82,6 +82,7 @@ export async function openBackend(
     adapter,
     program,
     candidate: choice.candidate || mode === 'rehearsal',
+    isRehearsal: mode === 'rehearsal',
     isolation,
   };
   const { prerequisites, login } = await checkPrerequisites(context, subject, signal);
@@ -90,7 +91,7 @@ export async function openBackend(
   if (signal.aborted) throw stopOf(signal);
   if (fault) return { mode: 'blocked', prerequisites, fault };
   // A wrapper that brings its own login would turn a free rehearsal into a live run.
-  if (mode === 'rehearsal' && login?.email !== REHEARSAL_ACCOUNT.email)
+  if (mode === 'rehearsal' && login && login.email !== REHEARSAL_ACCOUNT.email)
     throw new Stop('rehearsal_not_isolated', 'The adapter did not use the throwaway login');
 
   const projects = login?.projectsDirectory ?? join(configFolder({ ...context, env }), 'projects');

@@ -83,6 +83,7 @@ interface Subject {
   adapter: Adapter;
   program: Program;
   candidate: boolean;
+  isRehearsal: boolean;
   isolation: Isolation;
 }
 
@@ -101,7 +102,7 @@ async function askVersion(
 /** None of the checks changes anything, so they run together. */
 export async function checkPrerequisites(
   context: Context,
-  { adapter, program, candidate, isolation }: Subject,
+  { adapter, program, candidate, isRehearsal, isolation }: Subject,
   signal: AbortSignal,
 ): Promise<{ prerequisites: Prerequisites; login: LoginStatus | null }> {
   const { home, scrubber, releasesDir } = context;
@@ -136,6 +137,9 @@ export async function checkPrerequisites(
   const account = status
     ? loginFindings(status)
     : { login: failure('auth_unreadable', login.output, scrubber) };
+
+  // The earliest releases have no --cli. As no wrapper stands before one, it can only find a rehearsal's login.
+  const needsNoLogin = isRehearsal && packaged !== null && !status && login.output.code === 0;
   // Claude Code reads this file whatever it is told, so a key in it cannot be set aside.
   const keys =
     account.login.fault?.code === 'api_key_pays'
@@ -150,7 +154,7 @@ export async function checkPrerequisites(
       node: nodeFinding(node),
       adapter: { ...adapterFinding, found: `${adapterFinding.found}, ${where}` },
       claude_code: version ? runtimeFinding : null,
-      ...(version && claudeCode && account),
+      ...(version && claudeCode && !needsNoLogin && account),
     }),
     runtime: {
       adapter: version,

@@ -36,6 +36,7 @@ export function AuditResult({
   onChoose,
 }: Props): JSX.Element {
   const [opened, setOpened] = useState<SessionTally>();
+  const [pages, setPages] = useState(1);
   if (opened)
     return (
       <section className="stack tight session" ref={scrollToTop}>
@@ -57,15 +58,16 @@ export function AuditResult({
     <>
       <Sections sections={auditSections(audit)} />
       <div className="tallies">
-        {breakdownsOf(audit, projectNames).map(({ title, table }) => {
+        {breakdownsOf(audit, projectNames, pages).map(({ title, table, hasMore }) => {
           const open = openers[table.head[0] ?? ''];
           return (
-            <Fold key={title} title={title} open={Boolean(open)}>
+            <Fold key={table.head[0]} title={title} open={Boolean(open)}>
               <DataTable
                 label={title}
                 table={table}
                 onOpen={open && ((row) => open(table.rows[row]?.[0] ?? '', row))}
               />
+              {hasMore && <Button onClick={() => setPages(pages + 1)}>Show more</Button>}
             </Fold>
           );
         })}

@@ -18,7 +18,8 @@ const LEGEND_ENTRIES = {
   'runtime-key': 'the runtime’s',
   'run-key': 'live run',
   'reset-key': 'reset',
-  lost: 'lost or expired',
+  lost: 'lost',
+  expired: 'expired',
   written: 'written',
 };
 
@@ -129,11 +130,15 @@ function Tokens({ axis, timeline }: { axis: Axis; timeline: AuditView['timeline'
   ].map(([column, quarters]) => ({
     column,
     written: total(quarters.map((one) => one.cache_creation_input_tokens)).value,
-    lost: total(quarters.flatMap((one) => [one.lost_tokens, one.expired_tokens])).value,
+    expired: total(quarters.map((one) => one.expired_tokens)).value,
+    lost: total(quarters.map((one) => one.lost_tokens)).value,
   }));
   const top = Math.max(
     1,
-    ...columns.flatMap(({ written, lost }) => [Number(written), Number(lost)]),
+    ...columns.flatMap(({ written, lost, expired }) => [
+      Number(written),
+      Number(lost) + Number(expired),
+    ]),
   );
   const short = new Intl.NumberFormat('en-US', { notation: 'compact' });
   return (
@@ -146,13 +151,15 @@ function Tokens({ axis, timeline }: { axis: Axis; timeline: AuditView['timeline'
       {columns.flatMap(({ column, ...counts }) =>
         keysOf(counts).map((kind) => {
           const height = (Number(counts[kind]) / top) * 100;
+          // Both losses lie over what was written, the one on top of the other.
+          const base = kind === 'expired' ? (Number(counts.lost) / top) * 100 : 0;
           return (
             <rect
               key={`${column} ${kind}`}
               className={kind}
               x={`${(column * 100) / COLUMNS}%`}
               width={`${85 / COLUMNS}%`}
-              y={`${100 - height}%`}
+              y={`${100 - base - height}%`}
               height={`${height}%`}
             >
               <title>{`${formatCount(counts[kind])} ${kind}`}</title>

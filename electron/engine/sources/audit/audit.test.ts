@@ -128,10 +128,7 @@ test('a folder that is named is audited apart from one’s own, whatever its age
   operator,
 }) => {
   keep(operator, 'own', session(HOUR).grow(1).lines);
-  operator.write(
-    'theirs/old.jsonl',
-    `${toLines(session(400 * DAY).grow(2).lines)}damaged\n{"type":"summary"}\n`,
-  );
+  operator.write('theirs/old.jsonl', `${toLines(session(400 * DAY).grow(2).lines)}damaged\n`);
   expect(await audit(operator, 'theirs')).toMatchObject({
     totals: { requests: 2 },
     warnings: [{ code: 'line_damaged' }],

@@ -88,9 +88,8 @@ export async function readSessionFile(path: string, redactor: AuditRedactor): Pr
   const tree = new TranscriptTree();
   let cwd: string | undefined;
   let damaged = 0;
-  let isCut = false;
-  for await (const { value } of entriesIn(path)) {
-    isCut = value === null;
+  for await (const { number, value, isCut } of entriesIn(path)) {
+    if (isCut && number > 1) break;
     if (!value || !SESSION_FILE.matches(value)) {
       damaged += 1;
       continue;
@@ -103,8 +102,7 @@ export async function readSessionFile(path: string, redactor: AuditRedactor): Pr
   return {
     project: digest(cwd ?? ''),
     project_name: basename(redactor.scrubber.scrub(cwd ?? 'unknown').replaceAll('\\', '/')),
-    // The last line of a file that is still being written is no damage.
-    damaged_lines: damaged - Number(isCut),
+    damaged_lines: damaged,
     requests: keptRequests(tree.requests()),
   };
 }

@@ -12,6 +12,8 @@ import type { JsonObject } from './format.ts';
 export interface FileEntry {
   number: number;
   value: JsonObject | null;
+  /** It is the file's last line, with no end, as while that is being written. */
+  isCut?: boolean;
 }
 
 const CHUNK_BYTES = 1 << 17;
@@ -33,7 +35,7 @@ export async function* entriesIn(path: string): AsyncGenerator<FileEntry> {
   let isFirst = true;
   let array: string[] | undefined;
   const tooLong = (): Error => tooLarge(`${name}, line ${number + 1},`, LIMITS.importLineBytes);
-  for await (const { bytes } of linesOf(
+  for await (const { bytes, isEnded } of linesOf(
     createReadStream(path, { highWaterMark: CHUNK_BYTES }),
     LIMITS.importLineBytes,
     tooLong,
@@ -47,7 +49,10 @@ export async function* entriesIn(path: string): AsyncGenerator<FileEntry> {
     if (isFirst && /^\[\s*(?:\{|$)/.test(text)) array = [];
     isFirst = false;
     if (array) array.push(text);
-    else yield { number, value: tryJson(objectSchema, text) };
+    else {
+      const value = tryJson(objectSchema, text);
+      yield { number, value, isCut: !value && !isEnded };
+    }
   }
   if (!array) return;
   const values = tryJson(z.array(z.unknown()), array.join('\n')) ?? [null];

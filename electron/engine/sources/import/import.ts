@@ -57,13 +57,13 @@ async function importFile(
 ): Promise<void> {
   let open: { format: ImportFormat; reader: LineReader } | undefined;
   const damaged: number[] = [];
-  let isCut = false;
-  for await (const { number, value } of entriesIn(path)) {
+  let cut: number | undefined;
+  for await (const { number, value, isCut } of entriesIn(path)) {
     if (signal.aborted) throw stopOf(signal);
     const format = value && (open?.format ?? IMPORT_FORMATS.find((one) => one.matches(value)));
     const isKnown = value && format?.matches(value);
     if (format && isKnown) open ??= { format, reader: readerFor(format) };
-    isCut = value === null;
+    if (isCut) cut = number;
     if (!isKnown || !open || !takes(open.reader, value, `${basename(path)}, line ${number},`))
       damaged.push(number);
     if (!open && damaged.length === MOST_LEADING_LINES) break;
@@ -71,11 +71,7 @@ async function importFile(
   if (open) {
     open.reader.end();
     for (const number of damaged)
-      omissions.note(
-        isCut && number === damaged.at(-1) ? 'line_cut' : 'line_damaged',
-        path,
-        number,
-      );
+      omissions.note(number === cut ? 'line_cut' : 'line_damaged', path, number);
   } else if (damaged.length === 0 || isInFolder) {
     omissions.note(damaged.length === 0 ? 'file_empty' : 'file_skipped', path);
   } else {

@@ -3,6 +3,8 @@ import { TOKEN } from '#fixtures/identity.ts';
 import { chunk, endTurn, failure, occupancy, update, usage } from '#fixtures/messages.ts';
 import { test } from '#fixtures/test.ts';
 import { agentReport } from '#shared/agents/probe.ts';
+import { agentKey } from '../../store/agent-key.ts';
+import { declare } from './descriptors.ts';
 import { probe } from './probe.ts';
 
 const reporting = [endTurn({ usage: { inputTokens: 9, outputTokens: 0 } })];
@@ -128,7 +130,8 @@ test('a failed probe keeps the earlier findings, and a declaration can be taken 
     { turns: [[endTurn()], [endTurn()]] },
     { given: { reportsTokenUsage: false } },
   );
-  await probeScript(operator, { turns: [[failure('No')]] }, { given: {} });
+  await probeScript(operator, { turns: [[failure('No')]] });
+  declare(operator.context, agentKey(operator.context.store.agents.list()[1]), undefined);
   const [, stored] = operator.context.store.agents.list().map(agentReport);
   expect(stored).toMatchObject({
     verdict: 'passed',

@@ -150,3 +150,21 @@ test.for([
     expect.stringContaining(message),
   ]);
 });
+
+test('the adapter is caught under its first name, through npx', async ({ operator }) => {
+  useRealRegistry(operator);
+  operator.write(
+    'bin/claude-agent-acp',
+    '#!/bin/sh\nexec npx --yes @zed-industries/claude-code-acp@0.16.2',
+  );
+  const { report } = await operator.watch([
+    'sh',
+    '-c',
+    `PATH="$PWD/bin:$PATH" node "${REBUILDER}" '{"queries":1,"questions":2}'`,
+  ]);
+  expect([report.verdict, report.runtime.adapter, report.runtime.adapter_source]).toEqual([
+    'passed',
+    '0.16.2',
+    'client',
+  ]);
+});
