@@ -1,6 +1,6 @@
 # A scenario: a real client, as it comes, asks twice with a restart in between.
 set -e
-acpx() { npx --yes acpx@0.19.1 --ttl 1 claude "$@"; }
+acpx() { npx --yes acpx@0.19.1 --format quiet --ttl 1 claude "$@"; }
 
 acpx sessions new
 acpx "What does this project do?"
