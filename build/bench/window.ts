@@ -91,7 +91,7 @@ async function untilListed({ page }: Launched): Promise<number> {
   await new Steps(page).click('Agents');
   return page.evaluate(async () => {
     const start = performance.now();
-    document.querySelector<HTMLElement>('.rail ul button')?.click();
+    document.querySelector<HTMLElement>('.rail ul li:last-child button')?.click();
     while (!document.querySelector('.history li')) await new Promise(requestAnimationFrame);
     return performance.now() - start;
   });

@@ -5,7 +5,7 @@ import { GROWTH_UNTRIED, lacksGrowth } from '#shared/report/describe.ts';
 import type { Report } from '#shared/report/schema.ts';
 import { REHEARSAL_OFFER } from '#shared/spending/notices.ts';
 import type { Options } from '../state/flow.ts';
-import { runAgain } from '../state/moves.ts';
+import { runAgain } from '../state/runs.ts';
 import { Button } from './Button.tsx';
 
 type Offer = [text: string, label: string, changed: Partial<Options>];

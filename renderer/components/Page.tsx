@@ -1,6 +1,6 @@
 import { useEffect, useRef, type JSX, type ReactNode } from 'react';
 import { useFlow } from '../state/flow.ts';
-import { stepBy } from '../state/moves.ts';
+import { stepBy } from '../state/navigation.ts';
 import { Button } from './Button.tsx';
 import { Notice } from './Notice.tsx';
 

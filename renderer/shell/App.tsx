@@ -20,7 +20,7 @@ import { StartWatch } from '../screens/watch/StartWatch.tsx';
 import { Watch } from '../screens/watch/Watch.tsx';
 import { useReply } from '../state/api.ts';
 import { current, kindIn, update, useFlow, type RunState } from '../state/flow.ts';
-import { newRun } from '../state/moves.ts';
+import { newRun } from '../state/runs.ts';
 import { Announcer } from './Announcer.tsx';
 import { ModeBanner } from './ModeBanner.tsx';
 import { Rail } from './Rail.tsx';

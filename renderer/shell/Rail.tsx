@@ -9,7 +9,8 @@ import {
   type RunState,
   type Step,
 } from '../state/flow.ts';
-import { goTo, newRun, showScreen } from '../state/moves.ts';
+import { goTo, showScreen } from '../state/navigation.ts';
+import { newRun } from '../state/runs.ts';
 
 const WATCH_STEPS = { setup: 'Mode and client', cases: 'Your client' };
 const SCREENS = {

@@ -5,7 +5,8 @@ import { Button } from '../components/Button.tsx';
 import { Waiting } from '../components/Notice.tsx';
 import { jobInProgress, useFlow, type Flow } from '../state/flow.ts';
 import { JOBS } from '../state/jobs.ts';
-import { cancelWork, showJob } from '../state/moves.ts';
+import { showJob } from '../state/navigation.ts';
+import { cancelWork } from '../state/runs.ts';
 
 /** Whether the page on screen already shows the job, with its own way to stop it. */
 function isOnScreen({ kind, id }: JobView, { screen, run, openedSearch }: Flow): boolean {

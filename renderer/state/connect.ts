@@ -3,15 +3,8 @@ import type { WindowEvent } from '#shared/ipc.ts';
 import type { JobView } from '#shared/jobs.ts';
 import { ask, bridge, storeChanged } from './api.ts';
 import { AT_SETUP, current, update } from './flow.ts';
-import {
-  beginChecks,
-  cancelWork,
-  follow,
-  importConversations,
-  newRun,
-  showJob,
-  showScreen,
-} from './moves.ts';
+import { importConversations, showJob, showScreen } from './navigation.ts';
+import { beginChecks, cancelWork, follow, newRun } from './runs.ts';
 
 function followJob(job: JobView): void {
   const isNew = current().jobs[job.kind]?.id !== job.id;

@@ -212,7 +212,9 @@ export function bisectOffer({ trials, before }: Mend): [string, string] | null {
 
 /** The releases that are worth a download. */
 export function releaseOffer({ before, obstacle, untried_releases }: Mend): string[] | null {
-  return before.verdict === 'failed' && !obstacle ? [...untried_releases, 'latest'] : null;
+  return before.verdict === 'failed' && before.adapter && !obstacle
+    ? [...untried_releases, 'latest']
+    : null;
 }
 
 /** Indented, so that nothing in it can end the code. */

@@ -119,7 +119,7 @@ class Search {
     const { report } = this.#baseline;
     const current = valid(report.runtime.adapter);
     const installed = (await installedReleases(this.#context)).map(({ version }) => version);
-    const newer = installed.filter((one) => !current || gt(one, current)).sort(rcompare);
+    const newer = installed.filter((one) => current && gt(one, current)).sort(rcompare);
     const isMendedByRelease = (): boolean => mend.trials.some((one) => one.release && mends(one));
     for (const release of unique([...asked, ...newer])) {
       if (!asked.includes(release) && isMendedByRelease()) break;
@@ -131,7 +131,7 @@ class Search {
     );
     if (!isMendedByRelease())
       mend.untried_releases = unique(named).filter(
-        (one) => ![...asked, ...installed].includes(one) && (!current || gt(one, current)),
+        (one) => ![...asked, ...installed].includes(one) && current && gt(one, current),
       );
   }
 

@@ -15,7 +15,7 @@ import { DataTable, Fold, Lines } from '../../components/content.tsx';
 import { Choice } from '../../components/fields.tsx';
 import { ask, useAction, useReply } from '../../state/api.ts';
 import { hasWorkInProgress, useFlow } from '../../state/flow.ts';
-import { cancelWork } from '../../state/moves.ts';
+import { cancelWork } from '../../state/runs.ts';
 import { Capability } from './Capability.tsx';
 import { ProbeAgent, ProbeClaude } from './ProbeDialogs.tsx';
 

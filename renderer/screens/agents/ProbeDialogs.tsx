@@ -10,7 +10,7 @@ import { Notice, Problem } from '../../components/Notice.tsx';
 import { Choice, TextField, Tick } from '../../components/fields.tsx';
 import { ask, useAction } from '../../state/api.ts';
 import { current, hasWorkInProgress, update, useFlow } from '../../state/flow.ts';
-import { cancelWork } from '../../state/moves.ts';
+import { cancelWork } from '../../state/runs.ts';
 import { Capability } from './Capability.tsx';
 
 const MODES = {

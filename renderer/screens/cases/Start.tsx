@@ -8,8 +8,8 @@ import { Page } from '../../components/Page.tsx';
 import { ThreadWarnings } from '../../components/ThreadWarnings.tsx';
 import { DataTable } from '../../components/content.tsx';
 import { useFlow } from '../../state/flow.ts';
-import { startRun } from '../../state/moves.ts';
 import { useProcedure, useThread } from '../../state/procedure.ts';
+import { startRun } from '../../state/runs.ts';
 
 export function Start(): JSX.Element {
   const options = useFlow((flow) => flow.options);

@@ -9,8 +9,8 @@ import { Page } from '../../components/Page.tsx';
 import { ThreadWarnings } from '../../components/ThreadWarnings.tsx';
 import { useAction } from '../../state/api.ts';
 import { readinessIn, useFlow } from '../../state/flow.ts';
-import { agree, checkPrerequisites } from '../../state/moves.ts';
 import { useProcedure, useThread } from '../../state/procedure.ts';
+import { agree, checkPrerequisites } from '../../state/runs.ts';
 
 function RuntimesWord(): JSX.Element {
   const { data, error } = useFlow(readinessIn) ?? {};

@@ -12,7 +12,7 @@ import { Page } from '../../components/Page.tsx';
 import { Status } from '../../components/Status.tsx';
 import { ask, useAction, useReply } from '../../state/api.ts';
 import { update, useFlow, type ResultStep } from '../../state/flow.ts';
-import { deleteRun, importConversations, openRun, showSearch } from '../../state/moves.ts';
+import { deleteRun, importConversations, openRun, showSearch } from '../../state/navigation.ts';
 
 const PAGE = 30;
 

@@ -5,7 +5,8 @@ import { Button } from '../../components/Button.tsx';
 import { Problem } from '../../components/Notice.tsx';
 import { useAction } from '../../state/api.ts';
 import { useFlow } from '../../state/flow.ts';
-import { cancelWork, checkPrerequisites, chooseRelease } from '../../state/moves.ts';
+import { chooseRelease } from '../../state/form.ts';
+import { cancelWork, checkPrerequisites } from '../../state/runs.ts';
 
 export function InstallPinned(): JSX.Element {
   const { perform, error } = useAction();

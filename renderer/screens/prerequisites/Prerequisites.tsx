@@ -10,7 +10,9 @@ import { Notice, Problem, Remedy } from '../../components/Notice.tsx';
 import { Page } from '../../components/Page.tsx';
 import { Status } from '../../components/Status.tsx';
 import { readinessIn, useFlow } from '../../state/flow.ts';
-import { checkPrerequisites, setOptions, stepBy } from '../../state/moves.ts';
+import { setOptions } from '../../state/form.ts';
+import { stepBy } from '../../state/navigation.ts';
+import { checkPrerequisites } from '../../state/runs.ts';
 import { InstallPinned } from './InstallPinned.tsx';
 
 const LEADS = {

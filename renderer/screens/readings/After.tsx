@@ -11,7 +11,7 @@ import { Page } from '../../components/Page.tsx';
 import { Fold } from '../../components/content.tsx';
 import { ReadingDialog, ReadingForm } from '../../components/readings/ReadingForm.tsx';
 import { ReadingList } from '../../components/readings/ReadingList.tsx';
-import { goTo } from '../../state/moves.ts';
+import { goTo } from '../../state/navigation.ts';
 
 function ChangeCard({ change }: { change: Change }): JSX.Element {
   const { window, before_percent, after_percent, source, after_taken_at, caveats } = change;

@@ -6,7 +6,7 @@ import { Tick } from '../../components/fields.tsx';
 import { ReadingForm } from '../../components/readings/ReadingForm.tsx';
 import { ReadingList } from '../../components/readings/ReadingList.tsx';
 import { update, useFlow } from '../../state/flow.ts';
-import { goTo } from '../../state/moves.ts';
+import { goTo } from '../../state/navigation.ts';
 
 export function Before(): JSX.Element {
   const { before, accountIdle } = useFlow();

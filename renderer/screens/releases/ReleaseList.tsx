@@ -4,7 +4,8 @@ import { Button } from '../../components/Button.tsx';
 import { Notice, Pending, Problem } from '../../components/Notice.tsx';
 import { Scroller } from '../../components/content.tsx';
 import { ask, useAction, useReply } from '../../state/api.ts';
-import { chooseRelease, newRun } from '../../state/moves.ts';
+import { chooseRelease } from '../../state/form.ts';
+import { newRun } from '../../state/runs.ts';
 
 export function ReleaseList({ isBusy }: { isBusy: boolean }): JSX.Element {
   const { data, error } = useReply('listReleases', undefined);

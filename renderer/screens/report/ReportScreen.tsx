@@ -13,7 +13,7 @@ import { Requests } from '../../components/Requests.tsx';
 import { Verdict } from '../../components/Verdict.tsx';
 import { DataTable, Fold, Lines, Sections } from '../../components/content.tsx';
 import { Choice } from '../../components/fields.tsx';
-import { newRun } from '../../state/moves.ts';
+import { newRun } from '../../state/runs.ts';
 import { Internals } from '../cases/Internals.tsx';
 import { Annotate } from './Annotate.tsx';
 import { Compare } from './Compare.tsx';

@@ -16,7 +16,7 @@ import { Notice, Remedy } from '../../components/Notice.tsx';
 import { BarLegend, StackedBar } from '../../components/StackedBar.tsx';
 import { Status, toneOf } from '../../components/Status.tsx';
 import { RowName, Sections } from '../../components/content.tsx';
-import { openRun } from '../../state/moves.ts';
+import { openRun } from '../../state/navigation.ts';
 
 function Trials({ mend }: { mend: Mend }): JSX.Element {
   const rows = trialRows(mend);

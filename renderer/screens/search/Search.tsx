@@ -11,7 +11,8 @@ import { Page } from '../../components/Page.tsx';
 import { Fold } from '../../components/content.tsx';
 import { useReply } from '../../state/api.ts';
 import { update, useFlow } from '../../state/flow.ts';
-import { cancelWork, findFix, showScreen } from '../../state/moves.ts';
+import { showScreen } from '../../state/navigation.ts';
+import { cancelWork, findFix } from '../../state/runs.ts';
 import { FinishedSearch } from './FinishedSearch.tsx';
 import { MendResult } from './MendResult.tsx';
 

@@ -11,7 +11,7 @@ import { Notice } from '../../components/Notice.tsx';
 import { BarLegend, StackedBar } from '../../components/StackedBar.tsx';
 import { Status } from '../../components/Status.tsx';
 import { Scroller, Sections } from '../../components/content.tsx';
-import { openRun } from '../../state/moves.ts';
+import { openRun } from '../../state/navigation.ts';
 
 export function SurveyResult({ survey }: { survey: Survey }): JSX.Element {
   const said = survey.cancelled ? 'Stopped.' : survey.conclusion;

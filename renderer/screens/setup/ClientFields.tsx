@@ -7,7 +7,7 @@ import { FileChoice } from '../../components/FileChoice.tsx';
 import { Fold } from '../../components/content.tsx';
 import { TextArea, TextField, Tick } from '../../components/fields.tsx';
 import { runtimeEnvOf, useFlow, type ClientOptions } from '../../state/flow.ts';
-import { setClient } from '../../state/moves.ts';
+import { setClient } from '../../state/form.ts';
 import { CandidateTick, MinReuse, WholeNumber } from './option-fields.tsx';
 
 /** Why the client cannot be watched as it is described. */

@@ -8,7 +8,7 @@ import { ThreadWarnings } from '../../components/ThreadWarnings.tsx';
 import { Fold } from '../../components/content.tsx';
 import { TextField, Tick } from '../../components/fields.tsx';
 import { update, useFlow } from '../../state/flow.ts';
-import { adoptThread, setOptions } from '../../state/moves.ts';
+import { adoptThread, setOptions } from '../../state/form.ts';
 import { useProcedure } from '../../state/procedure.ts';
 import { CandidateTick, MinReuse, WholeNumber } from './option-fields.tsx';
 

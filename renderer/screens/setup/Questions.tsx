@@ -1,6 +1,6 @@
 import type { JSX } from 'react';
 import { Choice } from '../../components/fields.tsx';
-import { importConversations, showScreen } from '../../state/moves.ts';
+import { importConversations, showScreen } from '../../state/navigation.ts';
 
 const QUESTIONS = {
   watch: { label: 'My own client', hint: 'Does it hit the cache, and why not?' },

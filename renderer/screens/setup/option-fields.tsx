@@ -1,7 +1,7 @@
 import { useState, type JSX } from 'react';
 import { TextField, Tick } from '../../components/fields.tsx';
 import { useFlow } from '../../state/flow.ts';
-import { setOptions } from '../../state/moves.ts';
+import { setOptions } from '../../state/form.ts';
 
 interface NumberProps {
   label: string;

@@ -5,7 +5,7 @@ import { Button } from '../../components/Button.tsx';
 import { Notice } from '../../components/Notice.tsx';
 import { Page } from '../../components/Page.tsx';
 import { runtimeEnvOf, useFlow } from '../../state/flow.ts';
-import { startRun } from '../../state/moves.ts';
+import { startRun } from '../../state/runs.ts';
 
 export function StartWatch(): JSX.Element {
   const { options, client, choices } = useFlow();

@@ -11,7 +11,7 @@ import { Requests } from '../../components/Requests.tsx';
 import { RunActions, RunStatus } from '../../components/RunStatus.tsx';
 import { Fold, Sections } from '../../components/content.tsx';
 import { useFlow } from '../../state/flow.ts';
-import { runAgain } from '../../state/moves.ts';
+import { runAgain } from '../../state/runs.ts';
 import { Internals } from '../cases/Internals.tsx';
 
 export function Watch({ report }: { report: Report }): JSX.Element {

@@ -59,6 +59,14 @@ describe.for(ADAPTERS)('with %s', ([version, adapter]) => {
   });
 });
 
+test('a program with no adapter gets the watch’s variables', async ({ operator }) => {
+  const { report } = await operator.watch(
+    ['node', SDK_APP, ROOT],
+    '--runtime-env=FORCE_PROMPT_CACHING_5M=1',
+  );
+  expect(report.findings.map(({ kind }) => kind)).toContain('short_lifetime');
+});
+
 test(
   'acpx’s built-in agent is watched on the adapter that it fetches, or on a chosen one',
   { timeout: 400_000 },

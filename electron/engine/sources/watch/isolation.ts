@@ -39,6 +39,7 @@ export class WatchIsolation {
   readonly setAside = new Set<string>();
   readonly #stage: Stage;
   readonly #relayFolder: string;
+  readonly #runtimeEnv: Environment;
   readonly #forced: Environment;
   readonly #addedOptions: Fields;
   readonly #settingsCheck: SettingsCheck;
@@ -51,6 +52,7 @@ export class WatchIsolation {
   ) {
     this.#addedOptions = addedOptions;
     this.#stage = stage;
+    this.#runtimeEnv = runtimeEnv;
     this.#settingsCheck = new SettingsCheck(stage);
     this.#relayFolder = relayFolder;
     const isRehearsal = stage.mode === 'rehearsal';
@@ -69,7 +71,7 @@ export class WatchIsolation {
     this.#forced = { ...runtimeEnv, ...checked, ...closed };
   }
 
-  /** In a rehearsal, even a runtime that the client starts by itself finds no real login. */
+  /** In a rehearsal, a runtime that the client starts by itself gets the watch's variables too, and no real login. */
   clientEnvironment(env: Environment, relayPath: string): Environment {
     const path = pathVariable(env);
     const own =
@@ -77,6 +79,7 @@ export class WatchIsolation {
         ? env
         : {
             ...pick(env, (name) => !isPayerVariable(name)),
+            ...this.#runtimeEnv,
             ...pick(this.#forced, (name) => FOR_THE_CLIENT.test(name)),
           };
     return {

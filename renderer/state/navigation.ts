@@ -1,0 +1,74 @@
+// What is on screen.
+import { messageOf } from '#shared/input.ts';
+import type { Screen } from '#shared/ipc.ts';
+import type { JobView } from '#shared/jobs.ts';
+import { ask } from './api.ts';
+import {
+  AT_SETUP,
+  current,
+  jobInProgress,
+  reportIn,
+  stepsFor,
+  update,
+  type ResultStep,
+  type RunState,
+  type Step,
+} from './flow.ts';
+import { JOBS } from './jobs.ts';
+
+export function show(run: RunState): void {
+  update({ screen: 'qualify', run, warning: null });
+}
+
+export function goTo(step: Step): void {
+  const { run, isSaving } = current();
+  if (isSaving) return;
+  const isResult = step === 'after' || step === 'report';
+  if (run.phase === 'preparing' && !isResult) show({ ...run, step });
+  else if (run.phase === 'shown' && (isResult || step === 'cases')) show({ ...run, step });
+  else show(run);
+}
+
+/** To the step after this one, or before it, in the present mode. */
+export function stepBy(offset: 1 | -1): void {
+  const flow = current();
+  const steps = stepsFor((reportIn(flow) ?? flow.options).mode);
+  goTo(steps[steps.indexOf(flow.run.step) + offset] ?? flow.run.step);
+}
+
+export function showScreen(screen: Screen): void {
+  update({ screen, warning: null });
+}
+
+export function showSearch(id: string | null): void {
+  update({ screen: 'search', openedSearch: id, warning: null });
+}
+
+export function showJob({ kind, id, report, isRunning }: JobView): void {
+  if (kind === 'mend') showSearch(null);
+  else if (kind === 'procedure' || kind === 'watch')
+    show({ phase: isRunning ? 'running' : 'shown', step: 'cases', id, report });
+  else showScreen(JOBS[kind].screen);
+}
+
+export async function openRun(id: string, step: ResultStep): Promise<void> {
+  const job = jobInProgress(current());
+  if (job?.id === id) return showJob(job);
+  const report = await ask('openRun', id);
+  show({ phase: 'shown', id, report, step: report.verdict === 'running' ? 'cases' : step });
+}
+
+export async function importConversations(): Promise<void> {
+  try {
+    const id = await ask('importFiles', undefined);
+    if (id) await openRun(id, 'report');
+  } catch (error) {
+    update({ warning: messageOf(error) });
+  }
+}
+
+export async function deleteRun(id: string): Promise<void> {
+  await ask('deleteRun', id);
+  const { run } = current();
+  if (run.phase === 'shown' && run.id === id) update({ run: AT_SETUP });
+}
