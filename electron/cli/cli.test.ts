@@ -1,6 +1,6 @@
 // The built command, as a script would use it.
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { readFileSync, symlinkSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { expect } from 'vitest';
 import { GOOD, claudeTurn, endTurn, messageStart, usage } from '#fixtures/messages.ts';
 import { CLI, ROOT } from '#fixtures/operator.ts';
@@ -253,4 +253,36 @@ test('the help leads with the questions', async ({ operator }) => {
     'bisect',
     'import',
   ]);
+});
+
+test('a key in .claude.json is named with its file, and is not said to be set aside', async ({
+  operator,
+}) => {
+  const path = join(operator.config, '.claude.json');
+  operator.write('.claude/.claude.json', {
+    ...JSON.parse(readFileSync(path, 'utf8')),
+    env: { ANTHROPIC_API_KEY: 'sk-ant-api03-made-up' },
+  });
+  const { stdout } = await operator.cli(['check']);
+  expect(stdout).toContain('~/.claude/.claude.json sets ANTHROPIC_API_KEY');
+  expect(stdout).not.toContain('Set aside');
+});
+
+test('a wrong adapter is not answered with a global install, nor a missing file with its code', async ({
+  operator,
+}) => {
+  const { stdout } = await operator.cli(['check', '--adapter', 'nowhere']);
+  const { stderr } = await operator.cli(['run', '--thread', 'gone.json']);
+  expect([stdout.includes('There is no nowhere'), stdout.includes('--global')]).toEqual([
+    true,
+    false,
+  ]);
+  expect(stderr).toContain('There is no gone.json');
+});
+
+test('the next steps name the command as the operator can type it', async ({ operator }) => {
+  const link = join(dirname(operator.write('bin/other', '')), 'acp-qualify');
+  symlinkSync(CLI, link);
+  operator.env.PATH += `:${dirname(link)}`;
+  expect((await operator.start('node', [CLI, 'run'])).stdout).toMatch(/Report: acp-qualify export/);
 });

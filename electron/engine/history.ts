@@ -17,7 +17,7 @@ import { expandHome } from './home.ts';
 import { adapterProgram, findAdapter } from './runtime/adapter.ts';
 import { isolateOperator, learnAccount } from './runtime/environment.ts';
 import { askLogin } from './runtime/login.ts';
-import { withLaterActivity } from './sources/audit/other-activity.ts';
+import { noteLaterActivity } from './sources/audit/other-activity.ts';
 import { STANDALONE, placeIn, type Placement } from './store/readings.ts';
 
 const NAME_UNKNOWN =
@@ -83,7 +83,6 @@ function placements(context: Context, destination: Destination): Placement[] {
     return [placeIn(finishedRun(context, destination.run), destination.phase)];
   return context.store.readings
     .withCopies(ownReading(context, destination.replace))
-
     .map(({ id, taken_at, run, phase, model, cache_policies }) => ({
       id,
       taken_at,
@@ -118,23 +117,14 @@ export async function saveReading(
   }
   const [place = STANDALONE, ...copies] = placements(context, destination);
   const { saved: note, warning } = await scrubNote(context, reading.note, place.run, adapter);
-  if (place.run) {
-    const run = context.store.runs.get(place.run);
-    const times = [
-      run.started_at,
-      reading.taken_at,
-      ...context.store.readings.ofRun(run.id).map(({ taken_at }) => taken_at),
-    ];
-    context.store.runs.update(
-      await withLaterActivity(context, run, Date.parse(times.sort()[0] ?? '')),
-    );
-  }
+  if (place.run) await noteLaterActivity(context, place.run, reading);
   const save = (one: Placement): StoredReading =>
     context.store.readings.save({ ...reading, note, ...one });
-  return {
-    saved: changeReadings(context, [place, ...copies], () => (copies.forEach(save), save(place))),
-    warning,
-  };
+  const saved = changeReadings(context, [place, ...copies], () => {
+    copies.forEach(save);
+    return save(place);
+  });
+  return { saved, warning };
 }
 
 export function deleteReading(context: Context, id: number): void {

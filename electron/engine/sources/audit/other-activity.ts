@@ -2,8 +2,8 @@
 import { existsSync } from 'node:fs';
 import type { KeptRequest } from '#shared/audit/session-file.ts';
 import type { OtherActivity } from '#shared/plan-usage/change.ts';
+import type { Reading } from '#shared/plan-usage/reading.ts';
 import { countIn } from '#shared/requests/usage.ts';
-import type { RunRecord } from '#shared/run/record.ts';
 import { COUNTERS, total } from '#shared/trace/tokens.ts';
 import type { Context } from '../../context.ts';
 import {
@@ -40,19 +40,24 @@ export async function otherRequestsSince(
 }
 
 /** For a reading that the operator adds to a finished run. What happened during the run is known. */
-export async function withLaterActivity(
+export async function noteLaterActivity(
   context: Context,
-  run: RunRecord,
-  from: number,
-): Promise<RunRecord> {
-  if (run.options.mode !== 'live') return run;
+  id: string,
+  added: Reading,
+): Promise<void> {
+  const { runs, readings } = context.store;
+  const run = runs.get(id);
+  if (run.options.mode !== 'live') return;
+  const [start, end] = [Date.parse(run.started_at), Date.parse(run.ended_at ?? '')];
+  const from = [added, ...readings.ofRun(id)].reduce(
+    (earliest, { taken_at }) => Math.min(earliest, Date.parse(taken_at)),
+    start,
+  );
   const isDuring = ({ at }: { at: number | null }): boolean =>
-    Number(at) >= Date.parse(run.started_at) && Number(at) <= Date.parse(run.ended_at ?? '');
-  return {
+    Number(at) >= start && Number(at) <= end;
+  const outside = await otherRequestsSince(context, from, isDuring);
+  runs.update({
     ...run,
-    other_activity: [
-      ...(run.other_activity?.filter(isDuring) ?? []),
-      ...(await otherRequestsSince(context, from, isDuring)),
-    ],
-  };
+    other_activity: [...(run.other_activity?.filter(isDuring) ?? []), ...outside],
+  });
 }
