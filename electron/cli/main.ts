@@ -22,10 +22,10 @@ import { tell } from './terminal.ts';
 const QUESTIONS = `What do you want to know? All of these are free.
 
   Does my own client hit the cache, and why not?  acp-qualify watch -- sh scenario.sh
-    What mends it?                                  acp-qualify mend -- sh scenario.sh
+  What mends it?                                  acp-qualify mend -- sh scenario.sh
   Where did my allowance go?                      acp-qualify audit
   Does this adapter pass the three cases?         acp-qualify run --mode rehearsal
-  Which release broke the cache?                  acp-qualify bisect 0.76.0 0.101.0 -- CMD
+  Which release broke the cache?                  acp-qualify bisect 0.76.0 latest -- CMD
   Where did a past conversation lose it?          acp-qualify import session.jsonl
 `;
 

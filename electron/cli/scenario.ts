@@ -4,6 +4,8 @@ import { readReplies, readThread } from '#engine/files.ts';
 import type { JobSpec } from '#engine/jobs/job.ts';
 import { threadToSend } from '#engine/sources/procedure/input.ts';
 import type { ClientCommand } from '#engine/sources/watch/client.ts';
+import { shellWord } from '#shared/commands.ts';
+import { DEFAULTS } from '#shared/defaults.ts';
 import type { Mode } from '#shared/run/modes.ts';
 import { callsTools } from '#shared/run/replies.ts';
 import { parseRuntimeEnv } from '#shared/run/runtime-env.ts';
@@ -78,4 +80,19 @@ export async function watchScenario(
     replies,
     accountIdle,
   };
+}
+
+/** The same client with the same flags, for a command that the operator is offered. */
+export function repeatedWords(words: string[], flags: ScenarioFlags, adapter?: string): string {
+  const { replies, runtimeEnv = [], ownPrograms, minReuse } = flags;
+  return [
+    ...(adapter ? ['--adapter', adapter] : []),
+    ...(replies ? ['--replies', replies] : []),
+    ...runtimeEnv.flatMap((one) => ['--runtime-env', one]),
+    ...(ownPrograms ? ['--own-programs'] : []),
+    ...(minReuse === DEFAULTS.min_reuse ? [] : ['--min-reuse', String(minReuse)]),
+    ...(words.length > 0 ? ['--', ...words] : []),
+  ]
+    .map(shellWord)
+    .join(' ');
 }

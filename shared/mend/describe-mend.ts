@@ -197,7 +197,7 @@ export function mendSections({ trials, untested, untried_releases, not_tried }: 
               `The scenario never had to ${new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(not_tried)}.`,
             ]
           : []),
-        ...untried_releases.map((version) => `Adapter ${version}, which is not installed.`),
+        ...untried_releases.map((version) => `Adapter ${version}.`),
       ],
     },
   ].filter(({ lines }) => lines.length > 0);
@@ -205,7 +205,12 @@ export function mendSections({ trials, untested, untried_releases, not_tried }: 
 
 /** The ends of the bisect that finds the first release to mend it: the one that passes, then the one that fails. */
 export function bisectOffer({ trials, before }: Mend): [string, string] | null {
-  const good = trials.find((trial) => mends(trial) && trial.changes.length === 0)?.release;
+  const mending = new Set(trials.filter(mends).map(({ release }) => release));
+  // A bisect goes by the verdict alone, whatever a release's default model is.
+  const good = trials.find(
+    ({ release, changes, verdict }) =>
+      mending.has(release) && changes.length === 0 && verdict === 'passed',
+  )?.release;
   const bad = valid(before.adapter);
   return good && bad && compare(good, bad) > 0 ? [good, bad] : null;
 }

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { usage } from '#fixtures/messages.ts';
 import { conversationOf } from '#fixtures/runs.ts';
+import { bisectOffer } from './describe-mend.ts';
 import { objectionTo } from './mend.ts';
 import { describeLineChanges, publishable } from './missing-lines.ts';
 
@@ -49,4 +50,16 @@ test('two releases are compared by their lines’ types and fields', () => {
       lines({ type: 'b', text: '' }, { type: 'c' }),
     ),
   ).toBe('new: c; gone: a; with other fields: b');
+});
+
+test('a release that mends it once the model is named is offered for a bisect', () => {
+  const trial = (changes, objection) => ({
+    release: '0.117.1',
+    verdict: 'passed',
+    changes,
+    objection,
+  });
+  const offer = (...trials) => bisectOffer({ trials, before: { adapter: '0.76.0' } });
+  expect(offer(trial([], 'Another model'))).toBeNull();
+  expect(offer(trial([], 'Another model'), trial([{}], null))).toEqual(['0.117.1', '0.76.0']);
 });

@@ -1,6 +1,5 @@
 import type { Command } from 'commander';
 import { assertWritable, writeText } from '#engine/files.ts';
-import { shellWord } from '#shared/commands.ts';
 import {
   bisectOffer,
   fixesOf,
@@ -19,25 +18,33 @@ import { evidenceOf } from '#shared/run/modes.ts';
 import { EXIT, invocationOf, type Invocation } from '../invocation.ts';
 import { clientOptions, rehearsalOptions } from '../options.ts';
 import { missDiffs } from '../report-text.ts';
-import { watchScenario, type ScenarioFlags } from '../scenario.ts';
+import { repeatedWords, watchScenario, type ScenarioFlags } from '../scenario.ts';
 import { paragraphs, styled, styledStatus, textSection, textTable } from '../terminal.ts';
 
 interface Flags extends ScenarioFlags {
   out?: string;
 }
 
-function offers(mend: Mend, self: string, words: string[]): string[] {
-  const command = `-- ${words.map(shellWord).join(' ')}`;
+function offers(
+  { self, adapter }: Invocation,
+  mend: Mend,
+  words: string[],
+  flags: Flags,
+): string[] {
   const ends = bisectOffer(mend);
   if (ends)
-    return [`Find the first release that mends it: ${self} bisect ${ends.join(' ')} ${command}`];
+    return [
+      `Find the first release that mends it: ${self} bisect ${ends.join(' ')} ${repeatedWords(words, flags)}`,
+    ];
   const releases = releaseOffer(mend)?.map((one) => `--release ${one}`);
   return releases
-    ? [`Download and try newer releases: ${self} mend ${releases.join(' ')} ${command}`]
+    ? [
+        `Download and try newer releases: ${self} mend ${releases.join(' ')} ${repeatedWords(words, flags, adapter)}`,
+      ]
     : [];
 }
 
-function mendText({ context, self }: Invocation, mend: Mend, words: string[]): string {
+function mendText({ context }: Invocation, mend: Mend, next: string[]): string {
   const isUnmended = mendStatus(mend) === 'failed';
   return paragraphs(
     `${styled('bold', styledStatus(mendStatus(mend), mendHeadline(mend)))}  ${mendOutcome(mend)}\n${evidenceOf('rehearsal')}`,
@@ -49,7 +56,7 @@ function mendText({ context, self }: Invocation, mend: Mend, words: string[]): s
     ...[
       ...mendSections(mend),
       ...(isUnmended ? missDiffs(context, context.store.runs.report(mend.baseline)) : []),
-      { title: 'Next', lines: offers(mend, self, words) },
+      { title: 'Next', lines: next },
     ].map(textSection),
   );
 }
@@ -64,7 +71,7 @@ async function mendCommand(words: string[], flags: Flags, command: Command): Pro
   if (flags.out !== undefined) await writeText(flags.out, markdown, 'The result');
   invocation.finish(
     { ...mend, markdown },
-    () => `\n${mendText(invocation, mend, words)}`,
+    () => `\n${mendText(invocation, mend, offers(invocation, mend, words, flags))}`,
     EXIT[mendStatus(mend)],
   );
 }

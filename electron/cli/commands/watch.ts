@@ -20,7 +20,7 @@ import {
   repeated,
 } from '../options.ts';
 import { missDiffs, nextSteps, reportText } from '../report-text.ts';
-import { watchScenario, type ScenarioFlags } from '../scenario.ts';
+import { repeatedWords, watchScenario, type ScenarioFlags } from '../scenario.ts';
 import { tell, tellOnce } from '../terminal.ts';
 
 type Flags = CreditsFlags & ScenarioFlags & { out?: string[] };
@@ -53,7 +53,7 @@ function progressPrinter(hasClient: boolean): (progress: JobProgress) => void {
 
 async function watchCommand(words: string[], flags: Flags, command: Command): Promise<void> {
   const { context, adapter, json, self, perform, finish } = invocationOf(command);
-  const { mode, runtimeEnv: runtime_env = [], maxRequests = DEFAULT_MAX_REQUESTS } = flags;
+  const { mode, maxRequests = DEFAULT_MAX_REQUESTS } = flags;
   const hasClient = words.length > 0;
   const scenario = await watchScenario(words, flags, json ? 'stderr' : 'stdout');
   const { out = [] } = flags;
@@ -69,20 +69,13 @@ async function watchCommand(words: string[], flags: Flags, command: Command): Pr
   for (const path of out)
     await writeText(path, exportReport(report, formatOfFile(path) ?? 'md'), 'The report');
 
-  const again = [
-    ...(adapter ? ['--adapter', adapter] : []),
-
-    ...(flags.replies ? ['--replies', flags.replies] : []),
-    ...runtime_env.flatMap((one) => ['--runtime-env', one]),
-    ...(hasClient ? ['--', ...words] : []),
-  ];
   const [action, offered] = hasClient
     ? ['mend', 'Find a tested fix, for free:']
     : ['watch', mode === 'live' && REHEARSAL_OFFER];
   const offer =
     report.verdict === 'failed' &&
     offered &&
-    `${offered} ${[self, action, ...again.map(shellWord)].join(' ')}`;
+    `${offered} ${self} ${action} ${repeatedWords(words, flags, adapter)}`;
   const text = (): string =>
     `\n${reportText(report, [
       ...missDiffs(context, report),

@@ -80,6 +80,7 @@ class Search {
   async run(asked: string[]): Promise<void> {
     const { mend } = this;
     const { report } = this.#baseline;
+    mend.untried_releases = asked;
     if (report.verdict === 'passed') return this.#tidy(this.#baseline);
     if (report.verdict !== 'failed') return void (mend.obstacle = outcome(report));
 
@@ -129,10 +130,9 @@ class Search {
     const named = failingIn(report).flatMap(({ changes }) =>
       changes.flatMap((one) => (one.type === 'release' ? one.version : [])),
     );
-    if (!isMendedByRelease())
-      mend.untried_releases = unique(named).filter(
-        (one) => ![...asked, ...installed].includes(one) && current && gt(one, current),
-      );
+    mend.untried_releases = unique(isMendedByRelease() ? [] : named).filter(
+      (one) => ![...asked, ...installed].includes(one) && current && gt(one, current),
+    );
   }
 
   /** A release with another default model gets a second trial, with the baseline's. */
