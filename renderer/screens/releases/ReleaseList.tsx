@@ -15,7 +15,7 @@ export function ReleaseList({ isBusy }: { isBusy: boolean }): JSX.Element {
     <div className="stack tight">
       {data.problem && <Notice tone="warning">{data.problem}</Notice>}
       <Problem error={action.error} />
-      <Scroller label="Releases" className="requests">
+      <Scroller label="Known releases" className="requests">
         <table>
           <thead>
             <tr>
