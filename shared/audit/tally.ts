@@ -1,6 +1,6 @@
 // Sums over many requests, which keep an unreported counter apart from a 0.
 import type { JudgedRequest } from '../cache/judge.ts';
-import { COUNTERS, byCounter, difference, plus } from '../trace/tokens.ts';
+import { COUNTERS, byCounter, plus } from '../trace/tokens.ts';
 import type { Tally } from './schema.ts';
 
 /** All that is summed of a request. Its losses are null if it was not judged. */
@@ -27,7 +27,7 @@ export function addTo(tally: Tally, request: Counted): void {
 export function countedOf({ request, outcome, lost, expired }: JudgedRequest): Counted {
   return {
     ...byCounter((counter) => request.usage[counter]),
-    lost_tokens: outcome === 'miss' ? difference(lost, expired) : lost && 0,
+    lost_tokens: lost === null ? null : outcome === 'miss' ? lost - expired : 0,
     expired_tokens: lost === null ? null : expired,
   };
 }

@@ -3,6 +3,7 @@ import { compare, valid } from 'semver';
 import { shellWord } from '../commands.ts';
 import { formatCount } from '../figures.ts';
 import { ADAPTER_PACKAGE } from '../pin.ts';
+import { describeNotTried } from '../report/describe.ts';
 import { escapeMarkdown } from '../report/escape.ts';
 import { markdownDocument, markdownSection, markdownTable } from '../report/markdown.ts';
 import { OPTIONS } from '../requests/setup.ts';
@@ -192,11 +193,7 @@ export function mendSections({ trials, untested, untried_releases, not_tried }: 
     {
       title: 'Not tried',
       lines: [
-        ...(not_tried.length > 0
-          ? [
-              `The scenario never had to ${new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(not_tried)}.`,
-            ]
-          : []),
+        ...describeNotTried(not_tried),
         ...untried_releases.map((version) => `Adapter ${version}.`),
       ],
     },

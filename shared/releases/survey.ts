@@ -100,7 +100,6 @@ export function surveyRows({ steps }: Survey): { step: ReleaseResult; segments: 
     sorted.map(({ tokens, lost_tokens: lost }) => ({
       tokens,
       lost,
-      hasGap: promptTotal(tokens) === null,
     })),
   );
   return sorted.map((step, index) => ({ step, segments: bars[index] ?? [] }));

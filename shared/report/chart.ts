@@ -1,5 +1,12 @@
 import { caseName } from '../procedure/cases.ts';
-import { PROMPT_COUNTERS, byCounter, total, type Count, type Tokens } from '../trace/tokens.ts';
+import {
+  PROMPT_COUNTERS,
+  byCounter,
+  promptTotal,
+  total,
+  type Count,
+  type Tokens,
+} from '../trace/tokens.ts';
 import type { Report, RequestReport } from './schema.ts';
 
 /** A fixed width: an unreported counter has no size, and must not look like 0. */
@@ -23,7 +30,8 @@ export interface Bar {
 interface Stack {
   tokens: Tokens;
   lost: Count;
-  hasGap: boolean;
+  /** For sums, whose figures hide a part that was unreported. */
+  hasGap?: boolean;
 }
 
 /** Lost tokens were written again or, beyond what was written, sent uncached. */
@@ -47,7 +55,8 @@ export function markedLoss(requests: RequestReport[]): Count {
   ).value;
 }
 
-export function stackedBars(stacks: Stack[]): Segment[][] {
+export function stackedBars(given: Stack[]): Segment[][] {
+  const stacks = given.map((stack) => ({ hasGap: promptTotal(stack.tokens) === null, ...stack }));
   const longest = stacks.reduce(
     (most, { tokens }) =>
       Math.max(most, total(PROMPT_COUNTERS.map((counter) => tokens[counter])).value ?? most),

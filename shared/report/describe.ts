@@ -133,12 +133,14 @@ export function lacksGrowth({ kind, verdict, options }: Report): boolean {
   return kind === 'procedure' && verdict === 'passed' && !options.grow;
 }
 
+export function describeNotTried(steps: Report['not_tried']): string[] {
+  const list = new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(steps);
+  return list ? [`The scenario was not seen to ${list}.`] : [];
+}
+
 function notTriedLines(report: Report, front: Front): string[] {
   const { verdict, not_tried } = report;
-  if (verdict === 'passed' && not_tried.length > 0)
-    return [
-      `The scenario was not seen to ${new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(not_tried)}.`,
-    ];
+  if (verdict === 'passed' && not_tried.length > 0) return describeNotTried(not_tried);
   // The window has a button for it.
   return front === 'terminal' && lacksGrowth(report)
     ? [`${GROWTH_UNTRIED} Add --grow ${SUGGESTED_GROWTH}.`]

@@ -1,7 +1,7 @@
 // The requests view, for every kind of run: a row and a bar for each request, grouped by session.
 import { formatCount, plural } from '../figures.ts';
 import type { Table } from '../table.ts';
-import { COUNTERS, COUNTER_LABELS, promptTotal } from '../trace/tokens.ts';
+import { COUNTERS, COUNTER_LABELS } from '../trace/tokens.ts';
 import { markedLoss, stackedBars, type Segment } from './chart.ts';
 import type { Report, RequestReport } from './schema.ts';
 
@@ -21,7 +21,6 @@ export function requestRows({ model_requests }: Report): RequestRow[] {
     model_requests.map((request) => ({
       tokens: request,
       lost: markedLoss([request]),
-      hasGap: promptTotal(request) === null,
     })),
   );
   const rows = model_requests.map((request, index) => ({

@@ -10,7 +10,6 @@ import {
 } from '#shared/mend/describe-mend.ts';
 import type { Mend } from '#shared/mend/mend.ts';
 import { stackedBars } from '#shared/report/chart.ts';
-import { promptTotal } from '#shared/trace/tokens.ts';
 import { Button } from '../../components/Button.tsx';
 import { Notice, Remedy } from '../../components/Notice.tsx';
 import { BarLegend, StackedBar } from '../../components/StackedBar.tsx';
@@ -24,7 +23,6 @@ function Trials({ mend }: { mend: Mend }): JSX.Element {
     rows.map(({ tokens, lost_tokens: lost }) => ({
       tokens,
       lost,
-      hasGap: promptTotal(tokens) === null,
     })),
   );
   return (
