@@ -19,8 +19,9 @@ export function tallyFigures(tally: Tally): string[] {
   const losses = [tally.lost_tokens, tally.expired_tokens].map((count) =>
     count === null ? '–' : formatCount(count),
   );
+  const incomplete = tally.incomplete > 0 ? ` (${formatCount(tally.incomplete)} incomplete)` : '';
   return [
-    formatCount(tally.requests),
+    formatCount(tally.requests) + incomplete,
     ...COUNTERS.map((counter) => formatCount(tally[counter])),
     ...losses,
   ];

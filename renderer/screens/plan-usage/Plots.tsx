@@ -1,15 +1,14 @@
 // The plan's meters above, and the tokens below, on one time axis.
 import type { JSX, ReactNode } from 'react';
 import type { AuditView, Span } from '#shared/audit/audit.ts';
-import { keysOf } from '#shared/collections.ts';
 import { formatCount, plural } from '#shared/figures.ts';
+import type { PlanUsage } from '#shared/ipc.ts';
 import { SOURCE_LABELS } from '#shared/plan-usage/describe.ts';
 import { isOperators, windowLabel } from '#shared/plan-usage/reading.ts';
 import type { Series } from '#shared/plan-usage/series.ts';
 import { HOUR, formatLocal } from '#shared/time.ts';
 import { total } from '#shared/trace/tokens.ts';
 import { Legend } from '../../components/Legend.tsx';
-import type { PlanUsage } from '#shared/ipc.ts';
 
 const GRID = [0, 50, 100];
 const COLUMNS = 84;
@@ -21,6 +20,7 @@ const LEGEND_ENTRIES = {
   lost: 'lost',
   expired: 'expired',
   written: 'written',
+  'unreported-key': 'a counter unreported',
 };
 
 interface Axis {
@@ -129,6 +129,7 @@ function Tokens({ axis, timeline }: { axis: Axis; timeline: AuditView['timeline'
     ),
   ].map(([column, quarters]) => ({
     column,
+    hasGap: quarters.some(({ incomplete }) => incomplete > 0),
     written: total(quarters.map((one) => one.cache_creation_input_tokens)).value,
     expired: total(quarters.map((one) => one.expired_tokens)).value,
     lost: total(quarters.map((one) => one.lost_tokens)).value,
@@ -148,8 +149,21 @@ function Tokens({ axis, timeline }: { axis: Axis; timeline: AuditView['timeline'
       detail="on this machine"
       label={(percent) => short.format((top * percent) / 100)}
     >
+      {columns
+        .filter(({ hasGap }) => hasGap)
+        .map(({ column }) => (
+          <rect
+            key={column}
+            className="gap"
+            x={`${(column * 100) / COLUMNS}%`}
+            width={`${85 / COLUMNS}%`}
+            height="100%"
+          >
+            <title>A counter was unreported</title>
+          </rect>
+        ))}
       {columns.flatMap(({ column, ...counts }) =>
-        keysOf(counts).map((kind) => {
+        (['written', 'expired', 'lost'] as const).map((kind) => {
           const height = (Number(counts[kind]) / top) * 100;
           // Both losses lie over what was written, the one on top of the other.
           const base = kind === 'expired' ? (Number(counts.lost) / top) * 100 : 0;

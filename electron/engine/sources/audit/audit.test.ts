@@ -69,7 +69,7 @@ test('it sums the last seven days, with the worst session first and a pause apar
   const exported = JSON.stringify(result) + readFileSync(join(operator.home, 'audit.md'), 'utf8');
   expect(exported).not.toContain('pantry');
   expect((await operator.cli(['audit'])).stdout).toMatch(
-    /^pantry, \d{4}-.*\(1 subagent request\)/m,
+    /^pantry, \d{4}-.*\(1 subagent request\) +3 \(1 incomplete\)/m,
   );
   const stored = readFileSync(join(operator.dataDir, 'store.sqlite'), 'utf8');
   expect([
