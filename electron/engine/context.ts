@@ -5,7 +5,7 @@ import { Stop, type Fault } from '#shared/fault.ts';
 import { messageOf } from '#shared/input.ts';
 import { LIMITS } from '#shared/limits.ts';
 import { Scrubber } from '#shared/scrub.ts';
-import type { Environment } from './process/child.ts';
+import type { Environment } from './platform/child.ts';
 import { Store } from './store/store.ts';
 
 /** What the engine needs from the front that runs it. */

@@ -21,7 +21,7 @@ async function releasesCommand(
     throw new InputError('Name releases to install or remove, and none to list them.');
 
   for (const version of versions) {
-    if (action === 'remove') await removeRelease(context, version);
+    if (action === 'remove') removeRelease(context, version);
     else (await perform({ kind: 'install', version })).letGo();
   }
   const { releases, problem } = await whileCancellable((signal) => catalogue(context, signal));

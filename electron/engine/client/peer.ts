@@ -4,7 +4,7 @@ import { Stop } from '#shared/fault.ts';
 import { formatCount } from '#shared/figures.ts';
 import { LIMITS } from '#shared/limits.ts';
 import type { ClientMessage } from '#shared/trace/kept-client.ts';
-import { Child, GRACE_MS, type Program } from '../process/child.ts';
+import { Child, GRACE_MS, type Program } from '../platform/child.ts';
 
 /** The other end of an ACP stream: a process, or a recording of one. */
 export interface Peer {

@@ -17,7 +17,7 @@ import { breachOf, refusalOf, type SpendRules } from '#shared/spending/gate.ts';
 import { contentBlocks, type Content, type ContentBlock } from '#shared/thread/thread.ts';
 import packageJson from '../../../package.json' with { type: 'json' };
 import { faultOf, stopOf } from '../context.ts';
-import { GRACE_MS } from '../process/child.ts';
+import { GRACE_MS } from '../platform/child.ts';
 import type { GuardedLog } from '../sources/request-log/live-requests.ts';
 import { Autosave } from '../store/autosave.ts';
 import { Redactor } from '../trace/redactor.ts';

@@ -1,5 +1,5 @@
 // Runs a scenario on one release after another.
-import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { z } from 'zod';
 import { Stop } from '#shared/fault.ts';
@@ -11,6 +11,7 @@ import {
   type Survey,
 } from '#shared/releases/survey.ts';
 import { stopOf, type Context } from '../context.ts';
+import { remove } from '../platform/remove.ts';
 import { digest } from '../digest.ts';
 import { holdRelease, type HeldRelease } from '../releases/installs.ts';
 import { storing } from '../store/database.ts';
@@ -91,7 +92,7 @@ export class SurveyRunner {
     try {
       if (this.#isResuming) await this.#recheck();
       await work();
-      rmSync(this.#journal, { force: true });
+      remove(this.#journal);
     } catch (error) {
       const last = this.survey.steps.at(-1);
       if (this.#control.signal.aborted) this.survey.cancelled = true;

@@ -3,7 +3,7 @@
 // starts Claude Code where the watch does not reach.
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { runningProcesses, type RunningProcess } from '../process/process-table.ts';
+import { runningProcesses, type RunningProcess } from '../platform/process-table.ts';
 
 export interface ToClientGuard {
   /** NAME=value, which the client's descendants inherit. A daemon keeps it, and loses its parent. */

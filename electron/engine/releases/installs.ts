@@ -1,7 +1,7 @@
 // The releases that are installed. A folder only gets its version's name once it is whole, and a
 // lock on each keeps two consoles from installing it twice or removing it while it runs.
 import { existsSync } from 'node:fs';
-import { mkdir, readFile, readdir, rename, rm, stat, utimes, writeFile } from 'node:fs/promises';
+import { mkdir, readFile, readdir, rename, stat, utimes, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { compare } from 'semver';
@@ -15,6 +15,7 @@ import { formatSize, type Catalogue, type Release } from '#shared/releases/relea
 import { versionSchema } from '#shared/schemas.ts';
 import { stopOf, type Context } from '../context.ts';
 import type { JobControl } from '../jobs/control.ts';
+import { remove } from '../platform/remove.ts';
 import { tryLock } from '../store/lock.ts';
 import { latestVersion, npm, published } from './npm.ts';
 
@@ -116,23 +117,23 @@ export async function catalogue(context: Context, signal: AbortSignal): Promise<
 }
 
 /** False if the release is in use. */
-async function discard(context: Context, version: string): Promise<boolean> {
+function discard(context: Context, version: string): boolean {
   const { whole, partial, lock } = placesOf(context, version);
   const unlock = tryLock(lock);
   if (!unlock) return false;
   try {
-    await rm(join(whole, FACTS), { force: true });
-    for (const folder of [whole, partial]) await rm(folder, { recursive: true, force: true });
+    remove(join(whole, FACTS));
+    for (const folder of [whole, partial]) remove(folder);
     return true;
   } finally {
     unlock();
   }
 }
 
-export async function removeRelease(context: Context, version: string): Promise<void> {
+export function removeRelease(context: Context, version: string): void {
   if (!existsSync(placesOf(context, version).whole))
     throw new InputError(`${version} is not installed.`);
-  if (!(await discard(context, version)))
+  if (!discard(context, version))
     throw new InputError(`${version} is in use, and was not removed.`);
 }
 
@@ -141,10 +142,10 @@ async function keepUnderLimit(context: Context): Promise<void> {
   const releases = await installedReleases(context);
   const begun = await readdir(join(context.releasesDir, 'partial'));
   for (const version of begun)
-    if (!releases.some((one) => one.version === version)) await discard(context, version);
+    if (!releases.some((one) => one.version === version)) discard(context, version);
   let size = releases.reduce((sum, { bytes }) => sum + Number(bytes), 0);
   for (const { version, bytes } of releases)
-    if (size > LIMITS.releasesBytes && (await discard(context, version))) size -= Number(bytes);
+    if (size > LIMITS.releasesBytes && discard(context, version)) size -= Number(bytes);
 }
 
 async function install(
@@ -160,7 +161,7 @@ async function install(
   const progress = setInterval(() => void sizeOf(partial).then(tellSize), PROGRESS_MS);
   onActivity(`Installing ${version}`);
   try {
-    for (const folder of [whole, partial]) await rm(folder, { recursive: true, force: true });
+    for (const folder of [whole, partial]) remove(folder);
     await mkdir(partial, { recursive: true });
     const flags = [
       '--global=false',
@@ -190,7 +191,11 @@ async function install(
     await writeFile(join(partial, FACTS), JSON.stringify(facts));
     await rename(partial, whole);
   } catch (error) {
-    await rm(partial, { recursive: true, force: true }).catch(() => {});
+    try {
+      remove(partial);
+    } catch {
+      // The next install clears it, and the first error is the one to tell.
+    }
     throw error instanceof Stop
       ? error
       : new Stop('npm_failed', context.scrubber.scrub(messageOf(error)));

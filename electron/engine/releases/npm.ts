@@ -7,7 +7,7 @@ import { versionSchema } from '#shared/schemas.ts';
 import { truncate } from '#shared/text.ts';
 import { MINUTE } from '#shared/time.ts';
 import { stopOf, type Context } from '../context.ts';
-import { capture } from '../process/capture.ts';
+import { capture } from '../platform/capture.ts';
 
 const TIMEOUTS = { view: MINUTE, install: 30 * MINUTE };
 

@@ -7,8 +7,8 @@ import { ADAPTER_NAME } from '#shared/pin.ts';
 import type { Runtime } from '#shared/runtime.ts';
 import { MINUTE } from '#shared/time.ts';
 import type { Context } from '../context.ts';
-import { capture } from '../process/capture.ts';
-import type { Environment, Program } from '../process/child.ts';
+import { capture } from '../platform/capture.ts';
+import type { Environment, Program } from '../platform/child.ts';
 import { scriptOfShim } from './npm-install.ts';
 
 export interface Adapter {

@@ -5,7 +5,7 @@ import type { PlanState } from '#shared/plan-usage/from-runtime.ts';
 import { firstFault, type Prerequisites } from '#shared/spending/prerequisites.ts';
 import { processPeer, type Echoes, type Peer } from '../client/peer.ts';
 import { stopOf } from '../context.ts';
-import type { Program } from '../process/child.ts';
+import type { Program } from '../platform/child.ts';
 import { REHEARSAL_ACCOUNT } from '../simulator/made-up-login.ts';
 import { adapterProgram, type Adapter } from './adapter.ts';
 import { configFolder } from './environment.ts';

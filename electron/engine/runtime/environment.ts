@@ -3,7 +3,7 @@ import { join, resolve } from 'node:path';
 import { unique } from '#shared/collections.ts';
 import type { Notice } from '#shared/schemas.ts';
 import type { Context } from '../context.ts';
-import type { Environment } from '../process/child.ts';
+import type { Environment } from '../platform/child.ts';
 import { managedNotices, readSettings } from './settings.ts';
 
 const anyOf = (...groups: string[]): RegExp =>

@@ -3,8 +3,8 @@ import { z } from 'zod';
 import { tryJson } from '#shared/input.ts';
 import type { Scrubber } from '#shared/scrub.ts';
 import { wireText } from '#shared/trace/keep.ts';
-import { capture, type Output } from '../process/capture.ts';
-import type { Program } from '../process/child.ts';
+import { capture, type Output } from '../platform/capture.ts';
+import type { Program } from '../platform/child.ts';
 import { withArguments } from './adapter.ts';
 
 export const CHECK_TIMEOUT_MS = 60_000;

@@ -12,8 +12,8 @@ import { CHECK_LABELS, type Check, type Prerequisites } from '#shared/spending/p
 import { truncate } from '#shared/text.ts';
 import type { Context } from '../context.ts';
 import { abbreviateHome } from '../home.ts';
-import { capture, type Output } from '../process/capture.ts';
-import type { Program } from '../process/child.ts';
+import { capture, type Output } from '../platform/capture.ts';
+import type { Program } from '../platform/child.ts';
 import { withArguments, type Adapter } from './adapter.ts';
 import { globalSettingsPath, type Isolation } from './environment.ts';
 import { CHECK_TIMEOUT_MS, askLogin, type LoginStatus } from './login.ts';

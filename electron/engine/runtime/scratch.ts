@@ -2,8 +2,8 @@ import { mkdirSync, realpathSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Context } from '../context.ts';
-import type { Environment } from '../process/child.ts';
-import { guardFolder } from '../process/group.ts';
+import type { Environment } from '../platform/child.ts';
+import { guardFolder } from '../platform/group.ts';
 import { storing } from '../store/database.ts';
 import type { Resources } from '../store/resources.ts';
 

@@ -1,7 +1,7 @@
 // The place in which a job's runtimes run: a scratch folder, an environment and, in a rehearsal, a simulator.
 import { join } from 'node:path';
 import type { Context } from '../context.ts';
-import type { Environment } from '../process/child.ts';
+import type { Environment } from '../platform/child.ts';
 import { REHEARSAL_ACCOUNT, writeMadeUpLogin } from '../simulator/made-up-login.ts';
 import { Simulator, type Simulation } from '../simulator/server.ts';
 import { storing } from '../store/database.ts';

@@ -8,7 +8,7 @@ import {
   type PlanState,
 } from '#shared/plan-usage/from-runtime.ts';
 import { blanked } from '#shared/thread/session-options.ts';
-import { Child, GRACE_MS, type Program } from '../process/child.ts';
+import { Child, GRACE_MS, type Program } from '../platform/child.ts';
 import { withArguments } from './adapter.ts';
 
 /** It takes seconds, but far longer on a busy machine, and spending waits for its answer. */

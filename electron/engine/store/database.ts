@@ -1,8 +1,9 @@
-import { mkdirSync, rmSync } from 'node:fs';
+import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { DatabaseSync, SQLInputValue, SQLOutputValue } from 'node:sqlite';
 import { Stop } from '#shared/fault.ts';
 import { messageOf, tryJson, type Parser } from '#shared/input.ts';
+import { remove } from '../platform/remove.ts';
 import { inEachCopy } from './copies.ts';
 import { migrate } from './migrate.ts';
 import { REQUESTS_TABLE } from './request-rows.ts';
@@ -158,7 +159,7 @@ export class Database {
 
   /** Frees the space that was kept for saving a run on a full disk. */
   releaseReserve(): void {
-    rmSync(this.reservePath, { force: true });
+    remove(this.reservePath);
   }
 
   get reservePath(): string {

@@ -1,9 +1,10 @@
 // Brings a store of an earlier format up to date, and keeps a copy of it as it was.
-import { readdirSync, renameSync, rmSync } from 'node:fs';
+import { readdirSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import type { DatabaseSync } from 'node:sqlite';
 import { Stop } from '#shared/fault.ts';
 import { randomId } from '../digest.ts';
+import { remove } from '../platform/remove.ts';
 import { copyName, inEachCopy, scrubAgents } from './copies.ts';
 import { migrateFromFormat1 } from './migrate-format-1.ts';
 import { migrateFromFormat2 } from './migrate-format-2.ts';
@@ -41,8 +42,8 @@ export function migrate(
     }
     sqlite.exec('COMMIT');
   } finally {
-    rmSync(partial, { force: true });
+    remove(partial);
   }
   for (const name of readdirSync(folder).filter((one) => one.startsWith(`${copy}.`)))
-    rmSync(join(folder, name), { force: true });
+    remove(join(folder, name));
 }

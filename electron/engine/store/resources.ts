@@ -1,10 +1,11 @@
 // What a run, probe or check leaves on disk is written down first, so that it is removed even if
 // the console is killed: by whichever console starts next.
-import { existsSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { Stop } from '#shared/fault.ts';
 import { abbreviateHome, expandHome } from '../home.ts';
+import { remove } from '../platform/remove.ts';
 import { storing, type Database } from './database.ts';
 import { tryLock } from './lock.ts';
 
@@ -104,7 +105,7 @@ export class ResourceLog {
       for (const folder of folders.map((path) => expandHome(path, this.#home))) {
         const names = existsSync(folder) ? readdirSync(folder) : [];
         for (const name of names.filter((one) => one.includes(labelOf(id)))) {
-          rmSync(join(folder, name), { recursive: true, force: true, maxRetries: 3 });
+          remove(join(folder, name));
         }
       }
       this.#database.write('DELETE FROM work WHERE id = ?', id);
@@ -112,7 +113,7 @@ export class ResourceLog {
       // The note stays, so the next start tries again. A result must not be lost over this.
     }
     release?.();
-    rmSync(this.#lockPath(id), { force: true });
+    remove(this.#lockPath(id));
   }
 
   #lockPath(name: string): string {

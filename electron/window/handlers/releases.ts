@@ -39,7 +39,7 @@ export function releaseHandlers(engine: WindowEngine): Pick<Handlers, Names> {
         inUse?.letGo();
         inUse = undefined;
       }
-      await engine.perform((context) => removeRelease(context, version));
+      await engine.perform(async (context) => removeRelease(context, version));
     },
     async survey({ shown, ...asked }) {
       const scenario = await repeatableScenario(shown);

@@ -1,7 +1,7 @@
 // The request logs of a live run's adapters, and the guard that watches them from outside.
 import { join } from 'node:path';
 import type { Notice } from '#shared/schemas.ts';
-import { startGuard, type Guard } from '../../process/guard.ts';
+import { startGuard, type Guard } from '../../platform/guard.ts';
 import type { GuardReport, ToGuard } from '../../programs/spend-guard.ts';
 import type { Stage } from '../../runtime/stage.ts';
 import { PromptCache } from '../../simulator/cache.ts';

@@ -8,7 +8,6 @@ import {
   readFileSync,
   readSync,
   readdirSync,
-  rmSync,
   statSync,
   watch,
   type FSWatcher,
@@ -16,6 +15,7 @@ import {
 import { join } from 'node:path';
 import { z } from 'zod';
 import { tryJson } from '#shared/input.ts';
+import { remove } from '../../platform/remove.ts';
 import { PromptCache } from '../../simulator/cache.ts';
 import { blocksOf, requestSchema, type MessagesRequest } from '../../simulator/prompt.ts';
 import { purposeOf } from '../../simulator/purpose.ts';
@@ -71,7 +71,7 @@ export class RequestLog {
       .toSorted((a, b) => a.at - b.at || Number(isResponse(a.name)) - Number(isResponse(b.name)));
     for (const { name, at } of files) this.#readFile(name, at, isLast);
     // It names the session, and is not needed.
-    rmSync(join(this.folder, 'index.jsonl'), { force: true });
+    remove(join(this.folder, 'index.jsonl'));
     const departures = this.#readDebugLog();
     if (files.length + departures > 0) this.#reader.onChange();
   }
@@ -80,7 +80,7 @@ export class RequestLog {
   close(): void {
     this.#watcher.close();
     this.read(true);
-    rmSync(this.folder, { recursive: true, force: true });
+    remove(this.folder);
   }
 
   #readFile(name: string, at: number, isLast: boolean): void {
@@ -88,7 +88,7 @@ export class RequestLog {
     const raw = tryJson(z.looseObject({}), readFileSync(path, 'utf8'));
     // It is still being written.
     if (!raw && !isLast) return;
-    rmSync(path);
+    remove(path);
     if (isResponse(name)) return this.#reader.prompts.onLoggedResponse(this.#connection, raw);
     const body = requestSchema.safeParse(raw).data;
     const mayBeDropped =

@@ -15,8 +15,8 @@ import {
   type Environment,
   type Exit,
   type Program,
-} from '../../process/child.ts';
-import { startGuard } from '../../process/guard.ts';
+} from '../../platform/child.ts';
+import { startGuard } from '../../platform/guard.ts';
 import type { ToClientGuard } from '../../programs/client-guard.ts';
 import { pathVariable } from '../../runtime/adapter.ts';
 

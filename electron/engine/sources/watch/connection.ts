@@ -12,7 +12,7 @@ import { breachOf, refusalOf, type SpendRules } from '#shared/spending/gate.ts';
 import type { Direction } from '#shared/trace/events.ts';
 import { SESSION_OPENERS } from '#shared/trace/kept-client.ts';
 import { linesOf, type Line } from '../../lines.ts';
-import { Child, GRACE_MS } from '../../process/child.ts';
+import { Child, GRACE_MS } from '../../platform/child.ts';
 import type { AdapterBackend } from '../../runtime/backend.ts';
 import { RunAdapters } from '../../runtime/run-adapters.ts';
 import { Recorder } from '../../trace/recorder.ts';

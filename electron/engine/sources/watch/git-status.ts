@@ -1,5 +1,5 @@
-import { capture } from '../../process/capture.ts';
-import type { Environment } from '../../process/child.ts';
+import { capture } from '../../platform/capture.ts';
+import type { Environment } from '../../platform/child.ts';
 
 const TIMEOUT_MS = 2_000;
 

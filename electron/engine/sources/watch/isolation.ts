@@ -6,7 +6,7 @@ import { z } from 'zod';
 import { unique } from '#shared/collections.ts';
 import { BLANKED_PAYERS, isPayerVariable } from '#shared/spending/payer-variables.ts';
 import { blanked } from '#shared/thread/session-options.ts';
-import type { Environment, Program } from '../../process/child.ts';
+import type { Environment, Program } from '../../platform/child.ts';
 import { findAdapter, pathVariable, withArguments, type Adapter } from '../../runtime/adapter.ts';
 import type { AdapterBackend } from '../../runtime/backend.ts';
 import { isRouting, pick } from '../../runtime/environment.ts';

@@ -1,7 +1,7 @@
 // A start of the relay that speaks no ACP.
 import { addAbortListener } from 'node:events';
 import { pipeline } from 'node:stream/promises';
-import { Child } from '../../process/child.ts';
+import { Child } from '../../platform/child.ts';
 import type { AdapterBackend } from '../../runtime/backend.ts';
 import type { Watched } from './connection.ts';
 import type { RelayCall } from './relay.ts';

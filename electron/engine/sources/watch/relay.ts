@@ -1,7 +1,7 @@
 // The console's end of the relay.
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
-import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { createServer, type AddressInfo, type Socket } from 'node:net';
 import { join } from 'node:path';
 import { z } from 'zod';
@@ -11,8 +11,9 @@ import { LIMITS } from '#shared/limits.ts';
 import { ADAPTER_NAME } from '#shared/pin.ts';
 import type { Context } from '../../context.ts';
 import { linesOf, type Line } from '../../lines.ts';
-import { guardFolder } from '../../process/group.ts';
-import { programText } from '../../process/guard.ts';
+import { guardFolder } from '../../platform/group.ts';
+import { programText } from '../../platform/guard.ts';
+import { remove } from '../../platform/remove.ts';
 import type { RelayAddress, ToRelay } from '../../programs/relay.ts';
 import { storing } from '../../store/database.ts';
 import { nodeOf } from '../../runtime/adapter.ts';
@@ -123,7 +124,7 @@ export async function openRelay(
   const dismiss = guardFolder(path);
   storing(() => writeFileSync(path, JSON.stringify(address), { mode: 0o600 }));
   return () => {
-    rmSync(path, { force: true });
+    remove(path);
     dismiss();
     server.close();
     for (const socket of sockets) socket.destroySoon();

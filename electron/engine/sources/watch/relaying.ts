@@ -11,7 +11,7 @@ import type { SpendRules } from '#shared/spending/gate.ts';
 import { BLANKED_PAYERS } from '#shared/spending/payer-variables.ts';
 import { faultOf, stopOf } from '../../context.ts';
 import type { JobControl } from '../../jobs/control.ts';
-import { GRACE_MS, type Environment } from '../../process/child.ts';
+import { GRACE_MS, type Environment } from '../../platform/child.ts';
 import { RunAdapters } from '../../runtime/run-adapters.ts';
 import { Recorder } from '../../trace/recorder.ts';
 import { runClient, type ClientCommand } from './client.ts';

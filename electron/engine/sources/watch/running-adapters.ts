@@ -4,7 +4,7 @@ import { sep } from 'node:path';
 import { throwIfFault, whatHappened, type Fault } from '#shared/fault.ts';
 import type { Notice } from '#shared/schemas.ts';
 import type { JobControl } from '../../jobs/control.ts';
-import { runningProcesses, workingFolderOf } from '../../process/process-table.ts';
+import { runningProcesses, workingFolderOf } from '../../platform/process-table.ts';
 
 const ADAPTER = /claude-(?:agent|code)-acp(?:[\\/]dist[\\/]index\.js)?$/;
 

@@ -4,7 +4,7 @@
 import { rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { randomId } from '../../digest.ts';
-import type { Program } from '../../process/child.ts';
+import type { Program } from '../../platform/child.ts';
 import type { AdapterBackend } from '../../runtime/backend.ts';
 import { askLogin } from '../../runtime/login.ts';
 import type { Stage } from '../../runtime/stage.ts';
