@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { ACCOUNT, IDENTIFIERS } from '#fixtures/identity.ts';
-import { Scrubber, maskEmail, scrubPatterns } from './scrub.ts';
+import { Scrubber, maskEmail, scrubPatterns, secretsAmong } from './scrub.ts';
 
 test.for([
   ['Write to A.B+c@Mail.Example.org.', 'Write to [email].'],
@@ -37,6 +37,14 @@ test.for([
   ['open /home/ada/.claude and /Users/ada/x', 'open ~/.claude and ~/x'],
   [String.raw`C:\Users\Two Words\file`, String.raw`~\file`],
   ['request req_011CSHoEeqs5C35K2UUqR7Fy', 'request [id]'],
+  [
+    'arn:aws:bedrock:us-east-1:123456789012:inference-profile/us.anthropic.claude-opus-5',
+    'arn:aws:bedrock:us-east-1:[id]:inference-profile/us.anthropic.claude-opus-5',
+  ],
+  ['arn%3Aaws%3Abedrock%3A%3A123456789012%3Ax', 'arn%3Aaws%3Abedrock%3A%3A[id]%3Ax'],
+  ['projects/jam-42/locations/us/models/claude', 'projects/[id]/locations/us/models/claude'],
+  ['main\n\nGit user: Ada King\n\nStatus:', 'main\n\nGit user: [name]\n\nStatus:'],
+  [String.raw`"Git user: Ada King\nStatus:"`, String.raw`"Git user: [name]\nStatus:"`],
   ['\u001b[31mred\u0007', 'red'],
   [
     'INV-1042 on claude-opus-5[1m], claude-agent-acp@0.76.0',
@@ -55,6 +63,18 @@ test.for([
   'max_token=128 with sk-learn-compatible-tools',
 ])('%j holds no identifier, and stays', (text) => {
   expect(scrubPatterns(text)).toBe(text);
+});
+
+test('a variable is a secret by its name, unless it holds a path, a number or a short word', () => {
+  const variables = {
+    GEMINI_API_KEY: 'opensesame',
+    npm_config__auth: 'bWFkZSB1cA==',
+    SSH_AUTH_SOCK: '/tmp/agent.sock',
+    TOKEN_LIMIT: '10000000',
+    AUTH_MODE: 'oauth',
+    KEYBOARD: 'international',
+  };
+  expect(secretsAmong(variables)).toEqual(['opensesame', 'bWFkZSB1cA==']);
 });
 
 test('a short name goes as a whole word only', () => {

@@ -25,6 +25,11 @@ const PATTERNS: [RegExp, string][] = [
   ],
   [/\b(?:org|user|acct|req|msg)[_-](?=[a-z]{0,40}\d)[a-z0-9]{12,}/gi, '[id]'],
   [/[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}/gi, '[id]'],
+  // A model on Bedrock or Vertex is named by a path that holds the cloud account.
+  [/(?<=\barn(?::|%3A)aws[\w-]{0,20}(?:(?::|%3A)[\w-]{0,40}){2}(?::|%3A))\d{12}/gi, '[id]'],
+  [/(?<=\bprojects\/)[\w.:-]{1,80}(?=\/locations\/)/g, '[id]'],
+  // Claude Code puts this line into the git status, which can also stand inside a JSON string.
+  [/(?<=\bGit user: )(?:(?!\\n)[^\n]){1,200}/g, '[name]'],
   // A commit or a checksum has 40 or 64 digits, and is no identifier unless it is called one.
   [/(?<![0-9a-f])[0-9a-f]{32}(?![0-9a-f])|(?<=(?:[a-z]Id|_id|_ID)\W{1,6})[0-9a-f]{33,}/g, '[id]'],
   [/sk-ant-[\w-]+|\bAIza[\w-]{16,}|\beyJ[\w.-]{20,}|\bA[KS]IA[A-Z\d]{16}\b/gi, '[token]'],
@@ -147,6 +152,21 @@ export class Scrubber {
     if (text.length <= length) return this.scrub(text);
     return `…${this.scrub(text.slice(-length)).slice(CUT_MARGIN).toWellFormed()}`;
   }
+}
+
+const SECRET_VARIABLE =
+  /(?:^|_)(?:(?:API)?KEY|TOKEN|SECRET|PASS(?:W(?:OR)?D|PHRASE)?|PAT|CREDENTIALS?|AUTH)(?:_|$)/i;
+const PATH_OR_NUMBER = /^(?:\/[a-z]+\/|~|[A-Z]:\\|\d+$)/i;
+
+/** A shorter value is likelier a setting, whose removal would garble other text. */
+export const SHORTEST_SECRET = 8;
+
+/** The values that their names give away as secrets. Any program that inherits one may echo it. */
+export function secretsAmong(variables: Record<string, string | undefined>): string[] {
+  return Object.entries(variables)
+    .filter(([name]) => SECRET_VARIABLE.test(name))
+    .map(([, value = '']) => value)
+    .filter((value) => value.length >= SHORTEST_SECRET && !PATH_OR_NUMBER.test(value));
 }
 
 /** Enough for operators to tell their own accounts apart. Shown, never stored. */

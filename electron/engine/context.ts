@@ -4,7 +4,7 @@ import envPaths from 'env-paths';
 import { Stop, type Fault } from '#shared/fault.ts';
 import { messageOf } from '#shared/input.ts';
 import { LIMITS } from '#shared/limits.ts';
-import { Scrubber } from '#shared/scrub.ts';
+import { Scrubber, secretsAmong } from '#shared/scrub.ts';
 import type { Environment } from './platform/child.ts';
 import { Store } from './store/store.ts';
 
@@ -34,6 +34,7 @@ export function createContext({ env, packageRoot, dataDir }: Settings): Context 
   // As in the names of Claude Code's project folders. A short one, such as -root, is a common word.
   const dashed = home.replace(/[^a-zA-Z0-9]/g, '-');
   if (dashed.lastIndexOf('-') > 0) scrubber.learn(dashed, '-~');
+  for (const secret of secretsAmong(env)) scrubber.learn(secret, '[token]');
   const { data, cache } = envPaths('acp-qualify', { suffix: '' });
   const store = new Store(dataDir ?? data, home);
   return { env, home, packageRoot, releasesDir: join(cache, 'releases'), store, scrubber };

@@ -12,6 +12,7 @@ import {
 } from '#fixtures/runs.ts';
 import { evidenceOf } from '../run/modes.ts';
 import { barsOf } from './chart.ts';
+import { escapeMarkdown } from './escape.ts';
 import { exportReport } from './export.ts';
 import { FORMATS } from './formats.ts';
 import { requestRows } from './requests.ts';
@@ -105,13 +106,26 @@ const hostile = fc.string({ unit: fc.constantFrom(...pieces) }).map((text) => `$
 test('a note or an answer adds no markup', async () => {
   const structure = (text, format) =>
     exportReport(withText(text), format)
-      .replace(/\\./g, '')
+      .replace(/\\.|`@[a@.]+`/g, '')
       .match(format === 'md' ? /[<|`[\n#]/g : /[<>"\0]/g);
   await fc.assert(
     fc.property(hostile, fc.constantFrom('md', 'html', 'junit'), (text, format) => {
       expect(structure(text, format)).toEqual(structure('plain', format));
     }),
   );
+});
+
+test.for([
+  ['ask @ada or @org/team.', 'ask `@ada` or `@org/team`.'],
+  [
+    'see https://jam.invalid/a_b?c=1, or www.jam.invalid',
+    'see `https://jam.invalid/a_b?c=1`, or `www.jam.invalid`',
+  ],
+  ['ada@jam.invalid fixed #12', '`ada@jam.invalid` fixed `#12`'],
+  ['@scope/pkg@1.2.3#4 and acpx@0.19.1', '`@scope/pkg@1.2.3#4` and acpx@0.19.1'],
+  ['http://a.invalid/`b`|c', '`http://a.invalid/`\\`b\\`\\|c'],
+])('in Markdown, %j mentions nobody and links nothing', ([text, markdown]) => {
+  expect(escapeMarkdown(text)).toBe(markdown);
 });
 
 test('a note or an answer is one cell of a spreadsheet, and no formula', async () => {

@@ -307,15 +307,33 @@ test('with an advisor, the first pass says what was read and the last what is le
   ]);
 });
 
-test('a folder is judged, and what is left out of it is named', async ({ operator }) => {
+test('a folder is judged, and what is left out of it is named on screen only', async ({
+  operator,
+}) => {
   operator.write('folder/good.jsonl', toLines(new SessionFile().grow(2).lines));
   operator.write('folder/deep/empty.jsonl', '');
   operator.write('folder/notes.md', '# Notes');
-  const report = JSON.parse((await operator.cli(['import', '--json', 'folder'])).stdout);
+  operator.write('folder/quillfeather-divorce.pdf', 'PDF');
+  const { stdout, stderr } = await operator.cli(['import', '--json', 'folder']);
+  const report = JSON.parse(stdout);
+  expect(stderr).toContain('empty.jsonl; notes.md; quillfeather-divorce.pdf');
+  expect(report.warnings[1].message).toContain('2 files in the folder');
+  expect(operator.leaks(stdout)).toEqual([]);
   expect([report.verdict, codes(report)]).toEqual([
     'passed',
     expect.arrayContaining(['file_empty', 'file_skipped']),
   ]);
+});
+
+test('the account in a model’s ARN is neither stored nor exported', async ({ operator }) => {
+  const model = 'arn:aws:bedrock:us-east-1:123456789012:inference-profile/claude';
+  const path = operator.write('bedrock.jsonl', SESSION.replace(/(?<="model":")[^"]+/g, model));
+  for (const command of ['import', 'audit']) {
+    const since = command === 'audit' ? ['--since', '2020-01-01'] : [];
+    const { stdout } = await operator.cli([command, '--json', ...since, path]);
+    expect(stdout).toContain('us-east-1:[id]:');
+    expect(stdout).not.toContain('123456789012');
+  }
 });
 
 test('deeply nested JSON is refused, with no stack trace', async ({ operator }) => {

@@ -72,8 +72,10 @@ async function importFile(
     open.reader.end();
     for (const number of damaged)
       omissions.note(number === cut ? 'line_cut' : 'line_damaged', path, number);
-  } else if (damaged.length === 0 || isInFolder) {
-    omissions.note(damaged.length === 0 ? 'file_empty' : 'file_skipped', path);
+  } else if (isInFolder) {
+    omissions.noteStray(damaged.length === 0 ? 'file_empty' : 'file_skipped', path);
+  } else if (damaged.length === 0) {
+    omissions.note('file_empty', path);
   } else {
     const kinds = IMPORT_FORMATS.map(({ name }) => name).join(', or of ');
     throw new InputError(
@@ -133,6 +135,9 @@ export async function importFiles(
     throw new InputError(
       `${paths.map((path) => basename(path)).join(', ')} is empty, or holds no conversation.`,
     );
+
+  const strays = omissions.describeStrays();
+  if (strays) onProgress?.({ warning: strays });
 
   const versions = [...readers.values()].map(({ finish }) => finish?.());
   const { connections } = ledger;

@@ -4,15 +4,13 @@ import { descriptorSchema, withCapability, type GivenAgent } from '#shared/agent
 import { agentReport, isMeasured, type Agent } from '#shared/agents/probe.ts';
 import { secretsIn, withoutSecrets } from '#shared/agents/secrets.ts';
 import { InputError, parseInput } from '#shared/input.ts';
-import { MARKER } from '#shared/scrub.ts';
+import { MARKER, SHORTEST_SECRET } from '#shared/scrub.ts';
 import type { Context } from '../../context.ts';
 import { digest } from '../../digest.ts';
 import { expandHome } from '../../home.ts';
 import { agentKey } from '../../store/agent-key.ts';
 
 const INTERPRETER = /^(?:node|npx|bunx?|deno|python3?|uvx?|sh|bash)(?:\.exe)?$/;
-/** A shorter value is likelier a setting, whose removal would garble the agent’s messages. */
-const SHORTEST_SECRET = 8;
 
 function defaultName(command: string, args: string[]): string {
   const script = INTERPRETER.test(basename(command)) && args.find((arg) => !arg.startsWith('-'));

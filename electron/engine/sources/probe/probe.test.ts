@@ -86,6 +86,13 @@ test('secrets in the command and in errors are not kept', async ({ operator }) =
   expect(operator.leaks(JSON.stringify(report))).toEqual([]);
 });
 
+test('a key that the agent inherits and echoes is not kept', async ({ operator }) => {
+  operator.env.GEMINI_API_KEY = 'quillfeather42';
+  const report = await probeScript(operator, { turns: [[failure('Refused: quillfeather42')]] });
+  expect(report.reason.message).toContain('Refused: [token]');
+  expect(operator.leaks(JSON.stringify(report))).toEqual([]);
+});
+
 test('the real claude-agent-acp reports all four counters for each turn', async ({ operator }) => {
   const report = await probeClaude(operator, 'rehearsal', null);
   expect(report).toMatchObject({ verdict: 'passed', scope: 'per_turn', warnings: [] });

@@ -4,6 +4,7 @@ import { plannedCases } from '#shared/procedure/cases.ts';
 import { DEFAULT_PROCEDURE, procedureOf, type Procedure } from '#shared/procedure/options.ts';
 import { runRequestSchema, type RunOptions, type RunRequest } from '#shared/run/options.ts';
 import type { ProcedureRecord } from '#shared/run/record.ts';
+import { scrubPatterns } from '#shared/scrub.ts';
 import { INVOICE_THREAD } from '#shared/thread/invoice-thread.ts';
 import { unappliedWarning } from '#shared/thread/notices.ts';
 import { listedOptions } from '#shared/thread/session-options.ts';
@@ -77,7 +78,8 @@ export function newRecord(
   return {
     ...commonRecord(input),
     kind: 'procedure',
-    options,
+    // A cloud provider's name for a model holds the account's number.
+    options: { ...options, model: scrubPatterns(options.model) },
     thread: {
       kind: thread === INVOICE_THREAD ? 'built_in' : 'own',
       digest: threadDigest(thread),
