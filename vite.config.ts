@@ -32,7 +32,7 @@ function nodeBundle(
 }
 
 /** Each runs by itself, in the operator's Node.js, so they can share no module. */
-const PROGRAMS = ['relay', 'hook', 'spend-guard', 'client-guard'];
+const PROGRAMS = ['relay', 'hook', 'guard'];
 
 export default defineConfig({
   root: 'renderer',

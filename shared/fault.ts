@@ -2,12 +2,13 @@
 import type { AdapterLocation } from './commands.ts';
 import { messageOf } from './input.ts';
 import { PINNED, type Pin } from './pin.ts';
-import { REASONS, type Front, type ReasonCode, type Verdict } from './reasons.ts';
+import { ADVICE, REASONS, type Front, type ReasonCode, type Verdict } from './reasons.ts';
 
 /** Why something stopped, with what was seen. */
 export interface Fault {
   code: ReasonCode;
   detail?: string;
+  advice?: keyof typeof ADVICE;
 }
 
 export interface Reason extends Fault {
@@ -24,17 +25,18 @@ export function whatHappened({ code, detail }: Fault, pin: Pin = PINNED): string
 }
 
 export function messageFor(fault: Fault, front: Front, pin: Pin = PINNED): string {
-  const { fix } = REASONS[fault.code];
+  const fix = fault.advice ? ADVICE[fault.advice] : REASONS[fault.code].fix;
   return `${whatHappened(fault, pin)} ${typeof fix === 'string' ? fix : fix[front]}`;
 }
 
 export function explain(fault: Fault, adapter?: AdapterLocation, pin?: Pin): Reason {
-  const { code, detail } = fault;
+  const { code, detail, advice } = fault;
   const command = REASONS[code].command?.(adapter);
   return {
     code,
     message: messageFor(fault, 'terminal', pin),
     ...(detail && { detail }),
+    ...(advice && { advice }),
     ...(command && { command }),
   };
 }
@@ -47,14 +49,14 @@ export function verdictOf(fault: Fault | null): Verdict {
 export class Stop extends Error {
   readonly fault: Fault;
 
-  constructor(code: ReasonCode, detail?: string) {
-    super(messageFor({ code, detail }, 'terminal'));
-    this.fault = { code, detail };
+  constructor(code: ReasonCode, detail?: string, advice?: Fault['advice']) {
+    super(messageFor({ code, detail, advice }, 'terminal'));
+    this.fault = { code, detail, advice };
   }
 }
 
 export function throwIfFault(fault: Fault | null): void {
-  if (fault) throw new Stop(fault.code, fault.detail);
+  if (fault) throw new Stop(fault.code, fault.detail, fault.advice);
 }
 
 export interface Judgement<Status> {

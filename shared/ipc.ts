@@ -1,5 +1,5 @@
-// Everything that the window may ask of the main process. No request holds a path, and a
-// command that one holds is confirmed in a native dialog.
+// Everything that the window may ask of the main process. No request names a file to show or write,
+// and a command that one holds is confirmed in a native dialog, with the paths to copy for it.
 import { z } from 'zod';
 import type { AgentReport } from './agents/probe.ts';
 import type { AuditView } from './audit/audit.ts';
@@ -43,7 +43,10 @@ const CONSENT = { credits: true, credits_just_turned_off: true, credits_unverifi
 const shownOptions = z.union([
   runRequestSchema.omit(CONSENT).strict(),
   // With a blank command line, the watch waits for an editor.
-  watchRequestSchema.omit(CONSENT).extend({ commandLine: text }).strict(),
+  watchRequestSchema
+    .omit(CONSENT)
+    .extend({ commandLine: text, copy: z.array(line).default([]) })
+    .strict(),
 ]);
 export type Shown = z.output<typeof shownOptions>;
 

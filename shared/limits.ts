@@ -31,6 +31,9 @@ export const LIMITS = {
   watchRequests: 10_000,
   watchAdapters: 64,
   runtimeVariables: 20,
+  /** For each path that is copied into a rehearsal's home. */
+  copyBytes: 2_000_000_000,
+  copyFiles: 200_000,
   clientOutputCharacters: 20_000,
   /** Past this, the installed releases that were used longest ago are removed. */
   releasesBytes: 4_000_000_000,

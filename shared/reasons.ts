@@ -55,6 +55,17 @@ const PIN_OR_CANDIDATE = {
   window: 'Qualify it as a candidate, or install the pinned version.',
 };
 
+/** Where the usual fix of a reason would mislead, a fault names one of these in its place. */
+export const ADVICE = {
+  wait_for_service: 'Try again later, when the service has recovered.',
+  copy_files: naming(
+    '--copy PATH',
+    '“Copy from your home folder” under More options',
+    (name) =>
+      `Read its output. A rehearsal has a home folder of its own: if the client needs settings or plug-ins from yours, bring them with ${name}.`,
+  ),
+} satisfies Record<string, Fix>;
+
 /** Every way in which work ends without passing. Codes are part of the public interface. */
 export const REASONS = {
   node_unsupported: blocked(
@@ -118,11 +129,19 @@ export const REASONS = {
   ),
   rehearsal_not_isolated: blocked(
     'Claude Code was started outside the rehearsal, where it could reach the real service, so it was ended.',
-    'Let it have the HOME or the CLAUDE_CONFIG_DIR that it is given, and use no wrapper that sets its own login.',
+    'Pass on the environment that the client is given, and use no wrapper that sets its own login or host.',
   ),
   runtime_unguarded: blocked(
-    'The client started Claude Code by itself, where a live watch cannot count or stop its requests, so it was ended.',
-    'Rehearse it, or run it as usual and then import its session files.',
+    'A Claude Code was started whose requests the console cannot count, so it was ended.',
+    'Turn off whatever starts it, or rehearse the client, or run the client as usual and then import its session files.',
+  ),
+  count_unreliable: blocked(
+    'Claude Code’s requests could no longer be counted, so it was ended.',
+    'Make room in the temporary folder (TMPDIR), and check that no wrapper or setting turns off Claude Code’s debug log.',
+  ),
+  system_unsupported: blocked(
+    'The console cannot guard this job on this system, so it does not run it.',
+    'Run it on macOS or Linux. On Windows, use WSL.',
   ),
   adapter_running: blocked(
     'An adapter that the console did not start is running in the client’s folder. If the client uses it, as acpx’s daemon does, its prompts reach the real service unwatched.',
@@ -164,7 +183,7 @@ export const REASONS = {
     'The spending was stopped. Turn credits off in Settings > Usage, or allow overage.',
   ),
   request_limit: blocked(
-    'The number of requests that you agreed to was used up, so the spending was stopped.',
+    'More requests were due than you agreed to, so the spending was stopped.',
     naming(
       '--max-requests',
       '“Requests at most”',

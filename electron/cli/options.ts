@@ -86,6 +86,7 @@ export interface ClientFlags {
   replies?: string;
   runtimeEnv?: string[];
   maxRequests?: number;
+  copy?: string[];
   ownPrograms?: boolean;
   besideRunningAdapter?: boolean;
 }
@@ -104,6 +105,10 @@ export function clientOptions(): Option[] {
       '--max-requests <n>',
       `end the spending after this many model requests (default, live: ${DEFAULT_MAX_REQUESTS})`,
     ).argParser(numberFrom(1, LIMITS.watchRequests, true)),
+    new Option(
+      '--copy <path>',
+      'in a rehearsal, copy this file or folder of your home folder into the client’s; can be repeated',
+    ).argParser(repeated),
     new Option(
       '--own-programs',
       'in a rehearsal, also run your own MCP servers, hooks and plugins',

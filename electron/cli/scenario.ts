@@ -1,9 +1,11 @@
 // A scenario, as the flags and the words after "--" give it. Files are read, and input is refused,
 // before any question is asked or any release installed.
+import { homedir } from 'node:os';
 import { readReplies, readThread } from '#engine/files.ts';
 import type { JobSpec } from '#engine/jobs/job.ts';
 import { threadToSend } from '#engine/sources/procedure/input.ts';
 import type { ClientCommand } from '#engine/sources/watch/client.ts';
+import { placesToCopy } from '#engine/sources/watch/home/copy.ts';
 import { shellWord } from '#shared/commands.ts';
 import { DEFAULTS } from '#shared/defaults.ts';
 import type { Mode } from '#shared/run/modes.ts';
@@ -77,6 +79,7 @@ export async function watchScenario(
       beside_running_adapter: flags.besideRunningAdapter,
     },
     client,
+    copies: flags.copy && placesToCopy(flags.copy, process.cwd(), homedir()),
     replies,
     accountIdle,
   };
@@ -84,11 +87,12 @@ export async function watchScenario(
 
 /** The same client with the same flags, for a command that the operator is offered. */
 export function repeatedWords(words: string[], flags: ScenarioFlags, adapter?: string): string {
-  const { replies, runtimeEnv = [], ownPrograms, minReuse } = flags;
+  const { replies, runtimeEnv = [], copy = [], ownPrograms, minReuse } = flags;
   return [
     ...(adapter ? ['--adapter', adapter] : []),
     ...(replies ? ['--replies', replies] : []),
     ...runtimeEnv.flatMap((one) => ['--runtime-env', one]),
+    ...copy.flatMap((path) => ['--copy', path]),
     ...(ownPrograms ? ['--own-programs'] : []),
     ...(minReuse === DEFAULTS.min_reuse ? [] : ['--min-reuse', String(minReuse)]),
     ...(words.length > 0 ? ['--', ...words] : []),

@@ -5,7 +5,7 @@ import { Stop, type Fault } from '#shared/fault.ts';
 import { messageOf } from '#shared/input.ts';
 import { LIMITS } from '#shared/limits.ts';
 import { Scrubber, secretsAmong } from '#shared/scrub.ts';
-import type { Environment } from './platform/child.ts';
+import type { Environment } from './platform/system.ts';
 import { Store } from './store/store.ts';
 
 /** What the engine needs from the front that runs it. */
@@ -42,9 +42,13 @@ export function createContext({ env, packageRoot, dataDir }: Settings): Context 
 
 /** Why work ended, in a form that may be stored. */
 export function faultOf(error: unknown, scrubber: Scrubber): Fault {
-  const { code, detail }: Fault =
+  const { code, detail, advice }: Fault =
     error instanceof Stop ? error.fault : { code: 'internal_error', detail: messageOf(error) };
-  return detail ? { code, detail: scrubber.head(detail, LIMITS.errorCharacters) } : { code };
+  return {
+    code,
+    ...(detail && { detail: scrubber.head(detail, LIMITS.errorCharacters) }),
+    ...(advice && { advice }),
+  };
 }
 
 /** Work is cancelled by aborting its signal with a `Stop`; a plain abort means the operator did. */

@@ -13,7 +13,7 @@ import {
 import { inspectRequests, inspectRun } from '#engine/inspect.ts';
 import type { JobControl } from '#engine/jobs/control.ts';
 import { runJob } from '#engine/jobs/job.ts';
-import type { Environment } from '#engine/platform/child.ts';
+import type { Environment } from '#engine/platform/system.ts';
 import { auditOfStored, auditedSession } from '#engine/sources/audit/audit.ts';
 import { declare } from '#engine/sources/probe/descriptors.ts';
 import type { RunQuery } from '#engine/store/runs.ts';

@@ -7,7 +7,7 @@ import { createContext, type Context, type Settings } from '#engine/context.ts';
 import { randomId } from '#engine/digest.ts';
 import type { JobControl } from '#engine/jobs/control.ts';
 import { runJob, type JobResult, type JobSpec } from '#engine/jobs/job.ts';
-import type { Environment } from '#engine/platform/child.ts';
+import type { Environment } from '#engine/platform/system.ts';
 import { loginShellEnvironment } from '#engine/platform/login-shell.ts';
 import { Stop } from '#shared/fault.ts';
 import type { JobKind, JobProgress } from '#shared/jobs.ts';

@@ -40,6 +40,8 @@ export interface ClientOptions {
   maxRequests: number;
   /** A NAME=VALUE on each line. */
   runtimeEnv: string;
+  /** A path on each line. */
+  copy: string;
   ownPrograms: boolean;
 }
 
@@ -101,6 +103,7 @@ export const DEFAULT_CLIENT: ClientOptions = {
   commandLine: '',
   maxRequests: DEFAULT_MAX_REQUESTS,
   runtimeEnv: '',
+  copy: '',
   ownPrograms: false,
 };
 export const AT_SETUP: RunState = { phase: 'preparing', step: 'setup', readiness: {} };
@@ -185,6 +188,20 @@ export function kindIn(flow: Flow): Report['kind'] {
   return reportIn(flow)?.kind ?? flow.kind;
 }
 
+function filledLines(text: string): string[] {
+  return text
+    .split('\n')
+    .map((line) => line.trim())
+    .filter(Boolean);
+}
+
 export function runtimeEnvOf({ runtimeEnv }: ClientOptions): string[] {
-  return runtimeEnv.split('\n').flatMap((line) => line.trim() || []);
+  return filledLines(runtimeEnv);
+}
+
+/** A path that was copied from a terminal comes in quotes, or with its spaces escaped. */
+export function pathsToCopy({ copy }: ClientOptions): string[] {
+  return filledLines(copy).map((path) =>
+    path.replace(/^(["'])(.*)\1$/, '$2').replaceAll('\\ ', ' '),
+  );
 }

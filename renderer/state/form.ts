@@ -4,6 +4,7 @@ import { ask } from './api.ts';
 import {
   DEFAULT_OPTIONS,
   current,
+  pathsToCopy,
   runtimeEnvOf,
   setDraft,
   update,
@@ -71,6 +72,7 @@ export function shownOptions(mode = current().options.mode): Argument<'startRun'
       max_requests,
       commandLine: client.commandLine,
       runtime_env: runtimeEnvOf(client),
+      copy: mode === 'live' ? [] : pathsToCopy(client),
       own_programs: client.ownPrograms,
     };
   }

@@ -44,6 +44,7 @@ const ABOUT_THE_CLIENT: ReasonCode[] = [
   'relay_unused',
   'rehearsal_not_isolated',
   'adapter_running',
+  'system_unsupported',
 ];
 
 export interface Survey {

@@ -10,6 +10,7 @@ import { isMainConversation, type ModelRequest } from '../requests/request.ts';
 import { evidenceOf } from '../run/modes.ts';
 import type { RunRecord } from '../run/record.ts';
 import { warning } from '../schemas.ts';
+import { countRequests, withServiceErrors } from '../spending/count.ts';
 import { blocksIn, tokensOfBlocks } from '../trace/prompt.ts';
 import { byCounter } from '../trace/tokens.ts';
 import type { Assessment } from './assessment.ts';
@@ -92,6 +93,7 @@ export function buildReport(
   const { judged, findings, warnings, fields, ...today } = assess(record, ledger);
   const fault = record.ended_at === null ? null : asFirstJudged(record, today.fault);
   const isLive = record.options.mode === 'live';
+  const count = isLive ? countRequests(ledger) : null;
   const agreed =
     record.kind === 'procedure' ? fields.requests.planned : record.options.max_requests;
   const earlierRule = warning(
@@ -107,7 +109,8 @@ export function buildReport(
     mode: record.options.mode,
     evidence: evidenceOf(record.options.mode),
     verdict: record.ended_at === null ? 'running' : verdictOf(fault),
-    reason: fault && explain(fault, record.adapter, record.pin),
+    reason:
+      fault && explain(count ? withServiceErrors(fault, count) : fault, record.adapter, record.pin),
     runtime: { ...record.runtime, pinned: isPinned(record.runtime, record.pin) },
     descriptor: { name: ADAPTER_NAME, reportsTokenUsage: true },
     client: {
@@ -122,7 +125,10 @@ export function buildReport(
     ),
     summary: record.kind === 'import' ? summaryOf(judged) : null,
     prompt_parts: promptParts(ledger),
-    spending: isLive && typeof agreed === 'number' ? { agreed, sent: judged.length } : null,
+    spending:
+      count && typeof agreed === 'number'
+        ? { agreed, sent: count.sent, unconfirmed: count.unconfirmed }
+        : null,
     warnings: [
       ...warningsOf(record, ledger, readings),
       ...warnings,

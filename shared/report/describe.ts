@@ -41,8 +41,11 @@ export function headline({ verdict, mode, warnings }: Report): string {
   return [`${statusLabel(verdict)} (${mode})`, ...alertLabels(warnings)].join(', ');
 }
 
-export function describeSpending({ agreed, sent }: NonNullable<Report['spending']>): string {
-  return `${formatCount(sent)} sent, of ${formatCount(agreed)} agreed`;
+export function describeSpending(spending: NonNullable<Report['spending']>): string {
+  const { agreed, sent, unconfirmed } = spending;
+  const certain = `${formatCount(sent)} sent, of ${formatCount(agreed)} agreed`;
+  if (unconfirmed === 0) return certain;
+  return `${certain}; another ${formatCount(unconfirmed)} got no answer, and may or may not have arrived`;
 }
 
 function describeCount({ spending, model_requests }: Report): string {
@@ -82,7 +85,7 @@ function conversationSentence(report: Report, front: Front): string {
   const why = reason && reason.code !== 'requests_missed' && messageFor(reason, front, pin);
   const spent =
     report.spending &&
-    report.spending.sent > 0 &&
+    report.model_requests.length > 0 &&
     `Requests: ${describeSpending(report.spending)}.`;
   return [describeMisses(report), why, spent].filter(Boolean).join(' ');
 }

@@ -147,14 +147,25 @@ export const reportSchema = z
       'What the runtime said about Usage credits before the run.',
     ),
     requests: z.object({ planned: z.int().nullable(), begun: z.int() }),
-    model_requests: z.array(requestReportSchema).describe('Every one that left, in order.'),
+    model_requests: z
+      .array(requestReportSchema)
+      .describe('Every one that left or was leaving, in order.'),
     findings: z.array(findingSchema).describe('Most tokens first.'),
     summary: summarySchema.nullable().describe('Null unless it is an import.'),
     prompt_parts: z
       .record(z.enum(['tools', 'system', 'context', 'history']), z.int())
       .nullable()
       .describe('The last prompt, in the simulator’s tokens. Context is what Claude Code adds.'),
-    spending: z.object({ agreed: z.int(), sent: z.int() }).nullable().describe('Null unless live.'),
+    spending: z
+      .object({
+        agreed: z.int(),
+        sent: z.int().describe('The service answered them, with an error or not.'),
+        unconfirmed: z
+          .int()
+          .describe('They were stopped as they were leaving, and may have arrived.'),
+      })
+      .nullable()
+      .describe('Null unless live.'),
     cases: z.array(caseSchema),
     reuse: z.object({ lowest: z.number().nullable(), passed: z.int(), of: z.int() }),
     continuation: continuationSchema.nullable(),

@@ -69,6 +69,8 @@ export interface Turn {
   result: { is_error: boolean; http_status: number | null; cut: boolean } | null;
   /** Requests that the runtime announced. One that fails outright never gets a message id. */
   requests_begun: number;
+  /** The HTTP status before each retry. Null where the connection itself failed. */
+  retry_statuses: (number | null | undefined)[];
   /** The main conversation's, as the raw messages showed them. */
   answers: Answer[];
   token_fields: Record<
@@ -175,6 +177,7 @@ export function newTurn(): Turn {
     error: null,
     result: null,
     requests_begun: 0,
+    retry_statuses: [],
     answers: [],
     token_fields: {
       prompt_response: {},

@@ -66,6 +66,9 @@ export class Ledger {
     switch (event.type) {
       case 'simulating':
         return void (this.isObserved = this.#isSimulated = true);
+      case 'logging':
+        this.isObserved = true;
+        return;
       case 'block':
         return void this.blocks.push({ ...event.block });
       case 'block_text':

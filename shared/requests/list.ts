@@ -59,6 +59,7 @@ function requestOf(
       (origin?.turn.answers[0] === answer ? origin?.turn.sent_at : answer?.at) ??
       null,
     session,
+    connection: departure?.connection ?? answer?.connection,
     conversation: purpose === 'subagent' ? (answer?.streamed?.agent ?? null) : session,
     purpose,
     message: answer?.id ?? null,
@@ -93,6 +94,7 @@ function unansweredIn(origin: Origin, hasRawMessages: boolean): Ordered[] {
     order: turn.answers.at(-1)?.order ?? turn.order,
     at: turn.sent_at,
     session: session.id,
+    connection: origin.connection,
     conversation: session.id,
     purpose: 'prompt',
     usage: { ...unreportedUsage(), ...totals },

@@ -72,6 +72,7 @@ export function pairAnswers(departures: Departure[], answers: Answer[]): Map<Dep
   const distance = distanceRule(departures, answers);
   const isMain = ({ streamed }: Answer): boolean => streamed?.agent === null;
   let open = departures.filter(({ prompt }) => prompt);
+  const lost = departures.filter(({ is_body_lost }) => is_body_lost);
   for (const answer of [...answers.filter(isMain), ...answers.filter((one) => !isMain(one))]) {
     const departure = isMain(answer)
       ? mainDeparture(answer, open)
@@ -80,7 +81,8 @@ export function pairAnswers(departures: Departure[], answers: Answer[]): Map<Dep
           .map((one) => ({ one, distance: distance(answer, one) }))
           .toSorted((a, b) => b.distance - a.distance)
           .at(-1)?.one;
-    if (departure) pairs.set(departure, answer);
+    const own = departure ?? lost.shift();
+    if (own) pairs.set(own, answer);
     open = open.filter((one) => one !== departure);
   }
   return pairs;

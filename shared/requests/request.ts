@@ -11,6 +11,8 @@ export interface ModelRequest {
   /** When it was sent. */
   at: number | null;
   session: string | null;
+  /** The number of the adapter that it came from, where that is known. */
+  connection?: number;
   /** Its session, or its subagent. Null where only its prompt can tell. */
   conversation: string | null;
   purpose: Purpose;

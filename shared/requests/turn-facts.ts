@@ -88,6 +88,7 @@ export function noteSystem(
   }
   if (message.subtype === 'compact_boundary') session.is_reset = true;
   if (message.status === 'requesting' || message.subtype === 'api_retry') turn.requests_begun += 1;
+  if (message.subtype === 'api_retry') turn.retry_statuses.push(message.error_status);
 }
 
 export function noteResult(session: Session, turn: Turn, result: Sdk<'result'>): void {

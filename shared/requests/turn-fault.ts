@@ -9,8 +9,14 @@ const NEEDS_LOGIN =
   /authenticat|not logged in|log ?in required|api[ _]key (?:is )?(?:missing|required|not)/i;
 const BILLING = /extra usage|usage credits|credit balance|billing/i;
 
-function classify({ code, kind, message }: TurnError, turn: Turn | undefined): ReasonCode {
-  const status = turn?.result?.http_status ?? Number(/API Error: (\d{3})/.exec(message)?.[1]);
+/** NaN where the service gave none. */
+export function httpStatusOf({ message }: TurnError, turn: Turn | undefined): number {
+  return turn?.result?.http_status ?? Number(/API Error: (\d{3})/.exec(message)?.[1]);
+}
+
+function classify(error: TurnError, turn: Turn | undefined): ReasonCode {
+  const { code, kind, message } = error;
+  const status = httpStatusOf(error, turn);
   if (kind === 'authentication_failed' || status === 401 || status === 403) return 'login_rejected';
   if (code === AUTH_REQUIRED || (!status && NEEDS_LOGIN.test(message))) return 'login_required';
   if (code === RESOURCE_NOT_FOUND) return 'session_not_found';

@@ -1,6 +1,5 @@
 // The one spend gate. It keeps any client, ours or a watched one, to what the operator agreed to.
 import type { Fault } from '../fault.ts';
-import { formatCount } from '../figures.ts';
 import { isOpen, type Connection } from '../requests/connection.ts';
 import { Ledger } from '../requests/ledger.ts';
 import { isMainConversation } from '../requests/request.ts';
@@ -17,12 +16,7 @@ export interface SpendRules extends Pick<Consent, 'credits'> {
   isOnePerPrompt: boolean;
 }
 
-function limitFault({ limit }: SpendRules, { requests }: Ledger): Fault {
-  return {
-    code: 'request_limit',
-    detail: `${formatCount(requests.length)} of ${formatCount(limit)} had been sent`,
-  };
-}
+const LIMIT_REACHED: Fault = { code: 'request_limit' };
 
 /** What the service has said, in any session, that must end the spending. */
 function serviceFault(rules: SpendRules, { sessions }: Ledger): Fault | null {
@@ -58,7 +52,7 @@ export function refusalOf(rules: SpendRules, ledger: Ledger, connection: Connect
     sessionPayerFault(connection.payers, rules.setAside) ??
     (previous ? turnFault(previous) : null) ??
     serviceFault(rules, ledger) ??
-    (isUsedUp ? limitFault(rules, ledger) : null)
+    (isUsedUp ? LIMIT_REACHED : null)
   );
 }
 
@@ -84,7 +78,5 @@ export function breachOf(
   // A tool's result is sure to be one more request, which need not be waited for.
   const last = ledger.requests.findLast(isMainConversation);
   const isAboutToSend = last?.usage.stop_reason === 'tool_use' && turns.some(isOpen);
-  return ledger.requests.length + Number(isAboutToSend) > rules.limit
-    ? limitFault(rules, ledger)
-    : null;
+  return ledger.requests.length + Number(isAboutToSend) > rules.limit ? LIMIT_REACHED : null;
 }

@@ -10,11 +10,13 @@ const PROVIDERS = [
   'ANTHROPIC_GOOGLE_CLOUD',
 ];
 
+export const PROVIDER_SWITCHES = PROVIDERS.map((name) => `CLAUDE_CODE_USE_${name}`);
+
 /** Those that make the runtime use a bare token or another provider. */
 export const OTHER_PAYERS = [
   'ANTHROPIC_AUTH_TOKEN',
   'CLAUDE_CODE_OAUTH_TOKEN',
-  ...PROVIDERS.map((name) => `CLAUDE_CODE_USE_${name}`),
+  ...PROVIDER_SWITCHES,
 ];
 
 /** A settings file can set these, so a watched session blanks them all. */

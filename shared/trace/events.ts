@@ -59,6 +59,8 @@ export interface RequestEvent {
   purpose: Purpose;
   /** Only the runtime's log says which adapter a request came from. */
   connection?: number;
+  /** Its file in that log is missing or cut short, although its answer may have come. */
+  is_body_lost?: true;
   model?: string;
   prompt?: EncodedPrompt;
   /** The fingerprint of an earlier answer that its prompt holds as pasted text. */
@@ -81,6 +83,8 @@ export interface RequestEvent {
 type ModelEvent =
   /** From here on, the simulator sees every request. */
   | { type: 'simulating' }
+  /** Claude Code's own log was working, so a request that it lacks never left. */
+  | { type: 'logging' }
   /** Comes once, before the first prompt that holds the block. Blocks are numbered in this order. */
   | { type: 'block'; block: Block }
   | { type: 'block_text'; block: number; text: string }

@@ -110,6 +110,7 @@ export const keptSdkMessage = keeping((keep) => {
       ...origin,
       subtype: z.enum(['init', 'status', 'api_retry', 'compact_boundary']),
       status: word,
+      error_status: z.number().nullish().catch(undefined),
       model: word,
       apiKeySource: word,
       claude_code_version: lenient(keep.text),

@@ -45,7 +45,7 @@ function progressPrinter(hasClient: boolean): (progress: JobProgress) => void {
     if (
       report?.verdict === 'running' &&
       report.requests.begun > 0 &&
-      (!hasClient || report.spending)
+      (report.spending ? report.spending.sent > 0 : !hasClient)
     )
       say(describeProgress(report));
   };

@@ -4,11 +4,10 @@ import { Stop } from '#shared/fault.ts';
 import { formatCount } from '#shared/figures.ts';
 import { LIMITS } from '#shared/limits.ts';
 import type { ClientMessage } from '#shared/trace/kept-client.ts';
-import { Child, GRACE_MS, type Program } from '../platform/child.ts';
+import { GRACE_MS, type Child } from '../platform/child.ts';
 
 /** The other end of an ACP stream: a process, or a recording of one. */
 export interface Peer {
-  pid?: number;
   /** Never ends quietly: it throws a `Stop` that says why no more will come. */
   messages: AsyncGenerator;
   send: (message: AnyMessage, kept: ClientMessage | null) => void;
@@ -48,9 +47,8 @@ function decode(stdout: Readable, extraBytes: number): AsyncIterable<unknown> {
     .readable;
 }
 
-export function processPeer(program: Program, echoes?: Echoes): Peer {
+export function processPeer(child: Child, echoes?: Echoes): Peer {
   const extraBytes = echoes?.bytes ?? 0;
-  const child = new Child(program);
   const decoded = decode(child.stdout, extraBytes);
 
   async function* messages(): AsyncGenerator {
@@ -70,7 +68,6 @@ export function processPeer(program: Program, echoes?: Echoes): Peer {
   }
 
   return {
-    pid: child.pid,
     messages: messages(),
     send: (message) => void child.stdin.write(`${JSON.stringify(message)}\n`),
     end: (graceMs) => child.end(graceMs),

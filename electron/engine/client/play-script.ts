@@ -18,7 +18,7 @@ import { contentBlocks, type Content, type ContentBlock } from '#shared/thread/t
 import packageJson from '../../../package.json' with { type: 'json' };
 import { faultOf, stopOf } from '../context.ts';
 import { GRACE_MS } from '../platform/child.ts';
-import type { GuardedLog } from '../sources/request-log/live-requests.ts';
+import type { CountedLog } from '../sources/request-log/counted-log.ts';
 import { Autosave } from '../store/autosave.ts';
 import { Redactor } from '../trace/redactor.ts';
 import { Tap, type TraceSink } from '../trace/tap.ts';
@@ -52,7 +52,7 @@ export interface ScriptedSession {
   redactor: Redactor;
   timeoutSeconds: number;
   /** Live, the runtime's log of this adapter's requests. */
-  requests?: GuardedLog;
+  requests?: CountedLog;
   /** For a session that opens ahead. It gives false if the session's turn never comes. */
   turn?: Promise<boolean>;
 }
@@ -156,7 +156,7 @@ async function runScript(session: ScriptedSession): Promise<void> {
     end(breach);
   }
   const { agent, listen, close } = connect(session, tap, enforceRules);
-  requests?.guard(peer.pid, enforceRules);
+  if (requests) requests.onChange = enforceRules;
 
   const startClock = (): NodeJS.Timeout =>
     setTimeout(

@@ -4,8 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { execa } from 'execa';
 import { LIMITS } from '#shared/limits.ts';
 import { guardGroup, holdsOnlyZombies } from './group.ts';
-
-export type Environment = Record<string, string | undefined>;
+import type { Environment } from './system.ts';
 
 export interface Program {
   command: string;

@@ -1,6 +1,7 @@
 // A child's process group: the child, and everything that it started.
 import { spawn } from 'node:child_process';
-import { readFileSync, readdirSync } from 'node:fs';
+import { processIds, statusOf } from './linux.ts';
+import { sendSignal } from './primitives.ts';
 
 /**
  * Runs a script if this process dies first, even by SIGKILL: the shell's input then closes.
@@ -26,13 +27,7 @@ export function guardFolder(
 const leaders = new Set<number>();
 
 function signalGroups(signal: 'SIGSTOP' | 'SIGCONT'): void {
-  for (const leader of leaders) {
-    try {
-      process.kill(-leader, signal);
-    } catch {
-      // The group has just ended.
-    }
-  }
+  for (const leader of leaders) sendSignal(-leader, signal);
 }
 
 /** Ctrl-Z reaches only this process's own group, and would leave the others sending unwatched. */
@@ -64,21 +59,13 @@ export function guardGroup(
   };
 }
 
-function runsInGroup(pid: string, leader: number | undefined): boolean {
-  try {
-    const stat = readFileSync(`/proc/${pid}/stat`, 'latin1');
-    const [state, , group] = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
-    return Number(group) === leader && state !== 'Z';
-  } catch {
-    return false;
-  }
-}
-
 /** Dead orphans still take signals until they are reaped, which in a container can be never. */
 export function holdsOnlyZombies(
   leader: number | undefined,
   platform: NodeJS.Platform = process.platform,
 ): boolean {
   if (platform !== 'linux') return false;
-  return !readdirSync('/proc').some((name) => /^\d+$/.test(name) && runsInGroup(name, leader));
+  return processIds()
+    .map(statusOf)
+    .every(({ group, isDead }) => group !== leader || isDead);
 }

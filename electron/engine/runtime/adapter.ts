@@ -8,7 +8,8 @@ import type { Runtime } from '#shared/runtime.ts';
 import { MINUTE } from '#shared/time.ts';
 import type { Context } from '../context.ts';
 import { capture } from '../platform/capture.ts';
-import type { Environment, Program } from '../platform/child.ts';
+import type { Program } from '../platform/child.ts';
+import type { Environment } from '../platform/system.ts';
 import { scriptOfShim } from './npm-install.ts';
 
 export interface Adapter {

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { Stop, type Fault } from '#shared/fault.ts';
 import type { PlanState } from '#shared/plan-usage/from-runtime.ts';
 import { firstFault, type Prerequisites } from '#shared/spending/prerequisites.ts';
-import { processPeer, type Echoes, type Peer } from '../client/peer.ts';
+import type { Echoes, Peer } from '../client/peer.ts';
 import { stopOf } from '../context.ts';
 import type { Program } from '../platform/child.ts';
 import { REHEARSAL_ACCOUNT } from '../simulator/made-up-login.ts';
@@ -18,7 +18,6 @@ interface Reachable {
   cwd: string;
   /** Variables that each session has to blank. */
   overridden: string[];
-  connect: (echoes?: Echoes) => Peer;
 }
 
 interface RealAdapter extends Reachable {
@@ -34,7 +33,7 @@ export type LiveBackend = RealAdapter & {
   askPlan: () => Promise<PlanState>;
 };
 export type AdapterBackend = LiveBackend | (RealAdapter & { mode: 'rehearsal' });
-export type ReplayBackend = Reachable & { mode: 'replay' };
+export type ReplayBackend = Reachable & { mode: 'replay'; connect: (echoes?: Echoes) => Peer };
 export type Backend = AdapterBackend | ReplayBackend;
 
 export interface AdapterChoice {
@@ -96,7 +95,6 @@ export async function openBackend(
 
   const projects = login?.projectsDirectory ?? join(configFolder({ ...context, env }), 'projects');
   resources.track(projects);
-  const connect = (echoes?: Echoes): Peer => processPeer(program, echoes);
   const real = {
     prerequisites,
     adapter,
@@ -104,7 +102,6 @@ export async function openBackend(
     transcripts: new Transcripts(projects, cwd),
     cwd,
     overridden,
-    connect,
   };
   return planBefore
     ? { ...real, mode: 'live', planBefore, askPlan: () => usage.ask(signal) }

@@ -3,8 +3,8 @@ import { join, resolve } from 'node:path';
 import { unique } from '#shared/collections.ts';
 import type { Notice } from '#shared/schemas.ts';
 import type { Context } from '../context.ts';
-import type { Environment } from '../platform/child.ts';
-import { managedNotices, readSettings } from './settings.ts';
+import type { Environment } from '../platform/system.ts';
+import { managedNotices, readManagedSettings, readSettings, type Settings } from './settings.ts';
 
 const anyOf = (...groups: string[]): RegExp =>
   new RegExp(`^(?:${groups.join(' ').replaceAll(' ', '|')})$`, 'i');
@@ -44,6 +44,7 @@ export interface Isolation {
   /** Variables that .claude.json sets, which get past `settingSources` unless they are blanked. */
   overridden: string[];
   setAside: string[];
+  managed: Settings[];
   notices: Notice[];
 }
 
@@ -63,7 +64,7 @@ export async function isolateOperator(context: Context): Promise<Isolation> {
   const [global, settings, managed] = await Promise.all([
     readSettings(globalSettingsPath(context)),
     readSettings(join(configFolder(context), 'settings.json')),
-    managedNotices(configFolder(context)),
+    readManagedSettings(configFolder(context)),
   ]);
   // An isolated session does not read settings.json, yet needs its way to the service.
   const network = pick(settings.env, (name) => NETWORK.test(name));
@@ -81,11 +82,12 @@ export async function isolateOperator(context: Context): Promise<Isolation> {
       ...variables.filter((name) => STEERING.test(name) && !isAllowed(name)).toSorted(),
       ...['apiKeyHelper', 'model'].filter((name) => name in settings),
     ]),
+    managed,
     notices: [
       ...(kept
         ? [{ code: 'network_settings', message: `Taken over from settings.json: ${kept}.` }]
         : []),
-      ...managed,
+      ...managedNotices(managed),
     ],
   };
 }

@@ -48,6 +48,10 @@ test('npm’s .cmd file is passed over for its script, and any other is run', ({
   expect(launchOf(path)).toMatchObject({ command: 'node', args: [join(operator.home, SCRIPT)] });
   expect(npmInstallAt(path)).toEqual(npmInstallAt(ADAPTER));
 
+  // An installed release is named without the ending.
+  operator.write('release.cmd', `@ECHO off\r\n${call}\r\n`);
+  expect(launchOf(join(operator.home, 'release'))).toMatchObject({ command: 'node' });
+
   const wrapper = operator.write('wrapper.cmd', 'set A=1\r\nclaude-agent-acp %*\r\n');
   expect(launchOf(wrapper)).toMatchObject({ command: wrapper, args: [] });
 });

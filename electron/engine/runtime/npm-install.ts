@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { SDK_PACKAGE, type Versions } from '#shared/pin.ts';
 import { versionSchema } from '#shared/schemas.ts';
+import { unlessGone } from '../platform/primitives.ts';
 
 /** The last line of the .cmd file that npm writes on Windows in place of a link. */
 const SHIM_CALL = /"%_prog%" +"%dp0%\\([^"]+)" %\*/;
@@ -16,17 +17,10 @@ const adapterSchema = z.object({
 });
 const sdkSchema = z.object({ claudeCodeVersion: versionSchema });
 
-/** Null for whatever is not laid out as npm does it. */
-function orNull<T>(read: () => T): T | null {
-  try {
-    return read();
-  } catch {
-    return null;
-  }
-}
-
+/** The path may be that of the .cmd file, or of the shell script that npm writes beside it. */
 export function scriptOfShim(path: string): string | null {
-  const target = /\.cmd$/i.test(path) && orNull(() => SHIM_CALL.exec(readFileSync(path, 'utf8')));
+  const shim = /\.cmd$/i.test(path) ? path : `${path}.cmd`;
+  const target = unlessGone(() => SHIM_CALL.exec(readFileSync(shim, 'utf8')));
   return target ? join(path, '..', ...String(target[1]).split('\\')) : null;
 }
 
@@ -36,13 +30,16 @@ function manifestIn(folder: string): unknown {
 
 /** Null unless the path leads to the package's own script. A wrapper can start anything. */
 export function npmInstallAt(path: string): (Versions & { script: string }) | null {
-  return orNull(() => {
-    const script = realpathSync(scriptOfShim(path) ?? path);
-    const folder = join(script, '../..');
-    const { version, bin } = adapterSchema.parse(manifestIn(folder));
-    if (!Object.values(bin).some((one) => join(folder, one) === script)) return null;
-    const sdk = (): string => join(createRequire(script).resolve(SDK_PACKAGE), '..');
-    const claude_code = orNull(() => sdkSchema.parse(manifestIn(sdk())).claudeCodeVersion);
-    return { script, adapter: version, claude_code };
-  });
+  return (
+    unlessGone(() => {
+      const script = realpathSync(scriptOfShim(path) ?? path);
+      const folder = join(script, '../..');
+      const { version, bin } = adapterSchema.parse(manifestIn(folder));
+      if (!Object.values(bin).some((one) => join(folder, one) === script)) return null;
+      const sdk = (): string => join(createRequire(script).resolve(SDK_PACKAGE), '..');
+      const claude_code =
+        unlessGone(() => sdkSchema.parse(manifestIn(sdk())).claudeCodeVersion) ?? null;
+      return { script, adapter: version, claude_code };
+    }) ?? null
+  );
 }

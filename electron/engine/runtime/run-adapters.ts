@@ -6,7 +6,6 @@ import type { Context } from '../context.ts';
 import type { JobControl } from '../jobs/control.ts';
 import type { Responder } from '../simulator/messages.ts';
 import { otherRequestsSince } from '../sources/audit/other-activity.ts';
-import { LiveRequests } from '../sources/request-log/live-requests.ts';
 import type { Resources } from '../store/resources.ts';
 import { Recorder } from '../trace/recorder.ts';
 import { findAdapter, type Adapter } from './adapter.ts';
@@ -19,6 +18,7 @@ import {
 } from './backend.ts';
 import { assertCredits, openStageForPrompts } from './spending.ts';
 import type { Stage } from './stage.ts';
+import { supervise, type Supervision } from './supervision.ts';
 
 interface AdapterUse extends Pick<AdapterChoice, 'mode' | 'adapter'> {
   respond: Responder;
@@ -29,7 +29,7 @@ interface AdapterUse extends Pick<AdapterChoice, 'mode' | 'adapter'> {
 
 export class RunAdapters {
   readonly stage: Stage;
-  live: LiveRequests | undefined;
+  readonly supervision: Supervision;
   readonly #recorder: Recorder;
   readonly #use: AdapterUse;
   readonly #checked = new Map<string | undefined, Promise<AdapterBackend | Blocked>>();
@@ -37,8 +37,9 @@ export class RunAdapters {
   /** The first that was asked for the plan's state, and whether the operator went on. */
   #metered: { backend: LiveBackend; agreed: Promise<void> } | undefined;
 
-  private constructor(stage: Stage, recorder: Recorder, use: AdapterUse) {
+  private constructor(stage: Stage, supervision: Supervision, recorder: Recorder, use: AdapterUse) {
     this.stage = stage;
+    this.supervision = supervision;
     this.#recorder = recorder;
     this.#use = use;
   }
@@ -58,9 +59,8 @@ export class RunAdapters {
       { ...recorder.record.options, mode },
       simulation,
     );
-    const adapters = new RunAdapters(stage, recorder, use);
-    if (mode === 'live') adapters.live = await LiveRequests.open(stage, recorder, limit);
-    else recorder.append({ type: 'simulating' });
+    const adapters = new RunAdapters(stage, await supervise(stage, recorder, limit), recorder, use);
+    if (mode === 'rehearsal') recorder.append({ type: 'simulating' });
     try {
       await work(adapters);
     } finally {
@@ -135,7 +135,7 @@ export class RunAdapters {
 
   async #close(): Promise<void> {
     const { ledger, signal, redactor } = this.#recorder;
-    this.live?.close();
+    await this.supervision.close();
     if (!this.#metered || ledger.requests.length === 0 || signal.aborted) return;
     const own = redactor.idDigests();
     const [plan, other_activity] = await Promise.all([

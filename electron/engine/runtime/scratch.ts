@@ -2,7 +2,7 @@ import { mkdirSync, realpathSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Context } from '../context.ts';
-import type { Environment } from '../platform/child.ts';
+import type { Environment } from '../platform/system.ts';
 import { guardFolder } from '../platform/group.ts';
 import { storing } from '../store/database.ts';
 import type { Resources } from '../store/resources.ts';
@@ -11,6 +11,8 @@ export interface Scratch {
   root: string;
   /** One for all cases: newer runtimes write its path into the prompt. */
   cwd: string;
+  /** A rehearsal's home folder. */
+  home: string;
   /** Keeps a program's temporary files inside the scratch folder. */
   env: Environment;
 }
@@ -24,7 +26,7 @@ export function makeScratch({ env }: Context, resources: Resources): Scratch {
     mkdirSync(root, { mode: 0o700 });
     resources.defer(guardFolder(root));
     mkdirSync(cwd);
-    return { root, cwd, env: { TMPDIR: root, TEMP: root, TMP: root } };
+    return { root, cwd, home: join(root, 'home'), env: { TMPDIR: root, TEMP: root, TMP: root } };
   });
 }
 

@@ -7,11 +7,8 @@ import { tryJson } from '#shared/input.ts';
 import type { Notice } from '#shared/schemas.ts';
 import { truncate } from '#shared/text.ts';
 import { lenient, wireText } from '#shared/trace/keep.ts';
-
-export function managedFolder(platform: NodeJS.Platform): string {
-  if (platform === 'darwin') return '/Library/Application Support/ClaudeCode';
-  return platform === 'win32' ? String.raw`C:\Program Files\ClaudeCode` : '/etc/claude-code';
-}
+import { SYSTEM } from '../platform/current.ts';
+import type { System } from '../platform/system.ts';
 
 const settingsSchema = z.looseObject({
   env: z.record(z.string(), z.coerce.string()).catch({}),
@@ -20,24 +17,33 @@ const settingsSchema = z.looseObject({
 });
 export type Settings = z.infer<typeof settingsSchema>;
 
-export async function readSettings(path: string): Promise<Settings> {
-  const text = await readFile(path).then((bytes) => new TextDecoder().decode(bytes), String);
+function parseSettings(text: string): Settings {
   return tryJson(settingsSchema, text) ?? { env: {} };
 }
 
+export async function readSettings(path: string): Promise<Settings> {
+  return parseSettings(
+    await readFile(path).then((bytes) => new TextDecoder().decode(bytes), String),
+  );
+}
+
 /** An administrator's settings apply to every session, whatever its options say. */
-export async function managedNotices(
+export async function readManagedSettings(
   configFolder: string,
-  folder: string = managedFolder(process.platform),
-): Promise<Notice[]> {
-  const dropIns = join(folder, 'managed-settings.d');
+  { managedFolder, managedPreferences }: System = SYSTEM,
+): Promise<Settings[]> {
+  const dropIns = join(managedFolder, 'managed-settings.d');
   const paths = [
-    join(folder, 'managed-settings.json'),
+    join(managedFolder, 'managed-settings.json'),
     join(configFolder, 'remote-settings.json'),
     ...(await readdir(dropIns).catch(() => [])).map((name) => join(dropIns, name)),
   ];
   const files = await Promise.all(paths.filter((path) => path.endsWith('.json')).map(readSettings));
-  const names = unique(files.flatMap(({ env, ...rest }) => [rest, env].flatMap(Object.keys)));
+  return [...files, ...(await managedPreferences()).map(parseSettings)];
+}
+
+export function managedNotices(managed: Settings[]): Notice[] {
+  const names = unique(managed.flatMap(({ env, ...rest }) => [rest, env].flatMap(Object.keys)));
   if (names.length === 0) return [];
   const message = `Managed settings cannot be set aside, and may shape the requests: ${truncate(names.join(', '), 500)}.`;
   return [{ code: 'managed_settings', message }];

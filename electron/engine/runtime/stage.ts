@@ -1,15 +1,17 @@
 // The place in which a job's runtimes run: a scratch folder, an environment and, in a rehearsal, a simulator.
 import { join } from 'node:path';
 import type { Context } from '../context.ts';
-import type { Environment } from '../platform/child.ts';
+import type { Counted, Rehearsed } from '../guard/orders.ts';
+import type { Environment } from '../platform/system.ts';
+import { realPathOf } from '../platform/paths.ts';
 import { REHEARSAL_ACCOUNT, writeMadeUpLogin } from '../simulator/made-up-login.ts';
 import { Simulator, type Simulation } from '../simulator/server.ts';
 import { storing } from '../store/database.ts';
 import type { Resources } from '../store/resources.ts';
 import { pastShims } from './adapter.ts';
-import { basicEnvironment, isolateOperator, type Isolation } from './environment.ts';
+import { basicEnvironment, configFolder, isolateOperator, type Isolation } from './environment.ts';
 import { makeScratch, shieldFromSettings, type Scratch } from './scratch.ts';
-import { managedNotices } from './settings.ts';
+import { managedNotices, readManagedSettings } from './settings.ts';
 
 export interface Stage {
   mode: 'live' | 'rehearsal';
@@ -19,14 +21,17 @@ export interface Stage {
   isolation: Isolation;
   /** The whole environment of an adapter. */
   env: Environment;
+  /** What the guard demands of each Claude Code. */
+  rule: Counted | Rehearsed;
 }
+
+const LOOPBACK = '127.0.0.1,localhost';
 
 async function isolateRehearsal(
   { env }: Context,
-  { root }: Scratch,
+  { home }: Scratch,
   simulator: string,
 ): Promise<Isolation> {
-  const home = join(root, 'home');
   const config = join(home, '.claude');
   storing(() => writeMadeUpLogin(config, REHEARSAL_ACCOUNT));
   const rehearsal = {
@@ -36,15 +41,37 @@ async function isolateRehearsal(
     ANTHROPIC_BASE_URL: simulator,
     // With another host, the runtime would otherwise send what it sends to a gateway.
     _CLAUDE_CODE_ASSUME_FIRST_PARTY_BASE_URL: '1',
+    // Claude Code prefers the lower-case names, and other programs know only the upper-case ones.
+    https_proxy: simulator,
+    http_proxy: simulator,
+    no_proxy: LOOPBACK,
     HTTPS_PROXY: simulator,
     HTTP_PROXY: simulator,
-    NO_PROXY: '127.0.0.1,localhost',
+    NO_PROXY: LOOPBACK,
   };
+  const managed = await readManagedSettings(config);
   return {
     env: { ...basicEnvironment(env), ...rehearsal },
     overridden: [],
     setAside: [],
-    notices: await managedNotices(config),
+    managed,
+    notices: managedNotices(managed),
+  };
+}
+
+function ruleFor(
+  context: Context,
+  { root }: Scratch,
+  { managed }: Isolation,
+  simulator?: string,
+): Stage['rule'] {
+  if (!simulator) return { kind: 'counted', logsFolder: join(root, 'requests') };
+  return {
+    kind: 'rehearsed',
+    simulator,
+    scratch: root,
+    usersFolders: [context.home, configFolder(context)].map(realPathOf),
+    managed: Object.assign({}, ...managed.map(({ env }) => env)),
   };
 }
 
@@ -59,8 +86,9 @@ export async function openStage(
   shieldFromSettings(scratch.cwd);
   const simulator = mode === 'rehearsal' ? new Simulator(simulation) : undefined;
   resources.defer(() => simulator?.close());
-  const isolation = simulator
-    ? await isolateRehearsal(context, scratch, await simulator.listen())
+  const address = await simulator?.listen();
+  const isolation = address
+    ? await isolateRehearsal(context, scratch, address)
     : await isolateOperator(context);
   // The adapter starts many times, and need not compile its modules each time.
   const env = {
@@ -68,5 +96,6 @@ export async function openStage(
     ...scratch.env,
     NODE_COMPILE_CACHE: join(scratch.root, 'compiled'),
   };
-  return { mode, context, resources, scratch, isolation, env };
+  const rule = ruleFor(context, scratch, isolation, address);
+  return { mode, context, resources, scratch, isolation, env, rule };
 }

@@ -60,12 +60,12 @@ export class PromptTap implements SimulatorListener {
     });
   }
 
-  /** `seen` is null for a request whose body the runtime did not log. */
-  onLoggedRequest(connection: number, seen: SeenRequest | null, at: number): void {
-    const request = seen
-      ? this.#eventFor(seen)
-      : ({ type: 'request', session: null, purpose: 'other' } as const);
-    this.#sink.append({ ...request, connection }, at);
+  onLoggedRequest(connection: number, seen: SeenRequest, at: number): void {
+    this.#sink.append({ ...this.#eventFor(seen), connection }, at);
+  }
+
+  onRequestWithoutBody(connection: number, facts?: Pick<RequestEvent, 'is_body_lost'>): void {
+    this.#sink.append({ type: 'request', session: null, purpose: 'other', connection, ...facts });
   }
 
   onLoggedResponse(connection: number, raw: unknown): void {

@@ -24,7 +24,11 @@ export function clientProblem(client: ClientOptions): string | null {
 export function ClientFields(): JSX.Element {
   const { client, options, choices } = useFlow();
   const [isUnusual] = useState(
-    options.candidate || client.ownPrograms || client.runtimeEnv !== '' || 'replies' in choices,
+    options.candidate ||
+      client.ownPrograms ||
+      client.runtimeEnv !== '' ||
+      client.copy !== '' ||
+      'replies' in choices,
   );
   return (
     <>
@@ -53,6 +57,15 @@ export function ClientFields(): JSX.Element {
           value={client.runtimeEnv}
           onChange={(runtimeEnv) => setClient({ runtimeEnv })}
         />
+        {options.mode !== 'live' && (
+          <TextArea
+            label="Copy from your home folder"
+            hint="A rehearsal has a home folder of its own. Name each file or folder that your client needs there on a line, such as ~/.config/nvim."
+            rows={2}
+            value={client.copy}
+            onChange={(copy) => setClient({ copy })}
+          />
+        )}
         {options.mode === 'live' ? (
           <CandidateTick />
         ) : (

@@ -1,30 +1,34 @@
 // Finds out what an agent reports about its token usage, by asking it two small things.
+import { addAbortListener } from 'node:events';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { GivenAgent } from '#shared/agents/descriptor.ts';
 import { PROBE_PROMPTS, agentReport, type Agent, type AgentReport } from '#shared/agents/probe.ts';
-import { Stop } from '#shared/fault.ts';
+import { Stop, type Fault } from '#shared/fault.ts';
 import { DEFAULT_PROCEDURE } from '#shared/procedure/options.ts';
 import { Ledger } from '#shared/requests/ledger.ts';
 import type { Consent } from '#shared/spending/consent.ts';
 import { PROBE_META, sessionMeta } from '#shared/thread/session-options.ts';
 import { ACKNOWLEDGE } from '#shared/thread/thread.ts';
-import type { Fact, TraceEvent } from '#shared/trace/events.ts';
+import type { Fact } from '#shared/trace/events.ts';
 import { processPeer } from '../../client/peer.ts';
 import { playScript, type Script, type ScriptedSession } from '../../client/play-script.ts';
-import { faultOf, type Context } from '../../context.ts';
+import { faultOf, stopOf, type Context } from '../../context.ts';
 import { randomId } from '../../digest.ts';
+import { Guard } from '../../guard/guard.ts';
 import type { JobControl } from '../../jobs/control.ts';
 import { findAdapter } from '../../runtime/adapter.ts';
 import { openBackend, type AdapterChoice } from '../../runtime/backend.ts';
 import { configFolder } from '../../runtime/environment.ts';
 import { makeScratch } from '../../runtime/scratch.ts';
 import { assertCredits, openStageForPrompts } from '../../runtime/spending.ts';
+import { supervise } from '../../runtime/supervision.ts';
 import type { Responder } from '../../simulator/messages.ts';
 import { agentKey } from '../../store/agent-key.ts';
 import { BUILT_IN } from '../../store/agents.ts';
 import { Autosave } from '../../store/autosave.ts';
 import type { Resources } from '../../store/resources.ts';
+import { PromptTap } from '../../trace/prompt-tap.ts';
 import { Redactor } from '../../trace/redactor.ts';
 import type { TraceSink } from '../../trace/tap.ts';
 import { storableAgent } from './descriptors.ts';
@@ -52,14 +56,16 @@ export interface ProbeInput {
 }
 
 type Result = NonNullable<Agent['probe']>;
-type Opened = Pick<ScriptedSession, 'peer' | 'rules'> & Pick<Script, 'cwd' | 'meta'>;
+type Opened = Pick<ScriptedSession, 'peer' | 'rules' | 'requests'> & Pick<Script, 'cwd' | 'meta'>;
 
 /** A probe's trace is short, and is stored with its agent. */
 class ProbeRecorder extends Autosave implements TraceSink {
   readonly ledger = new Ledger();
-  readonly #trace: TraceEvent[];
+  readonly redactor: Redactor;
+  readonly prompts: PromptTap;
+  readonly result: Result;
 
-  constructor({ store }: Context, agent: Agent & { probe: Result }, signal: AbortSignal) {
+  constructor({ store, scrubber }: Context, agent: Agent & { probe: Result }, signal: AbortSignal) {
     const earlier = store.agents.find(agentKey(agent));
     const answered = (one: Agent): number =>
       agentReport(one).turns.filter(({ completed }) => completed).length;
@@ -68,34 +74,50 @@ class ProbeRecorder extends Autosave implements TraceSink {
       const isWorse = earlier && answered(agent) < answered(earlier);
       store.agents.save(isWorse ? { ...agent, probe: earlier.probe } : agent);
     });
-    this.#trace = agent.probe.trace;
+    this.redactor = new Redactor(scrubber, 'console');
+    this.prompts = new PromptTap(this.redactor, this);
+    this.result = agent.probe;
   }
 
-  append(fact: Fact): void {
-    const event = { ...fact, at: Date.now() };
-    this.#trace.push(event);
+  /** The first reason to stop is the one that counts. */
+  stop(fault: Fault): void {
+    this.result.stop ??= fault;
+    this.soon();
+  }
+
+  append(fact: Fact, at = Date.now()): void {
+    const event = { ...fact, at };
+    this.result.trace.push(event);
     this.ledger.add(event);
     this.soon();
   }
 }
 
-function openOwnAgent(context: Context, resources: Resources, { descriptor }: OwnAgent): Opened {
+async function openOwnAgent(
+  context: Context,
+  resources: Resources,
+  { descriptor }: OwnAgent,
+  recorder: ProbeRecorder,
+): Promise<Opened> {
   const { cwd, env } = makeScratch(context, resources);
   // If it is Claude Code underneath, this is where it leaves a transcript.
   resources.track(join(configFolder(context), 'projects'));
-  const peer = processPeer({
+  const guard = await Guard.start(context, { kind: 'unnested' });
+  resources.defer(() => guard.close());
+  addAbortListener(guard.tripped, () => recorder.stop(stopOf(guard.tripped).fault));
+  const agent = guard.startChild({
     ...descriptor,
     env: { ...context.env, ...env, ...descriptor.env },
     cwd,
   });
-  return { peer, cwd, meta: PROBE_META, rules: null };
+  return { peer: processPeer(agent), cwd, meta: PROBE_META, rules: null };
 }
 
 async function openClaude(
   context: Context,
   resources: Resources,
   { consent, ...choice }: Claude,
-  result: Result,
+  recorder: ProbeRecorder,
   control: JobControl,
 ): Promise<Opened> {
   const respond: Responder = ({ question }) => ({ text: question === ACKNOWLEDGE ? 'OK' : COUNT });
@@ -111,19 +133,27 @@ async function openClaude(
     choice,
     control.signal,
   );
-  Object.assign(result, { adapter: backend.prerequisites.adapter, credits: consent.credits });
+  Object.assign(recorder.result, {
+    adapter: backend.prerequisites.adapter,
+    credits: consent.credits,
+  });
   if (backend.mode === 'blocked') throw new Stop(backend.fault.code, backend.fault.detail);
   if (backend.mode === 'live') await assertCredits(consent, backend.planBefore.credits, control);
-  const { cwd, overridden, prerequisites } = backend;
+  const { cwd, overridden, prerequisites, program } = backend;
+  const { connect, live, close } = await supervise(stage, recorder, PROBE_PROMPTS.length);
+  resources.defer(close);
+  const requests = live?.logFor(0);
   const systemPrompt = 'Answer as briefly as you can.';
   return {
-    peer: backend.connect(),
+    peer: connect(program),
+    requests,
     cwd,
     meta: sessionMeta({
       model: DEFAULT_PROCEDURE.model,
       policy: 'runtime',
       systemPrompt,
       overridden,
+      env: requests?.log.env,
     }),
     rules: {
       credits: consent.credits,
@@ -153,8 +183,8 @@ export async function probe(
     const recorder = new ProbeRecorder(context, agent, control.signal);
     await store.resources.during(randomId(), async (resources) => {
       const { cwd, meta, ...opened } = isOwn
-        ? openOwnAgent(context, resources, subject)
-        : await openClaude(context, resources, subject, result, {
+        ? await openOwnAgent(context, resources, subject, recorder)
+        : await openClaude(context, resources, subject, recorder, {
             ...control,
             signal: recorder.signal,
           });
@@ -170,13 +200,13 @@ export async function probe(
         ...opened,
         script,
         recorder,
-        redactor: new Redactor(scrubber, 'console'),
+        redactor: recorder.redactor,
         timeoutSeconds,
       });
-      await recorder.flush();
     });
+    await recorder.flush();
   } catch (error) {
-    result.stop = faultOf(error, scrubber);
+    result.stop ??= faultOf(error, scrubber);
   }
   return agentReport(agent);
 }

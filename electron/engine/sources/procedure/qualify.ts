@@ -11,6 +11,7 @@ import { refusalOf, type SpendRules } from '#shared/spending/gate.ts';
 import { answerInvoicePrompt } from '#shared/thread/invoice-thread.ts';
 import { listedOptions } from '#shared/thread/session-options.ts';
 import { ACKNOWLEDGE } from '#shared/thread/thread.ts';
+import type { Echoes, Peer } from '../../client/peer.ts';
 import { playScript } from '../../client/play-script.ts';
 import { stopOf, type Context } from '../../context.ts';
 import type { JobControl } from '../../jobs/control.ts';
@@ -46,10 +47,15 @@ function responderFor({ kind, expected }: ProcedureRecord['thread']): Responder 
   });
 }
 
+interface Subject {
+  backend: Backend;
+  connect: (echoes?: Echoes) => Peer;
+  live?: LiveRequests;
+}
+
 /** Runs the cases one after another, each in a new process. */
 async function runCases(
-  backend: Backend,
-  live: LiveRequests | undefined,
+  { backend, connect, live }: Subject,
   input: SettledInput,
   recorder: Recorder<ProcedureRecord>,
   resources: Resources,
@@ -76,7 +82,7 @@ async function runCases(
     opensAhead: backend.mode !== 'replay',
     play: (script, requests, turn) =>
       playScript({
-        peer: backend.connect(script.echoes),
+        peer: connect(script.echoes),
         script,
         requests,
         turn,
@@ -135,9 +141,11 @@ export async function qualify(
   const recorder = new Recorder(context, record, recording ? 'recording' : 'console', control);
 
   const report = await recorder.run(input, async (resources) => {
-    const play = (backend: Backend, live?: LiveRequests): Promise<void> =>
-      runCases(backend, live, input, recorder, resources);
-    if (recording) return play(replayBackend(recording));
+    const play = (subject: Subject): Promise<void> => runCases(subject, input, recorder, resources);
+    if (recording) {
+      const backend = replayBackend(recording);
+      return play({ backend, connect: backend.connect });
+    }
 
     const mode = options.mode === 'live' ? 'live' : 'rehearsal';
     const isTooShort = estimateTokens(record.thread.characters) < CACHE_MINIMUM.smallest;
@@ -150,9 +158,11 @@ export async function qualify(
       limit: plannedRequests(options),
       control,
     } as const;
-    return RunAdapters.during(context, resources, recorder, use, async (adapters) =>
-      play(await adapters.ready(adapters.operators), adapters.live),
-    );
+    return RunAdapters.during(context, resources, recorder, use, async (adapters) => {
+      const backend = await adapters.ready(adapters.operators);
+      const { connect, live } = adapters.supervision;
+      await play({ backend, live, connect: (echoes) => connect(backend.program, echoes) });
+    });
   });
   return { report, recording: recordingOf(recorder, input.tag) };
 }

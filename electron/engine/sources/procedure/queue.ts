@@ -3,7 +3,8 @@
 import type { CaseId } from '#shared/procedure/cases.ts';
 import type { Script } from '../../client/play-script.ts';
 import type { TraceSink } from '../../trace/tap.ts';
-import { LiveRequests, type GuardedLog } from '../request-log/live-requests.ts';
+import type { CountedLog } from '../request-log/counted-log.ts';
+import { LiveRequests } from '../request-log/live-requests.ts';
 import { Scripts } from './scripts.ts';
 
 /** The others are made from what an earlier case was answered. */
@@ -11,7 +12,7 @@ const KNOWN_AHEAD: (CaseId | undefined)[] = ['reconstructed', 'off', 'continuati
 
 type Player = (
   script: Script,
-  requests: GuardedLog | undefined,
+  requests: CountedLog | undefined,
   turn?: Promise<boolean>,
 ) => Promise<void>;
 

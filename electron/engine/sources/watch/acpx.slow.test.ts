@@ -1,7 +1,10 @@
 // The real acpx, with no change to it.
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect } from 'vitest';
 import { acpxScenario } from '#fixtures/acpx.ts';
-import { realAgent } from '#fixtures/operator.ts';
+import { ADAPTER, ROOT, realAgent } from '#fixtures/operator.ts';
+import { useRealRegistry } from '#fixtures/registry.ts';
 import { test } from '#fixtures/test.ts';
 import { causeNamed } from '#shared/cache/causes.ts';
 import { isMainConversation } from '#shared/requests/request.ts';
@@ -63,6 +66,35 @@ test.for([
     'hit',
   ]);
 });
+
+test(
+  'the README’s scenario leaves a real user’s home as it was, byte for byte',
+  { timeout: 400_000 },
+  async ({ operator }) => {
+    operator.write('.gitconfig', '[user]\nname = Zoë Quillfeather');
+    operator.write('.claude/CLAUDE.md', 'Label each jar.');
+    operator.write('project/notes.txt', 'Quince');
+    const acpx = (...args) =>
+      operator.start(realAgent('acpx'), ['--ttl', '1', '--agent', ADAPTER, ...args], '', 'project');
+    await acpx('sessions', 'new');
+    await acpx('What is in the pantry?');
+    await expect.poll(() => readdirSync(join(operator.home, '.acpx/queues'))).toEqual([]);
+    await expect
+      .poll(async () => (await operator.leftovers()).filter((one) => !one.endsWith('.jsonl')))
+      .toEqual([]);
+    expect(operator.standIn.requests).not.toEqual([]);
+    const before = operator.snapshot('.npm');
+
+    useRealRegistry(operator);
+    const args = ['watch', '--json', '--copy=~/.acpx', '--', 'sh', join(ROOT, 'docs/acpx.sh')];
+    for (const words of [args.toSpliced(2, 1), args])
+      expect(JSON.parse((await operator.cli(words, '', 'project')).stdout).verdict).toBe('failed');
+
+    expect(operator.snapshot('.npm')).toEqual(before);
+    // The downloads went to the user's own cache, so that npx need not repeat them.
+    expect(readdirSync(join(operator.home, '.npm/_npx'))).toHaveLength(2);
+  },
+);
 
 test('its own JSON log imports as each turn’s totals', async ({ operator }) => {
   await operator.watch([

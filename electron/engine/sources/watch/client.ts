@@ -6,21 +6,11 @@ import { execa } from 'execa';
 import which from 'which';
 import { ADAPTER_NAME } from '#shared/pin.ts';
 import { truncate } from '#shared/text.ts';
-import type { Context } from '../../context.ts';
-import { randomId } from '../../digest.ts';
+import type { Guard } from '../../guard/guard.ts';
 import type { JobControl } from '../../jobs/control.ts';
-import {
-  GRACE_MS,
-  describeExit,
-  type Environment,
-  type Exit,
-  type Program,
-} from '../../platform/child.ts';
-import { startGuard } from '../../platform/guard.ts';
-import type { ToClientGuard } from '../../programs/client-guard.ts';
+import { GRACE_MS, describeExit, type Exit, type Program } from '../../platform/child.ts';
+import type { Environment } from '../../platform/system.ts';
 import { pathVariable } from '../../runtime/adapter.ts';
-
-export const MARK_VARIABLE = 'ACP_QUALIFY_WATCH';
 
 export interface ClientCommand extends Pick<Program, 'command' | 'args' | 'cwd'> {
   /** Variables that the operator put before the command. */
@@ -57,47 +47,38 @@ export function startProblem(
     : `There is no program ${name}`;
 }
 
-interface ClientWatch extends JobControl {
-  context: Context;
-  confinement: ToClientGuard['confinement'];
-  onEscape: () => void;
-}
-
-/** Resolves once the client, and all that it started, is gone. */
+/** Resolves once the client is gone. The guard ends whatever it leaves running. */
 export async function runClient(
   { command, args, cwd, output }: ClientCommand,
   env: Environment,
-  watch: ClientWatch,
+  guard: Guard,
+  { signal, onProgress }: JobControl,
 ): Promise<Exit> {
-  const guard = await startGuard<ToClientGuard>(watch.context, 'client-guard', watch.onEscape);
-  const id = randomId();
-  const orders = { mark: `${MARK_VARIABLE}=${id}`, confinement: watch.confinement };
-  guard.send(orders);
   const subprocess = execa(command, args, {
-    env: { ...env, [MARK_VARIABLE]: id },
+    env: guard.marked(env),
     cwd,
     extendEnv: false,
     stdio:
       output === 'progress'
         ? ['ignore', 'pipe', 'pipe']
         : ['inherit', output === 'stdout' ? 'inherit' : 2, 'inherit'],
-    // The guard sees no processes there.
-    killDescendants: process.platform === 'win32',
-    cancelSignal: watch.signal,
+    cancelSignal: signal,
     forceKillAfterDelay: GRACE_MS,
     buffer: false,
     reject: false,
   });
-  guard.send({ ...orders, pid: subprocess.pid });
-  for (const stream of [subprocess.stdout, subprocess.stderr])
-    stream?.setEncoding('utf8').on('data', (text: string) => watch.onProgress?.({ output: text }));
+  const { pid, stdout, stderr, nodeChildProcess } = subprocess;
+  guard.followClient(pid);
+  for (const stream of [stdout, stderr])
+    stream?.setEncoding('utf8').on('data', (text: string) => onProgress?.({ output: text }));
   // A descendant can hold the pipes open until the guard has ended it.
-  await Promise.race([subprocess, once(subprocess.nodeChildProcess, 'exit').catch(() => {})]);
-  await guard.close();
-  const { exitCode = null, signal } = await subprocess;
+  await Promise.race([subprocess, once(nodeChildProcess, 'exit').catch(() => {})]);
+  guard.followClient(undefined);
+  const { exitCode, signalCode } = nodeChildProcess;
+  const code = pid === undefined ? null : exitCode;
   return {
-    started: subprocess.pid !== undefined,
-    code: exitCode,
-    description: describeExit(exitCode, signal),
+    started: pid !== undefined,
+    code,
+    description: describeExit(code, signalCode ?? undefined),
   };
 }

@@ -12,7 +12,7 @@ import { breachOf, refusalOf, type SpendRules } from '#shared/spending/gate.ts';
 import type { Direction } from '#shared/trace/events.ts';
 import { SESSION_OPENERS } from '#shared/trace/kept-client.ts';
 import { linesOf, type Line } from '../../lines.ts';
-import { Child, GRACE_MS } from '../../platform/child.ts';
+import { GRACE_MS } from '../../platform/child.ts';
 import type { AdapterBackend } from '../../runtime/backend.ts';
 import { RunAdapters } from '../../runtime/run-adapters.ts';
 import { Recorder } from '../../trace/recorder.ts';
@@ -20,9 +20,9 @@ import { Tap } from '../../trace/tap.ts';
 import { ContextLines } from './context-lines.ts';
 import { fieldsOf, type Fields } from './fields.ts';
 import { gitStatusOf } from './git-status.ts';
+import { bringTranscript } from './home/transcript.ts';
 import { WatchIsolation } from './isolation.ts';
 import { RawMessageFilter } from './raw-messages.ts';
-import { bringTranscript } from './rehearsal-home.ts';
 import type { RelayCall } from './relay.ts';
 
 /** Longer than the adapter takes to end by itself, so that the client sees its own exit code. */
@@ -67,8 +67,18 @@ function lineFor(line: Line, original: Fields[], passed: Fields[]): Buffer | str
   return passed.map((message) => `${JSON.stringify(message)}\n`).join('');
 }
 
-function asksModel({ method, params }: Fields): boolean {
+/** Newer releases of Claude Code try a new model with a request of one token. */
+function changesModel({ method, params }: Fields): boolean {
   return (
+    method === 'session/set_model' ||
+    (method === 'session/set_config_option' && fieldsOf(params).configId === 'model')
+  );
+}
+
+function asksModel(message: Fields): boolean {
+  const { method, params } = message;
+  return (
+    changesModel(message) ||
     method === 'session/prompt' ||
     method === '_session/goal' ||
     (typeof method === 'string' && 'prompt' in fieldsOf(params))
@@ -105,16 +115,17 @@ export async function relayConnection(
   const tap = new Tap(number, redactor, recorder);
   const connection = ledger.connections[number] ?? newConnection();
   const rawMessages = new RawMessageFilter();
-  const adapter = new Child(
-    isolation.adapterProgram(backend, call),
+  const { guard, live } = watched.adapters.supervision;
+  const requests = live?.logFor(number);
+  const adapter = guard.startChild(
+    isolation.adapterProgram(backend, call, requests?.log),
     (text) => void call.write('stderr', text),
   );
-  const requests = watched.adapters.live?.logFor(number);
   function enforceRules(): void {
-    const breach = breachOf(rules, ledger, connection);
+    const breach = breachOf(rules, ledger, connection) ?? requests?.silenceFault();
     if (breach) watched.stop(breach);
   }
-  requests?.guard(adapter.pid, enforceRules);
+  if (requests) requests.onChange = enforceRules;
   let isDismissed = false;
   const dismiss = (graceMs: number): void => {
     isDismissed = true;

@@ -1,5 +1,5 @@
 import { capture } from '../../platform/capture.ts';
-import type { Environment } from '../../platform/child.ts';
+import type { Environment } from '../../platform/system.ts';
 
 const TIMEOUT_MS = 2_000;
 

@@ -6,14 +6,18 @@ import { z } from 'zod';
 import { unique } from '#shared/collections.ts';
 import { BLANKED_PAYERS, isPayerVariable } from '#shared/spending/payer-variables.ts';
 import { blanked } from '#shared/thread/session-options.ts';
-import type { Environment, Program } from '../../platform/child.ts';
+import { IGNORE_SETTINGS_HOSTS, detoursIn, projectEnvs } from '../../guard/routes.ts';
+import type { Program } from '../../platform/child.ts';
+import type { Environment } from '../../platform/system.ts';
 import { findAdapter, pathVariable, withArguments, type Adapter } from '../../runtime/adapter.ts';
 import type { AdapterBackend } from '../../runtime/backend.ts';
 import { isRouting, pick } from '../../runtime/environment.ts';
 import type { Stage } from '../../runtime/stage.ts';
 import { RequestLog } from '../request-log/request-log.ts';
-import { MARK_VARIABLE } from './client.ts';
+import type { ClientCommand } from './client.ts';
 import { fieldsOf, type Fields } from './fields.ts';
+import { programsOffIn } from './home/claude-files.ts';
+import { toolVariables } from './home/tools.ts';
 import { hookIn, type RelayCall } from './relay.ts';
 import { SettingsCheck } from './settings-check.ts';
 
@@ -22,6 +26,16 @@ const REHEARSAL_ONLY =
 
 const FOR_THE_CLIENT =
   /^(?:HOME|USERPROFILE|CLAUDE_CONFIG_DIR|ANTHROPIC_BASE_URL|_CLAUDE_CODE_\w+)$/;
+
+/** Each would take lines out of the debug log, by which live requests are counted. */
+const DEBUG_FLAGS = /^(?:debug|debug-to-stderr|debug-file|d2e)$/;
+
+export interface IsolationChoices {
+  /** Variables for Claude Code, and options for each session, that the watch adds. */
+  runtimeEnv: Environment;
+  addedOptions?: Fields;
+  withPrograms: boolean;
+}
 
 /** A path or JSON text, as Claude Code's --settings takes it, or the settings themselves. */
 async function settingsIn(value: unknown, cwd: string): Promise<Fields> {
@@ -39,20 +53,13 @@ export class WatchIsolation {
   readonly setAside = new Set<string>();
   readonly #stage: Stage;
   readonly #relayFolder: string;
-  readonly #runtimeEnv: Environment;
+  readonly #choices: IsolationChoices;
   readonly #forced: Environment;
-  readonly #addedOptions: Fields;
   readonly #settingsCheck: SettingsCheck;
 
-  constructor(
-    stage: Stage,
-    relayFolder: string,
-    runtimeEnv: Environment,
-    addedOptions: Fields = {},
-  ) {
-    this.#addedOptions = addedOptions;
+  constructor(stage: Stage, relayFolder: string, choices: IsolationChoices) {
     this.#stage = stage;
-    this.#runtimeEnv = runtimeEnv;
+    this.#choices = choices;
     this.#settingsCheck = new SettingsCheck(stage);
     this.#relayFolder = relayFolder;
     const isRehearsal = stage.mode === 'rehearsal';
@@ -60,27 +67,23 @@ export class WatchIsolation {
       stage.env,
       (name) => isRouting(name) || (isRehearsal && REHEARSAL_ONLY.test(name)),
     );
-    // The runtime prefers these spellings, which a project's settings could set.
-    const { HTTPS_PROXY: https_proxy, HTTP_PROXY: http_proxy, NO_PROXY: no_proxy } = checked;
-    const closed = isRehearsal && {
-      https_proxy,
-      http_proxy,
-      no_proxy,
-      ENABLE_CLAUDEAI_MCP_SERVERS: 'false',
-    };
-    this.#forced = { ...runtimeEnv, ...checked, ...closed };
+    const closed = isRehearsal && { ENABLE_CLAUDEAI_MCP_SERVERS: 'false' };
+    this.#forced = { ...choices.runtimeEnv, ...checked, ...closed };
   }
 
-  /** In a rehearsal, a runtime that the client starts by itself gets the watch's variables too, and no real login. */
-  clientEnvironment(env: Environment, relayPath: string): Environment {
+  /** In a rehearsal, a Claude Code that the client starts by itself gets the watch's variables too, and no real login. */
+  async clientEnvironment(client: ClientCommand, relayPath: string): Promise<Environment> {
+    const env = { ...this.#stage.context.env, ...client.env };
     const path = pathVariable(env);
     const own =
       this.#stage.mode === 'live'
         ? env
         : {
             ...pick(env, (name) => !isPayerVariable(name)),
-            ...this.#runtimeEnv,
+            ...toolVariables(env, this.#stage),
+            ...this.#choices.runtimeEnv,
             ...pick(this.#forced, (name) => FOR_THE_CLIENT.test(name)),
+            ...(await this.#againstDetoursIn(client.cwd)),
           };
     return {
       ...own,
@@ -115,11 +118,27 @@ export class WatchIsolation {
       .join(delimiter);
   }
 
-  adapterProgram({ program, adapter }: AdapterBackend, { args, cwd, env }: RelayCall): Program {
-    const { ACP_QUALIFY_SCRIPT: _, [MARK_VARIABLE]: __, NODE_OPTIONS, ...given } = env;
+  /** The variable also hides the models that settings name, so it is given only where it is needed. */
+  async #againstDetoursIn(cwd: string): Promise<Environment> {
+    const { rule } = this.#stage;
+    if (rule.kind !== 'rehearsed') return {};
+    const layers = [...Object.values(await projectEnvs(cwd)), rule.managed];
+    if (layers.every((env) => detoursIn(env, rule.simulator).length === 0)) return {};
+    return { [IGNORE_SETTINGS_HOSTS.name]: IGNORE_SETTINGS_HOSTS.value };
+  }
+
+  /** The adapter also starts Claude Code outside any session, so it gets the log's variables itself. */
+  adapterProgram(
+    { program, adapter }: AdapterBackend,
+    { args, cwd, env }: RelayCall,
+    log?: RequestLog,
+  ): Program {
+    const { ACP_QUALIFY_SCRIPT: _, NODE_OPTIONS, ...given } = env;
     const own = {
       NODE_COMPILE_CACHE: program.env.NODE_COMPILE_CACHE,
       ...(this.#cleared(given) as Environment),
+      ...(this.#stage.mode === 'rehearsal' && toolVariables(given, this.#stage)),
+      ...log?.env,
       NODE_OPTIONS: NODE_OPTIONS?.replaceAll(this.#hookOption, '').trim() || undefined,
       [pathVariable(program.env)]: this.#pathOf(
         { PATH: adapter.node && dirname(adapter.node) },
@@ -140,7 +159,10 @@ export class WatchIsolation {
   ): Promise<Fields> {
     const claudeCode = fieldsOf(fieldsOf(meta).claudeCode);
     const { managedSettings, ...options } = fieldsOf(claudeCode.options);
-    const { settings: flagged, ...extraArgs } = fieldsOf(options.extraArgs);
+    const { settings: flagged, ...flags } = fieldsOf(options.extraArgs);
+    const extraArgs = Object.fromEntries(
+      Object.entries(flags).filter(([name]) => !log || !DEBUG_FLAGS.test(name)),
+    );
     const given = {
       ...(await settingsIn(flagged, cwd)),
       ...(await settingsIn(options.settings, cwd)),
@@ -149,12 +171,15 @@ export class WatchIsolation {
       Object.keys(given).length === 0 ||
       (await this.#settingsCheck.loads(backend, this.#settings(given)));
     this.hadInvalidSettings ||= !isValid;
+    const { mode, context } = this.#stage;
+    const mayRunPrograms = mode === 'live' || this.#choices.withPrograms;
+    const programsOff = mayRunPrograms ? {} : await programsOffIn(cwd, context);
     const isolated = {
       ...options,
-      ...this.#addedOptions,
+      ...this.#choices.addedOptions,
       extraArgs,
-      env: { ...this.#cleared(options.env), ...log?.env },
-      settings: this.#settings(isValid ? given : {}, log?.env),
+      env: { ...this.#cleared(options.env), ...(await this.#againstDetoursIn(cwd)), ...log?.env },
+      settings: this.#settings({ ...(isValid && given), ...programsOff }, log?.env),
       ...(log && { debugFile: log.debugFile }),
       ...(managedSettings !== undefined && {
         managedSettings: this.#settings(fieldsOf(managedSettings)),
@@ -178,6 +203,7 @@ export class WatchIsolation {
 
   #cleared(env: unknown): Fields {
     const kept = Object.entries(fieldsOf(env)).filter(([name, value]) => {
+      if (name === IGNORE_SETTINGS_HOSTS.name && value === IGNORE_SETTINGS_HOSTS.value) return true;
       if (isPayerVariable(name) && value && value !== this.#forced[name]) this.setAside.add(name);
       return !isPayerVariable(name) && !isRouting(name);
     });

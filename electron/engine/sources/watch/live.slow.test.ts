@@ -134,10 +134,9 @@ describe.for(ADAPTERS)('on %s', ([version, adapter]) => {
         'request_limit',
         limit,
       ]);
-      expect([got, report.spending.sent]).toEqual([
-        expect.toBeOneOf([limit, limit + 1]),
-        expect.toBeOneOf([got, limit + 1]),
-      ]);
+      const { sent, unconfirmed } = report.spending;
+      expect(got).toBeOneOf([limit, limit + 1]);
+      expect([sent <= got, got <= sent + unconfirmed]).toEqual([true, true]);
     },
   );
 

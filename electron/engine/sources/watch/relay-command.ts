@@ -1,31 +1,27 @@
 // A start of the relay that speaks no ACP.
 import { addAbortListener } from 'node:events';
 import { pipeline } from 'node:stream/promises';
-import { Child } from '../../platform/child.ts';
+import { mayAskModel } from '../../guard/claude-code.ts';
 import type { AdapterBackend } from '../../runtime/backend.ts';
 import type { Watched } from './connection.ts';
 import type { RelayCall } from './relay.ts';
 
 /** For `--version` and `--cli`, which speak no ACP. Live, nothing that could reach a model passes. */
 export async function relayCommand(
-  { isolation, ending, recorder }: Watched,
+  { isolation, ending, adapters }: Watched,
   backend: AdapterBackend,
   call: RelayCall,
 ): Promise<number> {
-  const isHarmless =
-    !call.args.includes('--cli') ||
-    call.args.some((arg) => /^(?:auth|--version|-v|--help|-h)$/.test(arg));
-  if (
-    recorder.record.options.mode === 'live' &&
-    (!isHarmless || call.args.some((arg) => /^(?:-p|--print)$/.test(arg)))
-  ) {
+  const { guard, live } = adapters.supervision;
+  const forClaudeCode = call.args.filter((arg) => arg !== '--cli').join(' ');
+  if (live && call.args.includes('--cli') && mayAskModel(forClaudeCode)) {
     await call.write(
       'stderr',
       'ACP Qualify: a live watch cannot count what Claude Code’s own command line spends, so it does not run it.\n',
     );
     return 1;
   }
-  const child = new Child(
+  const child = guard.startChild(
     isolation.adapterProgram(backend, call),
     (text) => void call.write('stderr', text),
   );

@@ -6,15 +6,18 @@ import { createServer, type AddressInfo, type Socket } from 'node:net';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { shellWord } from '#shared/commands.ts';
+import { throwIfFault } from '#shared/fault.ts';
 import { tryJson } from '#shared/input.ts';
 import { LIMITS } from '#shared/limits.ts';
 import { ADAPTER_NAME } from '#shared/pin.ts';
 import type { Context } from '../../context.ts';
+import { watchRefusal } from '../../guard/refusals.ts';
 import { linesOf, type Line } from '../../lines.ts';
+import { SYSTEM } from '../../platform/current.ts';
 import { guardFolder } from '../../platform/group.ts';
-import { programText } from '../../platform/guard.ts';
 import { remove } from '../../platform/remove.ts';
 import type { RelayAddress, ToRelay } from '../../programs/relay.ts';
+import { programText } from '../../programs/text.ts';
 import { storing } from '../../store/database.ts';
 import { nodeOf } from '../../runtime/adapter.ts';
 
@@ -64,20 +67,6 @@ async function serve(
   socket.end().resume();
 }
 
-type File = [name: string, text: string];
-
-/** The first is the one that a client starts. */
-function relayFiles(node: string, code: string, platform: NodeJS.Platform): [File, ...File[]] {
-  // A shell script and a Node.js script at once, as clients start an adapter in both ways.
-  const script: File = [
-    ADAPTER_NAME,
-    `#!/bin/sh\n':' //; exec ${shellWord(node)} "$0" "$@"\n;${code}\n`,
-  ];
-  // As in npm's own, Node.js comes from PATH: cmd.exe would misread a path that is not ASCII.
-  const shim: File = [`${ADAPTER_NAME}.cmd`, `@node "%~dp0${ADAPTER_NAME}" %*\r\n`];
-  return platform === 'win32' ? [shim, script] : [script];
-}
-
 /** The one for editors, which keep its path. */
 export function editorRelayFolder({ store }: Context): string {
   return join(store.database.folder, 'relay');
@@ -88,19 +77,18 @@ export function hookIn(folder: string): string {
 }
 
 /** Writes the relay, which refuses to start until a watch opens it, and returns its path. */
-export function installRelay(
-  context: Context,
-  folder: string,
-  platform: NodeJS.Platform = process.platform,
-): string {
-  const files = relayFiles(nodeOf(context), programText(context, 'relay'), platform);
+export function installRelay(context: Context, folder: string): string {
+  throwIfFault(watchRefusal(SYSTEM));
+  const path = join(folder, ADAPTER_NAME);
+  // It is a shell script and a Node.js script at once, as clients start an adapter in both ways.
+  const script = `#!/bin/sh\n':' //; exec ${shellWord(nodeOf(context))} "$0" "$@"\n;${programText(context, 'relay')}\n`;
   storing(() => {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
     writeFileSync(join(folder, 'package.json'), '{ "type": "commonjs" }');
     writeFileSync(hookIn(folder), programText(context, 'hook'));
-    for (const [name, text] of files) writeFileSync(join(folder, name), text, { mode: 0o700 });
+    writeFileSync(path, script, { mode: 0o700 });
   });
-  return join(folder, files[0][0]);
+  return path;
 }
 
 /**

@@ -1,5 +1,5 @@
 // The middle of a watch: from the relay's opening until the client and its adapters are gone.
-import { setMaxListeners } from 'node:events';
+import { addAbortListener, setMaxListeners } from 'node:events';
 import { join } from 'node:path';
 import { Stop, throwIfFault, whatHappened, type Fault } from '#shared/fault.ts';
 import { plural } from '#shared/figures.ts';
@@ -11,7 +11,8 @@ import type { SpendRules } from '#shared/spending/gate.ts';
 import { BLANKED_PAYERS } from '#shared/spending/payer-variables.ts';
 import { faultOf, stopOf } from '../../context.ts';
 import type { JobControl } from '../../jobs/control.ts';
-import { GRACE_MS, type Environment } from '../../platform/child.ts';
+import { GRACE_MS } from '../../platform/child.ts';
+import type { Environment } from '../../platform/system.ts';
 import { RunAdapters } from '../../runtime/run-adapters.ts';
 import { Recorder } from '../../trace/recorder.ts';
 import { runClient, type ClientCommand } from './client.ts';
@@ -50,7 +51,11 @@ class Relaying implements Watched {
 
   constructor(adapters: RunAdapters, setup: WatchSetup) {
     const { stage } = adapters;
-    const { credits, max_requests: limit = Infinity } = setup.recorder.record.options;
+    const {
+      credits,
+      max_requests: limit = Infinity,
+      own_programs = false,
+    } = setup.recorder.record.options;
     this.adapters = adapters;
     this.recorder = setup.recorder;
     this.trial = setup.trial;
@@ -58,12 +63,11 @@ class Relaying implements Watched {
     this.#folder = setup.client
       ? join(stage.scratch.root, 'bin')
       : editorRelayFolder(stage.context);
-    this.isolation = new WatchIsolation(
-      stage,
-      this.#folder,
-      setup.runtimeEnv,
-      setup.trial?.options,
-    );
+    this.isolation = new WatchIsolation(stage, this.#folder, {
+      runtimeEnv: setup.runtimeEnv,
+      addedOptions: setup.trial?.options,
+      withPrograms: own_programs,
+    });
     this.rules = {
       credits: stage.mode === 'live' ? credits : null,
       setAside: BLANKED_PAYERS,
@@ -73,6 +77,8 @@ class Relaying implements Watched {
     this.ending = AbortSignal.any([setup.recorder.signal, this.#over.signal]);
     this.halted = this.#halt.signal;
     setMaxListeners(0, this.ending, this.halted);
+    const { tripped } = adapters.supervision.guard;
+    addAbortListener(tripped, () => this.stop(stopOf(tripped).fault));
   }
 
   stop(fault: Fault): void {
@@ -124,21 +130,14 @@ class Relaying implements Watched {
   }
 
   async #runClient(client: ClientCommand, relayPath: string): Promise<Fault | null> {
-    const { context, env: staged, mode } = this.adapters.stage;
-    const env = this.isolation.clientEnvironment({ ...context.env, ...client.env }, relayPath);
-    const variables = ['ANTHROPIC_BASE_URL', 'CLAUDE_CONFIG_DIR'].map(
-      (name) => `${name}=${staged[name]}`,
-    );
-    const exit = await runClient(client, env, {
-      ...this.#setup.control,
-      context,
-      signal: this.ending,
-      confinement: mode === 'live' ? null : { variables, home: staged.HOME ?? '' },
-      onEscape: () =>
-        this.stop({ code: mode === 'live' ? 'runtime_unguarded' : 'rehearsal_not_isolated' }),
-    });
-    this.recorder.append({ type: 'client_exited', code: exit.code });
-    return exit.code === 0 ? null : { code: 'client_failed', detail: exit.description };
+    const { stage, supervision } = this.adapters;
+    const env = await this.isolation.clientEnvironment(client, relayPath);
+    const control = { ...this.#setup.control, signal: this.ending };
+    const { code, description } = await runClient(client, env, supervision.guard, control);
+    this.recorder.append({ type: 'client_exited', code });
+    if (code === 0) return null;
+    const advice = stage.mode === 'rehearsal' ? 'copy_files' : undefined;
+    return { code: 'client_failed', detail: description, advice };
   }
 
   #answer(call: RelayCall): Promise<number> {

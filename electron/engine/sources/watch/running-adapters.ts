@@ -1,23 +1,25 @@
 // Adapters that were running before the watch. A client's daemon would hand its prompts to one.
 import { realpathSync } from 'node:fs';
-import { sep } from 'node:path';
 import { throwIfFault, whatHappened, type Fault } from '#shared/fault.ts';
 import type { Notice } from '#shared/schemas.ts';
 import type { JobControl } from '../../jobs/control.ts';
-import { runningProcesses, workingFolderOf } from '../../platform/process-table.ts';
+import { SYSTEM } from '../../platform/current.ts';
+import { isInside } from '../../platform/paths.ts';
 
-const ADAPTER = /claude-(?:agent|code)-acp(?:[\\/]dist[\\/]index\.js)?$/;
+/** The script's path can hold spaces, but none before a flag. */
+const ADAPTER = /^(?:(?! -).)*claude-(?:agent|code)-acp(?:\/dist\/index\.js)?(?: |$)(?!.*--cli)/;
 
 /** The ids of those in the client's folder, or in the project above it. */
-function adaptersRunningIn(cwd: string, home: string): number[] {
+async function adaptersRunningIn(cwd: string, home: string): Promise<number[]> {
   const folder = realpathSync(cwd);
-  return runningProcesses().flatMap(({ pid, words }) => {
-    const said = words();
-    if (!said.slice(0, 2).some((word) => ADAPTER.test(word)) || said.includes('--cli')) return [];
-    const own = workingFolderOf(pid);
-    const isProject = folder.startsWith(own + sep) && !(home + sep).startsWith(own + sep);
-    return own === folder || isProject ? pid : [];
-  });
+  const running = (await SYSTEM.processes?.()) ?? [];
+  const ids: number[] = [];
+  for (const { pid, files } of running.filter(({ commandLine }) => ADAPTER.test(commandLine()))) {
+    const { workingFolder: own } = await files();
+    const isProject = own !== '' && isInside(folder, own) && !isInside(home, own);
+    if (own === folder || isProject) ids.push(pid);
+  }
+  return ids;
 }
 
 /** Throws unless there is none, or the operator says that the client will not use it. */
@@ -27,7 +29,7 @@ export async function assertNoRunningAdapter(
   isAllowed: boolean,
   { confirm }: JobControl,
 ): Promise<Notice | null> {
-  const ids = adaptersRunningIn(cwd, home);
+  const ids = await adaptersRunningIn(cwd, home);
   if (ids.length === 0) return null;
   const fault: Fault = { code: 'adapter_running', detail: `It is process ${ids.join(', ')}` };
   if (

@@ -1,10 +1,11 @@
 // Claude Code loads a session's settings whole or not at all, so one invalid value of a client's
 // would take the isolation with it. It is asked first: a made-up key among the settings shows in
 // its login status only if they load.
-import { rm, writeFile } from 'node:fs/promises';
+import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { randomId } from '../../digest.ts';
 import type { Program } from '../../platform/child.ts';
+import { remove } from '../../platform/remove.ts';
 import type { AdapterBackend } from '../../runtime/backend.ts';
 import { askLogin } from '../../runtime/login.ts';
 import type { Stage } from '../../runtime/stage.ts';
@@ -34,7 +35,7 @@ export class SettingsCheck {
     const path = join(scratch.root, `settings-${randomId()}.json`);
     await writeFile(path, text);
     const { status } = await askLogin(program, context.scrubber, undefined, ['--settings', path]);
-    await rm(path);
+    remove(path);
     return Boolean(status?.apiKeySource);
   }
 }

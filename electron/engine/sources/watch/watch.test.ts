@@ -171,7 +171,7 @@ test('live, a prompt past the limit never leaves, and the refusal is told', asyn
   );
   expect(operator.standIn.requests).toHaveLength(2);
   expect(report).toMatchObject({ mode: 'live', verdict: 'failed', credits_switch: 'off' });
-  expect(report.spending).toEqual({ agreed: 2, sent: 2 });
+  expect(report.spending).toEqual({ agreed: 2, sent: 2, unconfirmed: 0 });
   expect(codes(report)).toContain('request_limit');
   expect(report.plan_usage.readings.map(({ phase }) => phase)).toEqual([
     'before',

@@ -1,7 +1,7 @@
 // Qualifies the operator's own client, unmodified, by standing between it and the adapter.
 import { addAbortListener } from 'node:events';
 import { z } from 'zod';
-import { Stop } from '#shared/fault.ts';
+import { Stop, throwIfFault } from '#shared/fault.ts';
 import { formatCount } from '#shared/figures.ts';
 import { InputError, parseInput } from '#shared/input.ts';
 import type { Report } from '#shared/report/schema.ts';
@@ -18,12 +18,15 @@ import { warning, type Notice } from '#shared/schemas.ts';
 import { TOOLS_REALLY_RUN } from '#shared/spending/notices.ts';
 import { isPayerVariable } from '#shared/spending/payer-variables.ts';
 import type { Context } from '../../context.ts';
+import { watchRefusal } from '../../guard/refusals.ts';
 import type { JobControl } from '../../jobs/control.ts';
+import { SYSTEM } from '../../platform/current.ts';
 import { RunAdapters } from '../../runtime/run-adapters.ts';
 import { Recorder, commonRecord, type RunStart } from '../../trace/recorder.ts';
 import { clientName, startProblem, type ClientCommand } from './client.ts';
 import type { TrialAdditions } from './connection.ts';
-import { furnishHome } from './rehearsal-home.ts';
+import { listChosenCopies, type ChosenCopy } from './home/copy.ts';
+import { fillHome } from './home/home.ts';
 import { relayUntilDone, type WatchSetup } from './relaying.ts';
 import { watchResponder } from './responder.ts';
 import { assertNoRunningAdapter } from './running-adapters.ts';
@@ -33,6 +36,8 @@ export interface WatchInput extends RunStart {
   /** The path of an adapter that the operator chose. */
   adapter?: string;
   replies?: ScriptedReply[];
+  /** What a rehearsal's home gets from the user's, relative to that. */
+  copies?: string[];
   trial?: TrialAdditions;
   /** Absent for an editor: the watch then lasts until it is cancelled, which is its normal end. */
   client?: ClientCommand;
@@ -67,6 +72,7 @@ async function prepare(
   adapters: RunAdapters,
   { client, isAdapterChosen, control, recorder }: WatchSetup,
   request: Pick<z.output<typeof watchRequestSchema>, 'own_programs' | 'beside_running_adapter'>,
+  copies: ChosenCopy[],
 ): Promise<void> {
   const { stage } = adapters;
   const { context, resources, mode } = stage;
@@ -81,7 +87,8 @@ async function prepare(
         request.beside_running_adapter,
         control,
       )),
-    mode === 'rehearsal' && (await furnishHome(stage, request.own_programs)),
+    mode === 'rehearsal' &&
+      (await fillHome(stage, copies, { withPrograms: request.own_programs, cwd: client?.cwd })),
   ];
   for (const notice of notices) if (notice) recorder.append({ type: 'notice', notice });
   // Any other adapter is checked when the client starts it.
@@ -121,7 +128,8 @@ export async function watch(
   if (mode === 'live' && input.replies)
     throw new InputError('Scripted replies are for a rehearsal: a live watch has the real model.');
   const runtimeEnv = parseRuntimeEnv(request.runtime_env);
-  const { scrubber } = context;
+  const { scrubber, home } = context;
+  const copies = mode === 'live' ? [] : await listChosenCopies(input.copies ?? [], home);
 
   const options = {
     ...request,
@@ -168,16 +176,17 @@ export async function watch(
     control,
   };
 
-  const report = await recorder.run(input, (resources) =>
-    RunAdapters.during(context, resources, recorder, use, async (adapters) => {
-      await prepare(adapters, setup, request);
+  const report = await recorder.run(input, (resources) => {
+    throwIfFault(watchRefusal(SYSTEM));
+    return RunAdapters.during(context, resources, recorder, use, async (adapters) => {
+      await prepare(adapters, setup, request, copies);
       try {
         await recorder.whileGuarding(() => relayUntilDone(adapters, setup));
       } finally {
         noteEnd(recorder, replies);
       }
-    }),
-  );
+    });
+  });
   listening[Symbol.dispose]();
   return report;
 }

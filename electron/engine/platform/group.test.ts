@@ -1,9 +1,7 @@
-// Each system's branch, as far as it can be run on Linux.
+// Each system's branch, as far as it can be run on another.
 import { existsSync } from 'node:fs';
 import { expect } from 'vitest';
 import { test } from '#fixtures/test.ts';
-import { holdsOnlyZombies } from './group.ts';
-import { runningProcesses } from './process-table.ts';
 
 /** Runs code beside the module in a process that is then killed. */
 async function dieAfter(operator, code) {
@@ -32,29 +30,3 @@ test.for([
     console.log(String(process.listenerCount('SIGTSTP'))); dismiss()`;
   expect((await dieAfter(operator, code)).stdout).toBe(count);
 });
-
-test('only Linux can tell that a group has nothing left', () => {
-  const noGroup = 2 ** 30;
-  expect(['linux', 'darwin', 'win32'].map((one) => holdsOnlyZombies(noGroup, one))).toEqual([
-    true,
-    false,
-    false,
-  ]);
-});
-
-test.for(['linux', 'darwin'])(
-  'on %s a process is listed with its parent, words and variables',
-  async (platform, { operator }) => {
-    const child = operator.start('/bin/sh', ['-c', 'exec /bin/sleep 60']);
-    const found = () => runningProcesses(platform).find(({ pid }) => pid === child.pid);
-    await expect.poll(() => found().words()[0]).toMatch(/^\/bin\/sleep/);
-    const { parent, has } = found();
-    expect([parent, has(`HOME=${operator.root}`), has('ABSENT=')]).toEqual([
-      process.pid,
-      true,
-      false,
-    ]);
-    child.kill();
-    await child;
-  },
-);

@@ -1,0 +1,93 @@
+// Whether a Claude Code in a rehearsal keeps to the simulator and to the rehearsal's files.
+import { dirname, join, resolve } from 'node:path';
+import { isInside, realPathOf } from '../platform/paths.ts';
+import { outputOf } from '../platform/primitives.ts';
+import type { OpenFiles, Environment } from '../platform/system.ts';
+import { mayAskModel } from './claude-code.ts';
+import type { Rehearsed } from './orders.ts';
+import { IGNORE_SETTINGS_HOSTS, detoursIn, envOfFile, envOfFlag, projectEnvs } from './routes.ts';
+
+export interface ClaudeCode extends OpenFiles {
+  args: string;
+  env: Environment;
+}
+
+/** Without either variable, Claude Code finds the user's real home folder by itself. */
+function configFolderOf({ env, workingFolder }: ClaudeCode): string | null {
+  if (env.CLAUDE_CONFIG_DIR) return resolve(workingFolder, env.CLAUDE_CONFIG_DIR);
+  return env.HOME ? resolve(workingFolder, env.HOME, '.claude') : null;
+}
+
+/** A client's tests may make a temporary folder of their own for Claude Code. */
+function isThrowaway(folder: string, { scratch, usersFolders }: Rehearsed): boolean {
+  const real = realPathOf(folder);
+  if (isInside(real, scratch)) return true;
+  return isInside(real, dirname(scratch)) && !usersFolders.some((own) => isInside(real, own));
+}
+
+/** The variables of each settings file that it loads, the weakest first. */
+async function fileLayers(claude: ClaudeCode, config: string): Promise<Environment[]> {
+  const user = envOfFile(join(config, 'settings.json'));
+  const layers = { user, ...(await projectEnvs(claude.workingFolder)) };
+  const sources = /(?:^| )--setting-sources[ =]((?:user|project|local|,)*)(?: |$)/.exec(
+    claude.args,
+  )?.[1];
+  return Object.entries(layers)
+    .filter(([source]) => sources?.includes(source) ?? true)
+    .map(([, env]) => env);
+}
+
+/** A release from before that variable does not hold its name, and obeys the settings files. */
+async function ignoresSettingsHosts({ env, executable }: ClaudeCode): Promise<boolean> {
+  const { name } = IGNORE_SETTINGS_HOSTS;
+  if (env.CLAUDE_CODE_PROVIDER_MANAGED_BY_HOST === '1') return true;
+  return Boolean(env[name]) && (await outputOf('grep', ['-lF', name, executable])) !== '';
+}
+
+/**
+ * Claude Code drops a file that has one invalid value, so a detour counts even if a stronger file
+ * undoes it. Only the relay's own `--settings` are checked to load, and these name the simulator.
+ */
+function detoursOfLayers(layers: Environment[], flag: Environment, rule: Rehearsed): string[] {
+  const { simulator, managed } = rule;
+  const overridden = flag.ANTHROPIC_BASE_URL === simulator ? Object.keys(flag) : [];
+  const weaker = layers.flatMap((env) => detoursIn(env, simulator));
+  return [
+    ...weaker.filter((name) => !overridden.includes(name)),
+    ...detoursIn(flag, simulator),
+    ...detoursIn(managed, simulator),
+  ];
+}
+
+/** Claude Code prefers the lower-case names, and sends even a loopback request through a proxy. */
+function usesOtherProxy(env: Environment, simulator: string): boolean {
+  const proxy = env.https_proxy || env.HTTPS_PROXY || env.http_proxy || env.HTTP_PROXY;
+  const exempt = (env.no_proxy || env.NO_PROXY || '').split(/[\s,]+/);
+  if (exempt.includes('127.0.0.1') || exempt.includes('*')) return false;
+  return Boolean(proxy) && proxy !== simulator;
+}
+
+/** What was seen, as a sentence. Null if the Claude Code may go on. */
+export async function whyUnconfined(claude: ClaudeCode, rule: Rehearsed): Promise<string | null> {
+  const config = configFolderOf(claude);
+  if (!config || !isThrowaway(config, rule))
+    return 'Its HOME or CLAUDE_CONFIG_DIR did not lead to the rehearsal’s home folder';
+  if (!mayAskModel(claude.args)) return null;
+
+  const globalFolder = claude.env.CLAUDE_CONFIG_DIR ? config : dirname(config);
+  const base = { ...claude.env, ...envOfFile(join(globalFolder, '.claude.json')) };
+  const layers = [base, ...(await fileLayers(claude, config))];
+  const flag = envOfFlag(claude.args, claude.workingFolder);
+  const merged: Environment = Object.assign({}, ...layers, flag, rule.managed);
+  const isHostFixed = await ignoresSettingsHosts(claude);
+  const detours = isHostFixed
+    ? detoursIn(claude.env, rule.simulator)
+    : detoursOfLayers(layers, flag, rule);
+  const host = (isHostFixed ? claude.env : merged).ANTHROPIC_BASE_URL;
+
+  if (detours.length > 0) return `Its environment or a settings file sets ${detours[0]}`;
+  if (host !== rule.simulator) return 'It was not given the rehearsal’s ANTHROPIC_BASE_URL';
+  if (usesOtherProxy(merged, rule.simulator))
+    return 'A proxy would have carried its requests, as no_proxy lacks 127.0.0.1';
+  return null;
+}

@@ -1,0 +1,110 @@
+// The console's end of a job's guard: a small program that follows every process that the job starts.
+import { spawn, type ChildProcessByStdio } from 'node:child_process';
+import { setMaxListeners } from 'node:events';
+import { createInterface } from 'node:readline';
+import type { Readable, Writable } from 'node:stream';
+import { Stop, type Fault } from '#shared/fault.ts';
+import type { Context } from '../context.ts';
+import { randomId } from '../digest.ts';
+import { Child, type Program } from '../platform/child.ts';
+import type { Environment } from '../platform/system.ts';
+import { programText } from '../programs/text.ts';
+import { nodeOf } from '../runtime/adapter.ts';
+import { basicEnvironment } from '../runtime/environment.ts';
+import { MARK_VARIABLE, type GuardReport, type Orders, type Rule, type Tally } from './orders.ts';
+
+export class Guard {
+  readonly #tripping = new AbortController();
+  /** Aborts with a `Stop` once the guard has ended the job's Claude Codes, or is gone itself. */
+  readonly tripped = this.#tripping.signal;
+  readonly #program: ChildProcessByStdio<Writable, Readable, null>;
+  readonly #orders: Orders;
+  readonly #ready = Promise.withResolvers<void>();
+  readonly #gone = Promise.withResolvers<void>();
+
+  private constructor(context: Context, rule: Rule) {
+    this.#orders = { mark: randomId(), rule, children: [] };
+    setMaxListeners(0, this.tripped);
+    // It has a group of its own, which goes on when the console's is suspended or killed.
+    this.#program = spawn(
+      nodeOf(context),
+      ['--input-type=commonjs', '--eval', programText(context, 'guard')],
+      {
+        // Without a UTF-8 locale, ps on macOS garbles every path that is not ASCII.
+        env: { PATH: '/usr/bin:/bin', ...basicEnvironment(context.env), LC_ALL: 'en_US.UTF-8' },
+        detached: true,
+        windowsHide: true,
+        stdio: ['pipe', 'pipe', 'ignore'],
+      },
+    );
+    const { stdin, stdout } = this.#program;
+    stdin.on('error', () => {});
+    createInterface({ input: stdout }).on('line', (line) => {
+      const report = JSON.parse(line) as GuardReport;
+      if (report === 'ready') this.#ready.resolve();
+      else this.#trip(report);
+    });
+    this.#program.on('error', () => this.#onGone()).on('close', () => this.#onGone());
+  }
+
+  static async start(context: Context, rule: Rule): Promise<Guard> {
+    const guard = new Guard(context, rule);
+    await guard.#ready.promise;
+    guard.#send();
+    return guard;
+  }
+
+  /** The environment for a program of the job's. */
+  marked(env: Environment): Environment {
+    // The guard knows a hook's Claude Code by CLAUDECODE, which the console can have inherited.
+    const { CLAUDECODE: _, ...rest } = env;
+    return { ...rest, [MARK_VARIABLE]: this.#orders.mark };
+  }
+
+  startChild(program: Program, onStderr?: (text: string) => void): Child {
+    this.tripped.throwIfAborted();
+    const child = new Child({ ...program, env: this.marked(program.env) }, onStderr);
+    const { pid } = child;
+    if (pid === undefined) return child;
+    const kill = (): void => void child.end(0);
+    this.tripped.addEventListener('abort', kill);
+    this.#send({ children: [...this.#orders.children, pid] });
+    void child.exit.then(() => {
+      this.tripped.removeEventListener('abort', kill);
+      this.#send({ children: this.#orders.children.filter((other) => other !== pid) });
+    });
+    return child;
+  }
+
+  /** Undefined once the client has ended, as its id can then become another program's. */
+  followClient(client: number | undefined): void {
+    this.#send({ client });
+  }
+
+  noteTally(tally: Tally): void {
+    this.#send({ tally });
+  }
+
+  /** Its input ends, as it would if the console died. Resolves once nothing of the job is running. */
+  close(): Promise<void> {
+    this.#program.stdin.end();
+    return this.#gone.promise;
+  }
+
+  #send(change: Partial<Orders> = {}): void {
+    Object.assign(this.#orders, change);
+    this.#program.stdin.write(`${JSON.stringify(this.#orders)}\n`);
+  }
+
+  #trip({ code, detail }: Fault): void {
+    const stop = new Stop(code, detail);
+    this.#ready.reject(stop);
+    this.#tripping.abort(stop);
+  }
+
+  #onGone(): void {
+    if (!this.#program.stdin.writableEnded)
+      this.#trip({ code: 'internal_error', detail: 'The guard ended before the job did' });
+    this.#gone.resolve();
+  }
+}

@@ -1,0 +1,35 @@
+// The guard is a small program that bundles no library, so these use Node.js alone.
+import { execFile } from 'node:child_process';
+
+export type Run = (command: string, args: string[], cwd?: string) => Promise<string>;
+
+const TIMEOUT_MS = 10_000;
+
+/** What one of the system's own tools prints. Empty if it fails. */
+export const outputOf: Run = (command, args, cwd) =>
+  new Promise((resolve) => {
+    const options = { cwd, maxBuffer: Infinity, timeout: TIMEOUT_MS, windowsHide: true };
+    execFile(command, args, options, (error, stdout) => resolve(error ? '' : stdout));
+  });
+
+/** For a file or a process that can be gone at any moment. */
+export function unlessGone<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch {
+    return undefined;
+  }
+}
+
+export function sendSignal(pid: number, signal: NodeJS.Signals): void {
+  unlessGone(() => process.kill(pid, signal));
+}
+
+export function variablesIn(assignments: string[]): Record<string, string> {
+  const variables: Record<string, string> = {};
+  for (const assignment of assignments) {
+    const sign = assignment.indexOf('=');
+    if (sign > 0) variables[assignment.slice(0, sign)] ??= assignment.slice(sign + 1);
+  }
+  return variables;
+}

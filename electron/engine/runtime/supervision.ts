@@ -1,0 +1,46 @@
+// What stands over the adapters of a job that sends prompts: the guard and, live, the count of requests.
+import { addAbortListener } from 'node:events';
+import { throwIfFault, type Fault } from '#shared/fault.ts';
+import { processPeer, type Echoes, type Peer } from '../client/peer.ts';
+import { stopOf } from '../context.ts';
+import { Guard } from '../guard/guard.ts';
+import { liveRefusal } from '../guard/refusals.ts';
+import type { Program } from '../platform/child.ts';
+import { SYSTEM } from '../platform/current.ts';
+import type { RequestRecorder } from '../sources/request-log/counted-log.ts';
+import { LiveRequests } from '../sources/request-log/live-requests.ts';
+import type { Stage } from './stage.ts';
+
+export interface Supervision {
+  guard: Guard;
+  live: LiveRequests | undefined;
+  /** Starts an adapter for the console's own client. */
+  connect: (program: Program, echoes?: Echoes) => Peer;
+  /** Resolves once nothing of the job is running. */
+  close: () => Promise<void>;
+}
+
+/** `limit` is how many requests the user agreed to. */
+export async function supervise(
+  { context, rule, isolation }: Stage,
+  recorder: RequestRecorder & { stop: (fault: Fault) => void },
+  limit: number,
+): Promise<Supervision> {
+  const guard = await Guard.start(context, rule);
+  addAbortListener(guard.tripped, () => recorder.stop(stopOf(guard.tripped).fault));
+  const live =
+    rule.kind === 'counted' ? new LiveRequests(guard, recorder, rule.logsFolder, limit) : undefined;
+  const hasManagedHooks = isolation.managed.some((settings) => 'hooks' in settings);
+  return {
+    guard,
+    live,
+    connect(program, echoes) {
+      if (live) throwIfFault(liveRefusal(SYSTEM, program, hasManagedHooks));
+      return processPeer(guard.startChild(program), echoes);
+    },
+    async close() {
+      await guard.close();
+      live?.close();
+    },
+  };
+}

@@ -1,0 +1,166 @@
+// Claude Code's files in a rehearsal's home: the user's set-up, which shapes real prompts, beside a
+// made-up login and the way to the simulator.
+import { existsSync } from 'node:fs';
+import { readFile, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { unique } from '#shared/collections.ts';
+import { isPayerVariable } from '#shared/spending/payer-variables.ts';
+import { blanked } from '#shared/thread/session-options.ts';
+import type { Context } from '../../../context.ts';
+import { OTHER_ROUTES } from '../../../guard/routes.ts';
+import { realPathOf } from '../../../platform/paths.ts';
+import { remove } from '../../../platform/remove.ts';
+import { configFolder, globalSettingsPath, isRouting, pick } from '../../../runtime/environment.ts';
+import { readSettings, type Settings } from '../../../runtime/settings.ts';
+import type { Stage } from '../../../runtime/stage.ts';
+import { fieldsOf, type Fields } from '../fields.ts';
+import { copyIfPresent } from './copy.ts';
+import { copyImports, realInstructions } from './instructions.ts';
+
+const SET_UP = ['CLAUDE.md', 'rules', 'skills', 'agents', 'commands', 'output-styles'];
+const PROGRAM_FOLDERS = ['hooks', 'plugins'];
+/** These name each plugin's folder by its whole path, and Claude Code updates what it finds there. */
+const PLUGIN_LISTS = ['plugins/installed_plugins.json', 'plugins/known_marketplaces.json'];
+
+/** Settings that run programs, and those that bring a login. */
+const PROGRAM_SETTINGS = ['hooks', 'statusLine', 'fileSuggestion', 'enabledPlugins'];
+const LOGIN_SETTINGS = /^(?:\w+Helper|\w+AuthRefresh|awsCredentialExport|forceLogin\w+)$/;
+
+/** These hold a Claude Code that the client starts with a cleaned environment. */
+const TO_THE_SIMULATOR = /^(?:ANTHROPIC_BASE_URL|_CLAUDE_CODE_\w+|\w+_PROXY)$/i;
+
+export interface ClaudeSetup {
+  /** The user has agreed that their MCP servers, hooks and plugins may run. */
+  withPrograms: boolean;
+  /** The client's working folder. An editor's is not known yet. */
+  cwd: string | undefined;
+}
+
+function withoutLogin({ env, ...settings }: Settings, withPrograms: boolean): Fields {
+  const isKept = (name: string): boolean =>
+    !LOGIN_SETTINGS.test(name) && (withPrograms || !PROGRAM_SETTINGS.includes(name));
+  return {
+    ...Object.fromEntries(Object.entries(settings).filter(([name]) => isKept(name))),
+    env: pick(env, (name) => !isPayerVariable(name) && !isRouting(name)),
+  };
+}
+
+/** Of .claude.json, the servers of the user and of each project. */
+function serversIn({ mcpServers, projects }: Settings): Fields {
+  const perProject = Object.entries(fieldsOf(projects)).map(([path, project]) => {
+    const {
+      mcpServers: own,
+      enabledMcpjsonServers,
+      disabledMcpjsonServers,
+      disabledMcpServers,
+    } = fieldsOf(project);
+    return [
+      path,
+      { mcpServers: own, enabledMcpjsonServers, disabledMcpjsonServers, disabledMcpServers },
+    ] as const;
+  });
+  return { mcpServers: mcpServers ?? undefined, projects: Object.fromEntries(perProject) };
+}
+
+function programsIn(settings: Settings, global: Settings): string[] {
+  const isSet = (value: unknown): boolean => Object.keys(fieldsOf(value)).length > 0;
+  const hasServers = [global, ...Object.values(fieldsOf(global.projects))].some((one) =>
+    isSet(fieldsOf(one).mcpServers),
+  );
+  return [
+    hasServers && 'MCP servers',
+    isSet(settings.hooks) && 'hooks',
+    isSet(settings.enabledPlugins) && 'plugins',
+  ].flatMap((name) => name || []);
+}
+
+/**
+ * In the real home folder, Claude Code loads the user's settings file as the project's. Gives the
+ * settings that keep its programs from running there.
+ */
+export async function programsOffIn(cwd: string, context: Context): Promise<Fields> {
+  const folder = configFolder(context);
+  if (realPathOf(join(cwd, '.claude')) !== realPathOf(folder)) return {};
+  const { hooks, enabledPlugins } = await readSettings(join(folder, 'settings.json'));
+  const plugins = Object.keys(fieldsOf(enabledPlugins)).map((name) => [name, false]);
+  const off: Fields = {};
+  if (Object.keys(fieldsOf(hooks)).length > 0 || plugins.length > 0) off.disableAllHooks = true;
+  if (plugins.length > 0) off.enabledPlugins = Object.fromEntries(plugins);
+  return off;
+}
+
+async function repointPlugins(real: string, copy: string): Promise<void> {
+  const inJson = (path: string): string => JSON.stringify(path).slice(1, -1);
+  for (const path of PLUGIN_LISTS.map((name) => join(copy, name)).filter(existsSync)) {
+    const text = await readFile(path, 'utf8');
+    await writeFile(
+      path,
+      text.replaceAll(inJson(real), () => inJson(copy)),
+    );
+  }
+}
+
+async function writeSettings(stage: Stage, config: string, settings: Fields): Promise<void> {
+  const path = join(config, 'settings.json');
+  const excludes = realInstructions(stage);
+  if (excludes.length > 0)
+    settings.claudeMdExcludes = [settings.claudeMdExcludes ?? [], excludes].flat();
+  remove(path);
+  // Any settings file makes each session open more slowly.
+  if (Object.keys(settings).length > 0) await writeFile(path, JSON.stringify(settings));
+}
+
+async function writeGlobalState(
+  { env, scratch }: Stage,
+  config: string,
+  servers: Fields,
+): Promise<void> {
+  const state = JSON.stringify({
+    ...JSON.parse(await readFile(join(config, '.claude.json'), 'utf8')),
+    ...servers,
+    env: { ...blanked(OTHER_ROUTES), ...pick(env, (name) => TO_THE_SIMULATOR.test(name)) },
+  });
+  // Claude Code looks in the one or the other, as it has CLAUDE_CONFIG_DIR or not.
+  for (const folder of [scratch.home, config]) await writeFile(join(folder, '.claude.json'), state);
+}
+
+/** Gives the sentences that say what was loaded, and what was left out. */
+export async function copyClaudeFiles(
+  stage: Stage,
+  { withPrograms, cwd }: ClaudeSetup,
+): Promise<string[]> {
+  const { context, scratch } = stage;
+  const real = configFolder(context);
+  const config = join(scratch.home, '.claude');
+  const hasSettings = existsSync(join(real, 'settings.json'));
+  const settings = await readSettings(join(real, 'settings.json'));
+  const global = await readSettings(globalSettingsPath(context));
+  const off = withPrograms || !cwd ? {} : await programsOffIn(cwd, context);
+
+  const names = withPrograms ? [...SET_UP, ...PROGRAM_FOLDERS] : SET_UP;
+  for (const name of names) await copyIfPresent(join(real, name), join(config, name));
+  await copyImports(join(real, 'CLAUDE.md'), join(config, 'CLAUDE.md'), stage);
+  await repointPlugins(real, config);
+  await writeSettings(
+    stage,
+    config,
+    hasSettings ? { ...withoutLogin(settings, withPrograms), ...off } : {},
+  );
+  await writeGlobalState(stage, config, withPrograms ? serversIn(global) : {});
+
+  const programs = programsIn(settings, global);
+  const loaded = unique([
+    ...(hasSettings ? ['settings.json'] : []),
+    ...names.filter((name) => existsSync(join(config, name))),
+    ...(withPrograms ? programs : []),
+  ]);
+  const own = loaded.length > 0 ? `, and copies of your own ${loaded.join(', ')}` : '';
+  const sentences = [`The rehearsal had the project’s set-up${own}.`];
+  if (!withPrograms && programs.length > 0)
+    sentences.push(
+      `Your own ${programs.join(', ')} were left out, because they run programs. They shape real prompts too.`,
+    );
+  if (off.disableAllHooks)
+    sentences.push('The client ran in your home folder, so no other hooks ran either.');
+  return sentences;
+}
