@@ -1,10 +1,33 @@
-import { defineConfig } from 'vitest/config';
+import { defineConfig, type TestProjectInlineConfiguration } from 'vitest/config';
 import { noonZone } from '#fixtures/noon.ts';
 
 process.env.TZ = noonZone();
 
 const FOLDERS = '{shared,electron,build}';
-const SLOW_TESTS = `${FOLDERS}/**/*.slow.test.ts`;
+const SLOW = `${FOLDERS}/**/*.slow.test.ts`;
+/** These need /proc, /dev/full or util-linux. */
+const LINUX = `${FOLDERS}/**/*.linux.test.ts`;
+/** These start no program. All others have a made-up user, with shell scripts, ps and openssl. */
+const PORTABLE = [
+  'shared/*/**/*.test.ts',
+  'shared/{scrub,time}.test.ts',
+  'electron/{window,engine/simulator}/*.test.ts',
+  'electron/engine/*/{claude-code,quotations,remove,systems}.test.ts',
+  'build/docs.test.ts',
+];
+
+function project(
+  name: string,
+  include: string[],
+  exclude: string[] = [],
+): TestProjectInlineConfiguration {
+  return { extends: true, test: { name, include, exclude } };
+}
+
+const projects = [project('portable', PORTABLE)];
+if (process.platform !== 'win32')
+  projects.push(project('posix', [`${FOLDERS}/**/*.test.ts`], [...PORTABLE, LINUX, SLOW]));
+if (process.platform === 'linux') projects.push(project('linux', [LINUX]), project('slow', [SLOW]));
 
 export default defineConfig({
   test: {
@@ -14,12 +37,6 @@ export default defineConfig({
     testTimeout: 180_000,
     expect: { requireAssertions: true, poll: { timeout: 60_000 } },
     setupFiles: ['fixtures/seed.ts'],
-    projects: [
-      {
-        extends: true,
-        test: { name: 'default', include: [`${FOLDERS}/**/*.test.ts`], exclude: [SLOW_TESTS] },
-      },
-      { extends: true, test: { name: 'slow', include: [SLOW_TESTS] } },
-    ],
+    projects,
   },
 });

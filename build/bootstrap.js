@@ -85,7 +85,7 @@ const TASKS = {
     run('oxlint', ['--type-aware', '--deny-warnings']);
     run('tsc', []);
     build();
-    run('vitest', ['run', '--project', 'default', ...extra]);
+    run('vitest', ['run', '--project=!slow', ...extra]);
   },
   'test:slow'() {
     providePackages(join(ROOT, 'fixtures/real-agents'));

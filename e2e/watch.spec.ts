@@ -39,6 +39,25 @@ test('a miss shows its cause, diff and remedy, and the remedy makes it pass', as
   expect(await operator.leftovers()).toEqual([]);
 });
 
+test('a client that lacks a file of the user’s is told how to bring it', async ({
+  desktop,
+  operator,
+}) => {
+  operator.write('my notes/client.json', '{"jam":true}');
+  const asked = await desktop.answerMessageBoxes(1);
+  await desktop.watch('Rehearsal', `sh -c 'cat "$HOME/my notes/client.json"'`);
+  await desktop.sees(/bring them with “Copy from your home folder”/);
+
+  await desktop.click('Try again');
+  await desktop.click('1 Mode and client');
+  await desktop.unfold('More options');
+  await desktop.fill('Copy from your home folder', ' "~/my notes"\n\n');
+  await desktop.start('Rehearsal');
+  await desktop.sees(/You copied 1 more path/);
+  expect(await desktop.report()).toMatchObject({ client: { exit_code: 0 } });
+  expect((await asked()).at(-1)).toContain('with copies of "~/my notes"');
+});
+
 test('a command that is not confirmed never runs', async ({ desktop, operator }) => {
   await desktop.answerMessageBoxes(0);
   await desktop.watch('Rehearsal', 'touch ran');

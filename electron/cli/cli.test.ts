@@ -13,12 +13,6 @@ async function json(operator, args, input) {
   return { exitCode, value: JSON.parse(stdout) };
 }
 
-/** `script` gives the command a terminal of its own. */
-function onTerminal(operator, line, input) {
-  operator.env.TERM = 'xterm';
-  return operator.start('script', ['-qec', `node "${CLI}" ${line}`, '/dev/null'], input);
-}
-
 test('the default is a replay, which list and export then know', async ({ operator }) => {
   const run = await json(operator, ['run']);
   expect(run).toMatchObject({
@@ -180,22 +174,6 @@ test.for([
   },
 );
 
-test('colour is for terminals, and NO_COLOR turns it off', async ({ operator }) => {
-  expect((await onTerminal(operator, 'run')).stdout).toContain('\u001b[32mPassed');
-  operator.env.NO_COLOR = '1';
-  expect((await onTerminal(operator, 'run')).stdout).not.toContain('\u001b');
-});
-
-test('on a terminal, a live run says what it sends and asks first', async ({ operator }) => {
-  const line = `run --mode live --repeat 2 --adapter "${operator.script({})}"`;
-  const refused = await onTerminal(operator, line, '\n');
-  expect([refused.exitCode, refused.stdout]).toEqual([
-    4,
-    expect.stringContaining('sends 4 model requests'),
-  ]);
-  expect((await onTerminal(operator, line, 'Off\n')).exitCode).toBe(0);
-});
-
 test('the commands that it prints work when pasted', async ({ operator }) => {
   const adapter = operator.script({ auth: { nonsense: 'pasted' } }, 'it’s mine/agent.mjs');
   const paste = async (line) => (await operator.start('sh', ['-c', line])).stdout;
@@ -218,16 +196,10 @@ test('credits that the runtime cannot confirm block a run, unless a flag says so
   expect(stderr).toMatch(/could not say whether Usage credits are on.*\n\[1\/3\] initial: running/);
 });
 
-test('a write that fails says so, and the store is never written over', async ({ operator }) => {
+test('the store is never written over', async ({ operator }) => {
   await operator.cli(['run']);
-  const line = `node "${CLI}" --data-dir data export last`;
-  for (const [ending, cause] of [
-    ['> /dev/full', 'ENOSPC'],
-    ['--out data/store.sqlite', 'belongs to a store'],
-  ]) {
-    const { exitCode, stderr } = await operator.start('sh', ['-c', `${line} ${ending}`]);
-    expect([exitCode, stderr]).toEqual([2, expect.stringContaining(cause)]);
-  }
+  const { exitCode, stderr } = await operator.cli(['export', 'last', '--out', 'data/store.sqlite']);
+  expect([exitCode, stderr]).toEqual([2, expect.stringContaining('belongs to a store')]);
   expect((await json(operator, ['list'])).value).toHaveLength(1);
 });
 

@@ -214,7 +214,11 @@ describe.for(ADAPTERS)('on %s', ([, adapter]) => {
     ],
     [
       'claude -p',
-      ['sh', '-c', `for ask in "-p Jam?" "-c -p Tea?"; do ${CLAUDE} --model claude-opus-5 $ask < /dev/null; done`],
+      [
+        'sh',
+        '-c',
+        `for ask in "-p Jam?" "-c -p Tea?"; do ${CLAUDE} --model claude-opus-5 $ask < /dev/null; done`,
+      ],
     ],
   ])(
     '%s is rehearsed, whatever gateway and proxy it is told of',
@@ -276,8 +280,11 @@ test.for([
     operator.standIn.reply = () => ({ delayMs: 200 });
     const { report } = await operator.watch(
       { queries: 1, env: quiet.env, options: [{ tools: ['Bash'], ...quiet }] },
-      ...['--mode=live', '--credits=off', '--candidate', '--max-requests=5'],
-      ...['--adapter', realAgent('claude-agent-acp')],
+      '--mode=live',
+      '--credits=off',
+      '--candidate',
+      '--max-requests=5',
+      `--adapter=${realAgent('claude-agent-acp')}`,
     );
     expect(report.reason.code).toBe('request_limit');
     expect(report.model_requests.map(({ purpose }) => purpose)).toContain('other');

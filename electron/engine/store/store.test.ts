@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { ACCOUNT } from '#fixtures/identity.ts';
@@ -50,18 +50,29 @@ test.for([
 test.for([
   ['a data folder that cannot be made', (operator) => operator.write('data', '')],
   ['a projects folder that cannot be made', (operator) => operator.write('.claude/projects', '')],
-  [
-    'a full disk',
-    ({ dataDir }) => {
-      mkdirSync(join(dataDir, 'locks'), { recursive: true });
-      symlinkSync('/dev/full', join(dataDir, 'locks/space'));
-    },
-  ],
 ])('%s is found before spending', async ([, spoil], { operator }) => {
   spoil(operator);
   const report = await operator.run({}, { adapter: operator.script({}) });
   expect(report).toMatchObject({ verdict: 'blocked', reason: { code: 'store_unwritable' } });
   expect(operator.agentLog()).toEqual([]);
+});
+
+test('a scratch folder that an earlier release left behind goes, and the home that it links to stays', ({
+  operator,
+}) => {
+  const scratch = join(operator.temporary, 'acp-qualify-0ld0ld00');
+  operator.write('Documents/thesis.txt', 'Years of work');
+  mkdirSync(join(scratch, 'home'), { recursive: true });
+  symlinkSync(join(operator.home, 'Documents'), join(scratch, 'home/Documents'));
+  const { store } = operator.context;
+  store.database.write(
+    'INSERT INTO work VALUES (?, ?)',
+    '0ld0ld00',
+    JSON.stringify([operator.temporary]),
+  );
+  const before = operator.snapshot();
+  store.recover();
+  expect([existsSync(scratch), operator.snapshot()]).toEqual([false, before]);
 });
 
 test('a store that fails during a run stops it, and the report keeps the counters', async ({

@@ -74,6 +74,7 @@ test.for([
   '%s is named, and its remedy turns the miss into a hit',
   async ([cause, faulty, mended], { operator }) => {
     await operator.start('git', ['init', '-q']);
+    operator.write('.gitconfig', '[user]\nname = Z. Quillfeather');
     operator.write('.gitignore', 'data\n.claude');
     operator.write('CLAUDE.md', 'Be brief.\n');
     operator.write('notes.txt', 'The quince jam is on the top shelf.\n'.repeat(300));
@@ -92,5 +93,6 @@ test.for([
         : causeNamed(cause).message,
     ]);
     expect(await last(mended)).toEqual(['passed', undefined]);
+    expect(operator.leaks()).toEqual([]);
   },
 );
