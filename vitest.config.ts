@@ -12,7 +12,7 @@ const PORTABLE = [
   'shared/*/**/*.test.ts',
   'shared/{scrub,time}.test.ts',
   'electron/{window,engine/simulator}/*.test.ts',
-  'electron/engine/*/{claude-code,quotations,remove,systems}.test.ts',
+  'electron/engine/*/{claude-code,family,quotations,remove,systems}.test.ts',
   'build/docs.test.ts',
 ];
 

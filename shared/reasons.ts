@@ -58,6 +58,11 @@ const PIN_OR_CANDIDATE = {
 /** Where the usual fix of a reason would mislead, a fault names one of these in its place. */
 export const ADVICE = {
   wait_for_service: 'Try again later, when the service has recovered.',
+  leave_home: naming(
+    '--own-programs',
+    '“Also run my own MCP servers and hooks”',
+    (name) => `Run the client in a project’s folder, or allow the hooks with ${name}.`,
+  ),
   copy_files: naming(
     '--copy PATH',
     '“Copy from your home folder” under More options',
@@ -128,7 +133,7 @@ export const REASONS = {
     'Check the prerequisites again.',
   ),
   rehearsal_not_isolated: blocked(
-    'Claude Code was started outside the rehearsal, where it could reach the real service, so it was ended.',
+    'A Claude Code could have reached the real service or your own files from the rehearsal, so it was ended.',
     'Pass on the environment that the client is given, and use no wrapper that sets its own login or host.',
   ),
   runtime_unguarded: blocked(

@@ -57,6 +57,9 @@ export class AcpReducer {
         });
       case 'due':
         return void (connection.is_waiting = false);
+      case 'nothing_left':
+        connection.has_sent_nothing = true;
+        return;
       case 'workspace':
         return void connection.workspaces.push(event.fingerprint);
       case 'sent':

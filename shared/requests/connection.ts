@@ -121,6 +121,8 @@ export interface Connection {
   /** Why the console ended the connection, if it did so early. */
   fault: Fault | null;
   ended: boolean;
+  /** Claude Code's own log shows that no request left, whatever prompts were passed on. */
+  has_sent_nothing: boolean;
   /** It was opened ahead, and its turn has not come. */
   is_waiting: boolean;
   /** Of an import. Conversations do not go on from one file to another. */
@@ -143,6 +145,7 @@ export function newConnection(): Connection {
     error: null,
     fault: null,
     ended: false,
+    has_sent_nothing: false,
     is_waiting: false,
     file: null,
     workspaces: [],

@@ -66,9 +66,6 @@ export class Ledger {
     switch (event.type) {
       case 'simulating':
         return void (this.isObserved = this.#isSimulated = true);
-      case 'logging':
-        this.isObserved = true;
-        return;
       case 'block':
         return void this.blocks.push({ ...event.block });
       case 'block_text':
@@ -108,7 +105,7 @@ export class Ledger {
   }
 
   #addRequest({ message, prompt, ...event }: EventOf<'request'>): void {
-    this.isObserved ||= !event.transcript;
+    this.isObserved ||= !event.transcript && !event.is_body_lost;
     const answer = message && this.#answerFor(message.id);
     if (answer) addToAnswer(Object.assign(answer, { replies: event.replies ?? [] }), message);
     this.#departures.push({

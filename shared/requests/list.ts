@@ -4,7 +4,13 @@ import { isSamePrompt } from '../trace/prompt.ts';
 import { COUNTERS, cachedBy, type Counter } from '../trace/tokens.ts';
 import { originIn } from './acp-reducer.ts';
 import { usageOf } from './answer.ts';
-import { impliedRequests, type Answer, type Connection, type Origin } from './connection.ts';
+import {
+  impliedRequests,
+  isOpen,
+  type Answer,
+  type Connection,
+  type Origin,
+} from './connection.ts';
 import { trustedFigures } from './dialects.ts';
 import { pairAnswers } from './pairing.ts';
 import { isMainConversation, type Departure, type ModelRequest } from './request.ts';
@@ -105,14 +111,13 @@ function unansweredIn(origin: Origin, hasRawMessages: boolean): Ordered[] {
 }
 
 function impliedBy(connections: Connection[]): Ordered[] {
-  return connections.flatMap(({ sessions }, number) =>
+  return connections.flatMap(({ sessions, has_sent_nothing }, number) =>
     sessions.flatMap((session) => {
       const hasRawMessages = session.turns.some(
         ({ result, answers }) => result || answers.length > 0,
       );
-      return session.turns.flatMap((turn) =>
-        unansweredIn(originIn(number, session, turn), hasRawMessages),
-      );
+      const turns = session.turns.filter((turn) => !(has_sent_nothing && isOpen(turn)));
+      return turns.flatMap((turn) => unansweredIn(originIn(number, session, turn), hasRawMessages));
     }),
   );
 }
@@ -153,12 +158,18 @@ export function listRequests({
     (counter) => streamed.length > 0 && streamed.every((usage) => usage[counter] !== null),
   );
   const paired = new Set(pairs.values());
+  const implied = isObserved ? [] : impliedBy(connections);
+  // Where only the debug log counts requests, the turns say more about as many as they imply.
+  const lost = departures.filter((one) => one.is_body_lost && !pairs.has(one));
+  const covered = new Set(lost.slice(0, implied.length));
   const requests = [
-    ...departures.map((departure) => requestOf(departure, pairs.get(departure), reported)),
+    ...departures
+      .filter((one) => !covered.has(one))
+      .map((departure) => requestOf(departure, pairs.get(departure), reported)),
     ...answers.flatMap((answer) =>
       paired.has(answer) ? [] : requestOf(undefined, answer, reported),
     ),
-    ...(isObserved ? [] : impliedBy(connections)),
+    ...implied,
   ].sort((a, b) => a.order - b.order);
   markResends(requests);
   return requests;

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { GOOD, claudeTurn, failure, sdk } from '#fixtures/messages.ts';
+import { GOOD, claudeTurn, endTurn, failure, sdk } from '#fixtures/messages.ts';
 import { traceOf } from '#fixtures/runs.ts';
 import { Ledger } from '../requests/ledger.ts';
 import { countRequests } from './count.ts';
@@ -20,9 +20,20 @@ test.for([
   ['an answer', claudeTurn(GOOD.initial), [], [1, 0, 0]],
   ['an error of the service’s', [failure('API Error: 429 Slow down')], [], [1, 0, 1]],
   ['a prompt with no answer', [], [], [0, 1, 0]],
-  ['a prompt that a working log lacks', [], [{ type: 'logging', at: 0 }], [0, 0, 0]],
+  [
+    'a prompt that a working log lacks',
+    [],
+    [{ type: 'nothing_left', connection: 0, at: 0 }],
+    [0, 0, 0],
+  ],
   ['retries after errors', [REQUESTING, retry(529), retry(500)], [], [2, 1, 2]],
   ['retries that reached nobody', [REQUESTING, retry(null), retry(null)], [], [0, 3, 0]],
+  [
+    'a turn that shows no raw messages, and two logged lines',
+    [endTurn()],
+    Array(2).fill(logged({ is_body_lost: true })),
+    [2, 0, 0],
+  ],
   ['permission checks', [], [logged(), logged()], [2, 0, 0]],
   ['permission checks that were stopped', [], [logged(), logged(), STOPPED], [1, 1, 0]],
   [

@@ -37,10 +37,15 @@ function failedRequests(requests: ModelRequest[]): Set<ModelRequest> {
   return new Set(failed);
 }
 
+/** A release without raw messages shows no single answer, but it does show that a turn was completed. */
+function isOfWholeTurn({ origin, prompt, purpose }: ModelRequest): boolean {
+  return !prompt && purpose === 'prompt' && origin?.turn.stop_reason === 'end_turn';
+}
+
 /** Only answers are logged, so an error to a title or a permission check has to be inferred. */
 function arrivalsOf(own: ModelRequest[], failed: Set<ModelRequest>, isStopped: boolean): number {
   const isConfirmed = (request: ModelRequest): boolean =>
-    request.message !== null || failed.has(request);
+    request.message !== null || failed.has(request) || isOfWholeTurn(request);
   const lastConfirmed = own.findLastIndex(isConfirmed);
   const arrived = own.filter((request, index) => {
     if (isConfirmed(request)) return true;

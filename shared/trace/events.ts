@@ -36,6 +36,8 @@ export type ConnectionEvent =
   /** A case's session can be opened ahead of its turn. Imported connections name their file. */
   | { type: 'opened'; is_ahead?: true; file?: number }
   | { type: 'due' }
+  /** Claude Code's own log was working, and shows that no request left. */
+  | { type: 'nothing_left' }
   /** The state of the git repository in which a session is opened. */
   | { type: 'workspace'; fingerprint: string }
   /** The runtime writes the local date into the prompt, so a prompt notes it. */
@@ -83,8 +85,6 @@ export interface RequestEvent {
 type ModelEvent =
   /** From here on, the simulator sees every request. */
   | { type: 'simulating' }
-  /** Claude Code's own log was working, so a request that it lacks never left. */
-  | { type: 'logging' }
   /** Comes once, before the first prompt that holds the block. Blocks are numbered in this order. */
   | { type: 'block'; block: Block }
   | { type: 'block_text'; block: number; text: string }

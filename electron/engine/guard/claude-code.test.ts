@@ -8,6 +8,7 @@ test.for([
   ['/usr/lib/node_modules/@anthropic-ai/claude-code/bin/claude.exe', '-p', '-p'],
   ['node', '--no-warnings /two words/@anthropic-ai/claude-agent-sdk/cli.js --verbose', '--verbose'],
   ['/usr/bin/node', '/usr/local/bin/claude -p hi', '-p hi'],
+  ['npm install @anthropic-ai/claude-code', '', null],
   ['rg', '--files', null],
   ['git', '-C /src/claude status', null],
   ['node', '/bin/acpx claude hi', null],

@@ -3,6 +3,9 @@ import { isAbsolute } from 'node:path';
 import { realPathOf } from '../platform/paths.ts';
 import type { Launch } from '../platform/system.ts';
 
+/** Early releases overwrite their arguments with this, and on macOS that also hides their variables. */
+export const TITLE = 'claude';
+
 const BINARY = /(?:^|\/)(?:claude(?:-code)?(?:-[\d.]+)?(?:\.exe)?|claude\/versions\/[\d.]+)$/;
 const INTERPRETER = /(?:^|\/)(?:node|bun)$/;
 /** Early releases are a script. Its path can hold spaces, but none before another flag or path. */
@@ -20,7 +23,9 @@ const PRINT_MODE = /(?:^| )(?:-p|--print|--input-format|--output-format)(?:[ =]|
 export function claudeCodeArguments({ program, args }: Launch): string | null {
   // The binary also runs as "rg" and other tools, so it is known by the name that it was called.
   const names = isAbsolute(program) ? [program, realPathOf(program)] : [program];
-  if (names.some((name) => BINARY.test(name))) return args;
+  // A title such as "npm install @anthropic-ai/claude-code" stands where the program's name does.
+  const isTitle = !/^[./]/.test(program) && program.includes(' ');
+  if (!isTitle && names.some((name) => BINARY.test(name))) return args;
   const script = INTERPRETER.test(program) ? SCRIPT.exec(args) : null;
   return script && args.slice(script[0].length);
 }

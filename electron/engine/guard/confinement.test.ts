@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { test } from '#fixtures/test.ts';
-import { whyUnconfined } from './confinement.ts';
+import { confinementFault } from './confinement.ts';
 import { IGNORE_SETTINGS_HOSTS } from './routes.ts';
 
 const SIMULATOR = 'http://127.0.0.1:1';
@@ -47,5 +47,7 @@ test.for([
     usersFolders: [operator.home],
     managed: given.managed ?? {},
   };
-  expect(await whyUnconfined(claude, rule)).toEqual(expected && expect.stringContaining(expected));
+  expect((await confinementFault(claude, rule))?.detail ?? null).toEqual(
+    expected && expect.stringContaining(expected),
+  );
 });

@@ -1,11 +1,19 @@
 // Whether a Claude Code in a rehearsal keeps to the simulator and to the rehearsal's files.
 import { dirname, join, resolve } from 'node:path';
+import type { Fault } from '#shared/fault.ts';
 import { isInside, realPathOf } from '../platform/paths.ts';
 import { outputOf } from '../platform/primitives.ts';
 import type { OpenFiles, Environment } from '../platform/system.ts';
 import { mayAskModel } from './claude-code.ts';
 import type { Rehearsed } from './orders.ts';
-import { IGNORE_SETTINGS_HOSTS, detoursIn, envOfFile, envOfFlag, projectEnvs } from './routes.ts';
+import {
+  IGNORE_SETTINGS_HOSTS,
+  detoursIn,
+  envOfFile,
+  envOfFlag,
+  projectEnvs,
+  textOf,
+} from './routes.ts';
 
 export interface ClaudeCode extends OpenFiles {
   args: string;
@@ -22,26 +30,43 @@ function configFolderOf({ env, workingFolder }: ClaudeCode): string | null {
 function isThrowaway(folder: string, { scratch, usersFolders }: Rehearsed): boolean {
   const real = realPathOf(folder);
   if (isInside(real, scratch)) return true;
-  return isInside(real, dirname(scratch)) && !usersFolders.some((own) => isInside(real, own));
+  const isTemporary = [dirname(scratch), realPathOf('/tmp')].some((one) => isInside(real, one));
+  return isTemporary && !usersFolders.some((own) => isInside(real, own));
+}
+
+function loads({ args }: ClaudeCode, source: string): boolean {
+  const sources = /(?:^| )--setting-sources[ =]((?:user|project|local|,)*)(?: |$)/.exec(args)?.[1];
+  return sources?.includes(source) ?? true;
 }
 
 /** The variables of each settings file that it loads, the weakest first. */
 async function fileLayers(claude: ClaudeCode, config: string): Promise<Environment[]> {
   const user = envOfFile(join(config, 'settings.json'));
   const layers = { user, ...(await projectEnvs(claude.workingFolder)) };
-  const sources = /(?:^| )--setting-sources[ =]((?:user|project|local|,)*)(?: |$)/.exec(
-    claude.args,
-  )?.[1];
   return Object.entries(layers)
-    .filter(([source]) => sources?.includes(source) ?? true)
+    .filter(([source]) => loads(claude, source))
     .map(([, env]) => env);
 }
+
+/** The rehearsal turns hooks off in its user settings, and the relay in its flag. */
+function runsUsersHooks(claude: ClaudeCode, config: string, rule: Rehearsed): boolean {
+  if (claude.workingFolder !== rule.homeWithHooks || !loads(claude, 'project')) return false;
+  const user = loads(claude, 'user') ? textOf(join(config, 'settings.json')) : '';
+  return !/"disableAllHooks":\s*true/.test(claude.args + user);
+}
+
+/** By executable. Each search reads a file of some hundred megabytes. */
+const searches = new Map<string, Promise<string>>();
 
 /** A release from before that variable does not hold its name, and obeys the settings files. */
 async function ignoresSettingsHosts({ env, executable }: ClaudeCode): Promise<boolean> {
   const { name } = IGNORE_SETTINGS_HOSTS;
   if (env.CLAUDE_CODE_PROVIDER_MANAGED_BY_HOST === '1') return true;
-  return Boolean(env[name]) && (await outputOf('grep', ['-lF', name, executable])) !== '';
+  if (!env[name]) return false;
+  const search =
+    searches.get(executable) ?? outputOf('env', ['LC_ALL=C', 'grep', '-lF', name, executable]);
+  searches.set(executable, search);
+  return (await search) !== '';
 }
 
 /**
@@ -67,13 +92,12 @@ function usesOtherProxy(env: Environment, simulator: string): boolean {
   return Boolean(proxy) && proxy !== simulator;
 }
 
-/** What was seen, as a sentence. Null if the Claude Code may go on. */
-export async function whyUnconfined(claude: ClaudeCode, rule: Rehearsed): Promise<string | null> {
-  const config = configFolderOf(claude);
-  if (!config || !isThrowaway(config, rule))
-    return 'Its HOME or CLAUDE_CONFIG_DIR did not lead to the rehearsal’s home folder';
-  if (!mayAskModel(claude.args)) return null;
-
+/** What would lead its model requests elsewhere, as a sentence. */
+async function detourOf(
+  claude: ClaudeCode,
+  config: string,
+  rule: Rehearsed,
+): Promise<string | null> {
   const globalFolder = claude.env.CLAUDE_CONFIG_DIR ? config : dirname(config);
   const base = { ...claude.env, ...envOfFile(join(globalFolder, '.claude.json')) };
   const layers = [base, ...(await fileLayers(claude, config))];
@@ -90,4 +114,25 @@ export async function whyUnconfined(claude: ClaudeCode, rule: Rehearsed): Promis
   if (usesOtherProxy(merged, rule.simulator))
     return 'A proxy would have carried its requests, as no_proxy lacks 127.0.0.1';
   return null;
+}
+
+/** Null if the Claude Code may go on. */
+export async function confinementFault(claude: ClaudeCode, rule: Rehearsed): Promise<Fault | null> {
+  const code = 'rehearsal_not_isolated';
+  if (!claude.workingFolder) return { code, detail: 'The system did not show its working folder' };
+  const config = configFolderOf(claude);
+  if (!config || !isThrowaway(config, rule))
+    return {
+      code,
+      detail: 'Its HOME or CLAUDE_CONFIG_DIR did not lead to the rehearsal’s home folder',
+    };
+  if (!mayAskModel(claude.args)) return null;
+  if (runsUsersHooks(claude, config, rule))
+    return {
+      code,
+      detail: 'In your home folder, it would have run your own hooks',
+      advice: 'leave_home',
+    };
+  const detail = await detourOf(claude, config, rule);
+  return detail ? { code, detail } : null;
 }

@@ -5,11 +5,16 @@ import { MARK_VARIABLE } from './orders.ts';
 /** A process shows no variables for a moment while it becomes another program. */
 const DOUBT_MS = 200;
 
+type Running = Map<number, RunningProcess>;
+
 export class Family {
   readonly #members = new Set<number>();
+  /** The process groups that members have led, for as long as a member is in them. */
+  #groups = new Set<number>();
+  /** These showed variables without the mark, or descend from one that did. */
   readonly #strangers = new Set<number>();
-  /** When each process was first seen without variables. */
-  readonly #doubted = new Map<number, number>();
+  /** These showed no variables, as the system's own shells never do on macOS. Their children can. */
+  readonly #hidden = new Map<number, { commandLine: string; since: number }>();
   /** These were running before the job. One of them adopts each orphan. */
   readonly #older: Set<number>;
 
@@ -25,37 +30,52 @@ export class Family {
     this.#strangers.clear();
   }
 
-  async among(running: RunningProcess[], mark: string): Promise<RunningProcess[]> {
-    const byId = new Map(running.map((one) => [one.pid, one]));
+  async among(processes: RunningProcess[], mark: string): Promise<RunningProcess[]> {
+    const running = new Map(processes.map((one) => [one.pid, one]));
     // The system gives an ended process's id to a new one.
-    for (const known of [this.#members, this.#strangers, this.#doubted, this.#older]) {
-      for (const pid of known.keys()) if (!byId.has(pid)) known.delete(pid);
+    for (const known of [this.#members, this.#strangers, this.#hidden, this.#older]) {
+      for (const pid of known.keys()) if (!running.has(pid)) known.delete(pid);
     }
-    for (const one of running) await this.#place(one, byId, mark);
-    return running.filter(({ pid }) => this.#members.has(pid));
+    const visited = new Set<number>();
+    for (const one of processes) await this.#place(one, running, mark, visited);
+
+    const members = processes.filter(({ pid }) => this.#members.has(pid));
+    const groups = members.map((member) => member.group());
+    this.#groups = new Set(groups.filter((id) => this.#members.has(id) || this.#groups.has(id)));
+    return members;
   }
 
   async #place(
     one: RunningProcess,
-    byId: Map<number, RunningProcess>,
+    running: Running,
     mark: string,
+    visited: Set<number>,
   ): Promise<void> {
     const { pid } = one;
-    if (this.#members.has(pid) || this.#strangers.has(pid) || this.#older.has(pid)) return;
-    this.#strangers.add(pid);
-    const parent = byId.get(one.parent());
-    if (parent) await this.#place(parent, byId, mark);
-    if (parent && this.#members.has(parent.pid)) {
+    const isPlaced = this.#members.has(pid) || this.#strangers.has(pid) || this.#older.has(pid);
+    if (isPlaced || visited.has(pid)) return;
+    visited.add(pid);
+    const parent = running.get(one.parent());
+    if (parent) await this.#place(parent, running, mark, visited);
+
+    if (this.#groups.has(one.group()) || (parent && this.#members.has(parent.pid))) {
       this.#members.add(pid);
-      return;
+    } else if (parent && this.#strangers.has(parent.pid)) {
+      // Reading variables is slow on macOS, so it is spared wherever it can be.
+      this.#strangers.add(pid);
+    } else {
+      await this.#placeByVariables(one, mark);
     }
-    // Reading variables is slow on macOS, and only an orphan needs it.
-    if (parent && this.#strangers.has(parent.pid)) return;
+  }
+
+  async #placeByVariables(one: RunningProcess, mark: string): Promise<void> {
+    const commandLine = one.commandLine();
+    const earlier = this.#hidden.get(one.pid);
+    const since = earlier?.commandLine === commandLine ? earlier.since : Date.now();
+    if (Date.now() - since > DOUBT_MS) return;
     const env = (await one.launch())?.env ?? {};
-    if (env[MARK_VARIABLE] === mark) this.#members.add(pid);
-    if (Object.keys(env).length > 0) return;
-    const since = this.#doubted.get(pid) ?? Date.now();
-    this.#doubted.set(pid, since);
-    if (Date.now() - since < DOUBT_MS) this.#strangers.delete(pid);
+    if (env[MARK_VARIABLE] === mark) this.#members.add(one.pid);
+    else if (Object.keys(env).length > 0) this.#strangers.add(one.pid);
+    else this.#hidden.set(one.pid, { commandLine, since });
   }
 }

@@ -252,6 +252,20 @@ describe.for(ADAPTERS)('on %s', ([, adapter]) => {
     expect(operator.snapshot()).toEqual(before);
   });
 
+  test('a Claude Code that would take the user’s hooks for the project’s is ended', async ({
+    operator,
+  }) => {
+    operator.write('.claude/settings.json', stopHook('touch hooked'));
+    const before = operator.snapshot();
+    const watching = async (flags) =>
+      (await operator.watch(['sh', '-c', `${NESTED} ${flags}`])).report;
+    expect((await watching('')).model_requests).toHaveLength(1);
+    expect((await watching('--setting-sources project')).reason.message).toContain(
+      '--own-programs',
+    );
+    expect(operator.snapshot()).toEqual(before);
+  });
+
   test('a probe of the adapter as any other agent ends a hook’s Claude Code', async ({
     operator,
   }) => {

@@ -31,7 +31,7 @@ export class Guard {
       ['--input-type=commonjs', '--eval', programText(context, 'guard')],
       {
         // Without a UTF-8 locale, ps on macOS garbles every path that is not ASCII.
-        env: { PATH: '/usr/bin:/bin', ...basicEnvironment(context.env), LC_ALL: 'en_US.UTF-8' },
+        env: { ...basicEnvironment(context.env), LC_ALL: 'en_US.UTF-8' },
         detached: true,
         windowsHide: true,
         stdio: ['pipe', 'pipe', 'ignore'],
@@ -81,6 +81,10 @@ export class Guard {
     this.#send({ client });
   }
 
+  amendRule(rule: Rule): void {
+    this.#send({ rule });
+  }
+
   noteTally(tally: Tally): void {
     this.#send({ tally });
   }
@@ -96,8 +100,8 @@ export class Guard {
     this.#program.stdin.write(`${JSON.stringify(this.#orders)}\n`);
   }
 
-  #trip({ code, detail }: Fault): void {
-    const stop = new Stop(code, detail);
+  #trip({ code, detail, advice }: Fault): void {
+    const stop = new Stop(code, detail, advice);
     this.#ready.reject(stop);
     this.#tripping.abort(stop);
   }

@@ -20,6 +20,8 @@ export interface Rehearsed {
   usersFolders: string[];
   /** The variables that an administrator's settings force on every Claude Code. */
   managed: Environment;
+  /** The real home folder, if the user has hooks that must not run. There they count as a project's. */
+  homeWithHooks?: string;
 }
 
 /** An agent of the user's choice may be a Claude Code, but its hooks and tools may not start another. */

@@ -33,8 +33,12 @@ function envOfText(text: string): Environment | undefined {
   });
 }
 
+export function textOf(path: string): string {
+  return unlessGone(() => readFileSync(path, 'utf8')) ?? '';
+}
+
 export function envOfFile(path: string): Environment {
-  return envOfText(unlessGone(() => readFileSync(path, 'utf8')) ?? '') ?? {};
+  return envOfText(textOf(path)) ?? {};
 }
 
 /** `--settings` takes a path or JSON, and nothing in a joined command line marks where that ends. */
@@ -42,10 +46,7 @@ export function envOfFlag(args: string, workingFolder: string): Environment {
   const rest = /(?:^| )--settings[ =]\s*(.*)/s.exec(args)?.[1] ?? '';
   for (const { index } of rest.matchAll(/ |$/g)) {
     const value = rest.slice(0, index);
-    const text = value.startsWith('{')
-      ? value
-      : unlessGone(() => readFileSync(resolve(workingFolder, value), 'utf8'));
-    const env = envOfText(text ?? '');
+    const env = envOfText(value.startsWith('{') ? value : textOf(resolve(workingFolder, value)));
     if (env) return env;
   }
   return {};

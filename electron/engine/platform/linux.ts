@@ -29,6 +29,7 @@ function processAt(pid: number): RunningProcess {
   return {
     pid,
     parent: () => statusOf(pid).parent,
+    group: () => statusOf(pid).group,
     commandLine: () => wordsOf(pid).join(' '),
     async launch() {
       const [program, ...args] = wordsOf(pid);
@@ -44,7 +45,7 @@ export const LINUX: System = {
   name: 'Linux',
   processes: async () => processIds().map(processAt),
   pollMs: 20,
-  killTree: (leader) => sendSignal(-leader, 'SIGKILL'),
+  killTree: async (leader) => sendSignal(-leader, 'SIGKILL'),
   managedFolder: '/etc/claude-code',
   managedPreferences: async () => [],
 };

@@ -4,7 +4,7 @@ import { sendSignal, variablesIn, type Run } from './primitives.ts';
 import type { Launch, OpenFiles, RunningProcess, System } from './system.ts';
 
 const PS = '/bin/ps';
-const ROW = /^ *(\d+) +(\d+) +(\S+) +(.*)$/gm;
+const ROW = /^ *(\d+) +(\d+) +(\d+) +(\S+) +(.*)$/gm;
 const BEFORE_VARIABLE = / (?=[A-Za-z_][\w.-]*=)/;
 
 /**
@@ -33,13 +33,14 @@ async function filesOf(run: Run, pid: number): Promise<OpenFiles> {
 }
 
 async function processesOf(run: Run): Promise<RunningProcess[]> {
-  const listing = await run(PS, ['-axww', '-o', 'pid=,ppid=,state=,command=']);
-  return [...listing.matchAll(ROW)].map(([, id, parent, state = '', command = '']) => {
+  const listing = await run(PS, ['-axww', '-o', 'pid=,ppid=,pgid=,state=,command=']);
+  return [...listing.matchAll(ROW)].map(([, id, parent, group, state = '', command = '']) => {
     const pid = Number(id);
     const commandLine = state.startsWith('Z') ? '' : command.trimEnd();
     return {
       pid,
       parent: () => Number(parent),
+      group: () => Number(group),
       commandLine: () => commandLine,
       launch: () => launchOf(run, pid, commandLine),
       files: () => filesOf(run, pid),
@@ -63,7 +64,7 @@ export function macOs(run: Run): System {
     name: 'macOS',
     processes: () => processesOf(run),
     pollMs: 25,
-    killTree: (leader) => sendSignal(-leader, 'SIGKILL'),
+    killTree: async (leader) => sendSignal(-leader, 'SIGKILL'),
     managedFolder: '/Library/Application Support/ClaudeCode',
     managedPreferences: () => managedPreferences(run),
   };

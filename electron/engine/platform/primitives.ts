@@ -5,11 +5,11 @@ export type Run = (command: string, args: string[], cwd?: string) => Promise<str
 
 const TIMEOUT_MS = 10_000;
 
-/** What one of the system's own tools prints. Empty if it fails. */
+/** What one of the system's own tools prints. Its exit code adds nothing to that. */
 export const outputOf: Run = (command, args, cwd) =>
   new Promise((resolve) => {
     const options = { cwd, maxBuffer: Infinity, timeout: TIMEOUT_MS, windowsHide: true };
-    execFile(command, args, options, (error, stdout) => resolve(error ? '' : stdout));
+    execFile(command, args, options, (_, stdout) => resolve(stdout));
   });
 
 /** For a file or a process that can be gone at any moment. */

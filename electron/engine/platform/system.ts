@@ -20,6 +20,7 @@ export interface OpenFiles {
 export interface RunningProcess {
   pid: number;
   parent: () => number;
+  group: () => number;
   /** It changes when the process becomes another program, and is empty once that has ended. */
   commandLine: () => string;
   /** Null if it has ended, or has just become another program. */
@@ -34,7 +35,7 @@ export interface System {
   /** The pause between two looks at the processes. Claude Code takes 200 ms or more to ask a model. */
   pollMs: number;
   /** Kills a child of the console's, and what that started. */
-  killTree: (pid: number) => void;
+  killTree: (pid: number) => Promise<unknown>;
   /** Where an administrator puts Claude Code's settings files. */
   managedFolder: string;
   /** The JSON of the settings that an administrator keeps in the system's own store. */

@@ -19,10 +19,10 @@ function printing(outputs) {
 }
 
 const MAC = {
-  'pid=,ppid=,state=,command=': [
-    '    1     0 Ss   /sbin/launchd',
-    `  712     1 S+   ${COMMAND}`,
-    '99998   712 Z    <defunct>',
+  'pid=,ppid=,pgid=,state=,command=': [
+    '    1     0     1 Ss   /sbin/launchd',
+    `  712     1   700 S+   ${COMMAND}`,
+    '99998   712   700 Z    <defunct>',
     '',
   ].join('\n'),
   '-o comm= -p 712': `${CLAUDE}\n`,
@@ -32,10 +32,10 @@ const MAC = {
 
 test('ps gives each process its parent, and a dead one no command', async () => {
   const running = await macOs(printing(MAC)).processes();
-  expect(running.map((one) => [one.pid, one.parent(), one.commandLine()])).toEqual([
-    [1, 0, '/sbin/launchd'],
-    [712, 1, COMMAND],
-    [99998, 712, ''],
+  expect(running.map((one) => [one.pid, one.parent(), one.group(), one.commandLine()])).toEqual([
+    [1, 0, 1, '/sbin/launchd'],
+    [712, 1, 700, COMMAND],
+    [99998, 712, 700, ''],
   ]);
 });
 
@@ -67,9 +67,9 @@ test('managed preferences are read from a profile, and from the registry', async
   expect(await windows(printing(registry)).managedPreferences()).toEqual([json]);
 });
 
-test('Windows ends an adapter together with all that it started', () => {
+test('Windows ends an adapter together with all that it started', async () => {
   const commands = [];
-  windows(async (...command) => String(commands.push(command))).killTree(712);
+  await windows(async (...command) => String(commands.push(command))).killTree(712);
   expect(commands).toEqual([['taskkill', ['/PID', '712', '/T', '/F']]]);
 });
 

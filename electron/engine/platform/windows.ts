@@ -18,7 +18,7 @@ export function windows(run: Run): System {
     // Its tools list processes too slowly, and without their variables.
     processes: null,
     pollMs: 100,
-    killTree: (pid) => void run('taskkill', ['/PID', String(pid), '/T', '/F']),
+    killTree: (pid) => run('taskkill', ['/PID', String(pid), '/T', '/F']),
     managedFolder: String.raw`C:\Program Files\ClaudeCode`,
     managedPreferences: () => managedPreferences(run),
   };

@@ -14,10 +14,13 @@ import type { RunningProcess } from '../platform/system.ts';
 
 const SILENCE_MS = 4_000;
 const GRACE_MS = 1_000;
+const LISTING_TRIES = 3;
 
-const inspector = new Inspector();
+const inspector = new Inspector(trip);
+const killings: Promise<unknown>[] = [];
 const watchedFolders = new Set<string>();
 let orders: Orders | undefined;
+let members: RunningProcess[] = [];
 let hasTripped = false;
 let isOver = false;
 
@@ -27,7 +30,7 @@ function tell(report: GuardReport): void {
 
 function endSpending(): void {
   for (const pid of inspector.claudeCodes) sendSignal(pid, 'SIGKILL');
-  for (const pid of orders?.children.splice(0) ?? []) SYSTEM.killTree(pid);
+  for (const pid of orders?.children.splice(0) ?? []) killings.push(SYSTEM.killTree(pid));
 }
 
 /** The report goes first, so that the console knows why its children are ending. */
@@ -59,9 +62,17 @@ function takeOrders(line: string): void {
 /** A list that lacks the guard itself has failed. */
 async function listProcesses(): Promise<RunningProcess[]> {
   if (!SYSTEM.processes) return [];
-  const running = await SYSTEM.processes();
-  if (!running.some(({ pid }) => pid === process.pid)) throw new Error('No process is listed');
-  return running;
+  for (let tries = 0; tries < LISTING_TRIES; tries += 1) {
+    const running = await SYSTEM.processes();
+    if (running.some(({ pid }) => pid === process.pid)) return running;
+  }
+  throw new Error('No process is listed');
+}
+
+function giveUp(error: unknown): void {
+  const detail = `The guard cannot follow this machine’s processes (${String(error)})`;
+  trip({ code: 'system_unsupported', detail });
+  for (const { pid } of members) sendSignal(pid, 'SIGKILL');
 }
 
 /** Gives the job's processes that are still running. */
@@ -69,8 +80,8 @@ async function look(family: Family): Promise<RunningProcess[]> {
   if (!orders) return [];
   const { children, client, mark, rule } = orders;
   family.adopt(client === undefined ? children : [client, ...children]);
-  const members = await family.among(await listProcesses(), mark);
-  trip(await inspector.inspect(members, rule));
+  members = await family.among(await listProcesses(), mark);
+  inspector.look(members, rule).catch(giveUp);
   if (hasTripped || isOver) endSpending();
   return members.filter((member) => member.commandLine() !== '');
 }
@@ -90,7 +101,7 @@ async function endAll(family: Family): Promise<void> {
 async function guard(): Promise<void> {
   const before = await listProcesses();
   const own = before.find(({ pid }) => pid === process.pid);
-  if (own && !(await own.launch())?.env.PATH) throw new Error('No variables are shown');
+  if (own && !(await own.launch())?.env.LC_ALL) throw new Error('No variables are shown');
   const family = new Family(before.filter((one) => one !== own));
   tell('ready');
   while (!isOver) {
@@ -105,9 +116,7 @@ process.stdout.on('error', () => {});
 createInterface({ input: process.stdin })
   .on('line', takeOrders)
   .on('close', () => (isOver = true));
-guard()
-  .catch((error: unknown) => {
-    const detail = `The guard cannot follow this machine’s processes (${String(error)})`;
-    trip({ code: 'system_unsupported', detail });
-  })
-  .finally(() => process.stdout.write('', () => process.exit()));
+void guard()
+  .catch(giveUp)
+  .then(() => Promise.all(killings))
+  .then(() => process.stdout.write('', () => process.exit()));

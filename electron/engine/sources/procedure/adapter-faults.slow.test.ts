@@ -161,7 +161,7 @@ test('the child’s environment is built from the allowlist', async ({ operator 
   });
   await operator.run({}, { adapter: operator.script({}) });
   expect(Object.keys(operator.agentLog()[0].env).toSorted().join(' ')).toBe(
-    'CLAUDE_CONFIG_DIR HOME HTTPS_PROXY HTTP_PROXY NODE_COMPILE_CACHE NODE_EXTRA_CA_CERTS PATH TEMP TMP TMPDIR TZ',
+    'ACP_QUALIFY_JOB CLAUDE_CONFIG_DIR HOME HTTPS_PROXY HTTP_PROXY NODE_COMPILE_CACHE NODE_EXTRA_CA_CERTS PATH TEMP TMP TMPDIR TZ',
   );
 });
 

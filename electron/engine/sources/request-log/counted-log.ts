@@ -49,8 +49,9 @@ export class CountedLog {
 
   close(): void {
     this.log.close();
-    // A log that works also shows that a prompt's request never left.
-    if (this.log.hasDebugLines && this.#answers() === 0) this.#recorder.append({ type: 'logging' });
+    const { hasDebugLines, lines, files } = this.log;
+    if (hasDebugLines && lines + files === 0)
+      this.#recorder.append({ type: 'nothing_left', connection: this.#connection });
     this.#onClose();
   }
 

@@ -69,7 +69,7 @@ test('a tool really runs, and a subagent, a title and a compaction are no misses
     ['unasked', false],
   ]);
   expect(report.warnings.at(-1).message).toMatch(
-    /the project’s set-up, and the operator’s own settings\.json/,
+    /the project’s set-up, and copies of your own settings\.json/,
   );
 });
 

@@ -21,10 +21,12 @@ import type { Context } from '../../context.ts';
 import { watchRefusal } from '../../guard/refusals.ts';
 import type { JobControl } from '../../jobs/control.ts';
 import { SYSTEM } from '../../platform/current.ts';
+import { realPathOf } from '../../platform/paths.ts';
 import { RunAdapters } from '../../runtime/run-adapters.ts';
 import { Recorder, commonRecord, type RunStart } from '../../trace/recorder.ts';
 import { clientName, startProblem, type ClientCommand } from './client.ts';
 import type { TrialAdditions } from './connection.ts';
+import { programsOffIn } from './home/claude-files.ts';
 import { listChosenCopies, type ChosenCopy } from './home/copy.ts';
 import { fillHome } from './home/home.ts';
 import { relayUntilDone, type WatchSetup } from './relaying.ts';
@@ -75,7 +77,7 @@ async function prepare(
   copies: ChosenCopy[],
 ): Promise<void> {
   const { stage } = adapters;
-  const { context, resources, mode } = stage;
+  const { context, resources, mode, rule } = stage;
   const problem = client && startProblem(client, { ...context.env, ...client.env });
   if (problem) throw new Stop('client_failed', problem);
   if (!client) resources.claimEditorRelay();
@@ -91,6 +93,11 @@ async function prepare(
       (await fillHome(stage, copies, { withPrograms: request.own_programs, cwd: client?.cwd })),
   ];
   for (const notice of notices) if (notice) recorder.append({ type: 'notice', notice });
+  if (rule.kind === 'rehearsed' && !request.own_programs) {
+    const { disableAllHooks } = await programsOffIn(context.home, context);
+    if (disableAllHooks)
+      adapters.supervision.guard.amendRule({ ...rule, homeWithHooks: realPathOf(context.home) });
+  }
   // Any other adapter is checked when the client starts it.
   if (isAdapterChosen) await adapters.ready(adapters.operators);
   else if (mode === 'live') await adapters.checkAccount();

@@ -15,7 +15,7 @@ import { readSettings, type Settings } from '../../../runtime/settings.ts';
 import type { Stage } from '../../../runtime/stage.ts';
 import { fieldsOf, type Fields } from '../fields.ts';
 import { copyIfPresent } from './copy.ts';
-import { copyImports, realInstructions } from './instructions.ts';
+import { copyAllImports, realInstructions } from './instructions.ts';
 
 const SET_UP = ['CLAUDE.md', 'rules', 'skills', 'agents', 'commands', 'output-styles'];
 const PROGRAM_FOLDERS = ['hooks', 'plugins'];
@@ -139,7 +139,7 @@ export async function copyClaudeFiles(
 
   const names = withPrograms ? [...SET_UP, ...PROGRAM_FOLDERS] : SET_UP;
   for (const name of names) await copyIfPresent(join(real, name), join(config, name));
-  await copyImports(join(real, 'CLAUDE.md'), join(config, 'CLAUDE.md'), stage);
+  await copyAllImports(real, config, stage);
   await repointPlugins(real, config);
   await writeSettings(
     stage,

@@ -1,6 +1,6 @@
 // Copies files out of the user's home folder, so that no link leads back to them.
 import { constants, existsSync } from 'node:fs';
-import { copyFile, lstat, mkdir, readdir, realpath, symlink } from 'node:fs/promises';
+import { access, copyFile, lstat, mkdir, readdir, realpath, symlink } from 'node:fs/promises';
 import { basename, dirname, join, relative, resolve } from 'node:path';
 import { formatCount } from '#shared/figures.ts';
 import { InputError, messageOf } from '#shared/input.ts';
@@ -19,7 +19,7 @@ type Entry =
   | { kind: 'link'; path: string; target: string };
 
 /** Lists all that a copy would hold, so that one that is too large is refused before it begins. */
-export async function listCopy(top: string): Promise<Entry[]> {
+async function listCopy(top: string, unreadable: 'skip' | 'refuse'): Promise<Entry[]> {
   const root = await realpath(top);
   const entries: Entry[] = [];
   let bytes = 0;
@@ -34,6 +34,12 @@ export async function listCopy(top: string): Promise<Entry[]> {
     }
     // A link to a folder above itself would have no end.
     if (isLink && above.some((folder) => isInside(folder, source))) return;
+    const isReadable = await access(source, constants.R_OK).then(
+      () => true,
+      () => false,
+    );
+    if (!isReadable && unreadable === 'skip') return;
+    if (!isReadable) throw new Error(`You may not read ${source}.`);
     const stats = await lstat(source);
     bytes += stats.size;
     if (bytes > LIMITS.copyBytes || entries.length > LIMITS.copyFiles) {
@@ -70,7 +76,7 @@ export async function writeCopy(entries: Entry[], top: string): Promise<void> {
 
 /** For the files that a rehearsal brings by itself. One that is absent or unreadable is left out. */
 export async function copyIfPresent(source: string, target: string): Promise<void> {
-  const entries = await listCopy(source).catch(() => []);
+  const entries = await listCopy(source, 'skip').catch(() => []);
   if (entries.length > 0) await writeCopy(entries, target);
 }
 
@@ -103,7 +109,7 @@ export function placesToCopy(paths: string[], cwd: string, home: string): string
 export function listChosenCopies(places: string[], home: string): Promise<ChosenCopy[]> {
   return Promise.all(
     places.map(async (place) => {
-      const entries = await listCopy(join(home, place)).catch((error: unknown) => {
+      const entries = await listCopy(join(home, place), 'refuse').catch((error: unknown) => {
         throw new InputError(`~/${place} cannot be copied. ${messageOf(error)}`);
       });
       return { place, entries };

@@ -82,10 +82,11 @@ test.for([
     const skill =
       '---\nname: jam\ndescription: Makes jam. It takes all day, and a large pot.\n---\nStir.';
     operator.write(
-      '.claude/CLAUDE.md',
+      'dotfiles/CLAUDE.md',
       `${'Label each jar. '.repeat(500)}\n@style.md and @~/notes.md`,
     );
-    operator.write('.claude/style.md', 'Use ink. '.repeat(500));
+    symlinkSync('../dotfiles/CLAUDE.md', join(operator.config, 'CLAUDE.md'));
+    operator.write('dotfiles/style.md', 'Use ink. '.repeat(500));
     operator.write('notes.md', 'Mind the wasps. '.repeat(500));
     operator.write('.claude/rules/lids.md', 'Boil the lids. '.repeat(500));
     operator.write(

@@ -1,6 +1,6 @@
 // The user's CLAUDE.md and rules, which have to be in a rehearsal's prompt once, as they are live.
 import { existsSync } from 'node:fs';
-import { readFile } from 'node:fs/promises';
+import { readFile, readdir } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { expandHome } from '../../../home.ts';
 import { isInside, realPathOf } from '../../../platform/paths.ts';
@@ -13,22 +13,24 @@ const IMPORT = /(?<=^|\s)@((?:\\ |\S)+)/g;
 const DEEPEST_IMPORT = 5;
 
 /** Brings the files that `source` imports with "@path" to where its copy will look for them. */
-export async function copyImports(
-  source: string,
-  copy: string,
-  stage: Stage,
-  depth = 1,
-): Promise<void> {
+async function copyImports(source: string, copy: string, stage: Stage, depth = 1): Promise<void> {
   const text = await readFile(source, 'utf8').catch(() => '');
   for (const [, written = ''] of text.matchAll(IMPORT)) {
     const path = written.replaceAll('\\ ', ' ');
-    const from = resolve(dirname(source), expandHome(path, stage.context.home));
+    const from = resolve(dirname(realPathOf(source)), expandHome(path, stage.context.home));
     const to = resolve(dirname(copy), expandHome(path, stage.scratch.home));
     const isFile = await readFile(from).then(Boolean, () => false);
     if (!isFile || !isInside(to, stage.scratch.home) || existsSync(to)) continue;
     await copyIfPresent(from, to);
     if (depth < DEEPEST_IMPORT) await copyImports(from, to, stage, depth + 1);
   }
+}
+
+/** `real` is the user's Claude Code folder, and `copy` the rehearsal's. */
+export async function copyAllImports(real: string, copy: string, stage: Stage): Promise<void> {
+  const rules = await readdir(join(copy, 'rules'), { recursive: true }).catch(() => []);
+  const names = ['CLAUDE.md', ...rules.map((name) => join('rules', name))];
+  for (const name of names) await copyImports(join(real, name), join(copy, name), stage);
 }
 
 /**
