@@ -137,7 +137,7 @@ export const REASONS = {
     'Pass on the environment that the client is given, and use no wrapper that sets its own login or host.',
   ),
   runtime_unguarded: blocked(
-    'A Claude Code was started whose requests the console cannot count, so it was ended.',
+    'A Claude Code was started outside the adapter. The console cannot count its requests, and ended it.',
     'Turn off whatever starts it, or rehearse the client, or run the client as usual and then import its session files.',
   ),
   count_unreliable: blocked(
@@ -188,7 +188,7 @@ export const REASONS = {
     'The spending was stopped. Turn credits off in Settings > Usage, or allow overage.',
   ),
   request_limit: blocked(
-    'More requests were due than you agreed to, so the spending was stopped.',
+    'The spending was stopped at the number of requests that you agreed to.',
     naming(
       '--max-requests',
       '“Requests at most”',
@@ -307,7 +307,12 @@ export const REASONS = {
   ),
   relay_unused: inconclusive(
     'The client did not start an adapter through the watch.',
-    'Check that the command asks a question. If it talks to a daemon that was already running, end that first. A client that takes a path can have the one in ACP_QUALIFY_ADAPTER.',
+    naming(
+      '--copy PATH',
+      '“Copy from your home folder”',
+      (name) =>
+        `Check that the command asks a question. In a rehearsal, bring any settings or plug-ins that it needs with ${name}. If it talks to a daemon that was already running, end that first. A client that takes a path can have the one in ACP_QUALIFY_ADAPTER.`,
+    ),
   ),
   client_failed: inconclusive(
     'The client did not end well.',

@@ -8,6 +8,7 @@ import type { ClientCommand } from '#engine/sources/watch/client.ts';
 import { placesToCopy } from '#engine/sources/watch/home/copy.ts';
 import { shellWord } from '#shared/commands.ts';
 import { DEFAULTS } from '#shared/defaults.ts';
+import { InputError } from '#shared/input.ts';
 import type { Mode } from '#shared/run/modes.ts';
 import { callsTools } from '#shared/run/replies.ts';
 import { parseRuntimeEnv } from '#shared/run/runtime-env.ts';
@@ -57,11 +58,21 @@ export async function procedureScenario(flags: ScenarioFlags): Promise<JobSpec<'
   return { kind: 'procedure', request, thread, accountIdle };
 }
 
+/** A second path after one --copy, as from a shell's wildcard, would be started as the client. */
+function refuseStrayPath(words: string[], { copy }: ScenarioFlags): void {
+  const separator = process.argv.indexOf('--');
+  const afterSeparator = process.argv.length - separator - 1;
+  if (copy && separator >= 0 && words.length > afterSeparator)
+    throw new InputError(`${words[0]} stands before the --. Give each path a --copy of its own.`);
+}
+
 export async function watchScenario(
-  [command, ...args]: string[],
+  words: string[],
   flags: ScenarioFlags,
   output: ClientCommand['output'],
 ): Promise<JobSpec<'watch'>> {
+  refuseStrayPath(words, flags);
+  const [command, ...args] = words;
   const { runtimeEnv: runtime_env = [], maxRequests: max_requests, accountIdle } = flags;
   parseRuntimeEnv(runtime_env);
   const replies = flags.replies === undefined ? undefined : await readReplies(flags.replies);

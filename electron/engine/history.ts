@@ -47,7 +47,7 @@ async function scrubNote(
   const { env } = await isolateOperator(context);
   const login =
     adapter && (await askLogin(adapterProgram(adapter, env, tmpdir()), context.scrubber));
-  const remembered = await learnAccount(context);
+  const remembered = learnAccount(context);
   return {
     saved: context.scrubber.scrub(text),
     warning: login?.status?.orgName || remembered ? null : NAME_UNKNOWN,

@@ -127,8 +127,8 @@ const CAUSES = {
   ],
   claude_md: [
     'history_changed',
-    'CLAUDE.md or a memory file changed between two processes, and Claude Code puts those before the first message.',
-    `Edit them between conversations, keep one process for the conversation, ${OR_UPGRADE}`,
+    'CLAUDE.md or a memory file was edited between two processes, or the second loaded other settingSources. Claude Code puts those files before the first message.',
+    `Edit them between conversations and resume with the same settingSources, keep one process for the conversation, ${OR_UPGRADE}`,
     STABLE_RESUME,
   ],
   new_day: [

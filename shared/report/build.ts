@@ -109,8 +109,7 @@ export function buildReport(
     mode: record.options.mode,
     evidence: evidenceOf(record.options.mode),
     verdict: record.ended_at === null ? 'running' : verdictOf(fault),
-    reason:
-      fault && explain(count ? withServiceErrors(fault, count) : fault, record.adapter, record.pin),
+    reason: fault && explain(withServiceErrors(fault, ledger), record.adapter, record.pin),
     runtime: { ...record.runtime, pinned: isPinned(record.runtime, record.pin) },
     descriptor: { name: ADAPTER_NAME, reportsTokenUsage: true },
     client: {

@@ -1,6 +1,7 @@
 // How many of a live run's requests are known to have reached the service.
+import { unique } from '../collections.ts';
 import type { Fault } from '../fault.ts';
-import { plural } from '../figures.ts';
+import { formatCount } from '../figures.ts';
 import type { Turn } from '../requests/connection.ts';
 import type { Ledger } from '../requests/ledger.ts';
 import { isMainConversation, type ModelRequest } from '../requests/request.ts';
@@ -65,9 +66,20 @@ export function countRequests({ requests, stop }: Ledger): RequestCount {
   return { sent, unconfirmed: requests.length - sent, failed: failed.size };
 }
 
+function errorStatusesIn({ sessions }: Ledger): number[] {
+  const statuses = sessions
+    .flatMap(({ turns }) => turns)
+    .flatMap((turn) => [...turn.retry_statuses, turn.error && httpStatusOf(turn.error, turn)]);
+  return unique(statuses.map(Number).filter((status) => status > 0));
+}
+
 /** Where errors took half of the limit or more, a higher limit would only buy more errors. */
-export function withServiceErrors(fault: Fault, { sent, failed }: RequestCount): Fault {
-  if (fault.code !== 'request_limit' || failed === 0) return fault;
-  const detail = `Errors of the service used up ${plural(failed, 'request')} of the limit`;
+export function withServiceErrors(fault: Fault, ledger: Ledger): Fault {
+  if (fault.code !== 'request_limit') return fault;
+  const { sent, failed } = countRequests(ledger);
+  if (failed === 0) return fault;
+  const statuses = errorStatusesIn(ledger).join(', ');
+  const errors = statuses ? `errors (HTTP ${statuses})` : 'errors';
+  const detail = `The service’s ${errors} used up ${formatCount(failed)} of them`;
   return { code: fault.code, detail, ...(2 * failed >= sent && { advice: 'wait_for_service' }) };
 }

@@ -1,3 +1,4 @@
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { test } from '#fixtures/test.ts';
@@ -17,6 +18,7 @@ test.for([
   ['no HOME, to log out', { env: { HOME: undefined }, args: 'auth logout' }, 'HOME or'],
   ['a temporary folder of its own', { env: { CLAUDE_CONFIG_DIR: '../../tëmp files/own' } }, null],
   ['a project’s gateway', { project: GATEWAY }, 'ANTHROPIC_BASE_URL'],
+  ['a gateway in UTF-16', { project: GATEWAY, encoding: 'utf16le' }, 'ANTHROPIC_BASE_URL'],
   ['a project’s empty host', { project: { ANTHROPIC_BASE_URL: '' } }, 'ANTHROPIC_BASE_URL'],
   ['a project’s provider', { project: { CLAUDE_CODE_USE_BEDROCK: 1 } }, 'USE_BEDROCK'],
   ['a gateway that it does not load', { project: GATEWAY, args: '--setting-sources=user' }, null],
@@ -34,7 +36,8 @@ test.for([
   const scratch = join(operator.temporary, 'scratch');
   const way = { ANTHROPIC_BASE_URL: SIMULATOR, no_proxy: '127.0.0.1' };
   operator.write('../tëmp files/scratch/home/.claude.json', { env: way });
-  operator.write('project/.claude/settings.local.json', { env: given.project });
+  const settings = operator.write('project/.claude/settings.local.json', '');
+  writeFileSync(settings, `\ufeff${JSON.stringify({ env: given.project })}`, given.encoding);
   const claude = {
     args: given.args ?? '-p hi',
     env: { HOME: join(scratch, 'home'), ANTHROPIC_BASE_URL: SIMULATOR, ...given.env },

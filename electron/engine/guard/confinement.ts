@@ -3,17 +3,11 @@ import { dirname, join, resolve } from 'node:path';
 import type { Fault } from '#shared/fault.ts';
 import { isInside, realPathOf } from '../platform/paths.ts';
 import { outputOf } from '../platform/primitives.ts';
+import { settingsText } from '../platform/settings-text.ts';
 import type { OpenFiles, Environment } from '../platform/system.ts';
 import { mayAskModel } from './claude-code.ts';
 import type { Rehearsed } from './orders.ts';
-import {
-  IGNORE_SETTINGS_HOSTS,
-  detoursIn,
-  envOfFile,
-  envOfFlag,
-  projectEnvs,
-  textOf,
-} from './routes.ts';
+import { IGNORE_SETTINGS_HOSTS, detoursIn, envOfFile, envOfFlag, projectEnvs } from './routes.ts';
 
 export interface ClaudeCode extends OpenFiles {
   args: string;
@@ -51,7 +45,7 @@ async function fileLayers(claude: ClaudeCode, config: string): Promise<Environme
 /** The rehearsal turns hooks off in its user settings, and the relay in its flag. */
 function runsUsersHooks(claude: ClaudeCode, config: string, rule: Rehearsed): boolean {
   if (claude.workingFolder !== rule.homeWithHooks || !loads(claude, 'project')) return false;
-  const user = loads(claude, 'user') ? textOf(join(config, 'settings.json')) : '';
+  const user = loads(claude, 'user') ? settingsText(join(config, 'settings.json')) : '';
   return !/"disableAllHooks":\s*true/.test(claude.args + user);
 }
 

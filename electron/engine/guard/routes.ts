@@ -1,8 +1,8 @@
 // Where settings files send a Claude Code's requests. They outrank its environment.
-import { readFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { PROVIDER_SWITCHES } from '#shared/spending/payer-variables.ts';
 import { outputOf, unlessGone } from '../platform/primitives.ts';
+import { settingsText } from '../platform/settings-text.ts';
 import type { Environment } from '../platform/system.ts';
 
 /**
@@ -33,12 +33,8 @@ function envOfText(text: string): Environment | undefined {
   });
 }
 
-export function textOf(path: string): string {
-  return unlessGone(() => readFileSync(path, 'utf8')) ?? '';
-}
-
 export function envOfFile(path: string): Environment {
-  return envOfText(textOf(path)) ?? {};
+  return envOfText(settingsText(path)) ?? {};
 }
 
 /** `--settings` takes a path or JSON, and nothing in a joined command line marks where that ends. */
@@ -46,7 +42,9 @@ export function envOfFlag(args: string, workingFolder: string): Environment {
   const rest = /(?:^| )--settings[ =]\s*(.*)/s.exec(args)?.[1] ?? '';
   for (const { index } of rest.matchAll(/ |$/g)) {
     const value = rest.slice(0, index);
-    const env = envOfText(value.startsWith('{') ? value : textOf(resolve(workingFolder, value)));
+    const env = envOfText(
+      value.startsWith('{') ? value : settingsText(resolve(workingFolder, value)),
+    );
     if (env) return env;
   }
   return {};

@@ -48,6 +48,6 @@ export async function runJob<Kind extends JobKind>(
   spec: JobSpec<Kind>,
   control: JobControl,
 ): Promise<JobResult<Kind>> {
-  await learnAccount(context);
+  learnAccount(context);
   return RUNNERS[spec.kind](context, spec, control);
 }

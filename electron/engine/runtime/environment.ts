@@ -61,11 +61,9 @@ export function globalSettingsPath({ env, home }: Context): string {
 }
 
 export async function isolateOperator(context: Context): Promise<Isolation> {
-  const [global, settings, managed] = await Promise.all([
-    readSettings(globalSettingsPath(context)),
-    readSettings(join(configFolder(context), 'settings.json')),
-    readManagedSettings(configFolder(context)),
-  ]);
+  const global = readSettings(globalSettingsPath(context));
+  const settings = readSettings(join(configFolder(context), 'settings.json'));
+  const managed = await readManagedSettings(configFolder(context));
   // An isolated session does not read settings.json, yet needs its way to the service.
   const network = pick(settings.env, (name) => NETWORK.test(name));
   const env = { ...pick(context.env, isAllowed), ...network };
@@ -93,8 +91,8 @@ export async function isolateOperator(context: Context): Promise<Isolation> {
 }
 
 /** An organisation's name has no form to know it by, and any file or agent may mention it. */
-export async function learnAccount(context: Context): Promise<string | undefined> {
-  const name = (await readSettings(globalSettingsPath(context))).oauthAccount?.organizationName;
+export function learnAccount(context: Context): string | undefined {
+  const name = readSettings(globalSettingsPath(context)).oauthAccount?.organizationName;
   context.scrubber.learn(name, '[organisation]');
   return name ?? undefined;
 }

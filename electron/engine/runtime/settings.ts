@@ -1,5 +1,5 @@
 // Claude Code's settings files. Names are reported from them, and never values.
-import { readFile, readdir } from 'node:fs/promises';
+import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { unique } from '#shared/collections.ts';
@@ -8,6 +8,7 @@ import type { Notice } from '#shared/schemas.ts';
 import { truncate } from '#shared/text.ts';
 import { lenient, wireText } from '#shared/trace/keep.ts';
 import { SYSTEM } from '../platform/current.ts';
+import { settingsText } from '../platform/settings-text.ts';
 import type { System } from '../platform/system.ts';
 
 const settingsSchema = z.looseObject({
@@ -21,10 +22,8 @@ function parseSettings(text: string): Settings {
   return tryJson(settingsSchema, text) ?? { env: {} };
 }
 
-export async function readSettings(path: string): Promise<Settings> {
-  return parseSettings(
-    await readFile(path).then((bytes) => new TextDecoder().decode(bytes), String),
-  );
+export function readSettings(path: string): Settings {
+  return parseSettings(settingsText(path));
 }
 
 /** An administrator's settings apply to every session, whatever its options say. */
@@ -38,7 +37,7 @@ export async function readManagedSettings(
     join(configFolder, 'remote-settings.json'),
     ...(await readdir(dropIns).catch(() => [])).map((name) => join(dropIns, name)),
   ];
-  const files = await Promise.all(paths.filter((path) => path.endsWith('.json')).map(readSettings));
+  const files = paths.filter((path) => path.endsWith('.json')).map(readSettings);
   return [...files, ...(await managedPreferences()).map(parseSettings)];
 }
 

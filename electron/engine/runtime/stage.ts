@@ -82,6 +82,7 @@ export async function openStage(
   simulation?: Simulation,
 ): Promise<Stage> {
   const scratch = makeScratch(given, resources);
+  given.scrubber.learn(scratch.home, '~');
   const context = await pastShims(given);
   shieldFromSettings(scratch.cwd);
   const simulator = mode === 'rehearsal' ? new Simulator(simulation) : undefined;

@@ -8,7 +8,7 @@ const LISTED = 10;
 
 const KINDS = {
   file_empty: 'Empty',
-  file_skipped: 'Left out, as no conversation in a known form',
+  file_skipped: 'Left out, as they hold no conversation in a known form',
   file_unreadable: 'Left out, as they could not be read',
   line_damaged: 'Left out, as damaged or of another kind',
   line_cut: 'Left out, as cut short at the end of its file',

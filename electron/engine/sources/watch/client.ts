@@ -7,6 +7,7 @@ import which from 'which';
 import { ADAPTER_NAME } from '#shared/pin.ts';
 import { truncate } from '#shared/text.ts';
 import type { Guard } from '../../guard/guard.ts';
+import { abbreviateHome } from '../../home.ts';
 import type { JobControl } from '../../jobs/control.ts';
 import { GRACE_MS, describeExit, type Exit, type Program } from '../../platform/child.ts';
 import type { Environment } from '../../platform/system.ts';
@@ -19,19 +20,24 @@ export interface ClientCommand extends Pick<Program, 'command' | 'args' | 'cwd'>
   output: 'stdout' | 'stderr' | 'progress';
 }
 
+/** A command that is no file can be a whole line. The home folder's path can hold spaces too, and a name. */
+function programName({ command, cwd }: ClientCommand, home: string): string {
+  if (existsSync(resolve(cwd, command))) return basename(abbreviateHome(command, home));
+  return basename(abbreviateHome(command, home).split(/\s/)[0] ?? '');
+}
+
 /** Its program, or the script that an interpreter is given. The other words can hold secrets. */
-export function clientName({ command, args }: ClientCommand): string {
+export function clientName(client: ClientCommand, home: string): string {
+  const { command, args } = client;
   const script =
     /^(?:node|npx|bunx?|deno|python3?|sh|bash|zsh)$/.test(basename(command)) &&
     /^[^-\s]\S*$/.exec(args[0] ?? '')?.[0];
-  return truncate(basename(script || (command.split(/\s/)[0] ?? '')), 60);
+  return truncate(script ? basename(script) : programName(client, home), 60);
 }
 
 /** Why the command cannot even start. */
-export function startProblem(
-  { command, args, cwd }: ClientCommand,
-  env: Environment,
-): string | null {
+export function startProblem(client: ClientCommand, env: Environment, home: string): string | null {
+  const { command, args, cwd } = client;
   if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) return 'Its folder is gone';
   const sought = /[\\/]/.test(command) ? resolve(cwd, command) : command;
   // The relay is not on this PATH yet.
@@ -40,9 +46,9 @@ export function startProblem(
   if (args.includes('&&') || (!isFound && /\s[&|;<>]|;/.test(command)))
     return 'No shell runs the command, so its && or | means nothing: put it in a script, or write sh -c before it';
   if (isFound) return null;
-  const name = basename(command.split(/\s/)[0] ?? '');
+  const name = programName(client, home);
   if (existsSync(sought)) return `${name} is not executable: put its interpreter before it`;
-  return /\s/.test(command)
+  return /\s/.test(abbreviateHome(command, home))
     ? 'The whole command was given as one word: leave out the quotes around it'
     : `There is no program ${name}`;
 }

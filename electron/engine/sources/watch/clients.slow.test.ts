@@ -159,6 +159,18 @@ test.for([
   ]);
 });
 
+test('a client under a home folder with a space is not named after the user', async ({
+  operator,
+}) => {
+  const { report } = await operator.watch([operator.write('bin/my client', '#!/bin/sh')]);
+  const missing = (await operator.watch([join(operator.home, 'bin/absent')])).report;
+  expect([report.client.name, missing.client.name, missing.reason.detail]).toEqual([
+    'my client',
+    'absent',
+    'There is no program absent',
+  ]);
+});
+
 test('the adapter is caught under its first name, through npx', async ({ operator }) => {
   useRealRegistry(operator);
   operator.write(

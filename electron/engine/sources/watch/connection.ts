@@ -48,7 +48,7 @@ export interface Watched {
   halted: AbortSignal;
   /** Ends the watch, and halts it. */
   stop: (fault: Fault) => void;
-  onRefusal: (fault: Fault) => void;
+  onRefusal: (what: string, fault: Fault) => void;
 
   onInvalidLine: () => void;
 }
@@ -147,7 +147,7 @@ export async function relayConnection(
         ? refusalOf(rules, ledger, connection)
         : null;
     if (fault) {
-      watched.onRefusal(fault);
+      watched.onRefusal(changesModel(message) ? 'A change of model' : 'A prompt', fault);
       return refuse(message, whatHappened(fault));
     }
     tap.sent(message);

@@ -173,7 +173,7 @@ export class WatchIsolation {
     this.hadInvalidSettings ||= !isValid;
     const { mode, context } = this.#stage;
     const mayRunPrograms = mode === 'live' || this.#choices.withPrograms;
-    const programsOff = mayRunPrograms ? {} : await programsOffIn(cwd, context);
+    const programsOff = mayRunPrograms ? {} : programsOffIn(cwd, context);
     const isolated = {
       ...options,
       ...this.#choices.addedOptions,

@@ -87,9 +87,9 @@ class Relaying implements Watched {
     this.#over.abort();
   }
 
-  onRefusal(fault: Fault): void {
+  onRefusal(what: string, fault: Fault): void {
     this.recorder.stop(fault);
-    this.#setup.control.onProgress?.({ warning: `A prompt was refused. ${whatHappened(fault)}` });
+    this.#setup.control.onProgress?.({ warning: `${what} was refused. ${whatHappened(fault)}` });
   }
 
   onInvalidLine(): void {

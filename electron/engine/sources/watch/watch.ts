@@ -78,7 +78,7 @@ async function prepare(
 ): Promise<void> {
   const { stage } = adapters;
   const { context, resources, mode, rule } = stage;
-  const problem = client && startProblem(client, { ...context.env, ...client.env });
+  const problem = client && startProblem(client, { ...context.env, ...client.env }, context.home);
   if (problem) throw new Stop('client_failed', problem);
   if (!client) resources.claimEditorRelay();
   const notices = [
@@ -94,7 +94,7 @@ async function prepare(
   ];
   for (const notice of notices) if (notice) recorder.append({ type: 'notice', notice });
   if (rule.kind === 'rehearsed' && !request.own_programs) {
-    const { disableAllHooks } = await programsOffIn(context.home, context);
+    const { disableAllHooks } = programsOffIn(context.home, context);
     if (disableAllHooks)
       adapters.supervision.guard.amendRule({ ...rule, homeWithHooks: realPathOf(context.home) });
   }
@@ -158,7 +158,7 @@ export async function watch(
     kind: 'watch',
     options,
     notices: noticesFor(options, input),
-    command_name: input.client && scrubber.scrub(clientName(input.client)),
+    command_name: input.client && scrubber.scrub(clientName(input.client, home)),
   };
   const recorder = new Recorder(context, record, 'third_party', {
     ...control,

@@ -17,6 +17,8 @@ import { fieldsOf, type Fields } from '../fields.ts';
 import { copyIfPresent } from './copy.ts';
 import { copyAllImports, realInstructions } from './instructions.ts';
 
+const LIST = new Intl.ListFormat('en-GB');
+
 const SET_UP = ['CLAUDE.md', 'rules', 'skills', 'agents', 'commands', 'output-styles'];
 const PROGRAM_FOLDERS = ['hooks', 'plugins'];
 /** These name each plugin's folder by its whole path, and Claude Code updates what it finds there. */
@@ -78,10 +80,10 @@ function programsIn(settings: Settings, global: Settings): string[] {
  * In the real home folder, Claude Code loads the user's settings file as the project's. Gives the
  * settings that keep its programs from running there.
  */
-export async function programsOffIn(cwd: string, context: Context): Promise<Fields> {
+export function programsOffIn(cwd: string, context: Context): Fields {
   const folder = configFolder(context);
   if (realPathOf(join(cwd, '.claude')) !== realPathOf(folder)) return {};
-  const { hooks, enabledPlugins } = await readSettings(join(folder, 'settings.json'));
+  const { hooks, enabledPlugins } = readSettings(join(folder, 'settings.json'));
   const plugins = Object.keys(fieldsOf(enabledPlugins)).map((name) => [name, false]);
   const off: Fields = {};
   if (Object.keys(fieldsOf(hooks)).length > 0 || plugins.length > 0) off.disableAllHooks = true;
@@ -133,9 +135,9 @@ export async function copyClaudeFiles(
   const real = configFolder(context);
   const config = join(scratch.home, '.claude');
   const hasSettings = existsSync(join(real, 'settings.json'));
-  const settings = await readSettings(join(real, 'settings.json'));
-  const global = await readSettings(globalSettingsPath(context));
-  const off = withPrograms || !cwd ? {} : await programsOffIn(cwd, context);
+  const settings = readSettings(join(real, 'settings.json'));
+  const global = readSettings(globalSettingsPath(context));
+  const off = withPrograms || !cwd ? {} : programsOffIn(cwd, context);
 
   const names = withPrograms ? [...SET_UP, ...PROGRAM_FOLDERS] : SET_UP;
   for (const name of names) await copyIfPresent(join(real, name), join(config, name));
@@ -154,13 +156,12 @@ export async function copyClaudeFiles(
     ...names.filter((name) => existsSync(join(config, name))),
     ...(withPrograms ? programs : []),
   ]);
-  const own = loaded.length > 0 ? `, and copies of your own ${loaded.join(', ')}` : '';
+  const own = loaded.length > 0 ? `, and copies of your own ${LIST.format(loaded)}` : '';
   const sentences = [`The rehearsal had the project’s set-up${own}.`];
   if (!withPrograms && programs.length > 0)
     sentences.push(
-      `Your own ${programs.join(', ')} were left out, because they run programs. They shape real prompts too.`,
+      `Your own ${LIST.format(programs)} did not run, although they shape real prompts.`,
     );
-  if (off.disableAllHooks)
-    sentences.push('The client ran in your home folder, so no other hooks ran either.');
+  if (off.disableAllHooks) sentences.push('In your home folder, that turns off all hooks.');
   return sentences;
 }

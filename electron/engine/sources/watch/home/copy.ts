@@ -92,7 +92,7 @@ export function placesToCopy(paths: string[], cwd: string, home: string): string
     const path = resolve(cwd, expandHome(given, home));
     const refusal = (why: string): InputError =>
       new InputError(`${given} cannot be copied: ${why}`);
-    if (!existsSync(path)) throw refusal(`there is no ${path}.`);
+    if (!existsSync(path)) throw new InputError(`${path} does not exist, so it cannot be copied.`);
     const inRealFolder = join(realPathOf(dirname(path)), basename(path));
     const place = isInside(path, home)
       ? relative(home, path)

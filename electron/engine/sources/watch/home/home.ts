@@ -22,7 +22,9 @@ export async function fillHome(
     // These come last, so that no chosen copy can replace the settings that isolate Claude Code.
     const sentences = await copyClaudeFiles(stage, setup);
     if (copies.length > 0)
-      sentences.push(`You copied ${plural(copies.length, 'more path')} into its home folder.`);
+      sentences.push(
+        `You copied ${plural(copies.length, 'path')} into the rehearsal’s home folder.`,
+      );
     return { code: 'rehearsal_settings', message: sentences.join(' ') };
   } catch (error) {
     throw new Stop(

@@ -44,7 +44,7 @@ function npmPath(name: string, { context: { env, home } }: Stage): string | unde
   const line = new RegExp(`^\\s*${name}\\s*=\\s*["']?(.*?)["']?\\s*$`, 'm');
   const stored = line.exec(text)?.[1]?.replace(/^\$\{HOME\}/, '~');
   const value = env[`npm_config_${name}`] ?? env[`NPM_CONFIG_${name.toUpperCase()}`] ?? stored;
-  return value && expandHome(value, home);
+  return value ? expandHome(value, home) : undefined;
 }
 
 /** To be laid over `env`, which is a client's, or that with which an editor starts the adapter. */
