@@ -54,6 +54,7 @@ test('a client that lacks a file of the user’s is told how to bring it', async
   await desktop.fill('Copy from your home folder', ' "~/my notes"\n\n');
   await desktop.start('Rehearsal');
   await desktop.sees(/You copied 1 path/);
+  await desktop.toReport();
   expect(await desktop.report()).toMatchObject({ client: { exit_code: 0 } });
   expect((await asked()).at(-1)).toContain('with copies of "~/my notes"');
 });

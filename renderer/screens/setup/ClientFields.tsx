@@ -60,7 +60,7 @@ export function ClientFields(): JSX.Element {
         {options.mode !== 'live' && (
           <TextArea
             label="Copy from your home folder"
-            hint="A rehearsal has a home folder of its own. Name each file or folder that your client needs there on a line, such as ~/.config/nvim."
+            hint="A rehearsal has a home folder of its own. List what your client needs there, one path on each line, such as ~/.config/nvim."
             rows={2}
             value={client.copy}
             onChange={(copy) => setClient({ copy })}
