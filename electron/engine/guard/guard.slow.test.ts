@@ -46,7 +46,7 @@ describe.for(ADAPTERS)('on %s', ([, adapter]) => {
   const LIVE = ['--mode=live', '--credits=off', '--candidate', '--adapter', adapter];
   const NESTED = `${CLAUDE} -p nested-question < /dev/null`;
   const nestedRequests = (operator) =>
-    operator.standIn.requests.filter(({ body }) => body.includes('"text":"nested-question"'));
+    operator.standIn.requests.filter(({ body }) => body.includes('nested-question'));
 
   test.for([
     ['a Stop hook', stopHook(NESTED), []],
@@ -259,7 +259,8 @@ describe.for(ADAPTERS)('on %s', ([, adapter]) => {
     const before = operator.snapshot();
     const watching = async (flags) =>
       (await operator.watch(['sh', '-c', `${NESTED} ${flags}`])).report;
-    expect((await watching('')).model_requests).toHaveLength(1);
+    const purposes = (await watching('')).model_requests.map(({ purpose }) => purpose);
+    expect(purposes.filter((purpose) => purpose !== 'title')).toEqual(['prompt']);
     expect((await watching('--setting-sources project')).reason.message).toContain(
       '--own-programs',
     );
