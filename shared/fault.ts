@@ -2,7 +2,8 @@
 import type { AdapterLocation } from './commands.ts';
 import { messageOf } from './input.ts';
 import { PINNED, type Pin } from './pin.ts';
-import { ADVICE, REASONS, type Front, type ReasonCode, type Verdict } from './reasons.ts';
+import { ADVICE, type Front } from './advice.ts';
+import { REASONS, type ReasonCode, type Verdict } from './reasons.ts';
 
 /** Why something stopped, with what was seen. */
 export interface Fault {

@@ -1,3 +1,4 @@
+import { naming, type Fix } from './advice.ts';
 import { adapterCommand, installCommand, type AdapterLocation } from './commands.ts';
 import { PINNED, type Pin } from './pin.ts';
 
@@ -5,14 +6,7 @@ type Command = (adapter?: AdapterLocation) => string | undefined;
 const INSTALL: Command = (adapter) => installCommand(adapter);
 const LOGIN: Command = (adapter) => adapterCommand(adapter, '--cli auth login --claudeai');
 
-/** The terminal names its flags, and the window its controls. */
-export type Front = 'terminal' | 'window';
 type Summary = string | ((pin: Pin) => string);
-type Fix = string | Record<Front, string>;
-
-function naming(flag: string, control: string, sentence: (name: string) => string): Fix {
-  return { terminal: sentence(flag), window: sentence(control) };
-}
 
 function inAnotherFolder(otherwise: string): Fix {
   return {
@@ -54,22 +48,6 @@ const PIN_OR_CANDIDATE = {
   terminal: `Qualify it as a candidate (--candidate), or use the pinned version (--release ${PINNED.adapter}).`,
   window: 'Qualify it as a candidate, or install the pinned version.',
 };
-
-/** Where the usual fix of a reason would mislead, a fault names one of these in its place. */
-export const ADVICE = {
-  wait_for_service: 'Try again later, when the service has recovered.',
-  leave_home: naming(
-    '--own-programs',
-    '“Also run my own MCP servers and hooks”',
-    (name) => `Run the client in a project’s folder, or allow the hooks with ${name}.`,
-  ),
-  copy_files: naming(
-    '--copy PATH',
-    '“Copy from your home folder” under More options',
-    (name) =>
-      `Read its output. A rehearsal has a home folder of its own: if the client needs settings or plug-ins from yours, bring them with ${name}.`,
-  ),
-} satisfies Record<string, Fix>;
 
 /** Every way in which work ends without passing. Codes are part of the public interface. */
 export const REASONS = {

@@ -2,7 +2,8 @@ import { z } from 'zod';
 import { keysOf } from './collections.ts';
 import type { AdapterLocation } from './commands.ts';
 import type { Fault, Reason } from './fault.ts';
-import { ADVICE, REASONS, type ReasonCode } from './reasons.ts';
+import { ADVICE } from './advice.ts';
+import { REASONS, type ReasonCode } from './reasons.ts';
 
 export const timeSchema = z.iso.datetime();
 

@@ -4,7 +4,7 @@ import { formatCount, formatShare, plural } from '../figures.ts';
 import { isUnpinned } from '../pin.ts';
 import { caseName } from '../procedure/cases.ts';
 import { SUGGESTED_GROWTH } from '../procedure/options.ts';
-import type { Front } from '../reasons.ts';
+import type { Front } from '../advice.ts';
 import { alertLabels, isAlert } from '../spending/alerts.ts';
 import type { Section } from '../table.ts';
 import { statusLabel } from '../text.ts';

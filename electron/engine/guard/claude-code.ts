@@ -36,7 +36,7 @@ export function isHarmless(args: string): boolean {
 }
 
 export function mayAskModel(args: string): boolean {
+  if (isHarmless(args)) return false;
   const command = args.replace(SETTINGS_FLAGS, '');
-  if (HARMLESS.test(command)) return false;
   return !HOUSEKEEPING.test(command) || PRINT_MODE.test(command);
 }

@@ -10,7 +10,10 @@ test('the guard’s text fits into a command line on Windows', () => {
 });
 
 test('a job whose guard is killed is stopped, and its children with it', async ({ operator }) => {
-  const guard = await Guard.start(operator.context, { kind: 'unnested' });
+  const faults = [];
+  const guard = await Guard.start(operator.context, { kind: 'unnested' }, ({ code }) =>
+    faults.push(code),
+  );
   const child = guard.startChild({
     command: 'sleep',
     args: ['600'],
@@ -25,5 +28,5 @@ test('a job whose guard is killed is stopped, and its children with it', async (
   ]);
   process.kill(Number(stdout), 'SIGKILL');
   expect((await child.exit).description).toContain('SIGKILL');
-  expect(guard.tripped.reason.fault.code).toBe('internal_error');
+  expect(faults).toEqual(['internal_error']);
 });

@@ -1,10 +1,10 @@
 // The console's end of a job's guard: a small program that follows every process that the job starts.
 import { spawn, type ChildProcessByStdio } from 'node:child_process';
-import { setMaxListeners } from 'node:events';
+import { addAbortListener, setMaxListeners } from 'node:events';
 import { createInterface } from 'node:readline';
 import type { Readable, Writable } from 'node:stream';
 import { Stop, type Fault } from '#shared/fault.ts';
-import type { Context } from '../context.ts';
+import { stopOf, type Context } from '../context.ts';
 import { randomId } from '../digest.ts';
 import { Child, type Program } from '../platform/child.ts';
 import type { Environment } from '../platform/system.ts';
@@ -15,8 +15,7 @@ import { MARK_VARIABLE, type GuardReport, type Orders, type Rule, type Tally } f
 
 export class Guard {
   readonly #tripping = new AbortController();
-  /** Aborts with a `Stop` once the guard has ended the job's Claude Codes, or is gone itself. */
-  readonly tripped = this.#tripping.signal;
+  readonly #tripped = this.#tripping.signal;
   readonly #program: ChildProcessByStdio<Writable, Readable, null>;
   readonly #orders: Orders;
   readonly #ready = Promise.withResolvers<void>();
@@ -24,7 +23,7 @@ export class Guard {
 
   private constructor(context: Context, rule: Rule) {
     this.#orders = { mark: randomId(), rule, children: [] };
-    setMaxListeners(0, this.tripped);
+    setMaxListeners(0, this.#tripped);
     // It has a group of its own, which goes on when the console's is suspended or killed.
     this.#program = spawn(
       nodeOf(context),
@@ -47,11 +46,17 @@ export class Guard {
     this.#program.on('error', () => this.#onGone()).on('close', () => this.#onGone());
   }
 
-  static async start(context: Context, rule: Rule): Promise<Guard> {
+  static async start(context: Context, rule: Rule, onTrip: (fault: Fault) => void): Promise<Guard> {
     const guard = new Guard(context, rule);
     await guard.#ready.promise;
+    guard.onTrip(onTrip);
     guard.#send();
     return guard;
+  }
+
+  /** For once the guard has ended the job's Claude Codes, or is gone itself. */
+  onTrip(listener: (fault: Fault) => void): Disposable {
+    return addAbortListener(this.#tripped, () => listener(stopOf(this.#tripped).fault));
   }
 
   /** The environment for a program of the job's. */
@@ -62,15 +67,14 @@ export class Guard {
   }
 
   startChild(program: Program, onStderr?: (text: string) => void): Child {
-    this.tripped.throwIfAborted();
+    this.#tripped.throwIfAborted();
     const child = new Child({ ...program, env: this.marked(program.env) }, onStderr);
     const { pid } = child;
     if (pid === undefined) return child;
-    const kill = (): void => void child.end(0);
-    this.tripped.addEventListener('abort', kill);
+    const listening = this.onTrip(() => void child.end(0));
     this.#send({ children: [...this.#orders.children, pid] });
     void child.exit.then(() => {
-      this.tripped.removeEventListener('abort', kill);
+      listening[Symbol.dispose]();
       this.#send({ children: this.#orders.children.filter((other) => other !== pid) });
     });
     return child;

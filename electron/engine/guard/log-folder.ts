@@ -1,6 +1,6 @@
 // The folder in which one adapter's Claude Codes log their requests. The console and the guard both read it.
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
-import { unlessGone } from '../platform/primitives.ts';
+import { orUndefined } from '../platform/primitives.ts';
 
 /** It makes Claude Code write each request and response into a file. */
 export const BODY_LOG_VARIABLE = 'OTEL_LOG_RAW_API_BODIES';
@@ -24,7 +24,7 @@ export interface DebugLines {
 
 /** The debug log has a line for each request as it really leaves. */
 export function readDebugLog(path: string, offset: number): DebugLines {
-  const descriptor = unlessGone(() => openSync(path, 'r'));
+  const descriptor = orUndefined(() => openSync(path, 'r'));
   if (descriptor === undefined) return { sources: [], offset };
   const bytes = Buffer.alloc(Math.max(0, fstatSync(descriptor).size - offset));
   readSync(descriptor, bytes, { position: offset });

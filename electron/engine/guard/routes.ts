@@ -1,7 +1,7 @@
 // Where settings files send a Claude Code's requests. They outrank its environment.
 import { dirname, join, resolve } from 'node:path';
 import { PROVIDER_SWITCHES } from '#shared/spending/payer-variables.ts';
-import { outputOf, unlessGone } from '../platform/primitives.ts';
+import { outputOf, orUndefined } from '../platform/primitives.ts';
 import { settingsText } from '../platform/settings-text.ts';
 import type { Environment } from '../platform/system.ts';
 
@@ -27,7 +27,7 @@ export function detoursIn(env: Environment, simulator: string): string[] {
 }
 
 function envOfText(text: string): Environment | undefined {
-  return unlessGone(() => {
+  return orUndefined(() => {
     const { env } = JSON.parse(text.trim()) as { env?: object };
     return Object.fromEntries(Object.entries(env ?? {}).map(([name, value]) => [name, `${value}`]));
   });

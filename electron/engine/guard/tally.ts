@@ -2,7 +2,7 @@
 import { readdirSync, statfsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Fault } from '#shared/fault.ts';
-import { unlessGone } from '../platform/primitives.ts';
+import { orUndefined } from '../platform/primitives.ts';
 import { DEBUG_FILE, SIDE_QUERY, isRequestFile, readDebugLog } from './log-folder.ts';
 import type { Tally } from './orders.ts';
 
@@ -13,14 +13,14 @@ type Log = Tally['logs'][number];
 
 /** The console removes each file as it counts it, so the files that lie there are uncounted. */
 function uncountedIn({ folder, debugOffset }: Log): number {
-  const files = unlessGone(() => readdirSync(folder)) ?? [];
+  const files = orUndefined(() => readdirSync(folder)) ?? [];
   const { sources } = readDebugLog(join(folder, DEBUG_FILE), debugOffset);
   const sideQueries = sources.filter((source) => source === SIDE_QUERY);
   return files.filter(isRequestFile).length + sideQueries.length;
 }
 
 function isFull({ folder }: Log): boolean {
-  const disk = unlessGone(() => statfsSync(folder));
+  const disk = orUndefined(() => statfsSync(folder));
   return disk !== undefined && disk.bavail * disk.bsize < LEAST_FREE_BYTES;
 }
 

@@ -1,13 +1,13 @@
 import { readFileSync, readdirSync, readlinkSync } from 'node:fs';
-import { sendSignal, unlessGone, variablesIn } from './primitives.ts';
+import { sendSignal, orUndefined, variablesIn } from './primitives.ts';
 import type { RunningProcess, System } from './system.ts';
 
 function read(pid: number, file: string): string {
-  return unlessGone(() => readFileSync(`/proc/${pid}/${file}`, 'utf8')) ?? '';
+  return orUndefined(() => readFileSync(`/proc/${pid}/${file}`, 'utf8')) ?? '';
 }
 
 function targetOf(pid: number, link: string): string {
-  return unlessGone(() => readlinkSync(`/proc/${pid}/${link}`)) ?? '';
+  return orUndefined(() => readlinkSync(`/proc/${pid}/${link}`)) ?? '';
 }
 
 export function processIds(): number[] {

@@ -1,6 +1,6 @@
 import { realpathSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
-import { unlessGone } from './primitives.ts';
+import { orUndefined } from './primitives.ts';
 
 /** Whether a path is the folder or lies in it, by their names alone. */
 export function isInside(path: string, folder: string): boolean {
@@ -10,7 +10,7 @@ export function isInside(path: string, folder: string): boolean {
 
 /** With every link resolved, also where the path's end does not exist yet. */
 export function realPathOf(path: string): string {
-  const real = unlessGone(() => realpathSync.native(path));
+  const real = orUndefined(() => realpathSync.native(path));
   if (real !== undefined) return real;
   return dirname(path) === path ? path : join(realPathOf(dirname(path)), basename(path));
 }

@@ -12,8 +12,8 @@ export const outputOf: Run = (command, args, cwd) =>
     execFile(command, args, options, (_, stdout) => resolve(stdout));
   });
 
-/** For a file or a process that can be gone at any moment. */
-export function unlessGone<T>(read: () => T): T | undefined {
+/** For a file or a process that can be gone, or not in the form that is expected. */
+export function orUndefined<T>(read: () => T): T | undefined {
   try {
     return read();
   } catch {
@@ -22,7 +22,7 @@ export function unlessGone<T>(read: () => T): T | undefined {
 }
 
 export function sendSignal(pid: number, signal: NodeJS.Signals): void {
-  unlessGone(() => process.kill(pid, signal));
+  orUndefined(() => process.kill(pid, signal));
 }
 
 export function variablesIn(assignments: string[]): Record<string, string> {

@@ -9,7 +9,7 @@ import { Inspector } from '../guard/inspector.ts';
 import type { GuardReport, Orders } from '../guard/orders.ts';
 import { tallyFault } from '../guard/tally.ts';
 import { SYSTEM } from '../platform/current.ts';
-import { sendSignal, unlessGone } from '../platform/primitives.ts';
+import { sendSignal, orUndefined } from '../platform/primitives.ts';
 import type { RunningProcess } from '../platform/system.ts';
 
 const SILENCE_MS = 4_000;
@@ -55,7 +55,7 @@ function takeOrders(line: string): void {
   for (const { folder } of orders.tally?.logs ?? []) {
     if (watchedFolders.has(folder)) continue;
     watchedFolders.add(folder);
-    unlessGone(() => watch(folder, checkTally).on('error', () => {}));
+    orUndefined(() => watch(folder, checkTally).on('error', () => {}));
   }
 }
 

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { SDK_PACKAGE, type Versions } from '#shared/pin.ts';
 import { versionSchema } from '#shared/schemas.ts';
-import { unlessGone } from '../platform/primitives.ts';
+import { orUndefined } from '../platform/primitives.ts';
 
 /** The last line of the .cmd file that npm writes on Windows in place of a link. */
 const SHIM_CALL = /"%_prog%" +"%dp0%\\([^"]+)" %\*/;
@@ -20,7 +20,7 @@ const sdkSchema = z.object({ claudeCodeVersion: versionSchema });
 /** The path may be that of the .cmd file, or of the shell script that npm writes beside it. */
 export function scriptOfShim(path: string): string | null {
   const shim = /\.cmd$/i.test(path) ? path : `${path}.cmd`;
-  const target = unlessGone(() => SHIM_CALL.exec(readFileSync(shim, 'utf8')));
+  const target = orUndefined(() => SHIM_CALL.exec(readFileSync(shim, 'utf8')));
   return target ? join(path, '..', ...String(target[1]).split('\\')) : null;
 }
 
@@ -28,18 +28,19 @@ function manifestIn(folder: string): unknown {
   return JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
 }
 
+type NpmInstall = Versions & { script: string };
+
+function readInstall(path: string): NpmInstall | null {
+  const script = realpathSync(scriptOfShim(path) ?? path);
+  const folder = join(script, '../..');
+  const { version, bin } = adapterSchema.parse(manifestIn(folder));
+  if (!Object.values(bin).some((one) => join(folder, one) === script)) return null;
+  const sdk = (): string => join(createRequire(script).resolve(SDK_PACKAGE), '..');
+  const claude_code = orUndefined(() => sdkSchema.parse(manifestIn(sdk())).claudeCodeVersion);
+  return { script, adapter: version, claude_code: claude_code ?? null };
+}
+
 /** Null unless the path leads to the package's own script. A wrapper can start anything. */
-export function npmInstallAt(path: string): (Versions & { script: string }) | null {
-  return (
-    unlessGone(() => {
-      const script = realpathSync(scriptOfShim(path) ?? path);
-      const folder = join(script, '../..');
-      const { version, bin } = adapterSchema.parse(manifestIn(folder));
-      if (!Object.values(bin).some((one) => join(folder, one) === script)) return null;
-      const sdk = (): string => join(createRequire(script).resolve(SDK_PACKAGE), '..');
-      const claude_code =
-        unlessGone(() => sdkSchema.parse(manifestIn(sdk())).claudeCodeVersion) ?? null;
-      return { script, adapter: version, claude_code };
-    }) ?? null
-  );
+export function npmInstallAt(path: string): NpmInstall | null {
+  return orUndefined(() => readInstall(path)) ?? null;
 }

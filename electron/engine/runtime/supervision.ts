@@ -1,8 +1,6 @@
 // What stands over the adapters of a job that sends prompts: the guard and, live, the count of requests.
-import { addAbortListener } from 'node:events';
 import { throwIfFault, type Fault } from '#shared/fault.ts';
 import { processPeer, type Echoes, type Peer } from '../client/peer.ts';
-import { stopOf } from '../context.ts';
 import { Guard } from '../guard/guard.ts';
 import { liveRefusal } from '../guard/refusals.ts';
 import type { Program } from '../platform/child.ts';
@@ -26,8 +24,7 @@ export async function supervise(
   recorder: RequestRecorder & { stop: (fault: Fault) => void },
   limit: number,
 ): Promise<Supervision> {
-  const guard = await Guard.start(context, rule);
-  addAbortListener(guard.tripped, () => recorder.stop(stopOf(guard.tripped).fault));
+  const guard = await Guard.start(context, rule, (fault) => recorder.stop(fault));
   const live =
     rule.kind === 'counted' ? new LiveRequests(guard, recorder, rule.logsFolder, limit) : undefined;
   const hasManagedHooks = isolation.managed.some((settings) => 'hooks' in settings);

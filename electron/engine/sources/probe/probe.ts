@@ -1,5 +1,4 @@
 // Finds out what an agent reports about its token usage, by asking it two small things.
-import { addAbortListener } from 'node:events';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { GivenAgent } from '#shared/agents/descriptor.ts';
@@ -13,7 +12,7 @@ import { ACKNOWLEDGE } from '#shared/thread/thread.ts';
 import type { Fact } from '#shared/trace/events.ts';
 import { processPeer } from '../../client/peer.ts';
 import { playScript, type Script, type ScriptedSession } from '../../client/play-script.ts';
-import { faultOf, stopOf, type Context } from '../../context.ts';
+import { faultOf, type Context } from '../../context.ts';
 import { randomId } from '../../digest.ts';
 import { Guard } from '../../guard/guard.ts';
 import type { JobControl } from '../../jobs/control.ts';
@@ -102,9 +101,8 @@ async function openOwnAgent(
   const { cwd, env } = makeScratch(context, resources);
   // If it is Claude Code underneath, this is where it leaves a transcript.
   resources.track(join(configFolder(context), 'projects'));
-  const guard = await Guard.start(context, { kind: 'unnested' });
+  const guard = await Guard.start(context, { kind: 'unnested' }, (fault) => recorder.stop(fault));
   resources.defer(() => guard.close());
-  addAbortListener(guard.tripped, () => recorder.stop(stopOf(guard.tripped).fault));
   const agent = guard.startChild({
     ...descriptor,
     env: { ...context.env, ...env, ...descriptor.env },

@@ -1,5 +1,5 @@
 // The middle of a watch: from the relay's opening until the client and its adapters are gone.
-import { addAbortListener, setMaxListeners } from 'node:events';
+import { setMaxListeners } from 'node:events';
 import { join } from 'node:path';
 import { Stop, throwIfFault, whatHappened, type Fault } from '#shared/fault.ts';
 import { plural } from '#shared/figures.ts';
@@ -77,8 +77,7 @@ class Relaying implements Watched {
     this.ending = AbortSignal.any([setup.recorder.signal, this.#over.signal]);
     this.halted = this.#halt.signal;
     setMaxListeners(0, this.ending, this.halted);
-    const { tripped } = adapters.supervision.guard;
-    addAbortListener(tripped, () => this.stop(stopOf(tripped).fault));
+    adapters.supervision.guard.onTrip((fault) => this.stop(fault));
   }
 
   stop(fault: Fault): void {

@@ -64,8 +64,11 @@ function serversIn({ mcpServers, projects }: Settings): Fields {
   return { mcpServers: mcpServers ?? undefined, projects: Object.fromEntries(perProject) };
 }
 
+function isSet(value: unknown): boolean {
+  return Object.keys(fieldsOf(value)).length > 0;
+}
+
 function programsIn(settings: Settings, global: Settings): string[] {
-  const isSet = (value: unknown): boolean => Object.keys(fieldsOf(value)).length > 0;
   const hasServers = [global, ...Object.values(fieldsOf(global.projects))].some((one) =>
     isSet(fieldsOf(one).mcpServers),
   );
@@ -86,7 +89,7 @@ export function programsOffIn(cwd: string, context: Context): Fields {
   const { hooks, enabledPlugins } = readSettings(join(folder, 'settings.json'));
   const plugins = Object.keys(fieldsOf(enabledPlugins)).map((name) => [name, false]);
   const off: Fields = {};
-  if (Object.keys(fieldsOf(hooks)).length > 0 || plugins.length > 0) off.disableAllHooks = true;
+  if (isSet(hooks) || plugins.length > 0) off.disableAllHooks = true;
   if (plugins.length > 0) off.enabledPlugins = Object.fromEntries(plugins);
   return off;
 }

@@ -1,9 +1,10 @@
 // The user's CLAUDE.md and rules, which have to be in a rehearsal's prompt once, as they are live.
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { readFile, readdir } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { expandHome } from '../../../home.ts';
 import { isInside, realPathOf } from '../../../platform/paths.ts';
+import { orUndefined } from '../../../platform/primitives.ts';
 import { configFolder } from '../../../runtime/environment.ts';
 import type { Stage } from '../../../runtime/stage.ts';
 import { copyIfPresent } from './copy.ts';
@@ -19,7 +20,7 @@ async function copyImports(source: string, copy: string, stage: Stage, depth = 1
     const path = written.replaceAll('\\ ', ' ');
     const from = resolve(dirname(realPathOf(source)), expandHome(path, stage.context.home));
     const to = resolve(dirname(copy), expandHome(path, stage.scratch.home));
-    const isFile = await readFile(from).then(Boolean, () => false);
+    const isFile = orUndefined(() => statSync(from).isFile());
     if (!isFile || !isInside(to, stage.scratch.home) || existsSync(to)) continue;
     await copyIfPresent(from, to);
     if (depth < DEEPEST_IMPORT) await copyImports(from, to, stage, depth + 1);

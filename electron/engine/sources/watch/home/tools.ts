@@ -4,7 +4,7 @@ import { existsSync, readFileSync, readdirSync } from 'node:fs';
 import { delimiter, join, relative } from 'node:path';
 import { expandHome } from '../../../home.ts';
 import { isInside } from '../../../platform/paths.ts';
-import { unlessGone } from '../../../platform/primitives.ts';
+import { orUndefined } from '../../../platform/primitives.ts';
 import type { Environment } from '../../../platform/system.ts';
 import { baseFolders, toolchainFolders } from '../../../platform/toolchains.ts';
 import type { Stage } from '../../../runtime/stage.ts';
@@ -40,7 +40,7 @@ function relocated(path: string | undefined, { context, scratch }: Stage): strin
 /** In the rehearsal's copy of .npmrc, "~" would mean the wrong home. */
 function npmPath(name: string, { context: { env, home } }: Stage): string | undefined {
   const file = env.npm_config_userconfig ?? env.NPM_CONFIG_USERCONFIG ?? join(home, '.npmrc');
-  const text = unlessGone(() => readFileSync(file, 'utf8')) ?? '';
+  const text = orUndefined(() => readFileSync(file, 'utf8')) ?? '';
   const line = new RegExp(`^\\s*${name}\\s*=\\s*["']?(.*?)["']?\\s*$`, 'm');
   const stored = line.exec(text)?.[1]?.replace(/^\$\{HOME\}/, '~');
   const value = env[`npm_config_${name}`] ?? env[`NPM_CONFIG_${name.toUpperCase()}`] ?? stored;
@@ -71,7 +71,7 @@ export function toolVariables(env: Environment, stage: Stage): Environment {
 
 export async function copyToolFiles(stage: Stage): Promise<void> {
   const { context, scratch } = stage;
-  const names = (unlessGone(() => readdirSync(context.home)) ?? []).filter((name) =>
+  const names = (orUndefined(() => readdirSync(context.home)) ?? []).filter((name) =>
     IN_HOME.test(name),
   );
   for (const name of names) await copyIfPresent(join(context.home, name), join(scratch.home, name));

@@ -1,0 +1,25 @@
+// What to do about a fault, in the words of each front.
+
+/** The terminal names its flags, and the window its controls. */
+export type Front = 'terminal' | 'window';
+export type Fix = string | Record<Front, string>;
+
+export function naming(flag: string, control: string, sentence: (name: string) => string): Fix {
+  return { terminal: sentence(flag), window: sentence(control) };
+}
+
+/** Where the usual fix of a reason would mislead, a fault names one of these in its place. */
+export const ADVICE = {
+  wait_for_service: 'Try again later, when the service has recovered.',
+  leave_home: naming(
+    '--own-programs',
+    '“Also run my own MCP servers and hooks”',
+    (name) => `Run the client in a project’s folder, or allow the hooks with ${name}.`,
+  ),
+  copy_files: naming(
+    '--copy PATH',
+    '“Copy from your home folder” under More options',
+    (name) =>
+      `Read its output. A rehearsal has a home folder of its own: if the client needs settings or plug-ins from yours, bring them with ${name}.`,
+  ),
+} satisfies Record<string, Fix>;
