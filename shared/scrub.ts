@@ -6,6 +6,10 @@ const SECRET_FIELD =
   '(?:passw(?:or)?d|passphrase|secret|token|(?:api|access|account|private|secret)[_-]?key)';
 const SECRET_NAME = '(?:api[_-]?key|token|secret|passw(?:or)?d)';
 
+/** A model on Bedrock or Vertex is named by a path that holds the cloud account. */
+export const CLOUD_ACCOUNT =
+  /(?<=\barn(?::|%3A)aws[\w-]{0,20}(?:(?::|%3A)[\w-]{0,40}){2}(?::|%3A))\d{12}|(?<=\bprojects\/)[\w.:-]{1,80}(?=\/locations\/)/gi;
+
 // Every repetition is bounded or anchored, so that a flood costs linear time.
 const PATTERNS: [RegExp, string][] = [
   // A key that was cut short has no end line.
@@ -25,9 +29,7 @@ const PATTERNS: [RegExp, string][] = [
   ],
   [/\b(?:org|user|acct|req|msg)[_-](?=[a-z]{0,40}\d)[a-z0-9]{12,}/gi, '[id]'],
   [/[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}/gi, '[id]'],
-  // A model on Bedrock or Vertex is named by a path that holds the cloud account.
-  [/(?<=\barn(?::|%3A)aws[\w-]{0,20}(?:(?::|%3A)[\w-]{0,40}){2}(?::|%3A))\d{12}/gi, '[id]'],
-  [/(?<=\bprojects\/)[\w.:-]{1,80}(?=\/locations\/)/g, '[id]'],
+  [CLOUD_ACCOUNT, '[id]'],
   // Claude Code puts this line into the git status, which can also stand inside a JSON string.
   [/(?<=\bGit user: )(?:(?!\\n)[^\n]){1,200}/g, '[name]'],
   // A commit or a checksum has 40 or 64 digits, and is no identifier unless it is called one.

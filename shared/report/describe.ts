@@ -45,7 +45,7 @@ export function describeSpending(spending: NonNullable<Report['spending']>): str
   const { agreed, sent, unconfirmed } = spending;
   const certain = `${formatCount(sent)} sent, of ${formatCount(agreed)} agreed`;
   if (unconfirmed === 0) return certain;
-  return `${certain}; ${formatCount(unconfirmed)} more cut off before any answer, which may have arrived`;
+  return `${certain}; ${formatCount(unconfirmed)} more may have arrived, but got no answer`;
 }
 
 function describeCount({ spending, model_requests }: Report): string {

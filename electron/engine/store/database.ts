@@ -5,6 +5,7 @@ import { Stop } from '#shared/fault.ts';
 import { messageOf, tryJson, type Parser } from '#shared/input.ts';
 import { remove } from '../platform/remove.ts';
 import { inEachCopy } from './copies.ts';
+import { withoutEarlierIdentifiers } from './earlier-identifiers.ts';
 import { migrate } from './migrate.ts';
 import { REQUESTS_TABLE } from './request-rows.ts';
 import { makePrivate, openSqlite } from './sqlite.ts';
@@ -93,6 +94,16 @@ function connect(folder: string, waitMs: number): DatabaseSync {
 
 export type Row = Record<string, SQLOutputValue>;
 
+function firstText(row: Row): string {
+  return String(Object.values(row)[0]);
+}
+
+function documentOf<T>(schema: Parser<T>, json: string): T {
+  const document = tryJson(schema, json);
+  if (document === null) throw new Stop('store_damaged', 'An entry cannot be read');
+  return document;
+}
+
 /** The SQLite file. It is opened on first use, and checked whole before the first write. */
 export class Database {
   readonly folder: string;
@@ -112,11 +123,14 @@ export class Database {
 
   /** For a query whose one column holds JSON. */
   documents<T>(schema: Parser<T>, sql: string, ...values: SQLInputValue[]): T[] {
-    return this.rows(sql, ...values).map((row) => {
-      const document = tryJson(schema, String(Object.values(row)[0]));
-      if (document === null) throw new Stop('store_damaged', 'An entry cannot be read');
-      return document;
-    });
+    return this.rows(sql, ...values).map((row) => documentOf(schema, firstText(row)));
+  }
+
+  /** For the entries that reports are made from. */
+  scrubbedDocuments<T>(schema: Parser<T>, sql: string, ...values: SQLInputValue[]): T[] {
+    return this.rows(sql, ...values).map((row) =>
+      documentOf(schema, withoutEarlierIdentifiers(firstText(row))),
+    );
   }
 
   write(sql: string, ...values: SQLInputValue[]): Row[] {

@@ -54,13 +54,13 @@ export class Runs {
 
   trace(id: string): TraceEvent[] {
     const sql = 'SELECT events FROM traces WHERE run = ? ORDER BY position';
-    return this.#database.documents(z.custom<TraceEvent[]>(Array.isArray), sql, id).flat();
+    return this.#database.scrubbedDocuments(z.custom<TraceEvent[]>(Array.isArray), sql, id).flat();
   }
 
   find(id: string): RunRecord | undefined {
     const which = id === 'last' ? 'ORDER BY position DESC LIMIT ?' : 'WHERE id = ?';
     const sql = `SELECT record FROM runs ${which}`;
-    return this.#database.documents(runRecordSchema, sql, id === 'last' ? 1 : id)[0];
+    return this.#database.scrubbedDocuments(runRecordSchema, sql, id === 'last' ? 1 : id)[0];
   }
 
   get(id: string): RunRecord {
@@ -93,7 +93,7 @@ export class Runs {
   list({ filter = '', limit = -1 }: RunQuery): RunSummary[] {
     const sql = 'SELECT summary FROM runs ORDER BY position DESC LIMIT ?';
     const newest = (count: number): RunSummary[] =>
-      this.#database.documents(z.custom<RunSummary>(), sql, count);
+      this.#database.scrubbedDocuments(z.custom<RunSummary>(), sql, count);
     return filter.trim()
       ? runsMatching(filter, newest(-1)).slice(0, limit < 0 ? undefined : limit)
       : newest(limit);

@@ -28,7 +28,7 @@ export class SessionFiles {
   }
 
   get(key: string): KeptFile | undefined {
-    return this.#database.documents(
+    return this.#database.scrubbedDocuments(
       z.custom<KeptFile>(),
       'SELECT file FROM session_files WHERE key = ?',
       key,

@@ -165,6 +165,7 @@ export async function copyClaudeFiles(
     sentences.push(
       `Your own ${LIST.format(programs)} did not run, although they shape real prompts.`,
     );
-  if (off.disableAllHooks) sentences.push('In your home folder, that turns off all hooks.');
+  if (off.disableAllHooks)
+    sentences.push('The client ran in your home folder, so all other hooks were turned off too.');
   return sentences;
 }
