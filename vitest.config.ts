@@ -9,8 +9,7 @@ const SLOW = `${FOLDERS}/**/*.slow.test.ts`;
 const LINUX = `${FOLDERS}/**/*.linux.test.ts`;
 /** These start no program. All others have a made-up user, with shell scripts, ps and openssl. */
 const PORTABLE = [
-  'shared/*/**/*.test.ts',
-  'shared/{scrub,time}.test.ts',
+  'shared/**/!(commands).test.ts',
   'electron/{window,engine/simulator}/*.test.ts',
   'electron/engine/*/{claude-code,family,quotations,remove,systems}.test.ts',
   'build/docs.test.ts',

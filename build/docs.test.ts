@@ -2,11 +2,11 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { z } from 'zod';
-import { PINNED } from '#shared/pin.ts';
-import { REASONS, VERDICTS } from '#shared/reasons.ts';
+import { PINNED } from '#shared/base/pin.ts';
+import { REASONS, VERDICTS } from '#shared/messages/reasons.ts';
 import { markdownDocument, markdownTable } from '#shared/report/markdown.ts';
 import { reportSchema } from '#shared/report/schema.ts';
-import { toJson } from '#shared/text.ts';
+import { toJson } from '#shared/base/text.ts';
 import { parseThread } from '#shared/thread/thread-file.ts';
 
 test('the published JSON Schema is the report’s', async () => {
@@ -31,7 +31,7 @@ test('every reason code is listed with its fix', async () => {
   });
   const page = markdownDocument([
     '# Reason codes',
-    'A run, case or probe that does not pass has one of these in `reason.code`. Codes are stable; the wording of messages is not. A command is shown here for an adapter on PATH; the console builds it from the one in use. This page is made from `shared/reasons.ts`.',
+    'A run, case or probe that does not pass has one of these in `reason.code`. Codes are stable; the wording of messages is not. A command is shown here for an adapter on PATH; the console builds it from the one in use. This page is made from `shared/messages/reasons.ts`.',
     [head, ...rows].join('\n'),
   ]);
   await expect(page).toMatchFileSnapshot('../docs/reasons.md');

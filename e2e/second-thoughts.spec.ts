@@ -1,7 +1,7 @@
 // Off the straight path: clicking early, reloading, changing one's mind.
 import { expect } from '@playwright/test';
 import { ownThread, requestBody } from '#fixtures/threads.ts';
-import { formatCount } from '#shared/figures.ts';
+import { formatCount } from '#shared/base/figures.ts';
 import { outlineOf } from '#shared/thread/thread.ts';
 import { test } from './desktop.ts';
 

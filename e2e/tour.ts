@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { SessionFile, toLines } from '#fixtures/logs.ts';
 import { endTurn, occupancy, usage } from '#fixtures/messages.ts';
 import { REBUILDER, ROOT, type Operator } from '#fixtures/operator.ts';
-import { DAY } from '#shared/time.ts';
+import { DAY } from '#shared/base/time.ts';
 import { hangSecondRequest, type Desktop } from './desktop.ts';
 
 type Visit = (name: string) => Promise<void>;

@@ -1,5 +1,5 @@
 import { contextBridge, ipcRenderer, webUtils } from 'electron';
-import type { Bridge, WindowEvent } from '#shared/ipc.ts';
+import type { Bridge, WindowEvent } from '#shared/fronts/ipc.ts';
 
 const bridge: Bridge = {
   request: (name, argument) => ipcRenderer.invoke('request', name, argument),

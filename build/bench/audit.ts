@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { SessionFile, toLines } from '#fixtures/logs.ts';
 import { realAgent } from '#fixtures/operator.ts';
-import { DAY } from '#shared/time.ts';
+import { DAY } from '#shared/base/time.ts';
 import { inTurn, timed, usageOf, type Ratio, type Sample } from './measure.ts';
 
 const REQUESTS_PER_FILE = 200;

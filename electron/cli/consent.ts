@@ -1,6 +1,6 @@
 import { createInterface } from 'node:readline/promises';
 import { Option, type Command } from 'commander';
-import { Stop } from '#shared/fault.ts';
+import { Stop } from '#shared/messages/fault.ts';
 import type { Consent } from '#shared/spending/consent.ts';
 import { CREDITS_WARNING, USAGE_SETTINGS_URL } from '#shared/spending/notices.ts';
 import { tell } from './terminal.ts';

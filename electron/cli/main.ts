@@ -1,7 +1,7 @@
 import { Command, CommanderError } from 'commander';
-import { Stop, verdictOf } from '#shared/fault.ts';
-import { InputError } from '#shared/input.ts';
-import { toJson } from '#shared/text.ts';
+import { Stop, verdictOf } from '#shared/messages/fault.ts';
+import { InputError } from '#shared/base/input.ts';
+import { toJson } from '#shared/base/text.ts';
 import packageJson from '../../package.json' with { type: 'json' };
 import { addAudit } from './commands/audit.ts';
 import { addCheck } from './commands/check.ts';

@@ -1,7 +1,7 @@
 // Options that more than one command takes. Each gets its own, as a command changes them.
 import { InvalidArgumentError, Option } from 'commander';
-import { DEFAULTS, DEFAULT_MAX_REQUESTS } from '#shared/defaults.ts';
-import { LIMITS } from '#shared/limits.ts';
+import { DEFAULTS, DEFAULT_MAX_REQUESTS } from '#shared/base/defaults.ts';
+import { LIMITS } from '#shared/base/limits.ts';
 import { DEFAULT_PROCEDURE } from '#shared/procedure/options.ts';
 import type { Mode } from '#shared/run/modes.ts';
 

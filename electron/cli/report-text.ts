@@ -1,5 +1,5 @@
-import type { Context } from '#engine/context.ts';
-import { inspectRequests } from '#engine/inspect.ts';
+import type { Context } from '#engine/context/context.ts';
+import { inspectRequests } from '#engine/history/inspect.ts';
 import { describeDiff, type BlockDiff } from '#shared/cache/block-diff.ts';
 import { breakdownsIn, type Breakdown } from '#shared/report/describe-audit.ts';
 import { caseTable } from '#shared/report/describe-cases.ts';
@@ -7,7 +7,7 @@ import { headline, highlights, outcome, subject, toneStatus } from '#shared/repo
 import { TEXT_LEGEND, listedRows, requestRows, requestTable } from '#shared/report/requests.ts';
 import type { Report } from '#shared/report/schema.ts';
 import { wasStored } from '#shared/report/summary.ts';
-import type { Section } from '#shared/table.ts';
+import type { Section } from '#shared/document/table.ts';
 import { paragraphs, styled, styledStatus, textSection, textTable } from './terminal.ts';
 
 function requestsText(report: Report, isWhole: boolean): string | false {

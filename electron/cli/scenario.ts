@@ -1,14 +1,14 @@
 // A scenario, as the flags and the words after "--" give it. Files are read, and input is refused,
 // before any question is asked or any release installed.
 import { homedir } from 'node:os';
-import { readReplies, readThread } from '#engine/files.ts';
+import { readReplies, readThread } from '#engine/base/files.ts';
 import type { JobSpec } from '#engine/jobs/job.ts';
 import { threadToSend } from '#engine/sources/procedure/input.ts';
 import type { ClientCommand } from '#engine/sources/watch/client.ts';
 import { placesToCopy } from '#engine/sources/watch/home/copy.ts';
-import { shellWord } from '#shared/commands.ts';
-import { DEFAULTS } from '#shared/defaults.ts';
-import { InputError } from '#shared/input.ts';
+import { shellWord } from '#shared/base/commands.ts';
+import { DEFAULTS } from '#shared/base/defaults.ts';
+import { InputError } from '#shared/base/input.ts';
 import type { Mode } from '#shared/run/modes.ts';
 import { callsTools } from '#shared/run/replies.ts';
 import { parseRuntimeEnv } from '#shared/run/runtime-env.ts';

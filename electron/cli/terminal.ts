@@ -1,5 +1,5 @@
 import { styleText } from 'node:util';
-import { alignedLines, type Section, type Table } from '#shared/table.ts';
+import { alignedLines, type Section, type Table } from '#shared/document/table.ts';
 
 type Style = Parameters<typeof styleText>[0];
 

@@ -1,10 +1,10 @@
 // The files that the operator picked. The page only ever learns their names.
 import { basename } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { readReplies, readThread } from '#engine/files.ts';
-import { abbreviateHome, expandHome } from '#engine/home.ts';
+import { readReplies, readThread } from '#engine/base/files.ts';
+import { abbreviateHome, expandHome } from '#engine/base/home.ts';
 import { readRecording, type Recording } from '#engine/sources/replay/recording.ts';
-import type { Choices, FileKind } from '#shared/ipc.ts';
+import type { Choices, FileKind } from '#shared/fronts/ipc.ts';
 import { callsTools, type ScriptedReply } from '#shared/run/replies.ts';
 import { outlineOf, type Thread } from '#shared/thread/thread.ts';
 import { recall, remember } from './remembered.ts';

@@ -1,10 +1,10 @@
 // Answers the window's requests.
 import { app, type BrowserWindow } from 'electron';
 import { z } from 'zod';
-import { keysOf } from '#shared/collections.ts';
-import { windowMessageOf } from '#shared/fault.ts';
-import { parseInput } from '#shared/input.ts';
-import { REQUESTS, type IpcAnswer } from '#shared/ipc.ts';
+import { keysOf } from '#shared/base/collections.ts';
+import { windowMessageOf } from '#shared/messages/fault.ts';
+import { parseInput } from '#shared/base/input.ts';
+import { REQUESTS, type IpcAnswer } from '#shared/fronts/ipc.ts';
 import { dataDir } from './data-dir.ts';
 import { allHandlers } from './handlers/all.ts';
 import { WindowEngine } from './window-engine.ts';

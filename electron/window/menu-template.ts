@@ -1,5 +1,5 @@
 import type { MenuItemConstructorOptions as Item } from 'electron';
-import type { WindowEvent } from '#shared/ipc.ts';
+import type { WindowEvent } from '#shared/fronts/ipc.ts';
 
 type Command = Extract<WindowEvent, { type: 'menu' }>['command'];
 

@@ -1,10 +1,10 @@
 // A scenario, as the page shows it and with the files that the operator chose.
-import { expandHome } from '#engine/home.ts';
+import { expandHome } from '#engine/base/home.ts';
 import type { Scenario } from '#engine/jobs/scenario.ts';
 import type { ClientCommand } from '#engine/sources/watch/client.ts';
 import { placesToCopy } from '#engine/sources/watch/home/copy.ts';
 import { parseCommandLine } from '#shared/agents/command-line.ts';
-import type { Shown } from '#shared/ipc.ts';
+import type { Shown } from '#shared/fronts/ipc.ts';
 import type { Consent } from '#shared/spending/consent.ts';
 import { TOOLS_REALLY_RUN } from '#shared/spending/notices.ts';
 import { confirmCommand } from './dialogs.ts';

@@ -1,6 +1,6 @@
 // Whatever the window asks of the store. Any of it can be slow, so it runs in a thread of its own,
 // where it holds up neither the window nor a spend guard.
-import type { Context } from '#engine/context.ts';
+import type { Context } from '#engine/context/context.ts';
 import {
   annotate,
   clockFor,
@@ -9,9 +9,9 @@ import {
   deleteRun,
   saveReading,
   type Saved,
-} from '#engine/history.ts';
-import { inspectRequests, inspectRun } from '#engine/inspect.ts';
-import type { JobControl } from '#engine/jobs/control.ts';
+} from '#engine/history/history.ts';
+import { inspectRequests, inspectRun } from '#engine/history/inspect.ts';
+import type { JobControl } from '#engine/context/control.ts';
 import { runJob } from '#engine/jobs/job.ts';
 import type { Environment } from '#engine/platform/system.ts';
 import { auditOfStored, auditedSession } from '#engine/sources/audit/audit.ts';
@@ -20,20 +20,20 @@ import type { RunQuery } from '#engine/store/runs.ts';
 import type { Agent } from '#shared/agents/probe.ts';
 import type { AuditView, Span } from '#shared/audit/audit.ts';
 import type { BlockDiff } from '#shared/cache/block-diff.ts';
-import { unique } from '#shared/collections.ts';
-import type { Handlers, Internals, PlanUsage, Reply } from '#shared/ipc.ts';
+import { unique } from '#shared/base/collections.ts';
+import type { Handlers, Internals, PlanUsage, Reply } from '#shared/fronts/ipc.ts';
 import { parsePaste } from '#shared/plan-usage/paste.ts';
 import type { Reading, StoredReading } from '#shared/plan-usage/reading.ts';
 import { seriesOf } from '#shared/plan-usage/series.ts';
 import { parseTyped } from '#shared/plan-usage/typed.ts';
-import type { Verdict } from '#shared/reasons.ts';
-import { differencesInKind } from '#shared/report/compare.ts';
+import type { Verdict } from '#shared/messages/reasons.ts';
+import { differencesInKind } from '#shared/comparison/compare.ts';
 import { exportReport } from '#shared/report/export.ts';
 import type { Format } from '#shared/report/formats.ts';
 import type { Report } from '#shared/report/schema.ts';
 import type { RunSummary } from '#shared/report/summary.ts';
-import type { Notice } from '#shared/schemas.ts';
-import type { StoredSearch } from '#shared/searches.ts';
+import type { Notice } from '#shared/messages/warnings.ts';
+import type { StoredSearch } from '#shared/trials/searches.ts';
 
 const OFFERED_RUNS = 200;
 

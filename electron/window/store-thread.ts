@@ -1,9 +1,9 @@
 // The thread in which the window's queries run.
 import { parentPort, workerData } from 'node:worker_threads';
 import { createBirpc } from 'birpc';
-import { createContext, type Settings } from '#engine/context.ts';
-import type { JobControl } from '#engine/jobs/control.ts';
-import { windowMessageOf } from '#shared/fault.ts';
+import { createContext, type Settings } from '#engine/context/context.ts';
+import type { JobControl } from '#engine/context/control.ts';
+import { windowMessageOf } from '#shared/messages/fault.ts';
 import { StoreQueries } from './store-queries.ts';
 
 const queries: StoreQueries = new StoreQueries(

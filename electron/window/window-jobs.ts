@@ -1,10 +1,10 @@
 // The window's jobs: one at a time, each with all its progress so far, for a page that reloads.
 import { stripVTControlCharacters } from 'node:util';
 import type { BrowserWindow } from 'electron';
-import type { JobControl } from '#engine/jobs/control.ts';
-import { InputError } from '#shared/input.ts';
-import type { JobKind, JobProgress, JobView } from '#shared/jobs.ts';
-import { LIMITS } from '#shared/limits.ts';
+import type { JobControl } from '#engine/context/control.ts';
+import { InputError } from '#shared/base/input.ts';
+import type { JobKind, JobProgress, JobView } from '#shared/fronts/jobs.ts';
+import { LIMITS } from '#shared/base/limits.ts';
 import { confirmRisk } from './dialogs.ts';
 import { notify } from './window.ts';
 

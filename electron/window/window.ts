@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { BrowserWindow, app, nativeTheme } from 'electron';
-import type { WindowEvent } from '#shared/ipc.ts';
+import type { WindowEvent } from '#shared/fronts/ipc.ts';
 import { PAGE } from './page.ts';
 import { closedSession } from './security.ts';
 import { rememberSize, rememberedSize } from './size.ts';

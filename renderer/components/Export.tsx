@@ -1,5 +1,5 @@
 import { useState, type JSX } from 'react';
-import type { Exportable } from '#shared/ipc.ts';
+import type { Exportable } from '#shared/fronts/ipc.ts';
 import { FORMATS } from '#shared/report/formats.ts';
 import { ask, useAction, useReply } from '../state/api.ts';
 import { Button } from './Button.tsx';

@@ -1,5 +1,5 @@
 import type { JSX } from 'react';
-import type { Choices, FileKind } from '#shared/ipc.ts';
+import type { Choices, FileKind } from '#shared/fronts/ipc.ts';
 import { ask, useAction } from '../state/api.ts';
 import { current, update, useFlow } from '../state/flow.ts';
 import { Button } from './Button.tsx';

@@ -1,5 +1,5 @@
 import type { JSX } from 'react';
-import { capitalize } from '#shared/text.ts';
+import { capitalize } from '#shared/base/text.ts';
 
 /** `entries` maps a swatch's class to its meaning. */
 export function Legend({ entries }: { entries: Record<string, string> }): JSX.Element {

@@ -1,5 +1,5 @@
 import type { JSX, ReactNode } from 'react';
-import type { Reason } from '#shared/fault.ts';
+import type { Reason } from '#shared/messages/fault.ts';
 import type { Query } from '../state/api.ts';
 import { CopyButton } from './CopyButton.tsx';
 import { Icon, type Tone } from './Status.tsx';

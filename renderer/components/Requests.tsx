@@ -1,6 +1,6 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { useMemo, useRef, useState, type JSX } from 'react';
-import { UNREPORTED, formatCount } from '#shared/figures.ts';
+import { UNREPORTED, formatCount } from '#shared/base/figures.ts';
 import { describeCause } from '#shared/report/describe-findings.ts';
 import {
   REQUEST_FIGURES,

@@ -1,5 +1,5 @@
 import type { JSX } from 'react';
-import { statusLabel } from '#shared/text.ts';
+import { statusLabel } from '#shared/base/text.ts';
 
 export type Tone = 'good' | 'bad' | 'warning' | 'busy' | 'neutral';
 

@@ -1,5 +1,5 @@
 import { Fragment, useState, type JSX, type ReactNode, type Ref } from 'react';
-import type { Section, Table } from '#shared/table.ts';
+import type { Section, Table } from '#shared/document/table.ts';
 import { Button } from './Button.tsx';
 
 /** Content that may be larger than its box. It takes the focus, so that keys can scroll it. */

@@ -1,5 +1,5 @@
 import type { JSX } from 'react';
-import { isUnpinned } from '#shared/pin.ts';
+import { isUnpinned } from '#shared/base/pin.ts';
 import { CLAIMS } from '#shared/run/modes.ts';
 import { readinessIn, reportIn, useFlow } from '../state/flow.ts';
 

@@ -1,5 +1,5 @@
 import type { JSX } from 'react';
-import { keysOf } from '#shared/collections.ts';
+import { keysOf } from '#shared/base/collections.ts';
 import {
   STEPS,
   kindIn,

@@ -1,5 +1,5 @@
 import type { JSX } from 'react';
-import type { JobView } from '#shared/jobs.ts';
+import type { JobView } from '#shared/fronts/jobs.ts';
 import { describeProgress } from '#shared/report/describe.ts';
 import { Button } from '../components/Button.tsx';
 import { Waiting } from '../components/Notice.tsx';

@@ -1,6 +1,6 @@
 // The page's one way to the main process.
 import { QueryClient, keepPreviousData, useMutation, useQuery } from '@tanstack/react-query';
-import type { Argument, Bridge, Reply, RequestName } from '#shared/ipc.ts';
+import type { Argument, Bridge, Reply, RequestName } from '#shared/fronts/ipc.ts';
 
 export const { bridge } = window as unknown as { bridge: Bridge };
 

@@ -1,6 +1,6 @@
 // Listens to the main process, and picks up whatever an earlier page left in progress.
-import type { WindowEvent } from '#shared/ipc.ts';
-import type { JobView } from '#shared/jobs.ts';
+import type { WindowEvent } from '#shared/fronts/ipc.ts';
+import type { JobView } from '#shared/fronts/jobs.ts';
 import { ask, bridge, storeChanged } from './api.ts';
 import { AT_SETUP, current, update } from './flow.ts';
 import { importConversations, showJob, showScreen } from './navigation.ts';

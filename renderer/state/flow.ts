@@ -1,10 +1,10 @@
 // Where the operator is, and what they have said so far. Facts about runs live in the main process.
 import { create } from 'zustand';
 import { createJSONStorage, persist } from 'zustand/middleware';
-import { keysOf } from '#shared/collections.ts';
-import { DEFAULTS, DEFAULT_MAX_REQUESTS } from '#shared/defaults.ts';
-import type { Choices, Screen } from '#shared/ipc.ts';
-import type { JobKind, JobView } from '#shared/jobs.ts';
+import { keysOf } from '#shared/base/collections.ts';
+import { DEFAULTS, DEFAULT_MAX_REQUESTS } from '#shared/base/defaults.ts';
+import type { Choices, Screen } from '#shared/fronts/ipc.ts';
+import type { JobKind, JobView } from '#shared/fronts/jobs.ts';
 import type { StoredReading } from '#shared/plan-usage/reading.ts';
 import { DEFAULT_PROCEDURE } from '#shared/procedure/options.ts';
 import type { Report } from '#shared/report/schema.ts';

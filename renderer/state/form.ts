@@ -1,5 +1,5 @@
 // The options and files of the coming run.
-import type { Argument, Choices, FileKind } from '#shared/ipc.ts';
+import type { Argument, Choices, FileKind } from '#shared/fronts/ipc.ts';
 import { ask } from './api.ts';
 import {
   DEFAULT_OPTIONS,

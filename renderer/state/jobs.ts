@@ -1,5 +1,5 @@
-import type { Screen } from '#shared/ipc.ts';
-import type { JobKind } from '#shared/jobs.ts';
+import type { Screen } from '#shared/fronts/ipc.ts';
+import type { JobKind } from '#shared/fronts/jobs.ts';
 
 /** What each kind of job is called while it lasts, and where it is shown. */
 export const JOBS: Record<JobKind, { name: string; screen: Screen }> = {

@@ -1,7 +1,7 @@
 // What is on screen.
-import { messageOf } from '#shared/input.ts';
-import type { Screen } from '#shared/ipc.ts';
-import type { JobView } from '#shared/jobs.ts';
+import { messageOf } from '#shared/base/input.ts';
+import type { Screen } from '#shared/fronts/ipc.ts';
+import type { JobView } from '#shared/fronts/jobs.ts';
 import { ask } from './api.ts';
 import {
   AT_SETUP,

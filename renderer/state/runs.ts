@@ -1,6 +1,6 @@
 // Checking, agreeing to, starting and repeating a run.
-import { DEFAULTS } from '#shared/defaults.ts';
-import { messageOf } from '#shared/input.ts';
+import { DEFAULTS } from '#shared/base/defaults.ts';
+import { messageOf } from '#shared/base/input.ts';
 import { procedureOf } from '#shared/procedure/options.ts';
 import type { Report } from '#shared/report/schema.ts';
 import type { Consent } from '#shared/spending/consent.ts';

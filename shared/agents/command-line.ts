@@ -1,5 +1,5 @@
 import { parse, quote } from 'shell-quote';
-import { InputError } from '../input.ts';
+import { InputError } from '../base/input.ts';
 import type { GivenAgent } from './descriptor.ts';
 
 type Command = Partial<Pick<GivenAgent, 'command' | 'args' | 'env'>>;

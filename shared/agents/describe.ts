@@ -1,7 +1,7 @@
-import { keysOf } from '../collections.ts';
-import { UNREPORTED, formatCount, formatShare } from '../figures.ts';
+import { keysOf } from '../base/collections.ts';
+import { UNREPORTED, formatCount, formatShare } from '../base/figures.ts';
 import { DIALECTS } from '../requests/dialects.ts';
-import type { Table } from '../table.ts';
+import type { Table } from '../document/table.ts';
 import {
   COUNTERS,
   COUNTER_LABELS,

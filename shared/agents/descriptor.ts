@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { parseJsonInput } from '../input.ts';
-import { truncate } from '../text.ts';
+import { parseJsonInput } from '../base/input.ts';
+import { truncate } from '../base/text.ts';
 
 /** Other programs write null for "not set". Either way the field stays absent. */
 function optional<T>(schema: z.ZodType<T>): z.ZodType<T | undefined> {

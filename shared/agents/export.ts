@@ -1,6 +1,6 @@
-import { escapeMarkdown } from '../report/escape.ts';
+import { escapeMarkdown } from '../document/escape.ts';
 import { markdownDocument, markdownList, markdownTable } from '../report/markdown.ts';
-import { toJson } from '../text.ts';
+import { toJson } from '../base/text.ts';
 import { agentTable, probeLines } from './describe.ts';
 import type { AgentReport } from './probe.ts';
 

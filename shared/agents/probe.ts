@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { unique } from '../collections.ts';
-import { explain, verdictOf, whatHappened, type Fault, type Reason } from '../fault.ts';
-import type { Verdict } from '../reasons.ts';
+import { unique } from '../base/collections.ts';
+import { explain, verdictOf, whatHappened, type Fault, type Reason } from '../messages/fault.ts';
+import type { Verdict } from '../messages/reasons.ts';
 import { newConnection, type Connection, type Turn } from '../requests/connection.ts';
 import {
   isAllZero,
@@ -12,8 +12,10 @@ import {
 } from '../requests/dialects.ts';
 import { Ledger } from '../requests/ledger.ts';
 import { turnFault } from '../requests/turn-fault.ts';
-import { adapterLocationSchema, faultSchema, timeSchema, type Notice } from '../schemas.ts';
-import { scrubPatterns } from '../scrub.ts';
+import { adapterLocationSchema, timeSchema } from '../base/schemas.ts';
+import { faultSchema } from '../messages/fault-schemas.ts';
+import type { Notice } from '../messages/warnings.ts';
+import { scrubPatterns } from '../base/scrub.ts';
 import { alertsOf } from '../spending/alerts.ts';
 import { consentSchema } from '../spending/consent.ts';
 import { ACKNOWLEDGE } from '../thread/thread.ts';

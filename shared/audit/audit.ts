@@ -1,8 +1,8 @@
 // Where the tokens of many session files went.
 import { Findings, partsOf, type Finding } from '../cache/findings.ts';
 import type { JudgedRequest } from '../cache/judge.ts';
-import type { Notice } from '../schemas.ts';
-import { HOUR, formatLocal } from '../time.ts';
+import type { Notice } from '../messages/warnings.ts';
+import { HOUR, formatLocal } from '../base/time.ts';
 import type { SessionTally, Summary, Tally } from './schema.ts';
 import { CLIENT_KINDS, type KeptFile, type KeptRequest } from './session-file.ts';
 import { addTo, countedOf, newTally, tallyIn, worstFirst } from './tally.ts';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { countSchema, timeSchema } from '../schemas.ts';
+import { countSchema, timeSchema } from '../base/schemas.ts';
 import { byCounter } from '../trace/tokens.ts';
 
 const tallySchema = z.object({

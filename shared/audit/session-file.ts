@@ -1,7 +1,7 @@
 // What is kept of one of Claude Code's session files, and the judging of it.
 import { predecessorsOf } from '../cache/continuation.ts';
 import { judgeRequests, type JudgedRequest } from '../cache/judge.ts';
-import { DEFAULTS } from '../defaults.ts';
+import { DEFAULTS } from '../base/defaults.ts';
 import { Ledger } from '../requests/ledger.ts';
 import type { EventOf } from '../trace/events.ts';
 

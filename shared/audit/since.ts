@@ -1,5 +1,5 @@
-import { InputError } from '../input.ts';
-import { DAY, HOUR } from '../time.ts';
+import { InputError } from '../base/input.ts';
+import { DAY, HOUR } from '../base/time.ts';
 
 const DURATION = /^(?:last |past )?(\d{1,4}) ?(h|hours?|d|days?|w|weeks?)(?: ago)?$/;
 const DATE = /^(\d{4})-?(\d\d)-?(\d\d)(?:[ t](\d\d:\d\d(?::[\d.]{2,9})?(?:z|[+-]\d\d:\d\d)?))?$/;

@@ -1,6 +1,6 @@
 import { diffWordsWithSpace } from 'diff';
-import { MARKER } from '../scrub.ts';
-import { truncate } from '../text.ts';
+import { MARKER } from '../base/scrub.ts';
+import { truncate } from '../base/text.ts';
 import type { Block } from '../trace/prompt.ts';
 import type { Divergence } from './divergence.ts';
 

@@ -1,6 +1,6 @@
 // Which earlier request each request continues: by its prompt where that was seen, else by the
 // structure of its file, else by its session and what the adapter replayed.
-import { unique } from '../collections.ts';
+import { unique } from '../base/collections.ts';
 import type { Connection } from '../requests/connection.ts';
 import { isConversation, lastWordsIn, type ModelRequest } from '../requests/request.ts';
 import { OPTIONS, changesIn } from '../requests/setup.ts';

@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { isConversation, isMainConversation, type ModelRequest } from '../requests/request.ts';
 import { OPTIONS } from '../requests/setup.ts';
-import { countSchema } from '../schemas.ts';
+import { countSchema } from '../base/schemas.ts';
 import type { Purpose } from '../trace/events.ts';
 import { PROMPT_COUNTERS, difference, plus, total, type Count } from '../trace/tokens.ts';
 import { CAUSE_CODES, causeNamed, causeSchema, type Cause } from './causes.ts';

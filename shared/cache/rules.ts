@@ -1,6 +1,6 @@
 // The published rules of prompt caching.
 import type { RequestUsage } from '../requests/usage.ts';
-import { HOUR, MINUTE } from '../time.ts';
+import { HOUR, MINUTE } from '../base/time.ts';
 import type { Block } from '../trace/prompt.ts';
 
 /** The shortest prompts that models cache, in tokens. */

@@ -1,8 +1,9 @@
 import { z } from 'zod';
-import { unique } from '../collections.ts';
-import { plural } from '../figures.ts';
-import { countSchema, noticeSchema, timeSchema, warning, type Notice } from '../schemas.ts';
-import { HOUR, MINUTE } from '../time.ts';
+import { unique } from '../base/collections.ts';
+import { plural } from '../base/figures.ts';
+import { countSchema, timeSchema } from '../base/schemas.ts';
+import { noticeSchema, warning, type Notice } from '../messages/warnings.ts';
+import { HOUR, MINUTE } from '../base/time.ts';
 import { formatTotal, total } from '../trace/tokens.ts';
 import { isOperators, type StoredReading } from './reading.ts';
 import { isResetBetween, samplesOf, type Sample } from './reset.ts';

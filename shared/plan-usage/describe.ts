@@ -1,4 +1,4 @@
-import type { Notice } from '../schemas.ts';
+import type { Notice } from '../messages/warnings.ts';
 import type { Change } from './change.ts';
 import type { PlanState } from './from-runtime.ts';
 import { windowLabel, type PlanWindow, type Source } from './reading.ts';

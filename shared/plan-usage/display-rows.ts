@@ -1,6 +1,6 @@
 // Cuts a pasted usage display into rows. Labels keep changing, so a row is known by its shape:
 // a title, then a meter and a reset time in either order, with sentences in between.
-import { scrubPatterns } from '../scrub.ts';
+import { scrubPatterns } from '../base/scrub.ts';
 
 const NAME = String.raw`(?!(?:[ap]m|min|hr|used|left)\b)\p{L}[\p{L}\d.-]{1,20}?(?: \d[\d.]{0,4})?`;
 const FIGURE = String.raw`(?<![\d.,+])-?\d{1,9}(?:[.,]\d{1,9})? ?%`;

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { LIMITS } from '../limits.ts';
+import { LIMITS } from '../base/limits.ts';
 import type { RateLimit } from '../trace/kept-sdk.ts';
 import { metersOf, type Meters } from './meters.ts';
 import type { Reading, Source } from './reading.ts';

@@ -1,8 +1,8 @@
 // Plan meters in JSON. The usage endpoint, the runtime's query, its rate-limit events and the
 // status line all give them, each under names of its own.
 import { z } from 'zod';
-import { scrubPatterns } from '../scrub.ts';
-import { truncate } from '../text.ts';
+import { scrubPatterns } from '../base/scrub.ts';
+import { truncate } from '../base/text.ts';
 import { lenient, wireText } from '../trace/keep.ts';
 import { windowIdSchema, windowLabel, type PlanWindow } from './reading.ts';
 

@@ -2,8 +2,8 @@ import { readFileSync } from 'node:fs';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { START } from '#fixtures/runs.ts';
-import { InputError } from '../input.ts';
-import { LIMITS } from '../limits.ts';
+import { InputError } from '../base/input.ts';
+import { LIMITS } from '../base/limits.ts';
 import { parsePaste } from './paste.ts';
 import { readingSchema } from './reading.ts';
 

@@ -1,11 +1,11 @@
 // Reads plan usage as people paste it: Settings > Usage, Claude Code's /usage, or their JSON.
 import { z } from 'zod';
-import { unique } from '../collections.ts';
-import { formatCount } from '../figures.ts';
-import { InputError, parseInput, parseJsonInput } from '../input.ts';
-import { LIMITS } from '../limits.ts';
-import { truncate } from '../text.ts';
-import { MINUTE } from '../time.ts';
+import { unique } from '../base/collections.ts';
+import { formatCount } from '../base/figures.ts';
+import { InputError, parseInput, parseJsonInput } from '../base/input.ts';
+import { LIMITS } from '../base/limits.ts';
+import { truncate } from '../base/text.ts';
+import { MINUTE } from '../base/time.ts';
 import { namesWindow, rowsOf, tidyLines, type Row } from './display-rows.ts';
 import { metersOf } from './meters.ts';
 import { readingSchema, windowLabel, type PlanWindow, type Reading } from './reading.ts';

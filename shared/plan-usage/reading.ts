@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { LIMITS } from '../limits.ts';
-import { timeSchema } from '../schemas.ts';
-import { capitalize } from '../text.ts';
+import { LIMITS } from '../base/limits.ts';
+import { timeSchema } from '../base/schemas.ts';
+import { capitalize } from '../base/text.ts';
 
 export const windowIdSchema = z
   .string()

@@ -1,6 +1,6 @@
 import { casual } from 'chrono-node/en';
-import { InputError } from '../input.ts';
-import { DAY, HOUR, MINUTE } from '../time.ts';
+import { InputError } from '../base/input.ts';
+import { DAY, HOUR, MINUTE } from '../base/time.ts';
 
 /** The moment of a reading, and the time zone of the display that it came from. */
 export interface Clock {

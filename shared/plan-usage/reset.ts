@@ -1,5 +1,5 @@
 // The resets that readings prove, alone or together.
-import { DAY, HOUR } from '../time.ts';
+import { DAY, HOUR } from '../base/time.ts';
 import { isOperators, type PlanWindow, type Reading } from './reading.ts';
 
 /** One window of one reading, with its times in milliseconds. */

@@ -1,4 +1,4 @@
-import { unique } from '../collections.ts';
+import { unique } from '../base/collections.ts';
 import type { Source, StoredReading } from './reading.ts';
 import { resetTimes, samplesOf } from './reset.ts';
 

@@ -1,5 +1,5 @@
-import { InputError, parseInput } from '../input.ts';
-import { DAY, HOUR, MINUTE } from '../time.ts';
+import { InputError, parseInput } from '../base/input.ts';
+import { DAY, HOUR, MINUTE } from '../base/time.ts';
 import { UNDER_ONE } from './display-rows.ts';
 import {
   readingSchema,

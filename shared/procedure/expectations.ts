@@ -1,7 +1,7 @@
 // What each case expects of its request, given what the judge made of it.
 import { reuseOf, type JudgedRequest } from '../cache/judge.ts';
-import type { Fault } from '../fault.ts';
-import { formatCount, formatShare } from '../figures.ts';
+import type { Fault } from '../messages/fault.ts';
+import { formatCount, formatShare } from '../base/figures.ts';
 import { blocksIn, type Prompt } from '../trace/prompt.ts';
 import { COUNTER_LABELS, type Counter } from '../trace/tokens.ts';
 import { promptOf, tokensOf, type CaseRequests } from './case-requests.ts';

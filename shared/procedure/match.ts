@@ -1,5 +1,5 @@
-import { baseModel } from '../models.ts';
-import { escapeRegExp } from '../text.ts';
+import { baseModel } from '../base/models.ts';
+import { escapeRegExp } from '../base/text.ts';
 
 function plain(text: string): string {
   return text

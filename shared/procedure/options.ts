@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { LIMITS } from '../limits.ts';
-import { DEFAULT_MODEL, modelSchema } from '../models.ts';
+import { LIMITS } from '../base/limits.ts';
+import { DEFAULT_MODEL, modelSchema } from '../base/models.ts';
 
 export const DEFAULT_PROCEDURE = {
   model: DEFAULT_MODEL,

@@ -1,5 +1,5 @@
 import { estimateTokens } from '../cache/rules.ts';
-import { formatCount, plural } from '../figures.ts';
+import { formatCount, plural } from '../base/figures.ts';
 import { outputLimitOf, thinkingOf } from '../thread/session-options.ts';
 import type { ThreadOutline } from '../thread/thread.ts';
 import { plannedRequests } from './cases.ts';

@@ -1,12 +1,12 @@
 // The status of each case, and from those the verdict of the run.
 import type { JudgedRequest } from '../cache/judge.ts';
-import { verdictOf, type Fault, type Judgement } from '../fault.ts';
-import { formatCount, plural } from '../figures.ts';
-import type { ReasonCode, Verdict } from '../reasons.ts';
+import { verdictOf, type Fault, type Judgement } from '../messages/fault.ts';
+import { formatCount, plural } from '../base/figures.ts';
+import type { ReasonCode, Verdict } from '../messages/reasons.ts';
 import { Ledger } from '../requests/ledger.ts';
 import { RUNTIME_SETUP } from '../requests/setup.ts';
 import { runawayFault, turnFault } from '../requests/turn-fault.ts';
-import { truncate } from '../text.ts';
+import { truncate } from '../base/text.ts';
 import { total } from '../trace/tokens.ts';
 import { requestsByCase, type CaseRequests } from './case-requests.ts';
 import type { CaseId } from './cases.ts';

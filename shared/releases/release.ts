@@ -1,5 +1,5 @@
-import { formatCount } from '../figures.ts';
-import type { Table } from '../table.ts';
+import { formatCount } from '../base/figures.ts';
+import type { Table } from '../document/table.ts';
 
 export const DOWNLOAD =
   'Each release is installed with your own npm, and takes up to about 400 MB.';

@@ -1,7 +1,7 @@
 import type { Finding } from '../cache/findings.ts';
 import type { JudgedRequest } from '../cache/judge.ts';
-import type { Fault } from '../fault.ts';
-import type { Notice } from '../schemas.ts';
+import type { Fault } from '../messages/fault.ts';
+import type { Notice } from '../messages/warnings.ts';
 import type { Report } from './schema.ts';
 
 /** What a kind of run makes of its trace. The rest of a report is the same for all kinds. */

@@ -1,6 +1,6 @@
 import type { Audit } from '../audit/audit.ts';
 import { AUDIT_LIMITS, auditSections, breakdownsOf, describeTotals } from './describe-audit.ts';
-import { escapeMarkdown } from './escape.ts';
+import { escapeMarkdown } from '../document/escape.ts';
 import { markdownBreakdown, markdownDocument, markdownSection } from './markdown.ts';
 
 export function auditToMarkdown(audit: Audit): string {

@@ -1,15 +1,15 @@
 import { summaryOf } from '../audit/audit.ts';
 import type { JudgedRequest } from '../cache/judge.ts';
 import { predictionOf } from '../cache/prediction.ts';
-import { explain, verdictOf, type Fault } from '../fault.ts';
-import { ADAPTER_NAME, isPinned } from '../pin.ts';
+import { explain, verdictOf, type Fault } from '../messages/fault.ts';
+import { ADAPTER_NAME, isPinned } from '../base/pin.ts';
 import { changesOf } from '../plan-usage/change.ts';
 import { isOperators, type StoredReading } from '../plan-usage/reading.ts';
 import { Ledger } from '../requests/ledger.ts';
 import { isMainConversation, type ModelRequest } from '../requests/request.ts';
 import { evidenceOf } from '../run/modes.ts';
 import type { RunRecord } from '../run/record.ts';
-import { warning } from '../schemas.ts';
+import { warning } from '../messages/warnings.ts';
 import { countRequests, withServiceErrors } from '../spending/count.ts';
 import { blocksIn, tokensOfBlocks } from '../trace/prompt.ts';
 import { byCounter } from '../trace/tokens.ts';

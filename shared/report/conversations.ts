@@ -2,14 +2,14 @@
 import { predecessorsOf } from '../cache/continuation.ts';
 import { findingsOf, type Finding } from '../cache/findings.ts';
 import { judgeRequests, reuseSummary, type JudgedRequest } from '../cache/judge.ts';
-import { unique } from '../collections.ts';
-import { verdictOf, whatHappened, type Fault } from '../fault.ts';
-import { plural } from '../figures.ts';
+import { unique } from '../base/collections.ts';
+import { verdictOf, whatHappened, type Fault } from '../messages/fault.ts';
+import { plural } from '../base/figures.ts';
 import { Ledger } from '../requests/ledger.ts';
 import { isConversation, isMainConversation } from '../requests/request.ts';
 import { errorFault } from '../requests/turn-fault.ts';
 import type { ConversationRecord } from '../run/record.ts';
-import { warning, type Notice } from '../schemas.ts';
+import { warning, type Notice } from '../messages/warnings.ts';
 import type { Assessment } from './assessment.ts';
 import { describeRequests } from './describe-findings.ts';
 

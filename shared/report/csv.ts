@@ -1,5 +1,5 @@
 import { stringify } from 'csv-stringify/sync';
-import { UNREPORTED } from '../figures.ts';
+import { UNREPORTED } from '../base/figures.ts';
 import { alertLabels } from '../spending/alerts.ts';
 import { COUNTERS } from '../trace/tokens.ts';
 import type { Report } from './schema.ts';

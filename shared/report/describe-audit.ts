@@ -1,9 +1,9 @@
 // An audit in words and tables, which stay short whatever the number of requests.
 import type { Audit } from '../audit/audit.ts';
 import type { SessionTally, Summary, Tally } from '../audit/schema.ts';
-import { formatCount, plural } from '../figures.ts';
-import type { Section, Table } from '../table.ts';
-import { formatLocal } from '../time.ts';
+import { formatCount, plural } from '../base/figures.ts';
+import type { Section, Table } from '../document/table.ts';
+import { formatLocal } from '../base/time.ts';
 import { COUNTERS, COUNTER_LABELS } from '../trace/tokens.ts';
 import { describeCause, describeCost } from './describe-findings.ts';
 import type { Report } from './schema.ts';

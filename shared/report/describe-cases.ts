@@ -1,9 +1,9 @@
 // The procedure's cases in words.
-import { UNREPORTED, formatCount, plural } from '../figures.ts';
+import { UNREPORTED, formatCount, plural } from '../base/figures.ts';
 import { caseName } from '../procedure/cases.ts';
 import type { RequestUsage } from '../requests/usage.ts';
-import type { Table } from '../table.ts';
-import { statusLabel } from '../text.ts';
+import type { Table } from '../document/table.ts';
+import { statusLabel } from '../base/text.ts';
 import { COUNTERS, COUNTER_LABELS, describeTokens, formatTotal } from '../trace/tokens.ts';
 import type { CaseReport, Report } from './schema.ts';
 

@@ -1,7 +1,7 @@
 // The findings, and how the simulator's prediction fared, in words.
 import { missesIn, type Finding } from '../cache/findings.ts';
 import { isDecisive } from '../cache/judge.ts';
-import { formatCount, plural } from '../figures.ts';
+import { formatCount, plural } from '../base/figures.ts';
 import { formatTotal, total } from '../trace/tokens.ts';
 import type { Report } from './schema.ts';
 

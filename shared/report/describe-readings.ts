@@ -7,8 +7,8 @@ import {
   formatPercent,
 } from '../plan-usage/describe.ts';
 import { windowLabel, type StoredReading } from '../plan-usage/reading.ts';
-import { capitalize } from '../text.ts';
-import { formatUtc } from '../time.ts';
+import { capitalize } from '../base/text.ts';
+import { formatUtc } from '../base/time.ts';
 import type { Report } from './schema.ts';
 
 export function describeReading(reading: StoredReading): string {

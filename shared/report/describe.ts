@@ -1,14 +1,14 @@
 // A report in words. The window, the terminal and the exports all say the same things.
-import { messageFor } from '../fault.ts';
-import { formatCount, formatShare, plural } from '../figures.ts';
-import { isUnpinned } from '../pin.ts';
+import { messageFor } from '../messages/fault.ts';
+import { formatCount, formatShare, plural } from '../base/figures.ts';
+import { isUnpinned } from '../base/pin.ts';
 import { caseName } from '../procedure/cases.ts';
 import { SUGGESTED_GROWTH } from '../procedure/options.ts';
-import type { Front } from '../advice.ts';
+import type { Front } from '../messages/advice.ts';
 import { alertLabels, isAlert } from '../spending/alerts.ts';
-import type { Section } from '../table.ts';
-import { statusLabel } from '../text.ts';
-import { formatUtc } from '../time.ts';
+import type { Section } from '../document/table.ts';
+import { statusLabel } from '../base/text.ts';
+import { formatUtc } from '../base/time.ts';
 import { describeTotals } from './describe-audit.ts';
 import { caseLines, continuationLines, promptLines, runtimeTotalLines } from './describe-cases.ts';
 import {

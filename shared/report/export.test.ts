@@ -12,7 +12,7 @@ import {
 } from '#fixtures/runs.ts';
 import { evidenceOf } from '../run/modes.ts';
 import { barsOf } from './chart.ts';
-import { escapeMarkdown } from './escape.ts';
+import { escapeMarkdown } from '../document/escape.ts';
 import { exportReport } from './export.ts';
 import { FORMATS } from './formats.ts';
 import { requestRows } from './requests.ts';

@@ -1,4 +1,4 @@
-import { toJson } from '../text.ts';
+import { toJson } from '../base/text.ts';
 import { casesToCsv, readingsToCsv, requestsToCsv } from './csv.ts';
 import type { Format } from './formats.ts';
 import { toHtml } from './html.ts';

@@ -1,4 +1,4 @@
-import { keysOf } from '../collections.ts';
+import { keysOf } from '../base/collections.ts';
 
 export const FORMATS = {
   md: { label: 'Markdown', extension: 'md' },

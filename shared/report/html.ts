@@ -1,9 +1,9 @@
-import type { Section, Table } from '../table.ts';
-import { capitalize } from '../text.ts';
+import type { Section, Table } from '../document/table.ts';
+import { capitalize } from '../base/text.ts';
 import { LEGEND, barsOf, type Segment } from './chart.ts';
 import { caseTable } from './describe-cases.ts';
 import { details, headline, highlights, outcome, subject } from './describe.ts';
-import { escapeMarkup as text } from './escape.ts';
+import { escapeMarkup as text } from '../document/escape.ts';
 import { requestRows, requestTable } from './requests.ts';
 import type { Report } from './schema.ts';
 

@@ -1,11 +1,11 @@
 import { caseName } from '../procedure/cases.ts';
-import type { Notice } from '../schemas.ts';
+import type { Notice } from '../messages/warnings.ts';
 import { alertLabels } from '../spending/alerts.ts';
-import { alignedLines } from '../table.ts';
+import { alignedLines } from '../document/table.ts';
 import { COUNTERS } from '../trace/tokens.ts';
 import { counterCells } from './describe-cases.ts';
 import { subject } from './describe.ts';
-import { escapeMarkup as text } from './escape.ts';
+import { escapeMarkup as text } from '../document/escape.ts';
 import {
   REQUEST_FIGURES,
   describePurpose,

@@ -1,9 +1,9 @@
-import { formatCount } from '../figures.ts';
-import type { Section, Table } from '../table.ts';
+import { formatCount } from '../base/figures.ts';
+import type { Section, Table } from '../document/table.ts';
 import { breakdownsIn, type Breakdown } from './describe-audit.ts';
 import { caseTable } from './describe-cases.ts';
 import { details, headline, highlights, outcome, subject } from './describe.ts';
-import { escapeMarkdown } from './escape.ts';
+import { escapeMarkdown } from '../document/escape.ts';
 import { LISTED_REQUESTS, TEXT_LEGEND, listedRows, requestTable } from './requests.ts';
 import type { Report } from './schema.ts';
 

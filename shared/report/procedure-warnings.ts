@@ -1,12 +1,12 @@
-import { unique } from '../collections.ts';
-import { formatCount, plural } from '../figures.ts';
-import { alwaysThinks } from '../models.ts';
+import { unique } from '../base/collections.ts';
+import { formatCount, plural } from '../base/figures.ts';
+import { alwaysThinks } from '../base/models.ts';
 import { tokensOf } from '../procedure/case-requests.ts';
 import { CORE_CASES } from '../procedure/cases.ts';
 import type { JudgedCase } from '../procedure/verdict.ts';
 import { Ledger } from '../requests/ledger.ts';
 import type { ProcedureRecord } from '../run/record.ts';
-import { warning, type Notice } from '../schemas.ts';
+import { warning, type Notice } from '../messages/warnings.ts';
 import { shortThreadWarning } from '../thread/notices.ts';
 import { THINKING_OFF } from '../thread/session-options.ts';
 import { promptTotal } from '../trace/tokens.ts';

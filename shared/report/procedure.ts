@@ -2,7 +2,7 @@
 import { findingsOf } from '../cache/findings.ts';
 import { reuseOf, reuseSummary } from '../cache/judge.ts';
 import { tierOf } from '../cache/rules.ts';
-import { explain } from '../fault.ts';
+import { explain } from '../messages/fault.ts';
 import { promptOf, tokensOf } from '../procedure/case-requests.ts';
 import { CASES, plannedRequests } from '../procedure/cases.ts';
 import { expectsHit } from '../procedure/expectations.ts';

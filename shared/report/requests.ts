@@ -1,6 +1,6 @@
 // The requests view, for every kind of run: a row and a bar for each request, grouped by session.
-import { formatCount, plural } from '../figures.ts';
-import type { Table } from '../table.ts';
+import { formatCount, plural } from '../base/figures.ts';
+import type { Table } from '../document/table.ts';
 import { COUNTERS, COUNTER_LABELS } from '../trace/tokens.ts';
 import { markedLoss, stackedBars, type Segment } from './chart.ts';
 import type { Report, RequestReport } from './schema.ts';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { reportOf } from '#fixtures/runs.ts';
-import { formatLocal } from '../time.ts';
+import { formatLocal } from '../base/time.ts';
 import { runsMatching } from './search.ts';
 import { summarize } from './summary.ts';
 

@@ -1,6 +1,6 @@
 // Finds runs by what a row of the history shows.
-import { escapeRegExp, statusLabel } from '../text.ts';
-import { formatLocal } from '../time.ts';
+import { escapeRegExp, statusLabel } from '../base/text.ts';
+import { formatLocal } from '../base/time.ts';
 import { describeKind, describeReuse, describeVersions } from './describe.ts';
 import type { RunSummary } from './summary.ts';
 

@@ -1,13 +1,13 @@
 import { tierOf } from '../cache/rules.ts';
-import { unique } from '../collections.ts';
-import { isPinned, isUnpinned } from '../pin.ts';
+import { unique } from '../base/collections.ts';
+import { isPinned, isUnpinned } from '../base/pin.ts';
 import { otherActivityNotice } from '../plan-usage/change.ts';
 import { nearlyFullWarnings } from '../plan-usage/describe.ts';
 import type { StoredReading } from '../plan-usage/reading.ts';
 import { Ledger } from '../requests/ledger.ts';
 import { isMainConversation } from '../requests/request.ts';
 import type { RunRecord } from '../run/record.ts';
-import { warning, type Notice } from '../schemas.ts';
+import { warning, type Notice } from '../messages/warnings.ts';
 import { alertsOf } from '../spending/alerts.ts';
 import { CREDITS_UNKNOWN, describeSetAside } from '../spending/notices.ts';
 import { describeInvalid } from '../trace/tokens.ts';

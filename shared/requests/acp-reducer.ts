@@ -1,5 +1,5 @@
 // Makes connections, sessions and turns of the messages that passed over ACP.
-import { unique } from '../collections.ts';
+import { unique } from '../base/collections.ts';
 import type { ConnectionEvent, TraceEvent } from '../trace/events.ts';
 import type { AgentNotification } from '../trace/kept-agent.ts';
 import { SESSION_OPENERS } from '../trace/kept-client.ts';

@@ -1,5 +1,5 @@
 // What ACP shows: connections, which hold sessions, which hold turns, which hold the model's answers.
-import type { Fault } from '../fault.ts';
+import type { Fault } from '../messages/fault.ts';
 import type { Utterance } from '../trace/events.ts';
 import type { AuthStatus, TokenFields } from '../trace/kept-agent.ts';
 import type { Count } from '../trace/tokens.ts';

@@ -1,5 +1,5 @@
 // The ways in which agents report tokens. Supporting another takes one entry in DIALECTS.
-import { keysOf } from '../collections.ts';
+import { keysOf } from '../base/collections.ts';
 import type { TokenFields } from '../trace/kept-agent.ts';
 import { byCounter, exactSum, type Count, type Counter, type Tokens } from '../trace/tokens.ts';
 import { impliedRequests, type Turn } from './connection.ts';

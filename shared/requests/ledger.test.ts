@@ -14,7 +14,7 @@ import {
   usage,
 } from '#fixtures/messages.ts';
 import { ledgerOf } from '#fixtures/runs.ts';
-import { Scrubber } from '../scrub.ts';
+import { Scrubber } from '../base/scrub.ts';
 import { formatTotal, total } from '../trace/tokens.ts';
 import { Ledger } from './ledger.ts';
 import { isMainConversation } from './request.ts';

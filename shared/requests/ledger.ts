@@ -1,7 +1,7 @@
 // The one reducer. It reads no clock and no file, so a run in progress, a stored one and an imported
 // one all come out alike.
-import type { Fault } from '../fault.ts';
-import type { Notice } from '../schemas.ts';
+import type { Fault } from '../messages/fault.ts';
+import type { Notice } from '../messages/warnings.ts';
 import type { EventOf, OtherRequest, TraceEvent } from '../trace/events.ts';
 import { decodePrompt, type Block, type Link } from '../trace/prompt.ts';
 import { AcpReducer } from './acp-reducer.ts';

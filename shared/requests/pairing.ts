@@ -1,5 +1,5 @@
 // The runtime's log does not say which response answers which request, so that is worked out.
-import { baseModel } from '../models.ts';
+import { baseModel } from '../base/models.ts';
 import { blocksIn, tokensOfBlocks, type Prompt } from '../trace/prompt.ts';
 import { cachedBy, promptTotal } from '../trace/tokens.ts';
 import type { Answer } from './connection.ts';

@@ -1,5 +1,5 @@
 // The record that everything else is made from: one model request.
-import { LIMITS } from '../limits.ts';
+import { LIMITS } from '../base/limits.ts';
 import type { Purpose, RequestEvent } from '../trace/events.ts';
 import { backwards, type Block, type Prompt } from '../trace/prompt.ts';
 import type { Count } from '../trace/tokens.ts';

@@ -1,5 +1,5 @@
 // What single messages add to a turn or a session. The reducer decides which one they belong to.
-import { unique } from '../collections.ts';
+import { unique } from '../base/collections.ts';
 import { INVALID } from '../trace/keep.ts';
 import type {
   AgentError,

@@ -1,6 +1,6 @@
-import type { Fault } from '../fault.ts';
-import { plural } from '../figures.ts';
-import type { ReasonCode } from '../reasons.ts';
+import type { Fault } from '../messages/fault.ts';
+import { plural } from '../base/figures.ts';
+import type { ReasonCode } from '../messages/reasons.ts';
 import { impliedRequests, type Turn, type TurnError } from './connection.ts';
 
 const AUTH_REQUIRED = -32_000;

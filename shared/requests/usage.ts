@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { countSchema } from '../schemas.ts';
+import { countSchema } from '../base/schemas.ts';
 import { INVALID } from '../trace/keep.ts';
 import type { ApiMessage, SdkMessage, WireUsage } from '../trace/kept-sdk.ts';
 import { COUNTERS, byCounter, type Count, type Counter } from '../trace/tokens.ts';

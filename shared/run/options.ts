@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { DEFAULTS } from '../defaults.ts';
-import { LIMITS } from '../limits.ts';
+import { DEFAULTS } from '../base/defaults.ts';
+import { LIMITS } from '../base/limits.ts';
 import { procedureSchema, storedProcedureSchema } from '../procedure/options.ts';
 import { consentSchema } from '../spending/consent.ts';
 import { MODES, REPORT_MODES } from './modes.ts';

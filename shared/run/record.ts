@@ -1,12 +1,13 @@
 // What is known of a run beside its trace. Verdicts and warnings are derived, and never stored here.
 import { z } from 'zod';
-import { keysOf } from '../collections.ts';
+import { keysOf } from '../base/collections.ts';
 import { otherActivitySchema } from '../plan-usage/change.ts';
 import { creditsSwitchSchema } from '../plan-usage/from-runtime.ts';
 import { CASES } from '../procedure/cases.ts';
-import { VERDICTS } from '../reasons.ts';
-import { runtimeSchema } from '../runtime.ts';
-import { adapterLocationSchema, noticeSchema, timeSchema } from '../schemas.ts';
+import { VERDICTS } from '../messages/reasons.ts';
+import { runtimeSchema } from '../base/runtime.ts';
+import { adapterLocationSchema, timeSchema } from '../base/schemas.ts';
+import { noticeSchema } from '../messages/warnings.ts';
 import { conversationOptionsSchema, runOptionsSchema } from './options.ts';
 
 export const caseIdSchema = z.enum(keysOf(CASES));

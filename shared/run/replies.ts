@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { parseJsonInput } from '../input.ts';
+import { parseJsonInput } from '../base/input.ts';
 
 const textSchema = z.string().regex(/\S/, 'must not be empty');
 

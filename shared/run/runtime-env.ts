@@ -1,5 +1,5 @@
 // The variables that a watch gives to Claude Code, to try a remedy.
-import { InputError } from '../input.ts';
+import { InputError } from '../base/input.ts';
 import { isPayerVariable, isPlainSwitch } from '../spending/payer-variables.ts';
 
 const ROUTING = /^(?:HOME|USERPROFILE|\w+_PROXY|NODE_EXTRA_CA_CERTS)$/i;

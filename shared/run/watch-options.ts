@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { DEFAULT_MAX_REQUESTS } from '../defaults.ts';
-import { LIMITS } from '../limits.ts';
+import { DEFAULT_MAX_REQUESTS } from '../base/defaults.ts';
+import { LIMITS } from '../base/limits.ts';
 import { commonOptionsSchema } from './options.ts';
 
 export const watchRequestSchema = commonOptionsSchema.extend({

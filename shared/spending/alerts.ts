@@ -1,6 +1,6 @@
 // What the service said about spending. It stands beside the verdict, which it does not change.
 import type { Session } from '../requests/connection.ts';
-import type { Notice } from '../schemas.ts';
+import type { Notice } from '../messages/warnings.ts';
 import type { Consent } from './consent.ts';
 
 const ALERTS = {

@@ -1,7 +1,7 @@
 // How many of a live run's requests are known to have reached the service.
-import { unique } from '../collections.ts';
-import type { Fault } from '../fault.ts';
-import { formatCount } from '../figures.ts';
+import { unique } from '../base/collections.ts';
+import type { Fault } from '../messages/fault.ts';
+import { formatCount } from '../base/figures.ts';
 import type { Turn } from '../requests/connection.ts';
 import type { Ledger } from '../requests/ledger.ts';
 import { isMainConversation, type ModelRequest } from '../requests/request.ts';

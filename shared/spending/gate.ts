@@ -1,5 +1,5 @@
 // The one spend gate. It keeps any client, ours or a watched one, to what the operator agreed to.
-import type { Fault } from '../fault.ts';
+import type { Fault } from '../messages/fault.ts';
 import { isOpen, type Connection } from '../requests/connection.ts';
 import { Ledger } from '../requests/ledger.ts';
 import { isMainConversation } from '../requests/request.ts';

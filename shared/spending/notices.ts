@@ -1,4 +1,4 @@
-import { plural } from '../figures.ts';
+import { plural } from '../base/figures.ts';
 
 export const CREDITS_WARNING =
   'Live requests spend your plan’s allowance, and can bill paid Usage credits if those are on. This console cannot turn them off.';

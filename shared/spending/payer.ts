@@ -1,5 +1,5 @@
 // Who pays for a request, and whether that is what the operator agreed to.
-import type { Fault } from '../fault.ts';
+import type { Fault } from '../messages/fault.ts';
 import type { CreditsSwitch } from '../plan-usage/from-runtime.ts';
 import type { Session } from '../requests/connection.ts';
 import type { AuthStatus } from '../trace/kept-agent.ts';

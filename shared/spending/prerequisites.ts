@@ -1,8 +1,8 @@
-import type { AdapterLocation } from '../commands.ts';
-import type { Fault } from '../fault.ts';
+import type { AdapterLocation } from '../base/commands.ts';
+import type { Fault } from '../messages/fault.ts';
 import type { PlanState } from '../plan-usage/from-runtime.ts';
-import type { Runtime } from '../runtime.ts';
-import type { Notice } from '../schemas.ts';
+import type { Runtime } from '../base/runtime.ts';
+import type { Notice } from '../messages/warnings.ts';
 
 export const CHECK_LABELS = {
   node: 'Node.js',

@@ -1,8 +1,8 @@
 // The messages of a thread file, checked as the service would check them.
 import { z } from 'zod';
-import { formatCount } from '../figures.ts';
-import { InputError, parseInput } from '../input.ts';
-import { LIMITS } from '../limits.ts';
+import { formatCount } from '../base/figures.ts';
+import { InputError, parseInput } from '../base/input.ts';
+import { LIMITS } from '../base/limits.ts';
 import { contentBlocks, type Content, type ContentBlock, type ThreadMessage } from './thread.ts';
 
 export const THREAD_FILE = 'The thread file';

@@ -1,9 +1,9 @@
 // What the operator should know about a thread, before the run and in its report.
 import { CACHE_MINIMUM, estimateTokens } from '../cache/rules.ts';
-import { formatCount } from '../figures.ts';
-import { alwaysThinks } from '../models.ts';
-import type { Notice } from '../schemas.ts';
-import { truncate } from '../text.ts';
+import { formatCount } from '../base/figures.ts';
+import { alwaysThinks } from '../base/models.ts';
+import type { Notice } from '../messages/warnings.ts';
+import { truncate } from '../base/text.ts';
 import type { ThreadOutline } from './thread.ts';
 
 const LISTED = 20;

@@ -1,5 +1,5 @@
 import { compare } from 'semver';
-import { alwaysThinks } from '../models.ts';
+import { alwaysThinks } from '../base/models.ts';
 import type { ThreadOptions } from './options.ts';
 
 export const CACHE_POLICIES = ['runtime', 'off'] as const;

@@ -1,8 +1,8 @@
 // Everything in a thread file but its messages: the system prompt, the tools and the options.
 import { z } from 'zod';
-import { parseInput } from '../input.ts';
-import { LIMITS } from '../limits.ts';
-import { modelSchema } from '../models.ts';
+import { parseInput } from '../base/input.ts';
+import { LIMITS } from '../base/limits.ts';
+import { modelSchema } from '../base/models.ts';
 import { MessageReader, THREAD_FILE, refuse, withoutNulls } from './messages.ts';
 import {
   effortSchema,

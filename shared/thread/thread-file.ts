@@ -1,9 +1,9 @@
 // A thread as people have it: in the console's own form, as a request body, or as a session file.
 import { z } from 'zod';
-import { formatCount, plural } from '../figures.ts';
-import { parseInput, parseJsonInput, tryJson } from '../input.ts';
-import { LIMITS } from '../limits.ts';
-import { scrubPatterns } from '../scrub.ts';
+import { formatCount, plural } from '../base/figures.ts';
+import { parseInput, parseJsonInput, tryJson } from '../base/input.ts';
+import { LIMITS } from '../base/limits.ts';
+import { scrubPatterns } from '../base/scrub.ts';
 import {
   MessageReader,
   THREAD_FILE,

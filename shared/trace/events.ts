@@ -1,7 +1,7 @@
 // A trace is a list of these, in the order in which they happened. It is only ever appended to,
 // holds facts alone, and is free of identifiers before it exists.
-import type { Fault } from '../fault.ts';
-import type { Notice } from '../schemas.ts';
+import type { Fault } from '../messages/fault.ts';
+import type { Notice } from '../messages/warnings.ts';
 import type { AgentMessage } from './kept-agent.ts';
 import type { ClientMessage } from './kept-client.ts';
 import type { ApiMessage } from './kept-sdk.ts';

@@ -1,6 +1,6 @@
 // A connection's last messages, for reading. It is never exported.
-import { LIMITS } from '../limits.ts';
-import { truncate } from '../text.ts';
+import { LIMITS } from '../base/limits.ts';
+import { truncate } from '../base/text.ts';
 import type { Direction, EventOf, TraceEvent } from './events.ts';
 
 export interface ProtocolLog {

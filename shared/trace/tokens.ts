@@ -1,4 +1,4 @@
-import { formatCount } from '../figures.ts';
+import { formatCount } from '../base/figures.ts';
 
 export const COUNTER_LABELS = {
   input_tokens: 'Uncached',

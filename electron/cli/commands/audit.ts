@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
-import { assertWritable, writeText } from '#engine/files.ts';
+import { assertWritable, writeText } from '#engine/base/files.ts';
 import { ALL_TIME } from '#shared/audit/audit.ts';
 import { AUDITED_DAYS, parseSince } from '#shared/audit/since.ts';
-import { InputError } from '#shared/input.ts';
+import { InputError } from '#shared/base/input.ts';
 import { auditToMarkdown } from '#shared/report/audit-markdown.ts';
 import {
   AUDIT_LIMITS,

@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
-import { explain } from '#shared/fault.ts';
+import { explain } from '#shared/messages/fault.ts';
 import { describePlanState, nearlyFullWarnings } from '#shared/plan-usage/describe.ts';
 import { describeSetAside } from '#shared/spending/notices.ts';
 import { CHECK_LABELS, firstFault, type Readiness } from '#shared/spending/prerequisites.ts';
-import { statusLabel } from '#shared/text.ts';
+import { statusLabel } from '#shared/base/text.ts';
 import { EXIT, invocationOf } from '../invocation.ts';
 import { candidateOption, modeOption } from '../options.ts';
 import { paragraphs, textTable } from '../terminal.ts';

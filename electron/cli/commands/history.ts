@@ -1,17 +1,21 @@
 // The commands that read stored runs.
 import { Option, type Command } from 'commander';
-import { writeText } from '#engine/files.ts';
-import { deleteRun, finishedRun } from '#engine/history.ts';
-import { inspectRun } from '#engine/inspect.ts';
-import { keysOf, unique } from '#shared/collections.ts';
-import { compareReports, comparisonTable, comparisonToMarkdown } from '#shared/report/compare.ts';
+import { writeText } from '#engine/base/files.ts';
+import { deleteRun, finishedRun } from '#engine/history/history.ts';
+import { inspectRun } from '#engine/history/inspect.ts';
+import { keysOf, unique } from '#shared/base/collections.ts';
+import {
+  compareReports,
+  comparisonTable,
+  comparisonToMarkdown,
+} from '#shared/comparison/compare.ts';
 import { describeKind, describeReuse, describeVersions, details } from '#shared/report/describe.ts';
 import { exportReport } from '#shared/report/export.ts';
 import { FORMATS, formatOfFile, type Format } from '#shared/report/formats.ts';
 import type { Report } from '#shared/report/schema.ts';
-import type { Section } from '#shared/table.ts';
-import { statusLabel } from '#shared/text.ts';
-import { formatUtc } from '#shared/time.ts';
+import type { Section } from '#shared/document/table.ts';
+import { statusLabel } from '#shared/base/text.ts';
+import { formatUtc } from '#shared/base/time.ts';
 import type { ProtocolLog } from '#shared/trace/protocol-log.ts';
 import { EXIT, invocationOf } from '../invocation.ts';
 import { numberFrom } from '../options.ts';

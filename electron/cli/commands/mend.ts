@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { assertWritable, writeText } from '#engine/files.ts';
+import { assertWritable, writeText } from '#engine/base/files.ts';
 import {
   bisectOffer,
   fixesOf,
@@ -11,8 +11,8 @@ import {
   mendToMarkdown,
   releaseOffer,
   trialTable,
-} from '#shared/mend/describe-mend.ts';
-import type { Mend } from '#shared/mend/mend.ts';
+} from '#shared/trials/describe-mend.ts';
+import type { Mend } from '#shared/trials/mend.ts';
 import { DOWNLOAD } from '#shared/releases/release.ts';
 import { evidenceOf } from '#shared/run/modes.ts';
 import { EXIT, invocationOf, type Invocation } from '../invocation.ts';

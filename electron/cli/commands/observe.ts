@@ -1,10 +1,10 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { z } from 'zod';
-import { readText } from '#engine/files.ts';
-import { clockFor, correctedBy, saveReading } from '#engine/history.ts';
-import { unique } from '#shared/collections.ts';
-import { InputError } from '#shared/input.ts';
-import { LIMITS } from '#shared/limits.ts';
+import { readText } from '#engine/base/files.ts';
+import { clockFor, correctedBy, saveReading } from '#engine/history/history.ts';
+import { unique } from '#shared/base/collections.ts';
+import { InputError } from '#shared/base/input.ts';
+import { LIMITS } from '#shared/base/limits.ts';
 import { parsePaste } from '#shared/plan-usage/paste.ts';
 import type { Destination, Reading } from '#shared/plan-usage/reading.ts';
 import { localClock, type Clock } from '#shared/plan-usage/reset-time.ts';

@@ -1,11 +1,11 @@
 import { Option, type Command } from 'commander';
-import { readDescriptor } from '#engine/files.ts';
+import { readDescriptor } from '#engine/base/files.ts';
 import { completeDescriptor } from '#engine/sources/probe/descriptors.ts';
 import type { ProbeInput } from '#engine/sources/probe/probe.ts';
 import { agentTable, probeLines } from '#shared/agents/describe.ts';
 import { exportAgents } from '#shared/agents/export.ts';
 import { agentReport, type AgentReport } from '#shared/agents/probe.ts';
-import { InputError } from '#shared/input.ts';
+import { InputError } from '#shared/base/input.ts';
 import { PROBE_SPEND } from '#shared/spending/notices.ts';
 import {
   askConsent,

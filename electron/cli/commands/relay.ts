@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { editorRelayFolder, installRelay } from '#engine/sources/watch/relay.ts';
-import { editorEntries } from '#shared/editors.ts';
+import { editorEntries } from '#shared/base/editors.ts';
 import { invocationOf } from '../invocation.ts';
 import { paragraphs, styled } from '../terminal.ts';
 

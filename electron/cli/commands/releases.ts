@@ -1,6 +1,6 @@
 import { Argument, type Command } from 'commander';
 import { catalogue, removeRelease, resolveVersion } from '#engine/releases/installs.ts';
-import { InputError } from '#shared/input.ts';
+import { InputError } from '#shared/base/input.ts';
 import { DOWNLOAD, releaseTable } from '#shared/releases/release.ts';
 import { invocationOf, whileCancellable, type GlobalOptions } from '../invocation.ts';
 import { paragraphs, tell, textTable } from '../terminal.ts';

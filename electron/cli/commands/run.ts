@@ -1,11 +1,11 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
-import type { Context } from '#engine/context.ts';
-import { assertWritable, writeText } from '#engine/files.ts';
+import type { Context } from '#engine/context/context.ts';
+import { assertWritable, writeText } from '#engine/base/files.ts';
 import { defaultsFor, threadToSend } from '#engine/sources/procedure/input.ts';
 import { readRecording } from '#engine/sources/replay/recording.ts';
-import { InputError } from '#shared/input.ts';
-import type { JobProgress } from '#shared/jobs.ts';
+import { InputError } from '#shared/base/input.ts';
+import type { JobProgress } from '#shared/fronts/jobs.ts';
 import { caseName } from '#shared/procedure/cases.ts';
 import { procedureOf } from '#shared/procedure/options.ts';
 import { describeSpend } from '#shared/procedure/spend.ts';
@@ -13,7 +13,7 @@ import { arePromptsWorthALook, promptLines } from '#shared/report/describe-cases
 import { planUsageLines } from '#shared/report/describe-readings.ts';
 import type { Report } from '#shared/report/schema.ts';
 import { REHEARSAL_OFFER } from '#shared/spending/notices.ts';
-import { statusLabel, toJson } from '#shared/text.ts';
+import { statusLabel, toJson } from '#shared/base/text.ts';
 import { threadWarnings } from '#shared/thread/notices.ts';
 import { outlineOf } from '#shared/thread/thread.ts';
 import { askConsent, consentOf, withCreditsOptions, type CreditsFlags } from '../consent.ts';

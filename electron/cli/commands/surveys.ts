@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
-import { assertWritable, writeText } from '#engine/files.ts';
+import { assertWritable, writeText } from '#engine/base/files.ts';
 import type { Scenario } from '#engine/jobs/scenario.ts';
 import type { SurveyInput } from '#engine/jobs/survey-runner.ts';
-import { InputError } from '#shared/input.ts';
+import { InputError } from '#shared/base/input.ts';
 import { DOWNLOAD } from '#shared/releases/release.ts';
 import {
   isAnyJudged,
@@ -10,7 +10,7 @@ import {
   surveyTable,
   surveyToMarkdown,
   type Survey,
-} from '#shared/releases/survey.ts';
+} from '#shared/trials/survey.ts';
 import { TEXT_LEGEND } from '#shared/report/requests.ts';
 import { evidenceOf } from '#shared/run/modes.ts';
 import { EXIT, invocationOf, type Invocation } from '../invocation.ts';

@@ -1,14 +1,14 @@
 import { Option, type Command } from 'commander';
-import { assertWritable, writeText } from '#engine/files.ts';
-import { shellWord } from '#shared/commands.ts';
-import { DEFAULT_MAX_REQUESTS } from '#shared/defaults.ts';
-import type { EditorSetup, JobProgress } from '#shared/jobs.ts';
+import { assertWritable, writeText } from '#engine/base/files.ts';
+import { shellWord } from '#shared/base/commands.ts';
+import { DEFAULT_MAX_REQUESTS } from '#shared/base/defaults.ts';
+import type { EditorSetup, JobProgress } from '#shared/fronts/jobs.ts';
 import { planUsageLines } from '#shared/report/describe-readings.ts';
 import { describeProgress } from '#shared/report/describe.ts';
 import { exportReport } from '#shared/report/export.ts';
 import { formatOfFile } from '#shared/report/formats.ts';
 import { REHEARSAL_OFFER, describeWatchSpend } from '#shared/spending/notices.ts';
-import { DAY } from '#shared/time.ts';
+import { DAY } from '#shared/base/time.ts';
 import { askConsent, consentOf, withCreditsOptions, type CreditsFlags } from '../consent.ts';
 import { EXIT, invocationOf } from '../invocation.ts';
 import {

@@ -1,8 +1,8 @@
 import { Readable } from 'node:stream';
 import { MessageTooLargeError, ndJsonStream, type AnyMessage } from '@agentclientprotocol/sdk';
-import { Stop } from '#shared/fault.ts';
-import { formatCount } from '#shared/figures.ts';
-import { LIMITS } from '#shared/limits.ts';
+import { Stop } from '#shared/messages/fault.ts';
+import { formatCount } from '#shared/base/figures.ts';
+import { LIMITS } from '#shared/base/limits.ts';
 import type { ClientMessage } from '#shared/trace/kept-client.ts';
 import { GRACE_MS, type Child } from '../platform/child.ts';
 

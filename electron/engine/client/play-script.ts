@@ -7,18 +7,18 @@ import {
   type AnyMessage,
   type ClientContext,
 } from '@agentclientprotocol/sdk';
-import { Stop, throwIfFault, type Fault } from '#shared/fault.ts';
-import { formatCount } from '#shared/figures.ts';
-import { LIMITS } from '#shared/limits.ts';
+import { Stop, throwIfFault, type Fault } from '#shared/messages/fault.ts';
+import { formatCount } from '#shared/base/figures.ts';
+import { LIMITS } from '#shared/base/limits.ts';
 import { newConnection, type Turn } from '#shared/requests/connection.ts';
 import { Ledger } from '#shared/requests/ledger.ts';
 import { errorFault } from '#shared/requests/turn-fault.ts';
 import { breachOf, refusalOf, type SpendRules } from '#shared/spending/gate.ts';
 import { contentBlocks, type Content, type ContentBlock } from '#shared/thread/thread.ts';
 import packageJson from '../../../package.json' with { type: 'json' };
-import { faultOf, stopOf } from '../context.ts';
+import { faultOf, stopOf } from '../context/context.ts';
 import { GRACE_MS } from '../platform/child.ts';
-import type { CountedLog } from '../sources/request-log/counted-log.ts';
+import type { CountedLog } from '../request-log/counted-log.ts';
 import { Autosave } from '../store/autosave.ts';
 import { Redactor } from '../trace/redactor.ts';
 import { Tap, type TraceSink } from '../trace/tap.ts';

@@ -1,6 +1,6 @@
 // Whether a Claude Code in a rehearsal keeps to the simulator and to the rehearsal's files.
 import { dirname, join, resolve } from 'node:path';
-import type { Fault } from '#shared/fault.ts';
+import type { Fault } from '#shared/messages/fault.ts';
 import { isInside, realPathOf } from '../platform/paths.ts';
 import { outputOf } from '../platform/primitives.ts';
 import { settingsText } from '../platform/settings-text.ts';

@@ -1,7 +1,7 @@
 import { expect } from 'vitest';
 import { ROOT } from '#fixtures/operator.ts';
 import { test } from '#fixtures/test.ts';
-import { programText } from '../programs/text.ts';
+import { programText } from '../context/program-text.ts';
 import { Guard } from './guard.ts';
 
 test('the guard’s text fits into a command line on Windows', () => {

@@ -1,5 +1,5 @@
 // Holds each Claude Code among a job's processes against the job's rule.
-import type { Fault } from '#shared/fault.ts';
+import type { Fault } from '#shared/messages/fault.ts';
 import { isInside } from '../platform/paths.ts';
 import { sendSignal } from '../platform/primitives.ts';
 import type { Environment, RunningProcess } from '../platform/system.ts';

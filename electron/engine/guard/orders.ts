@@ -1,5 +1,5 @@
 // What the console and its guard tell each other, as lines of JSON.
-import type { Fault } from '#shared/fault.ts';
+import type { Fault } from '#shared/messages/fault.ts';
 import type { Environment } from '../platform/system.ts';
 
 /** Every process of a job inherits this, and a daemon keeps it when it loses its parent. */

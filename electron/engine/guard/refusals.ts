@@ -1,5 +1,5 @@
 // Where the guard sees no processes, a job that depends on that is refused.
-import type { Fault } from '#shared/fault.ts';
+import type { Fault } from '#shared/messages/fault.ts';
 import type { Program } from '../platform/child.ts';
 import type { System } from '../platform/system.ts';
 

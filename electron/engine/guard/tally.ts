@@ -1,7 +1,7 @@
 // The guard's own check of a live run's count, which holds while the console is stopped or stuck.
 import { readdirSync, statfsSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Fault } from '#shared/fault.ts';
+import type { Fault } from '#shared/messages/fault.ts';
 import { orUndefined } from '../platform/primitives.ts';
 import { DEBUG_FILE, SIDE_QUERY, isRequestFile, readDebugLog } from './log-folder.ts';
 import type { Tally } from './orders.ts';

@@ -1,11 +1,11 @@
 import { UNKNOWN_PLAN_STATE } from '#shared/plan-usage/from-runtime.ts';
 import type { Readiness } from '#shared/spending/prerequisites.ts';
-import type { Context } from '../context.ts';
-import { randomId } from '../digest.ts';
+import type { Context } from '../context/context.ts';
+import { randomId } from '../base/digest.ts';
 import { findAdapter } from '../runtime/adapter.ts';
-import { openBackend, type AdapterChoice } from '../runtime/backend.ts';
-import { openStage } from '../runtime/stage.ts';
-import type { JobControl } from './control.ts';
+import { openBackend, type AdapterChoice } from '../launch/backend.ts';
+import { openStage } from '../launch/stage.ts';
+import type { JobControl } from '../context/control.ts';
 
 /** Does what a run does before its first case, and stops there. It spends nothing. */
 export function check(

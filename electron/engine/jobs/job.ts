@@ -1,6 +1,6 @@
 // Whatever the operator starts has one shape: a spec, progress, a signal that cancels it, a result.
-import type { JobKind } from '#shared/jobs.ts';
-import type { Context } from '../context.ts';
+import type { JobKind } from '#shared/fronts/jobs.ts';
+import type { Context } from '../context/context.ts';
 import { holdRelease, resolveVersion } from '../releases/installs.ts';
 import { learnAccount } from '../runtime/environment.ts';
 import { audit } from '../sources/audit/audit.ts';
@@ -9,7 +9,7 @@ import { probe } from '../sources/probe/probe.ts';
 import { qualify } from '../sources/procedure/qualify.ts';
 import { watch } from '../sources/watch/watch.ts';
 import { check } from './check.ts';
-import type { JobControl } from './control.ts';
+import type { JobControl } from '../context/control.ts';
 import { findFix } from './mend.ts';
 import { surveyReleases } from './surveys.ts';
 

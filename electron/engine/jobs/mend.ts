@@ -2,9 +2,9 @@
 import { gt, rcompare, valid } from 'semver';
 import { describePlace } from '#shared/cache/block-diff.ts';
 import type { Finding } from '#shared/cache/findings.ts';
-import { unique } from '#shared/collections.ts';
-import { InputError } from '#shared/input.ts';
-import { describeSetup } from '#shared/mend/describe-mend.ts';
+import { unique } from '#shared/base/collections.ts';
+import { InputError } from '#shared/base/input.ts';
+import { describeSetup } from '#shared/trials/describe-mend.ts';
 import {
   assignmentsIn,
   keyOf,
@@ -18,15 +18,15 @@ import {
   type Mend,
   type Trial,
   type TrialSetup,
-} from '#shared/mend/mend.ts';
+} from '#shared/trials/mend.ts';
 import { describeFinding } from '#shared/report/describe-findings.ts';
 import { outcome } from '#shared/report/describe.ts';
 import type { Report } from '#shared/report/schema.ts';
 import { difference } from '#shared/trace/tokens.ts';
-import { stopOf, type Context } from '../context.ts';
-import { inspectRequests } from '../inspect.ts';
+import { stopOf, type Context } from '../context/context.ts';
+import { inspectRequests } from '../history/inspect.ts';
 import { holdRelease, installedReleases, resolveVersion } from '../releases/installs.ts';
-import type { JobControl } from './control.ts';
+import type { JobControl } from '../context/control.ts';
 import { runTrial, type TrialRun, type WatchScenario } from './trial.ts';
 
 export interface MendInput {

@@ -1,10 +1,10 @@
 // What a run does: the three cases, or a watched client.
 import type { Report } from '#shared/report/schema.ts';
-import type { Context } from '../context.ts';
+import type { Context } from '../context/context.ts';
 import type { RunInput } from '../sources/procedure/input.ts';
 import { qualify } from '../sources/procedure/qualify.ts';
 import { watch, type WatchInput } from '../sources/watch/watch.ts';
-import type { JobControl } from './control.ts';
+import type { JobControl } from '../context/control.ts';
 
 export type Scenario = ({ kind: 'procedure' } & RunInput) | ({ kind: 'watch' } & WatchInput);
 

@@ -2,20 +2,20 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { z } from 'zod';
-import { Stop } from '#shared/fault.ts';
-import { messageOf, tryJson } from '#shared/input.ts';
+import { Stop } from '#shared/messages/fault.ts';
+import { messageOf, tryJson } from '#shared/base/input.ts';
 import {
   releaseResultOf,
   uninstalledResult,
   type ReleaseResult,
   type Survey,
-} from '#shared/releases/survey.ts';
-import { stopOf, type Context } from '../context.ts';
+} from '#shared/trials/survey.ts';
+import { stopOf, type Context } from '../context/context.ts';
 import { remove } from '../platform/remove.ts';
-import { digest } from '../digest.ts';
+import { digest } from '../base/digest.ts';
 import { holdRelease, type HeldRelease } from '../releases/installs.ts';
 import { storing } from '../store/database.ts';
-import type { JobControl } from './control.ts';
+import type { JobControl } from '../context/control.ts';
 import { rehearse, type Scenario } from './scenario.ts';
 
 export interface SurveyInput {

@@ -1,21 +1,21 @@
 import { describePlace } from '#shared/cache/block-diff.ts';
-import { unique } from '#shared/collections.ts';
-import { Stop } from '#shared/fault.ts';
-import { plural } from '#shared/figures.ts';
-import { InputError } from '#shared/input.ts';
+import { unique } from '#shared/base/collections.ts';
+import { Stop } from '#shared/messages/fault.ts';
+import { plural } from '#shared/base/figures.ts';
+import { InputError } from '#shared/base/input.ts';
 import {
   nextToTry,
   releasesBetween,
   stepsLeft,
   suspects,
   type Verdicts,
-} from '#shared/releases/bisect.ts';
-import type { ReleaseResult, Survey } from '#shared/releases/survey.ts';
+} from '#shared/trials/bisect.ts';
+import type { ReleaseResult, Survey } from '#shared/trials/survey.ts';
 import { describeFinding } from '#shared/report/describe-findings.ts';
-import type { Context } from '../context.ts';
-import { inspectRequests } from '../inspect.ts';
+import type { Context } from '../context/context.ts';
+import { inspectRequests } from '../history/inspect.ts';
 import { catalogue, resolveVersion } from '../releases/installs.ts';
-import type { JobControl } from './control.ts';
+import type { JobControl } from '../context/control.ts';
 import { SurveyRunner, type SurveyInput } from './survey-runner.ts';
 
 function sweep(context: Context, input: SurveyInput, control: JobControl): Promise<Survey> {

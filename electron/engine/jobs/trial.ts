@@ -1,12 +1,12 @@
 // Rehearses a scenario with a trial's changes.
-import { assignmentsIn, optionsIn, type TrialSetup } from '#shared/mend/mend.ts';
-import { publishable, type MissingLine } from '#shared/mend/missing-lines.ts';
+import { assignmentsIn, optionsIn, type TrialSetup } from '#shared/trials/mend.ts';
+import { publishable, type MissingLine } from '#shared/trials/missing-lines.ts';
 import type { Report } from '#shared/report/schema.ts';
 import { parseRuntimeEnv } from '#shared/run/runtime-env.ts';
-import type { Context } from '../context.ts';
+import type { Context } from '../context/context.ts';
 import { holdRelease } from '../releases/installs.ts';
 import { ContextLines } from '../sources/watch/context-lines.ts';
-import type { JobControl } from './control.ts';
+import type { JobControl } from '../context/control.ts';
 import { rehearse, type Scenario } from './scenario.ts';
 
 export type WatchScenario = Extract<Scenario, { kind: 'watch' }>;

@@ -1,4 +1,4 @@
-import { LIMITS } from '#shared/limits.ts';
+import { LIMITS } from '#shared/base/limits.ts';
 import { Child, type Exit, type Program } from './child.ts';
 
 export interface Output extends Exit {

@@ -2,7 +2,7 @@ import { addAbortListener } from 'node:events';
 import type { Readable, Writable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { execa } from 'execa';
-import { LIMITS } from '#shared/limits.ts';
+import { LIMITS } from '#shared/base/limits.ts';
 import { guardGroup, holdsOnlyZombies } from './group.ts';
 import type { Environment } from './system.ts';
 

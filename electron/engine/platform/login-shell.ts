@@ -1,7 +1,7 @@
 import { delimiter } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { shellEnv } from 'shell-env';
-import { unique } from '#shared/collections.ts';
+import { unique } from '#shared/base/collections.ts';
 import type { Environment } from './system.ts';
 
 /** A start-up file can wait for input that never comes. */

@@ -3,7 +3,7 @@
 import { watch } from 'node:fs';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Fault } from '#shared/fault.ts';
+import type { Fault } from '#shared/messages/fault.ts';
 import { Family } from '../guard/family.ts';
 import { Inspector } from '../guard/inspector.ts';
 import type { GuardReport, Orders } from '../guard/orders.ts';

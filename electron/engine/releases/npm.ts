@@ -1,12 +1,12 @@
 // The operator's own npm, with their own registry, proxy and configuration.
 import { z } from 'zod';
-import { Stop } from '#shared/fault.ts';
-import { messageOf, tryJson } from '#shared/input.ts';
-import { ADAPTER_PACKAGE, SDK_PACKAGE } from '#shared/pin.ts';
-import { versionSchema } from '#shared/schemas.ts';
-import { truncate } from '#shared/text.ts';
-import { MINUTE } from '#shared/time.ts';
-import { stopOf, type Context } from '../context.ts';
+import { Stop } from '#shared/messages/fault.ts';
+import { messageOf, tryJson } from '#shared/base/input.ts';
+import { ADAPTER_PACKAGE, SDK_PACKAGE } from '#shared/base/pin.ts';
+import { versionSchema } from '#shared/base/schemas.ts';
+import { truncate } from '#shared/base/text.ts';
+import { MINUTE } from '#shared/base/time.ts';
+import { stopOf, type Context } from '../context/context.ts';
 import { capture } from '../platform/capture.ts';
 
 const TIMEOUTS = { view: MINUTE, install: 30 * MINUTE };

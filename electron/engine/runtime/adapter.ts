@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
 import { basename, delimiter, dirname, join, resolve } from 'node:path';
 import which from 'which';
-import { isScript } from '#shared/commands.ts';
-import { Stop } from '#shared/fault.ts';
-import { ADAPTER_NAME } from '#shared/pin.ts';
-import type { Runtime } from '#shared/runtime.ts';
-import { MINUTE } from '#shared/time.ts';
-import type { Context } from '../context.ts';
+import { isScript } from '#shared/base/commands.ts';
+import { Stop } from '#shared/messages/fault.ts';
+import { ADAPTER_NAME } from '#shared/base/pin.ts';
+import type { Runtime } from '#shared/base/runtime.ts';
+import { MINUTE } from '#shared/base/time.ts';
+import type { Context } from '../context/context.ts';
 import { capture } from '../platform/capture.ts';
 import type { Program } from '../platform/child.ts';
 import type { Environment } from '../platform/system.ts';

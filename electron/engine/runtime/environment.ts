@@ -1,8 +1,8 @@
 // Keeps the operator's keys, hosts, models and cache switches away from the runtime.
 import { join, resolve } from 'node:path';
-import { unique } from '#shared/collections.ts';
-import type { Notice } from '#shared/schemas.ts';
-import type { Context } from '../context.ts';
+import { unique } from '#shared/base/collections.ts';
+import type { Notice } from '#shared/messages/warnings.ts';
+import type { Context } from '../context/context.ts';
 import type { Environment } from '../platform/system.ts';
 import { managedNotices, readManagedSettings, readSettings, type Settings } from './settings.ts';
 

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { z } from 'zod';
-import { tryJson } from '#shared/input.ts';
-import type { Scrubber } from '#shared/scrub.ts';
+import { tryJson } from '#shared/base/input.ts';
+import type { Scrubber } from '#shared/base/scrub.ts';
 import { wireText } from '#shared/trace/keep.ts';
 import { capture, type Output } from '../platform/capture.ts';
 import type { Program } from '../platform/child.ts';

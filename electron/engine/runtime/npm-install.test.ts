@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect } from 'vitest';
 import { ADAPTER, ROOT } from '#fixtures/operator.ts';
 import { test } from '#fixtures/test.ts';
-import { ADAPTER_PACKAGE } from '#shared/pin.ts';
+import { ADAPTER_PACKAGE } from '#shared/base/pin.ts';
 import { check } from '../jobs/check.ts';
 import { adapterProgram } from './adapter.ts';
 import { npmInstallAt } from './npm-install.ts';

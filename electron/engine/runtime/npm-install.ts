@@ -3,8 +3,8 @@ import { readFileSync, realpathSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { SDK_PACKAGE, type Versions } from '#shared/pin.ts';
-import { versionSchema } from '#shared/schemas.ts';
+import { SDK_PACKAGE, type Versions } from '#shared/base/pin.ts';
+import { versionSchema } from '#shared/base/schemas.ts';
 import { orUndefined } from '../platform/primitives.ts';
 
 /** The last line of the .cmd file that npm writes on Windows in place of a link. */

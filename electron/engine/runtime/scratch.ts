@@ -1,7 +1,7 @@
 import { mkdirSync, realpathSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import type { Context } from '../context.ts';
+import type { Context } from '../context/context.ts';
 import type { Environment } from '../platform/system.ts';
 import { guardFolder } from '../platform/group.ts';
 import { storing } from '../store/database.ts';

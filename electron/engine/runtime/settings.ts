@@ -2,10 +2,10 @@
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { unique } from '#shared/collections.ts';
-import { tryJson } from '#shared/input.ts';
-import type { Notice } from '#shared/schemas.ts';
-import { truncate } from '#shared/text.ts';
+import { unique } from '#shared/base/collections.ts';
+import { tryJson } from '#shared/base/input.ts';
+import type { Notice } from '#shared/messages/warnings.ts';
+import { truncate } from '#shared/base/text.ts';
 import { lenient, wireText } from '#shared/trace/keep.ts';
 import { SYSTEM } from '../platform/current.ts';
 import { settingsText } from '../platform/settings-text.ts';

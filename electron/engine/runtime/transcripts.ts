@@ -3,8 +3,8 @@ import { randomUUID } from 'node:crypto';
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Stop } from '#shared/fault.ts';
-import { tryJson } from '#shared/input.ts';
+import { Stop } from '#shared/messages/fault.ts';
+import { tryJson } from '#shared/base/input.ts';
 import { SESSION_TITLE } from '#shared/thread/session-options.ts';
 import { contentBlocks, holds } from '#shared/thread/thread.ts';
 import {

@@ -1,7 +1,7 @@
 import { on } from 'node:events';
 import { z } from 'zod';
-import { tryJson } from '#shared/input.ts';
-import { LIMITS } from '#shared/limits.ts';
+import { tryJson } from '#shared/base/input.ts';
+import { LIMITS } from '#shared/base/limits.ts';
 import {
   UNKNOWN_PLAN_STATE,
   planStateOf,

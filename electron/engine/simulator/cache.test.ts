@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { MINUTE } from '#shared/time.ts';
+import { MINUTE } from '#shared/base/time.ts';
 import { PromptCache } from './cache.ts';
 import { MessagesApi } from './messages.ts';
 import { blocksOf, requestSchema } from './prompt.ts';

@@ -1,7 +1,7 @@
 // The published rules of prompt caching. It sees request bodies and a clock, and nothing else.
 import { LIFETIMES, cacheMinimumOf, isInReach } from '#shared/cache/rules.ts';
 import type { CacheOutcome } from '#shared/trace/prompt.ts';
-import { digest } from '../digest.ts';
+import { digest } from '../base/digest.ts';
 import { settingsOf, type MessagesRequest, type PromptBlock } from './prompt.ts';
 
 const MOST_MARKS = 4;

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { causeNamed } from '#shared/cache/causes.ts';
 import { causeOf } from '#shared/cache/explain.ts';
 import { Ledger } from '#shared/requests/ledger.ts';
-import { Scrubber } from '#shared/scrub.ts';
+import { Scrubber } from '#shared/base/scrub.ts';
 import { PromptTap } from '../trace/prompt-tap.ts';
 import { Redactor } from '../trace/redactor.ts';
 import { MessagesApi } from './messages.ts';

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { DAY } from '#shared/time.ts';
+import { DAY } from '#shared/base/time.ts';
 
 export interface MadeUpAccount {
   email: string;

@@ -1,10 +1,10 @@
 // POST /v1/messages, without the HTTP.
 import { estimateTokens } from '#shared/cache/rules.ts';
-import { InputError } from '#shared/input.ts';
-import { alwaysThinks } from '#shared/models.ts';
+import { InputError } from '#shared/base/input.ts';
+import { alwaysThinks } from '#shared/base/models.ts';
 import type { ScriptedReply } from '#shared/run/replies.ts';
 import type { Purpose } from '#shared/trace/events.ts';
-import { digest, randomId } from '../digest.ts';
+import { digest, randomId } from '../base/digest.ts';
 import { PromptCache, markProblem, type Served } from './cache.ts';
 import type { MessagesRequest, PromptBlock } from './prompt.ts';
 import { seeRequest, type SeenRequest } from './seen-request.ts';

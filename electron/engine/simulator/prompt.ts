@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { estimateTokens, isEffortFree } from '#shared/cache/rules.ts';
 import { lenient } from '#shared/trace/keep.ts';
 import type { Block } from '#shared/trace/prompt.ts';
-import { digest } from '../digest.ts';
+import { digest } from '../base/digest.ts';
 
 /** About what the service charges for a large picture, whatever the size of its file. */
 const MEDIA_TOKENS = 1_500;

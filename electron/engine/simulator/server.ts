@@ -2,8 +2,8 @@ import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
-import { InputError, parseJsonInput } from '#shared/input.ts';
-import { LIMITS } from '#shared/limits.ts';
+import { InputError, parseJsonInput } from '#shared/base/input.ts';
+import { LIMITS } from '#shared/base/limits.ts';
 import type { OtherRequest } from '#shared/trace/events.ts';
 import { tokensIn } from './cache.ts';
 import {

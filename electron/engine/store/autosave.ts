@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Stop } from '#shared/fault.ts';
+import { Stop } from '#shared/messages/fault.ts';
 import { LOCK_WAIT_MS, type Database } from './database.ts';
 
 const BURST_MS = 25;

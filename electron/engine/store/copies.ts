@@ -5,7 +5,7 @@ import type { DatabaseSync } from 'node:sqlite';
 import { isDeepStrictEqual } from 'node:util';
 import type { Agent } from '#shared/agents/probe.ts';
 import { withoutSecrets } from '#shared/agents/secrets.ts';
-import { scrubPatterns } from '#shared/scrub.ts';
+import { scrubPatterns } from '#shared/base/scrub.ts';
 import { agentKey } from './agent-key.ts';
 import { makePrivate, openSqlite } from './sqlite.ts';
 

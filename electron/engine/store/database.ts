@@ -1,16 +1,17 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { DatabaseSync, SQLInputValue, SQLOutputValue } from 'node:sqlite';
-import { Stop } from '#shared/fault.ts';
-import { messageOf, tryJson, type Parser } from '#shared/input.ts';
+import { Stop } from '#shared/messages/fault.ts';
+import { messageOf, tryJson, type Parser } from '#shared/base/input.ts';
 import { remove } from '../platform/remove.ts';
 import { inEachCopy } from './copies.ts';
 import { withoutEarlierIdentifiers } from './earlier-identifiers.ts';
-import { migrate } from './migrate.ts';
+import { migrate } from './migrations/migrate.ts';
 import { REQUESTS_TABLE } from './request-rows.ts';
+import { SEARCH_TABLES } from './search-tables.ts';
 import { makePrivate, openSqlite } from './sqlite.ts';
 
-export const FORMAT = 3;
+export const FORMAT = 4;
 const APPLICATION_ID = 0x41_43_50_51;
 /** How long another program may keep the store locked. */
 export const LOCK_WAIT_MS = 60_000;
@@ -33,7 +34,7 @@ const SCHEMA = `
   );
   CREATE INDEX IF NOT EXISTS traces_by_run ON traces (run);
   ${REQUESTS_TABLE}
-  CREATE TABLE IF NOT EXISTS searches (id TEXT PRIMARY KEY, search TEXT NOT NULL);
+  ${SEARCH_TABLES}
   CREATE TABLE IF NOT EXISTS session_files (
     key TEXT PRIMARY KEY, places TEXT NOT NULL, state TEXT NOT NULL,
     first_at INTEGER NOT NULL, last_at INTEGER NOT NULL,  file TEXT NOT NULL

@@ -1,6 +1,6 @@
 // Runs and audits that an earlier release stored can hold identifiers that it did not recognise.
 // They are removed as the entry is read, so that no export has them.
-import { CLOUD_ACCOUNT } from '#shared/scrub.ts';
+import { CLOUD_ACCOUNT } from '#shared/base/scrub.ts';
 
 /** The warning with which an import named the unrelated files of a folder. */
 const STRAY_FILES = /(?<="Left out, as no conversation in a known form): (?:[^"\\]|\\.)*/g;

@@ -1,5 +1,5 @@
-import { unique } from '#shared/collections.ts';
-import { InputError } from '#shared/input.ts';
+import { unique } from '#shared/base/collections.ts';
+import { InputError } from '#shared/base/input.ts';
 import {
   storedReadingSchema,
   type Phase,

@@ -3,8 +3,8 @@
 import { existsSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { Stop } from '#shared/fault.ts';
-import { abbreviateHome, expandHome } from '../home.ts';
+import { Stop } from '#shared/messages/fault.ts';
+import { abbreviateHome, expandHome } from '../base/home.ts';
 import { remove } from '../platform/remove.ts';
 import { storing, type Database } from './database.ts';
 import { tryLock } from './lock.ts';

@@ -1,12 +1,12 @@
 import { z } from 'zod';
-import { InputError } from '#shared/input.ts';
+import { InputError } from '#shared/base/input.ts';
 import { buildReport } from '#shared/report/build.ts';
 import type { Report } from '#shared/report/schema.ts';
 import { runsMatching } from '#shared/report/search.ts';
 import { summarize, type RunSummary } from '#shared/report/summary.ts';
 import { Ledger } from '#shared/requests/ledger.ts';
 import { runRecordSchema, type RunRecord } from '#shared/run/record.ts';
-import { DAY } from '#shared/time.ts';
+import { DAY } from '#shared/base/time.ts';
 import type { TraceEvent } from '#shared/trace/events.ts';
 import type { Database } from './database.ts';
 import type { Readings } from './readings.ts';

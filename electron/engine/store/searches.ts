@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import type { SearchResult, StoredSearch } from '#shared/searches.ts';
-import { randomId } from '../digest.ts';
+import type { SearchResult, StoredSearch } from '#shared/trials/searches.ts';
+import { randomId } from '../base/digest.ts';
 import type { Database } from './database.ts';
 
 /** Finished sweeps, bisects and mends. Their rehearsals are runs of their own. */

@@ -7,8 +7,8 @@ import { test } from '#fixtures/test.ts';
 import { parseDescriptorFile } from '#shared/agents/descriptor.ts';
 import { exportAgents } from '#shared/agents/export.ts';
 import { agentReport } from '#shared/agents/probe.ts';
-import { createContext } from '../context.ts';
-import { annotate, deleteReading, deleteRun, saveReading } from '../history.ts';
+import { createContext } from '../context/context.ts';
+import { annotate, deleteReading, deleteRun, saveReading } from '../history/history.ts';
 import { FORMAT } from './database.ts';
 import { openSqlite } from './sqlite.ts';
 

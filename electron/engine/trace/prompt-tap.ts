@@ -3,9 +3,9 @@
 import { z } from 'zod';
 import { blocksShownFor, divergenceOf } from '#shared/cache/divergence.ts';
 import type { JudgedRequest } from '#shared/cache/judge.ts';
-import { LIMITS } from '#shared/limits.ts';
+import { LIMITS } from '#shared/base/limits.ts';
 import { isMainConversation } from '#shared/requests/request.ts';
-import { truncate } from '#shared/text.ts';
+import { truncate } from '#shared/base/text.ts';
 import type { OtherRequest, RequestEvent } from '#shared/trace/events.ts';
 import { PromptEncoder, labelOf, sectionsOf, type Block } from '#shared/trace/prompt.ts';
 import type { Exchange } from '../simulator/messages.ts';

@@ -1,18 +1,18 @@
 // A run in progress: its trace and record, kept in step with the store and with the front.
-import type { Fault } from '#shared/fault.ts';
-import { PINNED } from '#shared/pin.ts';
+import type { Fault } from '#shared/messages/fault.ts';
+import { PINNED } from '#shared/base/pin.ts';
 import { readingOfEvent } from '#shared/plan-usage/from-runtime.ts';
 import type { Phase, Reading, StoredReading } from '#shared/plan-usage/reading.ts';
 import { assess, buildReport } from '#shared/report/build.ts';
 import type { Report } from '#shared/report/schema.ts';
 import { Ledger } from '#shared/requests/ledger.ts';
 import type { CommonRecord, RunRecord } from '#shared/run/record.ts';
-import { UNKNOWN_RUNTIME } from '#shared/runtime.ts';
+import { UNKNOWN_RUNTIME } from '#shared/base/runtime.ts';
 import type { Fact, TraceEvent } from '#shared/trace/events.ts';
 import packageJson from '../../../package.json' with { type: 'json' };
-import { faultOf, type Context } from '../context.ts';
-import { randomId } from '../digest.ts';
-import type { JobControl } from '../jobs/control.ts';
+import { faultOf, type Context } from '../context/context.ts';
+import { randomId } from '../base/digest.ts';
+import type { JobControl } from '../context/control.ts';
 import { Autosave } from '../store/autosave.ts';
 import { placeIn, type Placement } from '../store/readings.ts';
 import type { Resources } from '../store/resources.ts';

@@ -1,12 +1,12 @@
 // The one door through which another program's words enter. Identifiers go no further.
 import { z } from 'zod';
-import { LIMITS } from '#shared/limits.ts';
-import { Scrubber, scrubPatterns } from '#shared/scrub.ts';
+import { LIMITS } from '#shared/base/limits.ts';
+import { Scrubber, scrubPatterns } from '#shared/base/scrub.ts';
 import { lenient, wireText, type Keep } from '#shared/trace/keep.ts';
 import { keptAgentMessage, type AgentMessage } from '#shared/trace/kept-agent.ts';
 import { keptClientMessage, type ClientMessage } from '#shared/trace/kept-client.ts';
 import { keptApiMessage, type ApiMessage } from '#shared/trace/kept-sdk.ts';
-import { digest, randomId } from '../digest.ts';
+import { digest, randomId } from '../base/digest.ts';
 import { Quotations } from './quotations.ts';
 
 /** The protocol's own words. An organisation that is called "Max" must not erase the plan. */

@@ -1,8 +1,8 @@
 // Turns what passes over one ACP connection into trace events, whoever the client is.
 import { z } from 'zod';
-import { Stop, type Fault } from '#shared/fault.ts';
-import { formatCount } from '#shared/figures.ts';
-import { LIMITS } from '#shared/limits.ts';
+import { Stop, type Fault } from '#shared/messages/fault.ts';
+import { formatCount } from '#shared/base/figures.ts';
+import { LIMITS } from '#shared/base/limits.ts';
 import type { ConnectionEvent, Direction, EventOf, Fact, Utterance } from '#shared/trace/events.ts';
 import { lenient, wireText } from '#shared/trace/keep.ts';
 import type { AgentMessage, Chunk } from '#shared/trace/kept-agent.ts';

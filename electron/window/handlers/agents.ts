@@ -1,11 +1,11 @@
-import { readDescriptor } from '#engine/files.ts';
+import { readDescriptor } from '#engine/base/files.ts';
 import { completeDescriptor } from '#engine/sources/probe/descriptors.ts';
 import { agentKey } from '#engine/store/agent-key.ts';
 import { formatCommandLine, parseCommandLine } from '#shared/agents/command-line.ts';
 import { agentTable, probeLines } from '#shared/agents/describe.ts';
 import type { GivenAgent } from '#shared/agents/descriptor.ts';
 import { agentReport } from '#shared/agents/probe.ts';
-import type { AgentForm, Handlers } from '#shared/ipc.ts';
+import type { AgentForm, Handlers } from '#shared/fronts/ipc.ts';
 import { PROBE_SPEND } from '#shared/spending/notices.ts';
 import { askPathsToOpen, confirmCommand } from '../dialogs.ts';
 import type { WindowEngine } from '../window-engine.ts';

@@ -1,4 +1,4 @@
-import type { Handlers } from '#shared/ipc.ts';
+import type { Handlers } from '#shared/fronts/ipc.ts';
 import type { WindowEngine } from '../window-engine.ts';
 import { agentHandlers } from './agents.ts';
 import { exportHandlers } from './exports.ts';

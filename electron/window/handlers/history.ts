@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { configFolder } from '#engine/runtime/environment.ts';
-import type { Handlers } from '#shared/ipc.ts';
-import { compareReports, comparisonTable } from '#shared/report/compare.ts';
+import type { Handlers } from '#shared/fronts/ipc.ts';
+import { compareReports, comparisonTable } from '#shared/comparison/compare.ts';
 import { askPathsToOpen } from '../dialogs.ts';
 import type { WindowEngine } from '../window-engine.ts';
 

@@ -1,5 +1,5 @@
-import { InputError } from '#shared/input.ts';
-import type { Handlers } from '#shared/ipc.ts';
+import { InputError } from '#shared/base/input.ts';
+import type { Handlers } from '#shared/fronts/ipc.ts';
 import type { WindowEngine } from '../window-engine.ts';
 
 type Names =

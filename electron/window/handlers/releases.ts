@@ -1,7 +1,7 @@
 import type { Scenario } from '#engine/jobs/scenario.ts';
 import { catalogue, removeRelease, type HeldRelease } from '#engine/releases/installs.ts';
-import { InputError } from '#shared/input.ts';
-import type { Choices, Handlers, Shown } from '#shared/ipc.ts';
+import { InputError } from '#shared/base/input.ts';
+import type { Choices, Handlers, Shown } from '#shared/fronts/ipc.ts';
 import { scenarioOf } from '../scenario.ts';
 import type { WindowEngine } from '../window-engine.ts';
 

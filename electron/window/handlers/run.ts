@@ -1,11 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
-import { randomId } from '#engine/digest.ts';
+import { randomId } from '#engine/base/digest.ts';
 import { runJob } from '#engine/jobs/job.ts';
 import { findAdapter } from '#engine/runtime/adapter.ts';
 import { threadDigest, threadToSend } from '#engine/sources/procedure/input.ts';
-import { Stop } from '#shared/fault.ts';
-import { InputError } from '#shared/input.ts';
-import type { Handlers, Shown } from '#shared/ipc.ts';
+import { Stop } from '#shared/messages/fault.ts';
+import { InputError } from '#shared/base/input.ts';
+import type { Handlers, Shown } from '#shared/fronts/ipc.ts';
 import { askFolder, askPathsToOpen } from '../dialogs.ts';
 import { scenarioOf } from '../scenario.ts';
 import type { WindowEngine } from '../window-engine.ts';

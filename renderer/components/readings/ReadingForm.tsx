@@ -6,7 +6,7 @@ import {
   type Reading,
   type StoredReading,
 } from '#shared/plan-usage/reading.ts';
-import { formatLocal } from '#shared/time.ts';
+import { formatLocal } from '#shared/base/time.ts';
 import { ask, useAction, useReply } from '../../state/api.ts';
 import type { Draft } from '../../state/drafts.ts';
 import { setDraft, update, useFlow, whileSaving } from '../../state/flow.ts';

@@ -1,8 +1,8 @@
 import type { JSX } from 'react';
 import { describeAge } from '#shared/plan-usage/describe.ts';
 import { isOperators, type StoredReading } from '#shared/plan-usage/reading.ts';
-import { capitalize } from '#shared/text.ts';
-import { formatLocal } from '#shared/time.ts';
+import { capitalize } from '#shared/base/text.ts';
+import { formatLocal } from '#shared/base/time.ts';
 import { ask } from '../../state/api.ts';
 import { current, update } from '../../state/flow.ts';
 import { DeleteButton } from '../Dialog.tsx';

@@ -1,5 +1,5 @@
 import type { JSX } from 'react';
-import { LIMITS } from '#shared/limits.ts';
+import { LIMITS } from '#shared/base/limits.ts';
 import { windowLabel } from '#shared/plan-usage/reading.ts';
 import type { TypedWindow } from '#shared/plan-usage/typed.ts';
 import { Button } from '../Button.tsx';

@@ -1,6 +1,6 @@
 import type { StoredReading } from '#shared/plan-usage/reading.ts';
 import type { TypedWindow } from '#shared/plan-usage/typed.ts';
-import { formatLocal } from '#shared/time.ts';
+import { formatLocal } from '#shared/base/time.ts';
 import type { Draft } from '../../state/drafts.ts';
 
 export const FIXED_WINDOWS = ['five_hour', 'seven_day'];

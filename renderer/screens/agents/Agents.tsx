@@ -1,10 +1,10 @@
 import { useState, type JSX } from 'react';
 import type { AgentReport } from '#shared/agents/probe.ts';
-import { messageFor } from '#shared/fault.ts';
-import type { AgentView } from '#shared/ipc.ts';
+import { messageFor } from '#shared/messages/fault.ts';
+import type { AgentView } from '#shared/fronts/ipc.ts';
 import { isAlert } from '#shared/spending/alerts.ts';
-import { statusLabel } from '#shared/text.ts';
-import { formatLocal } from '#shared/time.ts';
+import { statusLabel } from '#shared/base/text.ts';
+import { formatLocal } from '#shared/base/time.ts';
 import { Button } from '../../components/Button.tsx';
 import { DeleteButton, Dialog } from '../../components/Dialog.tsx';
 import { Export } from '../../components/Export.tsx';

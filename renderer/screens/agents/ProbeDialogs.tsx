@@ -1,6 +1,6 @@
 import { useState, type JSX } from 'react';
 import type { AgentReport } from '#shared/agents/probe.ts';
-import type { AgentForm } from '#shared/ipc.ts';
+import type { AgentForm } from '#shared/fronts/ipc.ts';
 import type { CreditsSwitch } from '#shared/plan-usage/from-runtime.ts';
 import { PROBE_SPEND } from '#shared/spending/notices.ts';
 import { Button } from '../../components/Button.tsx';

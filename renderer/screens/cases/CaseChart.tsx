@@ -1,10 +1,10 @@
 import type { JSX } from 'react';
-import { UNREPORTED } from '#shared/figures.ts';
+import { UNREPORTED } from '#shared/base/figures.ts';
 import { CASES } from '#shared/procedure/cases.ts';
 import { barsOf, type Bar } from '#shared/report/chart.ts';
 import { counterCells, describeLifetimes } from '#shared/report/describe-cases.ts';
 import type { CaseReport, Report } from '#shared/report/schema.ts';
-import { truncate } from '#shared/text.ts';
+import { truncate } from '#shared/base/text.ts';
 import { COUNTER_LABELS } from '#shared/trace/tokens.ts';
 import { BarLegend, StackedBar } from '../../components/StackedBar.tsx';
 import { Status } from '../../components/Status.tsx';

@@ -1,7 +1,7 @@
 import type { JSX } from 'react';
-import { formatCount, plural } from '#shared/figures.ts';
+import { formatCount, plural } from '#shared/base/figures.ts';
 import type { CaseReport } from '#shared/report/schema.ts';
-import { toJson } from '#shared/text.ts';
+import { toJson } from '#shared/base/text.ts';
 import type { ProtocolLog } from '#shared/trace/protocol-log.ts';
 import { Scroller } from '../../components/content.tsx';
 

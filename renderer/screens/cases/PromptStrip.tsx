@@ -1,6 +1,6 @@
 import type { JSX } from 'react';
 import type { BlockDiff } from '#shared/cache/block-diff.ts';
-import { plural } from '#shared/figures.ts';
+import { plural } from '#shared/base/figures.ts';
 import { describeExtraRequests, describePrompt } from '#shared/report/describe-cases.ts';
 import type { CaseReport } from '#shared/report/schema.ts';
 import { Diff } from '../../components/Diff.tsx';

@@ -1,5 +1,5 @@
 import type { JSX } from 'react';
-import { plural } from '#shared/figures.ts';
+import { plural } from '#shared/base/figures.ts';
 import { CASES, caseName, plannedCases, plannedRequests } from '#shared/procedure/cases.ts';
 import { describeSpend, describeStops } from '#shared/procedure/spend.ts';
 import { Button } from '../../components/Button.tsx';

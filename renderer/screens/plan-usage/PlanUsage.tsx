@@ -2,7 +2,7 @@ import { useState, type JSX } from 'react';
 import { ALL_TIME, type Span } from '#shared/audit/audit.ts';
 import type { StoredReading } from '#shared/plan-usage/reading.ts';
 import { AUDIT_LIMITS, describeTotals } from '#shared/report/describe-audit.ts';
-import { DAY } from '#shared/time.ts';
+import { DAY } from '#shared/base/time.ts';
 import { Button } from '../../components/Button.tsx';
 import { UsageSettingsLink } from '../../components/CreditsQuestion.tsx';
 import { DeleteButton } from '../../components/Dialog.tsx';

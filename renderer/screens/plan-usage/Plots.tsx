@@ -1,12 +1,12 @@
 // The plan's meters above, and the tokens below, on one time axis.
 import type { JSX, ReactNode } from 'react';
 import type { AuditView, Span } from '#shared/audit/audit.ts';
-import { formatCount, plural } from '#shared/figures.ts';
-import type { PlanUsage } from '#shared/ipc.ts';
+import { formatCount, plural } from '#shared/base/figures.ts';
+import type { PlanUsage } from '#shared/fronts/ipc.ts';
 import { SOURCE_LABELS } from '#shared/plan-usage/describe.ts';
 import { isOperators, windowLabel } from '#shared/plan-usage/reading.ts';
 import type { Series } from '#shared/plan-usage/series.ts';
-import { HOUR, formatLocal } from '#shared/time.ts';
+import { HOUR, formatLocal } from '#shared/base/time.ts';
 import { total } from '#shared/trace/tokens.ts';
 import { Legend } from '../../components/Legend.tsx';
 

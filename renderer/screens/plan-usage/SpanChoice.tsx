@@ -2,7 +2,7 @@ import type { JSX } from 'react';
 import type { Span } from '#shared/audit/audit.ts';
 import { formatPercent } from '#shared/plan-usage/describe.ts';
 import type { StoredReading } from '#shared/plan-usage/reading.ts';
-import { formatLocal } from '#shared/time.ts';
+import { formatLocal } from '#shared/base/time.ts';
 import { Field } from '../../components/fields.tsx';
 
 interface Props {

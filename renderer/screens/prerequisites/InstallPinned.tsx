@@ -1,5 +1,5 @@
 import type { JSX } from 'react';
-import { PINNED } from '#shared/pin.ts';
+import { PINNED } from '#shared/base/pin.ts';
 import { DOWNLOAD } from '#shared/releases/release.ts';
 import { Button } from '../../components/Button.tsx';
 import { Problem } from '../../components/Notice.tsx';

@@ -1,7 +1,7 @@
 import type { JSX } from 'react';
-import { keysOf } from '#shared/collections.ts';
-import { explain, messageFor } from '#shared/fault.ts';
-import type { ReasonCode } from '#shared/reasons.ts';
+import { keysOf } from '#shared/base/collections.ts';
+import { explain, messageFor } from '#shared/messages/fault.ts';
+import type { ReasonCode } from '#shared/messages/reasons.ts';
 import { describeSetAside } from '#shared/spending/notices.ts';
 import { CHECK_LABELS, type Readiness } from '#shared/spending/prerequisites.ts';
 import { Button } from '../../components/Button.tsx';

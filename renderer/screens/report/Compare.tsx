@@ -1,8 +1,8 @@
 import { useState, type JSX } from 'react';
 import { describeVersions } from '#shared/report/describe.ts';
 import type { Report } from '#shared/report/schema.ts';
-import { statusLabel } from '#shared/text.ts';
-import { formatLocal } from '#shared/time.ts';
+import { statusLabel } from '#shared/base/text.ts';
+import { formatLocal } from '#shared/base/time.ts';
 import { Button } from '../../components/Button.tsx';
 import { Dialog } from '../../components/Dialog.tsx';
 import { Export } from '../../components/Export.tsx';

@@ -1,5 +1,5 @@
 import type { JSX } from 'react';
-import type { StoredSearch } from '#shared/searches.ts';
+import type { StoredSearch } from '#shared/trials/searches.ts';
 import { Export } from '../../components/Export.tsx';
 import { Fold } from '../../components/content.tsx';
 import { MendResult } from './MendResult.tsx';

@@ -1,5 +1,5 @@
 import type { JSX } from 'react';
-import { formatCount } from '#shared/figures.ts';
+import { formatCount } from '#shared/base/figures.ts';
 import {
   fixesOf,
   mendHeadline,
@@ -7,8 +7,8 @@ import {
   mendSections,
   mendStatus,
   trialRows,
-} from '#shared/mend/describe-mend.ts';
-import type { Mend } from '#shared/mend/mend.ts';
+} from '#shared/trials/describe-mend.ts';
+import type { Mend } from '#shared/trials/mend.ts';
 import { stackedBars } from '#shared/report/chart.ts';
 import { Button } from '../../components/Button.tsx';
 import { Notice, Remedy } from '../../components/Notice.tsx';

@@ -1,8 +1,8 @@
 // A mend in progress, or any search from the history.
 import type { JSX } from 'react';
-import type { JobView } from '#shared/jobs.ts';
-import { bisectOffer, releaseOffer } from '#shared/mend/describe-mend.ts';
-import type { Mend } from '#shared/mend/mend.ts';
+import type { JobView } from '#shared/fronts/jobs.ts';
+import { bisectOffer, releaseOffer } from '#shared/trials/describe-mend.ts';
+import type { Mend } from '#shared/trials/mend.ts';
 import { evidenceOf } from '#shared/run/modes.ts';
 import { Button } from '../../components/Button.tsx';
 import { Pending, Waiting } from '../../components/Notice.tsx';

@@ -5,7 +5,7 @@ import {
   surveyRows,
   surveySections,
   type Survey,
-} from '#shared/releases/survey.ts';
+} from '#shared/trials/survey.ts';
 import { Button } from '../../components/Button.tsx';
 import { Notice } from '../../components/Notice.tsx';
 import { BarLegend, StackedBar } from '../../components/StackedBar.tsx';

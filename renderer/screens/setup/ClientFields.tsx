@@ -1,7 +1,7 @@
 import { useState, type JSX } from 'react';
 import { parseCommandLine } from '#shared/agents/command-line.ts';
-import { messageOf } from '#shared/input.ts';
-import { LIMITS } from '#shared/limits.ts';
+import { messageOf } from '#shared/base/input.ts';
+import { LIMITS } from '#shared/base/limits.ts';
 import { parseRuntimeEnv } from '#shared/run/runtime-env.ts';
 import { FileChoice } from '../../components/FileChoice.tsx';
 import { Fold } from '../../components/content.tsx';

@@ -1,8 +1,8 @@
 import type { JSX } from 'react';
 import { describeKind } from '#shared/report/describe.ts';
 import type { RunSummary } from '#shared/report/summary.ts';
-import { statusLabel } from '#shared/text.ts';
-import { formatLocal } from '#shared/time.ts';
+import { statusLabel } from '#shared/base/text.ts';
+import { formatLocal } from '#shared/base/time.ts';
 import { Button } from '../../components/Button.tsx';
 
 /** The launch benchmark waits for the text that carries this. */

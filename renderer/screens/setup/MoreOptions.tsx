@@ -1,6 +1,6 @@
 import { useState, type JSX } from 'react';
-import { plural } from '#shared/figures.ts';
-import { LIMITS } from '#shared/limits.ts';
+import { plural } from '#shared/base/figures.ts';
+import { LIMITS } from '#shared/base/limits.ts';
 import { plannedRequests } from '#shared/procedure/cases.ts';
 import { DEFAULT_PROCEDURE } from '#shared/procedure/options.ts';
 import { FileChoice } from '../../components/FileChoice.tsx';

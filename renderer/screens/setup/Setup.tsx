@@ -1,5 +1,5 @@
 import { useRef, useState, type JSX } from 'react';
-import { MODEL_NAME } from '#shared/models.ts';
+import { MODEL_NAME } from '#shared/base/models.ts';
 import { Button } from '../../components/Button.tsx';
 import { FileChoice } from '../../components/FileChoice.tsx';
 import { Notice, Problem } from '../../components/Notice.tsx';

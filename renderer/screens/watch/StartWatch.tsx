@@ -1,5 +1,5 @@
 import type { JSX } from 'react';
-import { plural } from '#shared/figures.ts';
+import { plural } from '#shared/base/figures.ts';
 import { TOOLS_REALLY_RUN, describeWatchSpend } from '#shared/spending/notices.ts';
 import { Button } from '../../components/Button.tsx';
 import { Notice } from '../../components/Notice.tsx';

@@ -1,5 +1,5 @@
 import type { JSX } from 'react';
-import { editorEntries } from '#shared/editors.ts';
+import { editorEntries } from '#shared/base/editors.ts';
 import { highlights } from '#shared/report/describe.ts';
 import type { Report } from '#shared/report/schema.ts';
 import { REHEARSAL_OFFER } from '#shared/spending/notices.ts';

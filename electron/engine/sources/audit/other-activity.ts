@@ -5,7 +5,7 @@ import type { OtherActivity } from '#shared/plan-usage/change.ts';
 import type { Reading } from '#shared/plan-usage/reading.ts';
 import { countIn } from '#shared/requests/usage.ts';
 import { COUNTERS, total } from '#shared/trace/tokens.ts';
-import type { Context } from '../../context.ts';
+import type { Context } from '../../context/context.ts';
 import {
   AuditRedactor,
   projectsFolder,

@@ -2,10 +2,10 @@
 import { stat } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import type { KeptFile, KeptRequest } from '#shared/audit/session-file.ts';
-import { unique } from '#shared/collections.ts';
-import { Scrubber } from '#shared/scrub.ts';
-import type { Context } from '../../context.ts';
-import { digest } from '../../digest.ts';
+import { unique } from '#shared/base/collections.ts';
+import { Scrubber } from '#shared/base/scrub.ts';
+import type { Context } from '../../context/context.ts';
+import { digest } from '../../base/digest.ts';
 import { configFolder } from '../../runtime/environment.ts';
 import { Redactor } from '../../trace/redactor.ts';
 import { entriesIn } from '../import/entries.ts';

@@ -1,6 +1,6 @@
 // Files of ACP messages: JP's logs, and plain ones such as acpx prints.
 import { z } from 'zod';
-import { parseInput } from '#shared/input.ts';
+import { parseInput } from '#shared/base/input.ts';
 import { Tap } from '../../trace/tap.ts';
 import type { ImportFormat, JsonObject } from './format.ts';
 

@@ -2,10 +2,10 @@
 import { createReadStream } from 'node:fs';
 import { basename } from 'node:path';
 import { z } from 'zod';
-import { formatCount } from '#shared/figures.ts';
-import { InputError, tryJson } from '#shared/input.ts';
-import { LIMITS } from '#shared/limits.ts';
-import { linesOf } from '../../lines.ts';
+import { formatCount } from '#shared/base/figures.ts';
+import { InputError, tryJson } from '#shared/base/input.ts';
+import { LIMITS } from '#shared/base/limits.ts';
+import { linesOf } from '../../base/lines.ts';
 import type { JsonObject } from './format.ts';
 
 /** `value` is null for a line that is no JSON object. */

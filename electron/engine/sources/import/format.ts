@@ -1,4 +1,4 @@
-import type { Notice } from '#shared/schemas.ts';
+import type { Notice } from '#shared/messages/warnings.ts';
 import type { Fact } from '#shared/trace/events.ts';
 import { Redactor } from '../../trace/redactor.ts';
 import { Tap } from '../../trace/tap.ts';

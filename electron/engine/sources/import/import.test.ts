@@ -3,7 +3,7 @@ import { expect } from 'vitest';
 import { SECRET_PROMPT, SessionFile, jpConnection, jpLog, toLines } from '#fixtures/logs.ts';
 import { endTurn, usage } from '#fixtures/messages.ts';
 import { test } from '#fixtures/test.ts';
-import { LIMITS } from '#shared/limits.ts';
+import { LIMITS } from '#shared/base/limits.ts';
 import { outcome } from '#shared/report/describe.ts';
 import { exportReport } from '#shared/report/export.ts';
 import { FORMATS } from '#shared/report/formats.ts';

@@ -1,15 +1,15 @@
 // Makes a run of past conversations. Files are streamed, and stored once all have been read.
 import { basename } from 'node:path';
-import { formatCount } from '#shared/figures.ts';
-import { InputError, parseInput } from '#shared/input.ts';
+import { formatCount } from '#shared/base/figures.ts';
+import { InputError, parseInput } from '#shared/base/input.ts';
 import { buildReport } from '#shared/report/build.ts';
 import type { Report } from '#shared/report/schema.ts';
 import { Ledger } from '#shared/requests/ledger.ts';
 import { conversationOptionsSchema } from '#shared/run/options.ts';
 import type { ConversationRecord } from '#shared/run/record.ts';
 import type { Fact, TraceEvent } from '#shared/trace/events.ts';
-import { stopOf, type Context } from '../../context.ts';
-import type { JobControl } from '../../jobs/control.ts';
+import { stopOf, type Context } from '../../context/context.ts';
+import type { JobControl } from '../../context/control.ts';
 import { commonRecord } from '../../trace/recorder.ts';
 import { Redactor } from '../../trace/redactor.ts';
 import { Tap } from '../../trace/tap.ts';

@@ -1,8 +1,8 @@
 // What an import left out. None of it is passed over in silence.
 import { basename } from 'node:path';
-import { formatCount, plural } from '#shared/figures.ts';
-import type { Notice } from '#shared/schemas.ts';
-import { Scrubber } from '#shared/scrub.ts';
+import { formatCount, plural } from '#shared/base/figures.ts';
+import type { Notice } from '#shared/messages/warnings.ts';
+import { Scrubber } from '#shared/base/scrub.ts';
 
 const LISTED = 10;
 

@@ -1,9 +1,9 @@
 // The files that the operator's paths stand for.
 import { readdir, stat } from 'node:fs/promises';
 import { basename, join, resolve } from 'node:path';
-import { InputError } from '#shared/input.ts';
-import { LIMITS } from '#shared/limits.ts';
-import { fileProblem } from '../../files.ts';
+import { InputError } from '#shared/base/input.ts';
+import { LIMITS } from '#shared/base/limits.ts';
+import { fileProblem } from '../../base/files.ts';
 import { tooLarge } from './entries.ts';
 
 export interface ImportFile {

@@ -1,7 +1,7 @@
 // Reads the lines of Claude Code's session files, and keeps no text of them.
 import { z } from 'zod';
 import { clientKindOf } from '#shared/audit/session-file.ts';
-import { parseInput } from '#shared/input.ts';
+import { parseInput } from '#shared/base/input.ts';
 import { RUNTIME_SETUP } from '#shared/requests/setup.ts';
 import { textOf } from '#shared/thread/thread.ts';
 import { blocksOfLine, isMessage, transcriptLineSchema } from '#shared/thread/transcript.ts';

@@ -3,11 +3,11 @@ import { basename, resolve } from 'node:path';
 import { descriptorSchema, withCapability, type GivenAgent } from '#shared/agents/descriptor.ts';
 import { agentReport, isMeasured, type Agent } from '#shared/agents/probe.ts';
 import { secretsIn, withoutSecrets } from '#shared/agents/secrets.ts';
-import { InputError, parseInput } from '#shared/input.ts';
-import { MARKER, SHORTEST_SECRET } from '#shared/scrub.ts';
-import type { Context } from '../../context.ts';
-import { digest } from '../../digest.ts';
-import { expandHome } from '../../home.ts';
+import { InputError, parseInput } from '#shared/base/input.ts';
+import { MARKER, SHORTEST_SECRET } from '#shared/base/scrub.ts';
+import type { Context } from '../../context/context.ts';
+import { digest } from '../../base/digest.ts';
+import { expandHome } from '../../base/home.ts';
 import { agentKey } from '../../store/agent-key.ts';
 
 const INTERPRETER = /^(?:node|npx|bunx?|deno|python3?|uvx?|sh|bash)(?:\.exe)?$/;

@@ -11,7 +11,7 @@ import {
   sdk,
 } from '#fixtures/messages.ts';
 import { test } from '#fixtures/test.ts';
-import { inspectRun } from '../../inspect.ts';
+import { inspectRun } from '../../history/inspect.ts';
 import { qualify } from './qualify.ts';
 
 const started = messageStart(GOOD.initial);

@@ -1,16 +1,16 @@
-import { keysOf } from '#shared/collections.ts';
-import { InputError, parseInput } from '#shared/input.ts';
+import { keysOf } from '#shared/base/collections.ts';
+import { InputError, parseInput } from '#shared/base/input.ts';
 import { plannedCases } from '#shared/procedure/cases.ts';
 import { DEFAULT_PROCEDURE, procedureOf, type Procedure } from '#shared/procedure/options.ts';
 import { runRequestSchema, type RunOptions, type RunRequest } from '#shared/run/options.ts';
 import type { ProcedureRecord } from '#shared/run/record.ts';
-import { scrubPatterns } from '#shared/scrub.ts';
+import { scrubPatterns } from '#shared/base/scrub.ts';
 import { INVOICE_THREAD } from '#shared/thread/invoice-thread.ts';
 import { unappliedWarning } from '#shared/thread/notices.ts';
 import { listedOptions } from '#shared/thread/session-options.ts';
 import { expecting } from '#shared/thread/thread-file.ts';
 import { identityOf, outlineOf, type Thread } from '#shared/thread/thread.ts';
-import { digest, randomId } from '../../digest.ts';
+import { digest, randomId } from '../../base/digest.ts';
 import { commonRecord, type RunStart } from '../../trace/recorder.ts';
 import { refuseMismatch, shippedRecording, type Recording } from '../replay/recording.ts';
 

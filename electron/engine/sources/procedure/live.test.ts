@@ -5,7 +5,7 @@ import { expect } from 'vitest';
 import { ACCOUNT, TOKEN } from '#fixtures/identity.ts';
 import { ADAPTER } from '#fixtures/operator.ts';
 import { test } from '#fixtures/test.ts';
-import { shellWord } from '#shared/commands.ts';
+import { shellWord } from '#shared/base/commands.ts';
 import { exportReport } from '#shared/report/export.ts';
 import { FORMATS } from '#shared/report/formats.ts';
 import { check } from '../../jobs/check.ts';

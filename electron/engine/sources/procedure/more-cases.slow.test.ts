@@ -3,7 +3,7 @@ import { expect } from 'vitest';
 import { TOKEN } from '#fixtures/identity.ts';
 import { test } from '#fixtures/test.ts';
 import { exportReport } from '#shared/report/export.ts';
-import { inspectRun } from '../../inspect.ts';
+import { inspectRun } from '../../history/inspect.ts';
 
 const mode = 'rehearsal';
 

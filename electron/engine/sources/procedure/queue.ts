@@ -3,8 +3,8 @@
 import type { CaseId } from '#shared/procedure/cases.ts';
 import type { Script } from '../../client/play-script.ts';
 import type { TraceSink } from '../../trace/tap.ts';
-import type { CountedLog } from '../request-log/counted-log.ts';
-import { LiveRequests } from '../request-log/live-requests.ts';
+import type { CountedLog } from '../../request-log/counted-log.ts';
+import { LiveRequests } from '../../request-log/live-requests.ts';
 import { Scripts } from './scripts.ts';
 
 /** The others are made from what an earlier case was answered. */

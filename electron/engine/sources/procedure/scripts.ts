@@ -1,7 +1,7 @@
 // What each case says to the adapter.
 import { randomUUID } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
-import { Stop } from '#shared/fault.ts';
+import { Stop } from '#shared/messages/fault.ts';
 import { CASES, CONTINUATION_CASES, type CaseId } from '#shared/procedure/cases.ts';
 import type { Procedure } from '#shared/procedure/options.ts';
 import type { Turn } from '#shared/requests/connection.ts';
@@ -18,8 +18,8 @@ import {
 } from '#shared/thread/thread.ts';
 import { answersIn, messagesIn, type Entry } from '#shared/thread/transcript.ts';
 import type { Script } from '../../client/play-script.ts';
-import { digest } from '../../digest.ts';
-import type { Backend } from '../../runtime/backend.ts';
+import { digest } from '../../base/digest.ts';
+import type { Backend } from '../../launch/backend.ts';
 import type { SettledInput } from './input.ts';
 import type { OfferedTools } from './tools.ts';
 

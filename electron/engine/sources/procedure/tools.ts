@@ -4,10 +4,10 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Stop } from '#shared/fault.ts';
+import { Stop } from '#shared/messages/fault.ts';
 import type { SessionChoices } from '#shared/thread/session-options.ts';
 import type { ThreadMessage, Tool } from '#shared/thread/thread.ts';
-import type { Backend } from '../../runtime/backend.ts';
+import type { Backend } from '../../launch/backend.ts';
 
 const LISTING_TIMEOUT_MS = 30_000;
 

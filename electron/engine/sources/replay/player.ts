@@ -1,7 +1,7 @@
 import { setImmediate as nextTask } from 'node:timers/promises';
-import { Stop } from '#shared/fault.ts';
+import { Stop } from '#shared/messages/fault.ts';
 import type { Peer } from '../../client/peer.ts';
-import type { ReplayBackend } from '../../runtime/backend.ts';
+import type { ReplayBackend } from '../../launch/backend.ts';
 import type { RecordedConnection, Recording } from './recording.ts';
 
 /** What decides the prompt. Other session options change between releases of the console. */

@@ -1,14 +1,14 @@
 import { z } from 'zod';
-import { InputError, parseInput, parseJsonInput } from '#shared/input.ts';
-import { LIMITS } from '#shared/limits.ts';
+import { InputError, parseInput, parseJsonInput } from '#shared/base/input.ts';
+import { LIMITS } from '#shared/base/limits.ts';
 import { storedProcedureSchema } from '#shared/procedure/options.ts';
 import { Ledger } from '#shared/requests/ledger.ts';
-import { runtimeSchema } from '#shared/runtime.ts';
-import { faultSchema } from '#shared/schemas.ts';
+import { runtimeSchema } from '#shared/base/runtime.ts';
+import { faultSchema } from '#shared/messages/fault-schemas.ts';
 import { consentSchema } from '#shared/spending/consent.ts';
 import { FIRST_RELEASE } from '#shared/thread/session-options.ts';
 import type { TraceEvent } from '#shared/trace/events.ts';
-import { readText } from '../../files.ts';
+import { readText } from '../../base/files.ts';
 
 /** A request of the console's, or an agent's message as the trace keeps it. */
 const recordedMessageSchema = z.union([

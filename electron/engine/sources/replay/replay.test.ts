@@ -1,7 +1,7 @@
 import { expect } from 'vitest';
 import { test } from '#fixtures/test.ts';
 import { ownThread } from '#fixtures/threads.ts';
-import { LIMITS } from '#shared/limits.ts';
+import { LIMITS } from '#shared/base/limits.ts';
 import { readRecording, shippedRecording } from './recording.ts';
 
 const mode = 'replay';

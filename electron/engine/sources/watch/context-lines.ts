@@ -3,8 +3,8 @@
 import { randomUUID } from 'node:crypto';
 import { readFile, readdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { tryJson } from '#shared/input.ts';
-import type { MissingLine, Place } from '#shared/mend/missing-lines.ts';
+import { tryJson } from '#shared/base/input.ts';
+import type { MissingLine, Place } from '#shared/trials/missing-lines.ts';
 import { textOf } from '#shared/thread/thread.ts';
 import {
   blocksOfLine,
@@ -14,7 +14,7 @@ import {
   transcriptLineSchema,
   type TranscriptLine,
 } from '#shared/thread/transcript.ts';
-import { digest } from '../../digest.ts';
+import { digest } from '../../base/digest.ts';
 import type { Fields } from './fields.ts';
 
 type Attachment = MissingLine['attachment'];

@@ -2,7 +2,7 @@
 import { addAbortListener } from 'node:events';
 import { pipeline } from 'node:stream/promises';
 import { mayAskModel } from '../../guard/claude-code.ts';
-import type { AdapterBackend } from '../../runtime/backend.ts';
+import type { AdapterBackend } from '../../launch/backend.ts';
 import type { Watched } from './connection.ts';
 import type { RelayCall } from './relay.ts';
 

@@ -1,19 +1,19 @@
 // The middle of a watch: from the relay's opening until the client and its adapters are gone.
 import { setMaxListeners } from 'node:events';
 import { join } from 'node:path';
-import { Stop, throwIfFault, whatHappened, type Fault } from '#shared/fault.ts';
-import { plural } from '#shared/figures.ts';
-import { LIMITS } from '#shared/limits.ts';
+import { Stop, throwIfFault, whatHappened, type Fault } from '#shared/messages/fault.ts';
+import { plural } from '#shared/base/figures.ts';
+import { LIMITS } from '#shared/base/limits.ts';
 import { OPTIONS } from '#shared/requests/setup.ts';
 import type { ConversationRecord } from '#shared/run/record.ts';
-import { warning } from '#shared/schemas.ts';
+import { warning } from '#shared/messages/warnings.ts';
 import type { SpendRules } from '#shared/spending/gate.ts';
 import { BLANKED_PAYERS } from '#shared/spending/payer-variables.ts';
-import { faultOf, stopOf } from '../../context.ts';
-import type { JobControl } from '../../jobs/control.ts';
+import { faultOf, stopOf } from '../../context/context.ts';
+import type { JobControl } from '../../context/control.ts';
 import { GRACE_MS } from '../../platform/child.ts';
 import type { Environment } from '../../platform/system.ts';
-import { RunAdapters } from '../../runtime/run-adapters.ts';
+import { RunAdapters } from '../../launch/run-adapters.ts';
 import { Recorder } from '../../trace/recorder.ts';
 import { runClient, type ClientCommand } from './client.ts';
 import { relayConnection, type TrialAdditions, type Watched } from './connection.ts';

@@ -1,8 +1,8 @@
 // Adapters that were running before the watch. A client's daemon would hand its prompts to one.
 import { realpathSync } from 'node:fs';
-import { throwIfFault, whatHappened, type Fault } from '#shared/fault.ts';
-import type { Notice } from '#shared/schemas.ts';
-import type { JobControl } from '../../jobs/control.ts';
+import { throwIfFault, whatHappened, type Fault } from '#shared/messages/fault.ts';
+import type { Notice } from '#shared/messages/warnings.ts';
+import type { JobControl } from '../../context/control.ts';
 import { SYSTEM } from '../../platform/current.ts';
 import { isInside } from '../../platform/paths.ts';
 

@@ -3,12 +3,12 @@
 // its login status only if they load.
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { randomId } from '../../digest.ts';
+import { randomId } from '../../base/digest.ts';
 import type { Program } from '../../platform/child.ts';
 import { remove } from '../../platform/remove.ts';
-import type { AdapterBackend } from '../../runtime/backend.ts';
+import type { AdapterBackend } from '../../launch/backend.ts';
 import { askLogin } from '../../runtime/login.ts';
-import type { Stage } from '../../runtime/stage.ts';
+import type { Stage } from '../../launch/stage.ts';
 import { fieldsOf, type Fields } from './fields.ts';
 
 export class SettingsCheck {

@@ -1,9 +1,9 @@
 // Qualifies the operator's own client, unmodified, by standing between it and the adapter.
 import { addAbortListener } from 'node:events';
 import { z } from 'zod';
-import { Stop, throwIfFault } from '#shared/fault.ts';
-import { formatCount } from '#shared/figures.ts';
-import { InputError, parseInput } from '#shared/input.ts';
+import { Stop, throwIfFault } from '#shared/messages/fault.ts';
+import { formatCount } from '#shared/base/figures.ts';
+import { InputError, parseInput } from '#shared/base/input.ts';
 import type { Report } from '#shared/report/schema.ts';
 import { OPTIONS } from '#shared/requests/setup.ts';
 import type { ConversationRecord } from '#shared/run/record.ts';
@@ -14,15 +14,15 @@ import {
   watchRequestSchema,
   type WatchRequest,
 } from '#shared/run/watch-options.ts';
-import { warning, type Notice } from '#shared/schemas.ts';
+import { warning, type Notice } from '#shared/messages/warnings.ts';
 import { TOOLS_REALLY_RUN } from '#shared/spending/notices.ts';
 import { isPayerVariable } from '#shared/spending/payer-variables.ts';
-import type { Context } from '../../context.ts';
+import type { Context } from '../../context/context.ts';
 import { watchRefusal } from '../../guard/refusals.ts';
-import type { JobControl } from '../../jobs/control.ts';
+import type { JobControl } from '../../context/control.ts';
 import { SYSTEM } from '../../platform/current.ts';
 import { realPathOf } from '../../platform/paths.ts';
-import { RunAdapters } from '../../runtime/run-adapters.ts';
+import { RunAdapters } from '../../launch/run-adapters.ts';
 import { Recorder, commonRecord, type RunStart } from '../../trace/recorder.ts';
 import { clientName, startProblem, type ClientCommand } from './client.ts';
 import type { TrialAdditions } from './connection.ts';

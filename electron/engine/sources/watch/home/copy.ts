@@ -2,10 +2,10 @@
 import { constants, existsSync } from 'node:fs';
 import { access, copyFile, lstat, mkdir, readdir, realpath, symlink } from 'node:fs/promises';
 import { basename, dirname, join, relative, resolve } from 'node:path';
-import { formatCount } from '#shared/figures.ts';
-import { InputError, messageOf } from '#shared/input.ts';
-import { LIMITS } from '#shared/limits.ts';
-import { expandHome } from '../../../home.ts';
+import { formatCount } from '#shared/base/figures.ts';
+import { InputError, messageOf } from '#shared/base/input.ts';
+import { LIMITS } from '#shared/base/limits.ts';
+import { expandHome } from '../../../base/home.ts';
 import { isInside, realPathOf } from '../../../platform/paths.ts';
 import { remove } from '../../../platform/remove.ts';
 

@@ -1,10 +1,10 @@
 // The home folder of a rehearsed watch. It holds only copies, so nothing in it leads to the user's.
 import { join } from 'node:path';
-import { Stop } from '#shared/fault.ts';
-import { plural } from '#shared/figures.ts';
-import { messageOf } from '#shared/input.ts';
-import type { Notice } from '#shared/schemas.ts';
-import type { Stage } from '../../../runtime/stage.ts';
+import { Stop } from '#shared/messages/fault.ts';
+import { plural } from '#shared/base/figures.ts';
+import { messageOf } from '#shared/base/input.ts';
+import type { Notice } from '#shared/messages/warnings.ts';
+import type { Stage } from '../../../launch/stage.ts';
 import { copyClaudeFiles, type ClaudeSetup } from './claude-files.ts';
 import { writeCopy, type ChosenCopy } from './copy.ts';
 import { copyToolFiles } from './tools.ts';

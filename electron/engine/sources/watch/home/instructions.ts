@@ -2,11 +2,11 @@
 import { existsSync, statSync } from 'node:fs';
 import { readFile, readdir } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
-import { expandHome } from '../../../home.ts';
+import { expandHome } from '../../../base/home.ts';
 import { isInside, realPathOf } from '../../../platform/paths.ts';
 import { orUndefined } from '../../../platform/primitives.ts';
 import { configFolder } from '../../../runtime/environment.ts';
-import type { Stage } from '../../../runtime/stage.ts';
+import type { Stage } from '../../../launch/stage.ts';
 import { copyIfPresent } from './copy.ts';
 
 const IMPORT = /(?<=^|\s)@((?:\\ |\S)+)/g;

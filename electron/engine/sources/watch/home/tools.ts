@@ -2,12 +2,12 @@
 // files, and variables that lead to the user's toolchains and download caches.
 import { existsSync, readFileSync, readdirSync } from 'node:fs';
 import { delimiter, join, relative } from 'node:path';
-import { expandHome } from '../../../home.ts';
+import { expandHome } from '../../../base/home.ts';
 import { isInside } from '../../../platform/paths.ts';
 import { orUndefined } from '../../../platform/primitives.ts';
 import type { Environment } from '../../../platform/system.ts';
 import { baseFolders, toolchainFolders } from '../../../platform/toolchains.ts';
-import type { Stage } from '../../../runtime/stage.ts';
+import type { Stage } from '../../../launch/stage.ts';
 import { copyIfPresent } from './copy.ts';
 
 const IN_HOME =

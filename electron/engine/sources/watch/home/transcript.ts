@@ -1,7 +1,7 @@
 import { copyFile, mkdir, realpath, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { configFolder } from '../../../runtime/environment.ts';
-import type { Stage } from '../../../runtime/stage.ts';
+import type { Stage } from '../../../launch/stage.ts';
 import { projectFolderName } from '../../../runtime/transcripts.ts';
 import type { RelayCall } from '../relay.ts';
 

@@ -1,0 +1,2 @@
+export const SEARCH_TABLES = `
+  CREATE TABLE IF NOT EXISTS searches (id TEXT PRIMARY KEY, search TEXT NOT NULL);`;

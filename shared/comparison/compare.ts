@@ -1,0 +1,132 @@
+import { unique } from '../base/collections.ts';
+import type { ReasonCode } from '../messages/reasons.ts';
+import type { Table } from '../document/table.ts';
+import { statusLabel } from '../base/text.ts';
+import { NOT_RUN, aspectsOf, modelOf, type Aspect } from './aspects.ts';
+import { markdownDocument, markdownList, markdownTable } from '../report/markdown.ts';
+import type { Report } from '../report/schema.ts';
+
+/** Keeps a change of exactly the tolerance within it, whatever binary fractions make of it. */
+const ROUNDING = 1e-9;
+
+/** These leave a run inconclusive, yet say something about the version that was run. */
+const REASONS_ABOUT_THE_VERSION: (ReasonCode | undefined)[] = [
+  'counters_unreported',
+  'extra_request',
+  'session_not_found',
+];
+
+type Trend = 'better' | 'same' | 'regressed';
+
+export interface Comparison {
+  result: Trend | 'not_comparable';
+  baseline: string;
+  run: string;
+  evidence: string[];
+  /** Why the runs cannot be compared. */
+  obstacles: string[];
+  rows: { aspect: string; baseline: string; run: string; trend: Trend | null }[];
+}
+
+function hasSameThreshold(baseline: Report, run: Report): boolean {
+  return baseline.options.min_reuse === run.options.min_reuse;
+}
+
+/** Another release can answer with another model although the same was asked for. */
+function isNewDefault(baseline: Report, run: Report): boolean {
+  return (
+    baseline.runtime.claude_code !== run.runtime.claude_code &&
+    (run.kind !== 'procedure' || baseline.model === run.model)
+  );
+}
+
+function trendOf(aspect: Aspect, baseline: Report, run: Report): Trend | null {
+  const { score, tolerance = 0, isAlike = () => true } = aspect;
+  const [before = null, after = null] = [score?.(baseline), score?.(run)];
+  if (before === null || after === null) return null;
+  if (aspect.isByThreshold && !hasSameThreshold(baseline, run)) return null;
+  if (Math.abs(after - before) <= tolerance + ROUNDING)
+    return isAlike(baseline, run) ? 'same' : null;
+  return after > before ? 'better' : 'regressed';
+}
+
+/** Why the two are not runs of the same thing. */
+export function differencesInKind(baseline: Report, run: Report): string[] {
+  return [
+    baseline.mode !== run.mode && `The modes differ: ${baseline.mode} and ${run.mode}.`,
+    modelOf(baseline) !== modelOf(run) &&
+      !isNewDefault(baseline, run) &&
+      `The models differ: ${modelOf(baseline)} and ${modelOf(run)}.`,
+    baseline.kind !== run.kind && `The kinds differ: ${baseline.kind} and ${run.kind}.`,
+    baseline.kind === run.kind &&
+      baseline.thread?.digest !== run.thread?.digest &&
+      'The threads differ.',
+    !baseline.options.grow !== !run.options.grow && 'Only one has a growing conversation.',
+    run.kind !== 'procedure' && baseline.client.name !== run.client.name && 'The clients differ.',
+  ].flatMap((obstacle) => obstacle || []);
+}
+
+function obstaclesTo(baseline: Report, run: Report): string[] {
+  const unfinished = [baseline, run].filter(
+    ({ verdict, reason }) =>
+      verdict !== 'passed' &&
+      verdict !== 'failed' &&
+      !REASONS_ABOUT_THE_VERSION.includes(reason?.code),
+  );
+  return [
+    ...differencesInKind(baseline, run),
+    ...unfinished.map(
+      ({ id, verdict }) => `Run ${id} is ${verdict}, which says nothing about its version.`,
+    ),
+  ];
+}
+
+/** A regression outweighs a gain. */
+function changeIn(rows: Comparison['rows']): Trend | undefined {
+  return (['regressed', 'better'] as const).find((trend) =>
+    rows.some((row) => row.trend === trend),
+  );
+}
+
+export function compareReports(baseline: Report, run: Report): Comparison {
+  const obstacles = unique(obstaclesTo(baseline, run));
+  const aspects = aspectsOf(baseline, run);
+  const rows = aspects.map((aspect) => ({
+    aspect: aspect.name,
+    baseline: aspect.show(baseline),
+    run: aspect.show(run),
+    trend: obstacles.length > 0 ? null : trendOf(aspect, baseline, run),
+  }));
+  const major = rows.filter((_, index) => !aspects[index]?.isMinor);
+  const result = changeIn(major) ?? changeIn(rows) ?? rows.find(({ trend }) => trend)?.trend;
+  const isUnlike =
+    result === 'same' &&
+    hasSameThreshold(baseline, run) &&
+    baseline.reason?.code !== run.reason?.code;
+  if (isUnlike) obstacles.push('The runs stopped at the same case, for different reasons.');
+  return {
+    result: result && !isUnlike ? result : 'not_comparable',
+    baseline: baseline.id,
+    run: run.id,
+    evidence: unique([baseline.evidence, run.evidence]),
+    obstacles,
+    rows: rows.filter((row) => row.baseline !== NOT_RUN || row.run !== NOT_RUN),
+  };
+}
+
+export function comparisonTable({ baseline, run, rows }: Comparison): Table {
+  return {
+    head: ['Aspect', `Baseline ${baseline}`, `Run ${run}`, 'Change'],
+    rows: rows.map((row) => [row.aspect, row.baseline, row.run, row.trend ?? '']),
+    firstFigure: 4,
+  };
+}
+
+export function comparisonToMarkdown(comparison: Comparison): string {
+  return markdownDocument([
+    `## ACP Qualify comparison: ${statusLabel(comparison.result)}`,
+    ...comparison.evidence.map((line) => `> ${line}`),
+    markdownList(comparison.obstacles),
+    markdownTable(comparisonTable(comparison)),
+  ]);
+}

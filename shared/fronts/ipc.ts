@@ -1,0 +1,251 @@
+// Everything that the window may ask of the main process. No request names a file to show or write,
+// and a command that one holds is confirmed in a native dialog, with the paths to copy for it.
+import { z } from 'zod';
+import type { AgentReport } from '../agents/probe.ts';
+import type { AuditView } from '../audit/audit.ts';
+import type { BlockDiff } from '../cache/block-diff.ts';
+import { keysOf } from '../base/collections.ts';
+import type { JobKind, JobView } from './jobs.ts';
+import { LIMITS } from '../base/limits.ts';
+import { destinationSchema, type Reading, type StoredReading } from '../plan-usage/reading.ts';
+import type { Series } from '../plan-usage/series.ts';
+import type { Procedure } from '../procedure/options.ts';
+import type { Catalogue } from '../releases/release.ts';
+import type { Comparison } from '../comparison/compare.ts';
+import { FORMATS } from '../report/formats.ts';
+import type { Report } from '../report/schema.ts';
+import type { RunSummary } from '../report/summary.ts';
+import { runRequestSchema, timeoutSchema } from '../run/options.ts';
+import { watchRequestSchema } from '../run/watch-options.ts';
+import { versionSchema } from '../base/schemas.ts';
+import type { StoredSearch } from '../trials/searches.ts';
+import { consentSchema } from '../spending/consent.ts';
+import type { Readiness } from '../spending/prerequisites.ts';
+import type { Table } from '../document/table.ts';
+import type { ThreadOutline } from '../thread/thread.ts';
+import type { ProtocolLog } from '../trace/protocol-log.ts';
+
+const nothing = z.undefined();
+const id = z.string().max(100);
+const line = z.string().max(LIMITS.noteCharacters);
+/** Its real limit is stated by whatever reads it. */
+const text = z.string().max(LIMITS.lineBytes);
+
+const fileKind = z.enum(['adapter', 'thread', 'recording', 'replies', 'folder']);
+export type FileKind = z.infer<typeof fileKind>;
+
+const adapterChoice = { mode: z.enum(['live', 'rehearsal']), candidate: z.boolean() };
+const span = z.strictObject({ from: z.number(), to: z.number() });
+const pair = { baseline: id, run: id };
+
+const CONSENT = { credits: true, credits_just_turned_off: true, credits_unverified: true } as const;
+/** The run as the page describes it to the operator. */
+const shownOptions = z.union([
+  runRequestSchema.omit(CONSENT).strict(),
+  // With a blank command line, the watch waits for an editor.
+  watchRequestSchema
+    .omit(CONSENT)
+    .extend({ commandLine: text, copy: z.array(line).default([]) })
+    .strict(),
+]);
+export type Shown = z.output<typeof shownOptions>;
+
+const entry = z.union([
+  z.strictObject({ paste: text }),
+  z.strictObject({
+    typed: z
+      .array(z.strictObject({ id: line, used: line.optional(), resets: line.optional() }))
+      .max(LIMITS.windows),
+  }),
+]);
+
+const agentForm = z.strictObject({
+  name: line,
+  commandLine: text,
+  reportsTokenUsage: z.boolean().optional(),
+});
+export type AgentForm = z.infer<typeof agentForm>;
+
+const document = z.discriminatedUnion('of', [
+  z.strictObject({ of: z.literal('run'), id, format: z.enum(keysOf(FORMATS)) }),
+  z.strictObject({ of: z.literal('comparison'), ...pair, format: z.literal('md') }),
+  z.strictObject({ of: z.literal('search'), id, format: z.literal('md') }),
+  z.strictObject({ of: z.literal('audit'), span, format: z.literal('md') }),
+  z.strictObject({ of: z.literal('agents'), format: z.enum(['md', 'json']) }),
+]);
+export type Exportable = z.infer<typeof document>;
+
+export const REQUESTS = {
+  rejoin: nothing,
+  chooseFile: fileKind,
+  forgetFile: fileKind,
+  rereadFiles: nothing,
+  isThreadAtHand: z.strictObject({ digest: id, expect: line.optional() }),
+  check: z.strictObject(adapterChoice),
+  agreeToRun: z.strictObject({ shown: shownOptions, consent: consentSchema }),
+  startRun: z.strictObject({
+    shown: shownOptions,
+    accountIdle: z.boolean(),
+    readingId: z.int().optional(),
+  }),
+  cancel: nothing,
+
+  lastRun: nothing,
+  listRuns: z.strictObject({ filter: line, limit: z.int().positive() }),
+  listBaselines: z.strictObject({ run: id, filter: line }),
+  openRun: id,
+  inspectRun: id,
+  inspectRequest: z.strictObject({ id, index: z.int() }),
+  importFiles: nothing,
+  annotateRun: z.strictObject({ id, note: text }),
+  deleteRun: id,
+  compareRuns: z.strictObject(pair),
+
+  parseReading: z.strictObject({ entry, destination: destinationSchema }),
+  saveReading: z.strictObject({ entry, destination: destinationSchema, note: text }),
+  deleteReading: z.int(),
+  planUsage: span,
+  readSessionFiles: span,
+  audit: span,
+  auditedSession: z.strictObject({ session: id, span }),
+  eraseAudit: nothing,
+
+  listReleases: nothing,
+  useRelease: versionSchema,
+  useReleaseOf: id,
+  removeRelease: versionSchema,
+  mend: z.strictObject({ shown: shownOptions, releases: z.array(id) }),
+  listSearches: nothing,
+  deleteSearch: id,
+  survey: z.strictObject({
+    search: z.enum(['sweep', 'bisect']),
+    versions: z.array(id),
+    resume: z.boolean(),
+    shown: shownOptions,
+  }),
+
+  listAgents: nothing,
+  openDescriptor: nothing,
+  probeAgent: z.strictObject({
+    form: agentForm,
+    agreed: z.boolean(),
+    timeoutSeconds: timeoutSchema,
+  }),
+  probeClaude: z.strictObject({
+    ...adapterChoice,
+    consent: consentSchema,
+    timeoutSeconds: timeoutSchema,
+  }),
+  declareAgent: z.strictObject({ key: id, reportsTokenUsage: z.boolean().optional() }),
+  deleteAgent: id,
+
+  preview: document,
+  save: document,
+  copy: text,
+  openUsageSettings: nothing,
+};
+
+/** The files that the operator picked in the main process's dialogs, as far as the window knows them. */
+export interface Choices {
+  adapter?: { name: string };
+  thread?: ThreadOutline & { name: string };
+  recording?: { name: string; procedure: Procedure };
+  replies?: { name: string; hasTools: boolean };
+  folder?: { name: string };
+}
+
+/** Of a case or a connection: stored, and never exported. */
+export interface Internals {
+  name: string;
+  answer: string | null;
+  log: ProtocolLog | null;
+  /** Where a case's prompt first differs from its baseline's. */
+  diff: BlockDiff | null;
+}
+
+export interface AgentView {
+  key: string;
+  report: AgentReport;
+  form: AgentForm;
+  lines: string[];
+}
+
+export interface PlanUsage {
+  now: number;
+  readings: StoredReading[];
+  series: Series[];
+  /** When each live run sent its first request. */
+  runs: { run: string; at: string }[];
+}
+
+/** Null, where it is possible, means that the operator cancelled a dialog. */
+interface Replies {
+  /** `jobs` has the latest of each kind. */
+  rejoin: { choices: Choices; jobs: Partial<Record<JobKind, JobView>> };
+  rereadFiles: Choices;
+  isThreadAtHand: boolean;
+  /** The id that the run will have. */
+  agreeToRun: string;
+  /** False if the operator declined the command. */
+  startRun: boolean;
+  chooseFile: Choices | null;
+  forgetFile: Choices;
+  check: Readiness;
+
+  lastRun: RunSummary | null;
+  listRuns: RunSummary[];
+  /** `suggested` is the latest comparable pass before the run, or else failure. */
+  listBaselines: { runs: RunSummary[]; suggested?: string };
+  /** The id of the new run. */
+  importFiles: string | null;
+  openRun: Report;
+  inspectRun: Internals[];
+  inspectRequest: BlockDiff | null;
+  compareRuns: Comparison & { table: Table };
+  parseReading: Reading;
+  saveReading: { saved: StoredReading; warning: string | null };
+  annotateRun: { warning: string | null };
+  planUsage: PlanUsage;
+  listReleases: Catalogue;
+  useRelease: Choices;
+  useReleaseOf: Choices;
+  listSearches: StoredSearch[];
+  audit: AuditView;
+  auditedSession: Report;
+
+  listAgents: { agents: AgentView[]; table: Table };
+  openDescriptor: { form: AgentForm; warning: string | null } | null;
+  probeAgent: AgentReport | null;
+  probeClaude: AgentReport;
+  preview: string;
+  save: { name: string } | null;
+}
+
+export type RequestName = keyof typeof REQUESTS;
+export type Argument<Name extends RequestName> = z.input<(typeof REQUESTS)[Name]>;
+export type Reply<Name extends RequestName> = Name extends keyof Replies ? Replies[Name] : void;
+
+export type Handlers = {
+  [Name in RequestName]: (
+    argument: z.output<(typeof REQUESTS)[Name]>,
+  ) => Reply<Name> | Promise<Reply<Name>>;
+};
+
+/** An exception would lose its message on the way, so a failure is a value too. */
+export type IpcAnswer<T = unknown> = { value: T } | { error: string };
+
+export type Screen = 'qualify' | 'history' | 'releases' | 'search' | 'plan-usage' | 'agents';
+
+export type WindowEvent =
+  | { type: 'job'; job: JobView }
+  | { type: 'warning'; message: string }
+  | { type: 'menu'; command: Screen | 'new-run' | 'import' | 'cancel' };
+
+/** What the preload gives the page. */
+export interface Bridge {
+  request: <Name extends RequestName>(
+    name: Name,
+    argument: Argument<Name>,
+  ) => Promise<IpcAnswer<Reply<Name>>>;
+  listen: (listener: (event: WindowEvent) => void) => void;
+}

@@ -1,0 +1,35 @@
+// What a front hears of a job, whatever its kind.
+import type { Mend } from '../trials/mend.ts';
+import type { Survey } from '../trials/survey.ts';
+import type { Report } from '../report/schema.ts';
+
+export type JobKind =
+  'procedure' | 'watch' | 'import' | 'audit' | 'survey' | 'mend' | 'probe' | 'install' | 'check';
+
+/** What a client that the watch does not start has to be given. */
+export interface EditorSetup {
+  path: string;
+  /** Where a rehearsal's runtime looks for transcripts. */
+  configFolder: string | null;
+}
+
+/** Each piece of progress has only the fields that are new. */
+export interface JobProgress {
+  report?: Report;
+  survey?: Survey;
+  mend?: Mend;
+  /** What is being done now. */
+  activity?: string;
+  /** Something that the operator may want to stop the job for. */
+  warning?: string;
+  relay?: EditorSetup;
+  /** What a watched client has printed. */
+  output?: string;
+}
+
+/** All the progress of a job so far. */
+export interface JobView extends Omit<JobProgress, 'warning'> {
+  kind: JobKind;
+  id: string;
+  isRunning: boolean;
+}
