@@ -60,5 +60,7 @@ export default defineConfig({
       codeSplitting: false,
       postBanner: CLI_BANNER,
     }),
+    // This follows the command line, whose build empties the folder that holds both.
+    wideText: nodeBundle('cli/lazy', ['electron/cli/wide-text.ts']),
   },
 });

@@ -6,6 +6,7 @@ import { caseTable } from '#shared/report/describe-cases.ts';
 import { headline, highlights, outcome, subject, toneStatus } from '#shared/report/describe.ts';
 import { TEXT_LEGEND, listedRows, requestRows, requestTable } from '#shared/report/requests.ts';
 import type { Report } from '#shared/report/schema.ts';
+import { blocksOf, section, type Block } from '#shared/document/blocks.ts';
 import { wasStored } from '#shared/report/summary.ts';
 import type { Section } from '#shared/document/table.ts';
 import { paragraphs, styled, styledStatus, textSection, textTable } from './terminal.ts';
@@ -67,4 +68,23 @@ export function missDiffs(context: Context, report: Report): Section[] {
     title: `First difference in request ${Number(indexes[at]) + 1}, as [-before-]{+now+}`,
     lines: diffLines(diff),
   }));
+}
+
+/** For the first miss of each cause. These quote prompts, so they are for the terminal only. */
+export function firstDifferences(context: Context, report: Report): Block[] {
+  const misses = [...report.model_requests.entries()].filter(([, one]) => one.outcome === 'miss');
+  const byCause = Map.groupBy(misses, ([, { cause }]) => cause?.message);
+  const firsts = [...byCause.values()].flatMap((group) => group.slice(0, 1));
+  if (firsts.length === 0 || !wasStored(report)) return [];
+  const diffs = inspectRequests(
+    context,
+    report.id,
+    firsts.map(([index]) => index),
+  );
+  const sections = firsts.map(([index, { continues }], at) => {
+    const diff = diffs[at];
+    const [from, to] = [`request ${Number(continues) + 1}`, `request ${index + 1}`];
+    return section(`First difference in ${to}`, [diff && { kind: 'diff', diff, from, to }]);
+  });
+  return blocksOf(sections);
 }

@@ -1,7 +1,6 @@
 import type { JSX } from 'react';
 import { describeDiff, type BlockDiff } from '#shared/cache/block-diff.ts';
-
-const TAGS = { same: 'span', removed: 'del', added: 'ins' } as const;
+import { DIFF_TAGS } from '#shared/document/diff.ts';
 
 export function Diff({
   diff,
@@ -19,7 +18,7 @@ export function Diff({
       </figcaption>
       <pre>
         {diff.parts.map(({ change, text }, index) => {
-          const Tag = TAGS[change];
+          const Tag = DIFF_TAGS[change];
           return <Tag key={index}>{text}</Tag>;
         })}
       </pre>

@@ -1,8 +1,9 @@
 import type { JSX, ReactNode } from 'react';
+import type { Tone } from '#shared/document/tone.ts';
 import type { Reason } from '#shared/messages/fault.ts';
 import type { Query } from '../state/api.ts';
 import { CopyButton } from './CopyButton.tsx';
-import { Icon, type Tone } from './Status.tsx';
+import { Icon } from './Status.tsx';
 
 export function Notice({
   tone = 'neutral',
@@ -51,17 +52,21 @@ export function Pending({
   return data || error ? <Problem error={error} /> : <Waiting>{children}</Waiting>;
 }
 
+export function Command({ code }: { code: string }): JSX.Element {
+  return (
+    <div className="command">
+      <code>{code}</code>
+      <CopyButton text={code} label="Copy command" />
+    </div>
+  );
+}
+
 /** What went wrong, what to do, and the command that does it. */
 export function Remedy({ message, command }: Pick<Reason, 'message' | 'command'>): JSX.Element {
   return (
     <>
       <p>{message}</p>
-      {command && (
-        <div className="command">
-          <code>{command}</code>
-          <CopyButton text={command} label="Copy command" />
-        </div>
-      )}
+      {command && <Command code={command} />}
     </>
   );
 }

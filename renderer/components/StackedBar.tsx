@@ -1,5 +1,5 @@
 import type { JSX } from 'react';
-import { LEGEND, type Segment } from '#shared/report/chart.ts';
+import { SEGMENT_KINDS, type Segment } from '#shared/document/bars.ts';
 import { Legend } from './Legend.tsx';
 
 export function StackedBar({ segments = [] }: { segments?: Segment[] }): JSX.Element {
@@ -13,5 +13,5 @@ export function StackedBar({ segments = [] }: { segments?: Segment[] }): JSX.Ele
 }
 
 export function BarLegend(): JSX.Element {
-  return <Legend entries={Object.fromEntries(LEGEND.map((kind) => [kind, kind]))} />;
+  return <Legend entries={Object.fromEntries(SEGMENT_KINDS.map((kind) => [kind, kind]))} />;
 }

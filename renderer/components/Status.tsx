@@ -1,20 +1,8 @@
 import type { JSX } from 'react';
 import { statusLabel } from '#shared/base/text.ts';
+import { toneOf, type Tone } from '#shared/document/tone.ts';
 
-export type Tone = 'good' | 'bad' | 'warning' | 'busy' | 'neutral';
-
-const TONES: Record<string, Tone> = {
-  passed: 'good',
-  better: 'good',
-  same: 'good',
-  failed: 'bad',
-  blocked: 'bad',
-  regressed: 'bad',
-  inconclusive: 'warning',
-  interrupted: 'warning',
-  not_comparable: 'warning',
-  running: 'busy',
-};
+export { toneOf };
 
 const SHAPES: Record<Tone, string> = {
   good: 'M5 8.3l2 2 4-4.4',
@@ -23,10 +11,6 @@ const SHAPES: Record<Tone, string> = {
   busy: 'M8 1.2A6.8 6.8 0 0 1 14.8 8',
   neutral: 'M5.3 8h5.4',
 };
-
-export function toneOf(status: string): Tone {
-  return TONES[status] ?? 'neutral';
-}
 
 export function Icon({ tone }: { tone: Tone }): JSX.Element {
   return (
@@ -38,11 +22,11 @@ export function Icon({ tone }: { tone: Tone }): JSX.Element {
 }
 
 /** A shape and a word, so that colour is never the only sign. */
-export function Status({ status }: { status: string }): JSX.Element {
+export function Status({ status, text }: { status: string; text?: string }): JSX.Element {
   return (
     <span className="status">
       <Icon tone={toneOf(status)} />
-      {statusLabel(status)}
+      {text ?? statusLabel(status)}
     </span>
   );
 }

@@ -1,5 +1,5 @@
 import { Fragment, useState, type JSX, type ReactNode, type Ref } from 'react';
-import type { Section, Table } from '#shared/document/table.ts';
+import { cellText, type Section, type Table } from '#shared/document/table.ts';
 import { Button } from './Button.tsx';
 
 /** Content that may be larger than its box. It takes the focus, so that keys can scroll it. */
@@ -55,24 +55,26 @@ export function DataTable({ label, table, onOpen }: TableProps): JSX.Element {
           </tr>
         </thead>
         <tbody>
-          {table.rows.map(([name, ...cells], row) => (
-            <tr key={row}>
-              <th scope="row">
-                {onOpen ? (
-                  <Button look="link" onClick={() => onOpen(row)}>
+          {table.rows
+            .map((all) => all.map(cellText))
+            .map(([name, ...cells], row) => (
+              <tr key={row}>
+                <th scope="row">
+                  {onOpen ? (
+                    <Button look="link" onClick={() => onOpen(row)}>
+                      <RowName name={name} />
+                    </Button>
+                  ) : (
                     <RowName name={name} />
-                  </Button>
-                ) : (
-                  <RowName name={name} />
-                )}
-              </th>
-              {cells.map((cell, column) => (
-                <td key={column} className={align(column + 1)}>
-                  {cell}
-                </td>
-              ))}
-            </tr>
-          ))}
+                  )}
+                </th>
+                {cells.map((cell, column) => (
+                  <td key={column} className={align(column + 1)}>
+                    {cell}
+                  </td>
+                ))}
+              </tr>
+            ))}
         </tbody>
       </table>
     </Scroller>

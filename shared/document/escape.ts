@@ -1,9 +1,14 @@
+/** With these, text could move a terminal's cursor, or make XML invalid. Tabs and line feeds stay. */
+export function dropControls(text: string): string {
+  return text.replace(/[^\P{Cc}\t\n]|[\ufffe\uffff]/gu, '');
+}
+
 /** Safe in HTML and XML, as text or in a double-quoted attribute. */
 export function escapeMarkup(text: string): string {
-  return text
-    .toWellFormed()
-    .replace(/[^\P{Cc}\t\n]|[\ufffe\uffff]/gu, '')
-    .replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`);
+  return dropControls(text.toWellFormed()).replace(
+    /[&<>"]/g,
+    (character) => `&#${character.charCodeAt(0)};`,
+  );
 }
 
 /**

@@ -1,49 +1,13 @@
+import { barScale, type Segment, type Stack } from '../document/bars.ts';
 import { caseName } from '../procedure/cases.ts';
-import {
-  PROMPT_COUNTERS,
-  byCounter,
-  promptTotal,
-  total,
-  type Count,
-  type Tokens,
-} from '../trace/tokens.ts';
+import { PROMPT_COUNTERS, byCounter, total, type Count } from '../trace/tokens.ts';
 import type { Report, RequestReport } from './schema.ts';
 
-/** A fixed width: an unreported counter has no size, and must not look like 0. */
-const UNREPORTED_WIDTH = 18;
-
-/** In the order of a prompt. What was lost stands where the reading stopped. */
-export const LEGEND = ['read', 'lost', 'written', 'uncached', 'unreported'] as const;
-export type SegmentKind = (typeof LEGEND)[number];
-
-export interface Segment {
-  kind: SegmentKind;
-  /** A percentage of one scale that all bars share. */
-  width: number;
-}
+export type { Segment };
 
 export interface Bar {
   name: string;
   segments: Segment[];
-}
-
-interface Stack {
-  tokens: Tokens;
-  lost: Count;
-  /** For sums, whose figures hide a part that was unreported. */
-  hasGap?: boolean;
-}
-
-/** Lost tokens were written again or, beyond what was written, sent uncached. */
-function partsOfStack({ tokens, lost }: Stack): [SegmentKind, number][] {
-  const [written, uncached] = [tokens.cache_creation_input_tokens ?? 0, tokens.input_tokens ?? 0];
-  const marked = Math.min(lost ?? 0, written + uncached);
-  return [
-    ['read', tokens.cache_read_input_tokens ?? 0],
-    ['lost', marked],
-    ['written', Math.max(0, written - marked)],
-    ['uncached', Math.min(uncached, written + uncached - marked)],
-  ];
 }
 
 /** With caching off on purpose, nothing was there to lose. */
@@ -55,20 +19,8 @@ export function markedLoss(requests: RequestReport[]): Count {
   ).value;
 }
 
-export function stackedBars(given: Stack[]): Segment[][] {
-  const stacks = given.map((stack) => ({ hasGap: promptTotal(stack.tokens) === null, ...stack }));
-  const longest = stacks.reduce(
-    (most, { tokens }) =>
-      Math.max(most, total(PROMPT_COUNTERS.map((counter) => tokens[counter])).value ?? most),
-    1,
-  );
-  const scale = (stacks.some(({ hasGap }) => hasGap) ? 100 - UNREPORTED_WIDTH : 100) / longest;
-  return stacks.map((stack) => [
-    ...partsOfStack(stack).flatMap(([kind, count]) =>
-      count > 0 ? { kind, width: count * scale } : [],
-    ),
-    ...(stack.hasGap ? [{ kind: 'unreported' as const, width: UNREPORTED_WIDTH }] : []),
-  ]);
+export function stackedBars(stacks: Stack[]): Segment[][] {
+  return stacks.map(barScale(stacks));
 }
 
 export function barsOf({ cases, model_requests }: Report): Bar[] {

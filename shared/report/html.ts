@@ -1,6 +1,7 @@
-import type { Section, Table } from '../document/table.ts';
+import { cellText, type Section, type Table } from '../document/table.ts';
 import { capitalize } from '../base/text.ts';
-import { LEGEND, barsOf, type Segment } from './chart.ts';
+import { SEGMENT_KINDS as LEGEND } from '../document/bars.ts';
+import { barsOf, type Segment } from './chart.ts';
 import { caseTable } from './describe-cases.ts';
 import { details, headline, highlights, outcome, subject } from './describe.ts';
 import { escapeMarkup as text } from '../document/escape.ts';
@@ -52,7 +53,7 @@ function table(
       `<${tag}${column < firstFigure ? '' : ' class="figure"'}>${(row !== undefined && drawn?.(row, column)) || text(content)}</${tag}>`;
     return `<tr>${cells.map(cell).join('')}</tr>`;
   };
-  return `<table>\n<thead>${line('th', head)}</thead>\n<tbody>\n${rows.map((cells, row) => line('td', cells, row)).join('\n')}\n</tbody>\n</table>`;
+  return `<table>\n<thead>${line('th', head)}</thead>\n<tbody>\n${rows.map((cells, row) => line('td', cells.map(cellText), row)).join('\n')}\n</tbody>\n</table>`;
 }
 
 const SCALE = `Prompt tokens, on one scale:${LEGEND.map((kind) => `<i class="${kind}"></i>${capitalize(kind)}`).join('')}`;

@@ -1,5 +1,6 @@
 import { formatCount } from '../base/figures.ts';
-import type { Section, Table } from '../document/table.ts';
+import { markdownTable } from '../document/markdown.ts';
+import type { Section } from '../document/table.ts';
 import { breakdownsIn, type Breakdown } from './describe-audit.ts';
 import { caseTable } from './describe-cases.ts';
 import { details, headline, highlights, outcome, subject } from './describe.ts';
@@ -7,11 +8,7 @@ import { escapeMarkdown } from '../document/escape.ts';
 import { LISTED_REQUESTS, TEXT_LEGEND, listedRows, requestTable } from './requests.ts';
 import type { Report } from './schema.ts';
 
-export function markdownTable({ head, rows, firstFigure }: Table): string {
-  const rule = head.map((_, column) => (column < firstFigure ? '---' : '---:'));
-  const lines = [head.map(escapeMarkdown), rule, ...rows.map((row) => row.map(escapeMarkdown))];
-  return lines.map((cells) => `| ${cells.join(' | ')} |`).join('\n');
-}
+export { markdownTable };
 
 export function markdownList(lines: string[]): string {
   return lines.map((line) => `- ${escapeMarkdown(line)}`).join('\n');

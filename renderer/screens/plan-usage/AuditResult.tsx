@@ -65,7 +65,7 @@ export function AuditResult({
               <DataTable
                 label={title}
                 table={table}
-                onOpen={open && ((row) => open(table.rows[row]?.[0] ?? '', row))}
+                onOpen={open && ((row) => open(table.rows[row]?.[0] as string, row))}
               />
               {hasMore && <Button onClick={() => setPages(pages + 1)}>Show more</Button>}
             </Fold>

@@ -1,0 +1,82 @@
+// Shows any result. React escapes its text.
+import type { JSX, ReactNode } from 'react';
+import type { Block, SectionBlock, VerdictBlock } from '#shared/document/blocks.ts';
+import { toneOf } from '#shared/document/tone.ts';
+import { Diff } from './Diff.tsx';
+import { Command, Notice } from './Notice.tsx';
+import { Table, type TableActions } from './Table.tsx';
+import { Fold } from './content.tsx';
+
+interface Actions extends TableActions {
+  /** By a table's label: what the screen shows in its place. */
+  views?: Record<string, ReactNode>;
+}
+
+/** The banner above the page already says what the mode may claim, so the evidence is left out. */
+function Verdict({ status, headline, subject, reasons, command }: VerdictBlock): JSX.Element {
+  return (
+    <Notice tone={toneOf(status)}>
+      <div className="row">
+        <h2>{headline}</h2>
+        {subject && <span className="muted">{subject}</span>}
+      </div>
+      {reasons.map((reason, index) => (
+        <p key={index}>{reason}</p>
+      ))}
+      {command && <Command code={command} />}
+    </Notice>
+  );
+}
+
+function Section({ block, ...actions }: { block: SectionBlock } & Actions): JSX.Element {
+  const content = <Document blocks={block.blocks} {...actions} />;
+  if (block.isFolded) return <Fold title={block.title}>{content}</Fold>;
+  return (
+    <section className="stack tight">
+      <h2>{block.title}</h2>
+      {content}
+    </section>
+  );
+}
+
+function BlockView({ block, ...actions }: { block: Block } & Actions): ReactNode {
+  switch (block.kind) {
+    case 'verdict':
+      return <Verdict {...block} />;
+    case 'paragraph':
+      return block.isAside ? <small>{block.text}</small> : <p>{block.text}</p>;
+    case 'list':
+      return (
+        <ul className="lines">
+          {block.items.map((item, index) => (
+            <li key={index}>{item}</li>
+          ))}
+        </ul>
+      );
+    case 'table':
+      return actions.views?.[block.label] ?? <Table table={block} {...actions} />;
+    case 'finding':
+      return (
+        <div className="finding">
+          <strong>{block.title}</strong>
+          <p>{block.cause}</p>
+          <p className="muted">{block.remedy}</p>
+        </div>
+      );
+    case 'diff':
+      return <Diff {...block} />;
+    case 'code':
+      return (
+        <div className="stack tight">
+          {block.intro && <p>{block.intro}</p>}
+          <Command code={block.code} />
+        </div>
+      );
+    case 'section':
+      return <Section block={block} {...actions} />;
+  }
+}
+
+export function Document({ blocks, ...actions }: { blocks: Block[] } & Actions): JSX.Element[] {
+  return blocks.map((block, index) => <BlockView key={index} block={block} {...actions} />);
+}

@@ -1,0 +1,129 @@
+// A document as one page that needs no other file, runs nothing and prints well.
+import { capitalize } from '../base/text.ts';
+import { describeDiff } from '../cache/block-diff.ts';
+import { SEGMENT_KINDS, type Segment } from './bars.ts';
+import { headingOf, type Block, type DiffBlock, type Document } from './blocks.ts';
+import { DIFF_TAGS } from './diff.ts';
+import { escapeMarkup } from './escape.ts';
+import { cellText, hasBars, type Cell, type Table } from './table.ts';
+
+const STYLE = `
+body { font: 14px/1.5 system-ui, sans-serif; color: #1c2128; background: #fff; max-width: 56rem; margin: 2rem auto; padding: 0 1rem; overflow-wrap: anywhere; }
+* { print-color-adjust: exact; }
+h1 { font-size: 1.6rem; margin: 0 0 .5rem; }
+h2 { font-size: 1rem; margin: 1.5rem 0 .25rem; break-after: avoid; }
+ul { margin: 0; padding-left: 1.2rem; }
+li, pre { white-space: pre-wrap; }
+li, tr, pre { break-inside: avoid; }
+blockquote, pre { margin: .75rem 0; background: #f3f5f7; padding: .5rem .75rem; }
+blockquote { border-left: 4px solid #59636e; }
+del { background: #f8d7da; }
+ins { background: #d4edda; }
+table { border-collapse: collapse; width: 100%; font-size: .8rem; font-variant-numeric: tabular-nums; overflow-wrap: normal; }
+th, td { text-align: left; padding: .35rem .5rem; border-bottom: 1px solid #d5dae0; }
+.figure { text-align: right; }
+small { color: #59636e; }
+.legend i { display: inline-block; width: .75rem; height: .75rem; margin: 0 .3rem -.1rem .75rem; }
+.bar { display: flex; min-width: 8rem; height: .9rem; }
+.bar i { min-width: 2px; }
+.lost { background: repeating-linear-gradient(135deg, #bf2330 0 3px, #f0a9ae 3px 5px); }
+.uncached { background: #7d8794; }
+.written { background: #d9822b; }
+.read { background: #1f6feb; }
+.unreported { background: repeating-linear-gradient(135deg, #7d8794 0 1px, #fff 1px 5px); outline: 1px dashed #7d8794; outline-offset: -1px; }
+@media print { html, body { margin: 0; max-width: none; font-size: 11px; } }
+`;
+
+const SWATCHES = SEGMENT_KINDS.map((kind) => `<i class="${kind}"></i>${capitalize(kind)}`);
+const LEGEND = `<p class="legend"><small>Prompt tokens, on one scale:${SWATCHES.join('')}</small></p>`;
+
+/** Gives nothing for text that is absent. */
+function element(tag: string, text: string | undefined): string {
+  return text ? `<${tag}>${escapeMarkup(text)}</${tag}>` : '';
+}
+
+function lines(markup: string[]): string {
+  return markup.filter(Boolean).join('\n');
+}
+
+function renderBar(segments: Segment[]): string {
+  const drawn = segments.map(
+    ({ kind, width }) => `<i class="${kind}" style="width:${width.toFixed(2)}%"></i>`,
+  );
+  return `<div class="bar">${drawn.join('') || '–'}</div>`;
+}
+
+function renderCell(cell: Cell): string {
+  if (typeof cell === 'string' || cell.kind !== 'bar') return escapeMarkup(cellText(cell));
+  return renderBar(cell.segments) + element('small', cell.caption);
+}
+
+function renderTable(table: Table): string {
+  const row = (tag: string, cells: Cell[]): string => {
+    const rendered = cells.map((cell, column) => {
+      const look = column < table.firstFigure ? '' : ' class="figure"';
+      return `<${tag}${look}>${renderCell(cell)}</${tag}>`;
+    });
+    return `<tr>${rendered.join('')}</tr>`;
+  };
+  return lines([
+    `<table>\n<thead>${row('th', table.head)}</thead>\n<tbody>`,
+    lines(table.rows.map((cells) => row('td', cells))),
+    '</tbody>\n</table>',
+    hasBars(table) ? LEGEND : '',
+  ]);
+}
+
+function renderDiff({ diff, from, to }: DiffBlock): string {
+  const sides = `${element('del', `only in ${from}`)} ${element('ins', `only in ${to}`)}`;
+  const parts = diff.parts.map(({ change, text }) => element(DIFF_TAGS[change], text));
+  return `<p>${describeDiff(diff)}: ${sides}</p>\n<pre>${parts.join('')}</pre>`;
+}
+
+function renderBlock(block: Block): string {
+  switch (block.kind) {
+    case 'verdict':
+      return lines([
+        ...(block.evidence ?? []).map((text) => element('blockquote', text)),
+        block.subject ? `<p>${element('strong', block.subject)}</p>` : '',
+        ...block.reasons.map((text) => element('p', text)),
+        element('pre', block.command),
+      ]);
+    case 'paragraph':
+      return element(block.isAside ? 'blockquote' : 'p', block.text);
+    case 'list':
+      return `<ul>\n${lines(block.items.map((item) => element('li', item)))}\n</ul>`;
+    case 'table':
+      return renderTable(block);
+    case 'finding':
+      return `<p>${element('strong', `${block.title}:`)} ${escapeMarkup(`${block.cause} ${block.remedy}`)}</p>`;
+    case 'diff':
+      return renderDiff(block);
+    case 'code':
+      return lines([element('p', block.intro), element('pre', block.code)]);
+    case 'section':
+      // Nothing is folded, because a closed fold would not be printed.
+      return lines([element('h2', block.title), ...block.blocks.map(renderBlock)]);
+  }
+}
+
+export function renderHtml(document: Document): string {
+  const heading = headingOf(document);
+  return `<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+${element('title', heading)}
+<style>${STYLE}</style>
+</head>
+<body>
+<main>
+${element('h1', heading)}
+${lines(document.blocks.map(renderBlock))}
+</main>
+</body>
+</html>
+`;
+}
