@@ -55,6 +55,7 @@ export default defineConfig({
       'programs',
       PROGRAMS.map((name) => `electron/engine/programs/${name}.ts`),
     ),
+    reader: nodeBundle('reader', ['electron/engine/session-files/reader-thread.ts']),
     cli: nodeBundle('cli', ['electron/cli/main.ts'], {
       entryFileNames: 'acp-qualify.cjs',
       codeSplitting: false,

@@ -12,7 +12,7 @@ const PORTABLE = [
   'shared/**/!(commands).test.ts',
   'electron/{window,engine/simulator}/*.test.ts',
   'electron/engine/*/{claude-code,family,quotations,remove,systems}.test.ts',
-  'build/docs.test.ts',
+  'build/{docs,rules-version}.test.ts',
 ];
 
 function project(

@@ -83,6 +83,7 @@ const TASKS = {
   test() {
     run('prettier', ['--check', '.']);
     run('oxlint', ['--type-aware', '--deny-warnings']);
+    run('depcruise', ['shared', 'electron', 'renderer']);
     run('tsc', []);
     build();
     run('vitest', ['run', '--project=!slow', ...extra]);

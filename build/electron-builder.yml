@@ -9,6 +9,7 @@ files:
   - dist/preload
   - dist/renderer
   - dist/programs
+  - dist/reader
 npmRebuild: false
 electronLanguages: [en, en-US]
 electronFuses:

@@ -14,7 +14,8 @@ import { inspectRequests, inspectRun } from '#engine/history/inspect.ts';
 import type { JobControl } from '#engine/context/control.ts';
 import { runJob } from '#engine/jobs/job.ts';
 import type { Environment } from '#engine/platform/system.ts';
-import { auditOfStored, auditedSession } from '#engine/sources/audit/audit.ts';
+import { auditOfStored, auditedSession } from '#engine/jobs/audit.ts';
+import { rejudge } from '#engine/session-files/rejudge.ts';
 import { declare } from '#engine/sources/probe/descriptors.ts';
 import type { RunQuery } from '#engine/store/runs.ts';
 import type { Agent } from '#shared/agents/probe.ts';
@@ -143,13 +144,13 @@ export class StoreQueries {
 
   planUsage(span: Span): PlanUsage {
     const { store } = this.#context;
-    const from = new Date(span.from).toISOString();
-    const readings = store.readings.between(from);
+    rejudge(store);
+    const readings = store.readings.between(new Date(span.from).toISOString());
     return {
       now: Date.now(),
       readings,
       series: seriesOf(readings),
-      runs: store.runs.liveRunsBetween(from, '9999'),
+      runs: store.requests.liveRunsSince(span.from),
     };
   }
 

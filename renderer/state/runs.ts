@@ -138,7 +138,7 @@ async function restoreFiles({ id, kind, mode, thread }: Report): Promise<string 
 /** The same run from its checks on. The agreement is never carried over. */
 export async function runAgain(report: Report, changed: Partial<Options> = {}): Promise<void> {
   const { kind, mode, model, options } = report;
-  if (kind === 'import' || mode === 'imported') return;
+  if (kind === 'import' || kind === 'probe' || mode === 'imported') return;
   const missing = await restoreFiles(report);
   update({ choices: await ask('useReleaseOf', report.id).catch(() => current().choices) });
   const { candidate, min_reuse, timeout_seconds = DEFAULTS.timeout_seconds } = options;

@@ -9,7 +9,7 @@ function probed(turns, declared = {}) {
   return agentReport({
     descriptor: { name: 'agent', command: 'agent', args: [], ...declared },
     built_in: false,
-    probe: { at: START, rehearsal: false, trace: traceOf(turns), stop: null },
+    probe: { record: { started_at: START, options: { mode: 'live' } }, trace: traceOf(turns) },
   });
 }
 

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { unique } from '../base/collections.ts';
-import { explain, verdictOf, whatHappened, type Fault, type Reason } from '../messages/fault.ts';
+import { explain, verdictOf, type Reason } from '../messages/fault.ts';
 import type { Verdict } from '../messages/reasons.ts';
-import { newConnection, type Connection, type Turn } from '../requests/connection.ts';
+import { newConnection, type Turn } from '../requests/connection.ts';
 import {
   isAllZero,
   isCompleted,
@@ -11,19 +11,16 @@ import {
   type DialectId,
 } from '../requests/dialects.ts';
 import { Ledger } from '../requests/ledger.ts';
-import { turnFault } from '../requests/turn-fault.ts';
-import { adapterLocationSchema, timeSchema } from '../base/schemas.ts';
-import { faultSchema } from '../messages/fault-schemas.ts';
-import type { Notice } from '../messages/warnings.ts';
+import { probeFault } from '../report/probe.ts';
+import type { ProbeRecord } from '../run/record.ts';
+import { toNotices, type Notice, type PossibleWarning } from '../messages/warnings.ts';
 import { scrubPatterns } from '../base/scrub.ts';
 import { alertsOf } from '../spending/alerts.ts';
-import { consentSchema } from '../spending/consent.ts';
 import { ACKNOWLEDGE } from '../thread/thread.ts';
 import type { TraceEvent } from '../trace/events.ts';
 import {
   COUNTERS,
   byCounter,
-  describeInvalid,
   total,
   type Count,
   type Counter,
@@ -42,28 +39,20 @@ export const PROBE_PROMPTS = [
 /** How far a turn's tokens may be from the context that it filled, and still be the same thing. */
 const OCCUPANCY_TOLERANCE = 0.1;
 
-const STDERR_LINES = 12;
-
-export const agentSchema = z.object({
+export const storedAgentSchema = z.object({
   descriptor: descriptorSchema,
   built_in: z.boolean(),
   /** Tells one set of variables from another. It is too short to confirm a guess at a secret. */
   variables: z.string().optional(),
   /** An earlier probe saw tokens. */
   has_reported: z.boolean().optional(),
-  /** The latest probe. */
-  probe: z
-    .object({
-      at: timeSchema,
-      rehearsal: z.boolean(),
-      trace: z.custom<TraceEvent[]>(Array.isArray),
-      stop: faultSchema.nullable(),
-      adapter: adapterLocationSchema.optional(),
-      credits: consentSchema.shape.credits.optional(),
-    })
-    .nullable(),
+  /** The id of the probe that stands for it. */
+  run: z.string().nullable(),
 });
-export type Agent = z.infer<typeof agentSchema>;
+
+export interface Agent extends Omit<z.infer<typeof storedAgentSchema>, 'run'> {
+  probe: { record: ProbeRecord; trace: TraceEvent[] } | null;
+}
 
 export interface TurnReport {
   completed: boolean;
@@ -86,6 +75,8 @@ export type Scope = 'per_turn' | 'running_total' | 'unknown';
 export interface AgentReport {
   descriptor: Descriptor;
   built_in: boolean;
+  /** The id of its probe's run. */
+  run: string | null;
   probed_at: string | null;
   rehearsal: boolean;
   agent_version: string | null;
@@ -151,77 +142,34 @@ function totalsOf(turns: TurnReport[], scope: Scope): AgentReport['totals'] {
   );
 }
 
-function warningsOf(declared: boolean | undefined, turns: TurnReport[], scope: Scope): Notice[] {
+function warningsOf(
+  declared: boolean | undefined,
+  turns: TurnReport[],
+  scope: Scope,
+): PossibleWarning[] {
   const measured = turns.filter(isMeasured).length;
   const invalid = unique(turns.flatMap(({ invalid_counters }) => invalid_counters));
-  const warnings: [boolean, string, string][] = [
-    [
-      declared === false && measured > 0,
-      'declaration_contradicted',
-      'It is declared not to report token usage, but it did.',
-    ],
-    [
-      declared === true && measured === 0 && turns.some(({ completed }) => completed),
-      'declaration_contradicted',
-      'It is declared to report token usage, but no turn did.',
-    ],
-    [
-      scope === 'running_total',
-      'running_total',
-      'Its figures are a running total, so the last one stands for the session.',
-    ],
-    [
-      scope === 'unknown' && measured > 0,
-      'scope_unknown',
-      'It cannot be told whether its figures are per turn or a running total, so they are not added.',
-    ],
-    [
-      turns.some(({ all_zero }) => all_zero),
-      'all_zeros',
-      'A turn answered, yet gave only zeros. That does not show that the agent reports its tokens.',
-    ],
-    [
-      turns.some(({ input_unsettled }) => input_unsettled),
-      'input_unsettled',
-      'It is unknown whether its input figure includes the cached tokens: no total settles it.',
-    ],
-    [invalid.length > 0, 'counter_invalid', describeInvalid(invalid)],
+  const isContradicted = declared
+    ? measured === 0 && turns.some(({ completed }) => completed)
+    : measured > 0;
+  return [
+    declared !== undefined && isContradicted && { code: 'declaration_contradicted', declared },
+    scope === 'running_total' && { code: 'running_total' },
+    scope === 'unknown' && measured > 0 && { code: 'scope_unknown' },
+    turns.some(({ all_zero }) => all_zero) && { code: 'all_zeros' },
+    turns.some(({ input_unsettled }) => input_unsettled) && { code: 'input_unsettled' },
+    invalid.length > 0 && { code: 'counter_invalid', names: invalid },
   ];
-  return warnings.filter(([applies]) => applies).map(([, code, message]) => ({ code, message }));
-}
-
-function probeFault(connection: Connection, stop: Fault | null): Fault | null {
-  const failure = connection.sessions
-    .flatMap(({ turns }) => turns)
-    .flatMap((turn) =>
-      turn.error || turn.stop_reason === 'cancelled' ? (turnFault(turn) ?? []) : [],
-    );
-  // A stored probe that never ended was cut off with its console.
-  const fault =
-    stop ?? connection.fault ?? failure[0] ?? (connection.ended ? null : { code: 'interrupted' });
-  if (fault?.code !== 'login_required' || connection.auth_methods.length === 0) return fault;
-  return { ...fault, detail: `It offers: ${connection.auth_methods.join(', ')}` };
-}
-
-/** A probe has no protocol log to point to, so the agent's own last words stand in its place. */
-function reasonOf(fault: Fault, { adapter, trace }: NonNullable<Agent['probe']>): Reason {
-  const reason = explain(fault, adapter);
-  if (!reason.message.includes('protocol log')) return reason;
-  const stderr = trace
-    .flatMap((event) => (event.type === 'closed' ? event.stderr.trim() : []))
-    .join('');
-  const said = stderr
-    ? `It wrote: ${stderr.split('\n').slice(-STDERR_LINES).join(' ')}`
-    : 'Start its command in a terminal to see why.';
-  return { ...reason, message: `${whatHappened(fault)} ${said}` };
 }
 
 export function agentReport({ descriptor, built_in, has_reported, probe }: Agent): AgentReport {
-  const [connection = newConnection()] = Ledger.of(probe?.trace ?? []).connections;
+  const ledger = Ledger.of(probe?.trace ?? []);
+  const record = probe?.record;
+  const [connection = newConnection()] = ledger.connections;
   const turns = connection.sessions.flatMap((session) => session.turns.map(turnReport));
   const measured = turns.filter(isMeasured);
   const scope = measured.length > 0 ? scopeOf(measured) : 'unknown';
-  const fault = probe && probeFault(connection, probe.stop);
+  const fault = probe && probeFault(ledger);
   return {
     // Tokens prove the capability. Silence proves nothing, and a declaration is never overwritten.
     descriptor: withCapability(
@@ -229,17 +177,18 @@ export function agentReport({ descriptor, built_in, has_reported, probe }: Agent
       descriptor.reportsTokenUsage ?? (measured.length > 0 || has_reported || undefined),
     ),
     built_in,
-    probed_at: probe?.at ?? null,
-    rehearsal: probe?.rehearsal ?? false,
+    run: record?.id ?? null,
+    probed_at: record?.started_at ?? null,
+    rehearsal: record?.options.mode === 'rehearsal',
     agent_version: connection.agent_version,
     verdict: probe && verdictOf(fault),
-    reason: fault && probe && reasonOf(fault, probe),
+    reason: fault && explain(fault, record?.adapter),
     turns,
     scope,
     totals: totalsOf(turns, scope),
-    warnings: [
-      ...alertsOf(connection.sessions, probe?.credits),
+    warnings: toNotices([
+      ...alertsOf(connection.sessions, record?.options.credits ?? null),
       ...warningsOf(descriptor.reportsTokenUsage, turns, scope),
-    ],
+    ]),
   };
 }

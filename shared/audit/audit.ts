@@ -1,11 +1,12 @@
 // Where the tokens of many session files went.
-import { Findings, partsOf, type Finding } from '../cache/findings.ts';
+import { HOUR, formatLocal } from '../base/time.ts';
+import { Findings, type Finding, type FindingPart } from '../cache/findings.ts';
 import type { JudgedRequest } from '../cache/judge.ts';
 import type { Notice } from '../messages/warnings.ts';
-import { HOUR, formatLocal } from '../base/time.ts';
+import { COUNTERS } from '../trace/tokens.ts';
+import { CLIENT_KINDS, rowsOf, type RequestRow } from './rows.ts';
 import type { SessionTally, Summary, Tally } from './schema.ts';
-import { CLIENT_KINDS, type KeptFile, type KeptRequest } from './session-file.ts';
-import { addTo, countedOf, newTally, tallyIn, worstFirst } from './tally.ts';
+import { addTo, newTally, tallyIn, worstFirst } from './tally.ts';
 
 /** In epoch milliseconds. */
 export interface Span {
@@ -34,16 +35,20 @@ export interface AuditView {
   timeline: (Tally & { time: number })[];
 }
 
-/** No time zone's day begins within one. */
+/** Every UTC offset is a multiple of 15 minutes, so a quarter never spans two local days. */
 export const QUARTER = HOUR / 4;
 
-export function isWithin({ from, to }: Span, at: number | null): boolean {
-  return at === null ? from <= 0 : at >= from && at < to;
+/** The sums of requests that are alike in all that an audit breaks down. `at` is the first one's. */
+export interface RequestGroup
+  extends Tally, Pick<RequestRow, 'at' | 'session' | 'model' | 'client'> {
+  /** A digest of the working folder, and that folder's name. */
+  project: string;
+  project_name: string;
+  subagent_requests: number;
 }
 
-/** Takes one request after another, and counts each message once. */
+/** Takes groups of requests, oldest first, as their aliases are numbered in that order. */
 export class Auditor {
-  readonly #seen = new Set<string | null>();
   readonly #findings = new Findings();
   readonly #totals = newTally();
   readonly #days = new Map<string, Audit['days'][number]>();
@@ -59,39 +64,34 @@ export class Auditor {
     this.#span = span;
   }
 
-  add(
-    file: Pick<KeptFile, 'project' | 'project_name'>,
-    requests: [Pick<KeptRequest, 'client'>, JudgedRequest][],
-  ): void {
-    const parts = partsOf(requests.map(([, judged]) => judged));
-    for (const [index, [{ client }, judged]] of requests.entries()) {
-      const { at, message, usage, purpose, session } = judged.request;
-      if (!isWithin(this.#span, at) || (message && this.#seen.has(message))) continue;
-      this.#seen.add(message);
-      const project = tallyIn(this.#projects, file.project, () => ({
-        name: `project-${this.#projects.size + 1}`,
-      }));
-      this.#projectNames[project.name] = file.project_name;
-      const own = tallyIn(this.#sessions, session ?? '', () => ({
-        session: `session-${this.#sessions.size + 1}`,
-        project: project.name,
-        started_at: at === null ? null : new Date(at).toISOString(),
-        subagent_requests: 0,
-      }));
-      if (purpose === 'subagent') own.subagent_requests += 1;
-      const model = usage.model ?? 'unknown';
-      const tallies = [
-        this.#totals,
-        project,
-        own,
-        tallyIn(this.#models, model, () => ({ name: model })),
-        tallyIn(this.#clients, client, () => ({ name: CLIENT_KINDS[client] })),
-        ...this.#timesOf(at),
-      ];
-      const counted = countedOf(judged);
-      for (const tally of tallies) addTo(tally, counted);
-      this.#findings.add(parts[index] ?? [], this.#totals.requests);
-    }
+  add(group: RequestGroup): void {
+    const { at, client } = group;
+    const project = tallyIn(this.#projects, group.project, () => ({
+      name: `project-${this.#projects.size + 1}`,
+    }));
+    this.#projectNames[project.name] = group.project_name;
+    const session = tallyIn(this.#sessions, group.session ?? '', () => ({
+      session: `session-${this.#sessions.size + 1}`,
+      project: project.name,
+      started_at: at === null ? null : new Date(at).toISOString(),
+      subagent_requests: 0,
+    }));
+    session.subagent_requests += group.subagent_requests;
+    const model = group.model ?? 'unknown';
+    const tallies = [
+      this.#totals,
+      project,
+      session,
+      tallyIn(this.#models, model, () => ({ name: model })),
+      tallyIn(this.#clients, client, () => ({ name: CLIENT_KINDS[client] })),
+      ...this.#timesOf(at),
+    ];
+    for (const tally of tallies) addTo(tally, group);
+  }
+
+  /** Takes one request's parts in the findings. An audit counts requests, and does not number them. */
+  addFindings(parts: FindingPart[]): void {
+    this.#findings.add(parts, 0);
   }
 
   result(warnings: Notice[]): AuditView {
@@ -136,10 +136,15 @@ export const ALL_TIME: Span = { from: 0, to: Number.MAX_SAFE_INTEGER };
 /** For an import, whose sessions keep the aliases that its requests have. */
 export function summaryOf(judged: JudgedRequest[]): Summary {
   const auditor = new Auditor(ALL_TIME);
-  auditor.add(
-    { project: '', project_name: '' },
-    judged.map((one) => [{ client: 'unknown' }, one]),
-  );
+  for (const row of rowsOf(judged))
+    auditor.add({
+      requests: 1,
+      incomplete: COUNTERS.some((counter) => row[counter] === null) ? 1 : 0,
+      subagent_requests: row.purpose === 'subagent' ? 1 : 0,
+      project: '',
+      project_name: '',
+      ...row,
+    });
   const { audit, sessionKeys } = auditor.result([]);
   return {
     ...audit,

@@ -1,12 +1,8 @@
 // Sums over many requests, which keep an unreported counter apart from a 0.
-import type { JudgedRequest } from '../cache/judge.ts';
 import { COUNTERS, byCounter, plus } from '../trace/tokens.ts';
 import type { Tally } from './schema.ts';
 
-/** All that is summed of a request. Its losses are null if it was not judged. */
-export type Counted = Omit<Tally, 'requests' | 'incomplete'>;
-
-const SUMMED = [...COUNTERS, 'lost_tokens', 'expired_tokens'] as const;
+export const SUMMED = [...COUNTERS, 'lost_tokens', 'expired_tokens'] as const;
 
 export function newTally(): Tally {
   return {
@@ -18,18 +14,10 @@ export function newTally(): Tally {
   };
 }
 
-export function addTo(tally: Tally, request: Counted): void {
-  tally.requests += 1;
-  if (COUNTERS.some((counter) => request[counter] === null)) tally.incomplete += 1;
-  for (const field of SUMMED) tally[field] = plus(tally[field], request[field]);
-}
-
-export function countedOf({ request, outcome, lost, expired }: JudgedRequest): Counted {
-  return {
-    ...byCounter((counter) => request.usage[counter]),
-    lost_tokens: lost === null ? null : outcome === 'miss' ? lost - expired : 0,
-    expired_tokens: lost === null ? null : expired,
-  };
+export function addTo(tally: Tally, more: Tally): void {
+  tally.requests += more.requests;
+  tally.incomplete += more.incomplete;
+  for (const field of SUMMED) tally[field] = plus(tally[field], more[field]);
 }
 
 /** Most lost first, then most written. */

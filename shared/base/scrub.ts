@@ -95,9 +95,16 @@ export function scrubPatterns(text: string): string {
   );
 }
 
+export type KnownIdentifiers = Map<string, { pattern: RegExp; marker: string }>;
+
 /** Also removes the identifiers that it was told about. They live in memory only. */
 export class Scrubber {
-  #known = new Map<string, { pattern: RegExp; marker: string }>();
+  /** By spelling. Another thread can be given these, to make the same scrubber. */
+  readonly known: KnownIdentifiers;
+
+  constructor(known: KnownIdentifiers = new Map()) {
+    this.known = known;
+  }
 
   learn(value: string | null | undefined, marker: string): void {
     const identifier = value?.normalize().trim();
@@ -118,12 +125,12 @@ export class Scrubber {
         spelling.length < DISTINCTIVE_LENGTH
           ? `(?<![\\p{L}\\p{N}])${words}(?![\\p{L}\\p{N}])`
           : words;
-      this.#known.set(spelling, { pattern: new RegExp(source, 'giu'), marker });
+      this.known.set(spelling, { pattern: new RegExp(source, 'giu'), marker });
     }
   }
 
   readonly scrub = (text: string): string => {
-    const longestFirst = [...this.#known].toSorted(([a], [b]) => b.length - a.length);
+    const longestFirst = [...this.known].toSorted(([a], [b]) => b.length - a.length);
     // Patterns go between the two passes: a short name must not break up an email that holds it.
     const remove = (source: string, wanted: (spelling: string) => boolean): string =>
       longestFirst.reduce(
@@ -138,7 +145,7 @@ export class Scrubber {
 
   /** For a path that has to stay usable, whatever its parts look like. */
   knownOnly(text: string): string {
-    return [...this.#known.values()].reduce(
+    return [...this.known.values()].reduce(
       (rest, { pattern, marker }) => rest.replace(pattern, marker),
       text,
     );

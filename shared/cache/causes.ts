@@ -46,12 +46,12 @@ export type Cause = z.infer<typeof causeSchema>;
 
 type Entry = [code: Cause['code'], message: string, remedy: string, ...changes: RemedyChange[]];
 
-export function variable(name: string, value: string): RemedyChange {
+function variable(name: string, value: string): RemedyChange {
   return { type: 'variable', name, value };
 }
 
 /** From this release on, a resumed session keeps the model and the context that it began with. */
-export const STABLE_RESUME: RemedyChange = { type: 'release', version: '0.77.0' };
+const STABLE_RESUME: RemedyChange = { type: 'release', version: '0.77.0' };
 const LINES: RemedyChange = { type: 'transcript_lines' };
 const OR_UPGRADE = 'or use adapter 0.77.0 or later.';
 
@@ -225,7 +225,33 @@ const CAUSES = {
 
 export type CauseName = keyof typeof CAUSES;
 
-export function causeNamed(name: CauseName, evidence: Cause['evidence'] = 'prompts'): Cause {
-  const [code, message, remedy, ...changes]: Entry = CAUSES[name];
-  return { code, message, remedy, changes, evidence };
+/** A cause as it is found and stored: its name and its facts. */
+export interface Diagnosis {
+  name: CauseName;
+  evidence: Cause['evidence'];
+  /** The options that were not given as before. */
+  options?: string[];
+  /** The model's name as the session first had it, with or without [1m]. */
+  model?: string;
+  /** The cause that shows first in the prompts, where this one only leads to it. */
+  seen_as?: CauseName;
+  /** The client rebuilt the history in a new session. */
+  is_rebuilt?: boolean;
+}
+
+export function describeDiagnosis(diagnosis: Diagnosis): Cause {
+  const { name, evidence, options, model, seen_as = name } = diagnosis;
+  const [, message, remedy, ...changes]: Entry = CAUSES[name];
+  const cause = { code: CAUSES[seen_as][0], message, remedy, changes, evidence };
+  if (options) {
+    cause.message = `The session was not set up as before: ${options.join(', ')}.`;
+    cause.remedy = `Give the same ${options.join(', ')} whenever you open or resume the session.`;
+  }
+  if (model) {
+    cause.remedy = `Name the model in every session: set ${OPTIONS}.model to ${model}, or ANTHROPIC_MODEL=${model}. Adapter 0.77.0 and later keep it.`;
+    cause.changes = [variable('ANTHROPIC_MODEL', model), STABLE_RESUME];
+  }
+  if (diagnosis.is_rebuilt)
+    cause.remedy += ' Or resume Claude Code’s own session instead of rebuilding it.';
+  return cause;
 }

@@ -149,25 +149,30 @@ function hasCounters({ usage, is_turn_total }: ModelRequest): boolean {
   return !is_turn_total && PROMPT_COUNTERS.some((counter) => usage[counter] !== null);
 }
 
+function isStated({ transcript }: ModelRequest): boolean {
+  return transcript !== undefined && !transcript.history;
+}
+
 export function predecessorsOf(requests: ModelRequest[], connections: Connection[]): Predecessors {
   const predecessors: Predecessors = new Map();
   const byMessage = new Map(requests.map((request) => [request.message, request]));
   const pasts = new Map<string, Past>();
+  // Session files mostly name what each request follows, and then no past has to be searched.
+  const isAllStated = requests.every(isStated);
   for (const request of requests.filter((one) => isConversation(one) && hasCounters(one))) {
     const { transcript, origin, purpose, resends } = request;
     const scope = `${connections[origin?.connection ?? -1]?.file ?? null} ${purpose === 'subagent'}`;
     const past = pasts.get(scope) ?? new Past(predecessors);
     pasts.set(scope, past);
-    const isStated = transcript && !transcript.history;
-    const previous = isStated
-      ? transcript.follows && byMessage.get(transcript.follows)
+    const previous = isStated(request)
+      ? transcript?.follows && byMessage.get(transcript.follows)
       : past.predecessorOf(request);
     // A resend reads what its first try wrote, which shows nothing about the conversation.
     const isSecondTry = resends && hasCounters(resends);
     const isKnowable = previous !== 'untraced' || purpose !== 'subagent';
     if (previous && previous !== request && !isSecondTry && isKnowable)
       predecessors.set(request, previous);
-    past.add(request);
+    if (!isAllStated) past.add(request);
   }
   return predecessors;
 }

@@ -1,8 +1,8 @@
 // Why a request missed, from the best evidence that there is.
 import type { ModelRequest } from '../requests/request.ts';
-import { OPTIONS, RUNTIME_SETUP, changesIn } from '../requests/setup.ts';
+import { RUNTIME_SETUP, changesIn } from '../requests/setup.ts';
 import type { Circumstance } from '../trace/events.ts';
-import { STABLE_RESUME, causeNamed, variable, type Cause, type CauseName } from './causes.ts';
+import type { CauseName, Diagnosis } from './causes.ts';
 import { causeInPrompts, isPasted } from './explain-prompts.ts';
 
 const SERVICE_REASONS: Record<string, CauseName | undefined> = {
@@ -32,45 +32,35 @@ const REBUILDING: CauseName[] = ['token_reminder', 'missing_context', 'flattened
 
 type Pair = [request: ModelRequest, previous: ModelRequest];
 
-function fromOptions([request, previous]: Pair, only?: CauseName): Cause | undefined {
-  for (const [name, options] of OPTION_CAUSES) {
-    const changed = changesIn(previous.setup, request.setup, options).join(', ');
-    if (!changed || (only && only !== name)) continue;
-    return {
-      ...causeNamed(name, 'options'),
-      message: `The session was not set up as before: ${changed}.`,
-      remedy: `Give the same ${changed} whenever you open or resume the session.`,
-    };
+function fromOptions([request, previous]: Pair, only?: CauseName): Diagnosis | undefined {
+  for (const [name, endings] of OPTION_CAUSES) {
+    if (only && only !== name) continue;
+    const options = changesIn(previous.setup, request.setup, endings);
+    if (options.length > 0) return { name, evidence: 'options', options };
   }
   return undefined;
 }
 
-function longContextCause([request, previous]: Pair): Cause | undefined {
+function fromLongContext([request, previous]: Pair): Diagnosis | undefined {
   const [is, was] = [request, previous].map(({ setup }) => setup[RUNTIME_SETUP.model]);
   if (!is || !was || is.endsWith('[1m]') === was.endsWith('[1m]')) return undefined;
-  return {
-    ...causeNamed('long_context', 'options'),
-    remedy: `Name the model in every session: set ${OPTIONS}.model to ${was}, or ANTHROPIC_MODEL=${was}. Adapter 0.77.0 and later keep it.`,
-    changes: [variable('ANTHROPIC_MODEL', was), STABLE_RESUME],
-  };
+  return { name: 'long_context', evidence: 'options', model: was };
 }
 
-function fromPrompts(pair: Pair): Cause | undefined {
+function fromPrompts(pair: Pair): Diagnosis | undefined {
   const [request, previous] = pair;
   const name = causeInPrompts(request, previous);
   if (!name) return undefined;
-  const cause = causeNamed(name);
+  const evidence = 'prompts';
   if (REBUILDING.includes(name) && request.session !== previous.session)
-    return {
-      ...cause,
-      remedy: `${cause.remedy} Or resume Claude Code’s own session instead of rebuilding it.`,
-    };
-  if (name !== 'tools' && name !== 'system' && name !== 'settings') return cause;
+    return { name, evidence, is_rebuilt: true };
+  if (name !== 'tools' && name !== 'system' && name !== 'settings') return { name, evidence };
   // The [1m] suffix and the system prompt also reach the descriptions of Claude Code's own tools.
-  const suffix = name !== 'settings' && longContextCause(pair);
+  const suffix = name !== 'settings' && fromLongContext(pair);
+  if (suffix) return { ...suffix, evidence, seen_as: name };
   const option =
     fromOptions(pair, name) ?? (name === 'tools' ? fromOptions(pair, 'system') : undefined);
-  return { ...(suffix ? { ...suffix, code: cause.code } : (option ?? cause)), evidence: 'prompts' };
+  return { name, ...option, evidence };
 }
 
 function inferred([request, previous]: Pair, first: ModelRequest): CauseName {
@@ -90,15 +80,16 @@ function inferred([request, previous]: Pair, first: ModelRequest): CauseName {
 }
 
 /** `first` began the conversation. */
-export function causeOf(pair: Pair, first: ModelRequest): Cause {
+export function diagnose(pair: Pair, first: ModelRequest): Diagnosis {
   const [{ usage, prompt, miss_reason }, previous] = pair;
   if (usage.model && previous.usage.model && usage.model !== previous.usage.model)
-    return causeNamed('model', prompt ? 'prompts' : 'service');
+    return { name: 'model', evidence: prompt ? 'prompts' : 'service' };
   const seen = fromPrompts(pair);
   const said = SERVICE_REASONS[miss_reason?.type ?? ''];
-  if (seen && !(said && seen.code === 'unknown')) return seen;
-  if (said) return { ...(fromOptions(pair, said) ?? causeNamed(said)), evidence: 'service' };
+  if (seen && !(said && seen.name === 'unchanged')) return seen;
+  if (said) return { name: said, ...fromOptions(pair, said), evidence: 'service' };
   return (
-    longContextCause(pair) ?? fromOptions(pair) ?? causeNamed(inferred(pair, first), 'inferred')
+    fromLongContext(pair) ??
+    fromOptions(pair) ?? { name: inferred(pair, first), evidence: 'inferred' }
   );
 }

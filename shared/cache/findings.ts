@@ -1,11 +1,10 @@
 // What the judged requests come to: each kind of waste, with its tokens, cause and remedy.
 import { z } from 'zod';
-import { isConversation, isMainConversation, type ModelRequest } from '../requests/request.ts';
+import type { ModelRequest } from '../requests/request.ts';
 import { OPTIONS } from '../requests/setup.ts';
 import { countSchema } from '../base/schemas.ts';
-import type { Purpose } from '../trace/events.ts';
 import { PROMPT_COUNTERS, difference, plus, total, type Count } from '../trace/tokens.ts';
-import { CAUSE_CODES, causeNamed, causeSchema, type Cause } from './causes.ts';
+import { CAUSE_CODES, causeSchema, describeDiagnosis, type Diagnosis } from './causes.ts';
 import type { JudgedRequest } from './judge.ts';
 
 export const findingSchema = z.object({
@@ -21,124 +20,118 @@ export const findingSchema = z.object({
 });
 export type Finding = z.infer<typeof findingSchema>;
 
-/** One request's part in a finding. */
-export type FindingPart = Omit<Finding, 'requests'>;
+/** One request's part in a finding, as it is stored. Parts that differ only in their tokens are one finding. */
+export type FindingPart = { tokens: Count } & (
+  { kind: 'miss' | 'expired' | 'uncached'; diagnosis: Diagnosis } | { waste: keyof typeof WASTES }
+);
 
-const OTHER: Pick<Finding, 'cause' | 'evidence' | 'changes' | 'fails'> = {
-  cause: null,
-  evidence: null,
-  changes: [],
-  fails: false,
-};
+type Waste = Pick<Finding, 'kind' | 'message' | 'remedy'> & Partial<Finding>;
 
-const UNASKED: Partial<Record<Purpose, Pick<Finding, 'message' | 'remedy' | 'changes'>>> = {
+/** The findings that are no miss, and so have no cause. */
+const WASTES = {
   title: {
+    kind: 'unasked',
     message: 'Claude Code asked a model for the session’s title.',
     remedy: `Give each session ${OPTIONS}.title, or a custom-title line in its transcript.`,
     changes: [{ type: 'option', name: `${OPTIONS}.title`, value: 'Untitled' }],
   },
   suggestion: {
+    kind: 'unasked',
     message: 'Claude Code sent the whole conversation again, to suggest the next prompt.',
     remedy: `Set ${OPTIONS}.promptSuggestions to false.`,
     changes: [{ type: 'option', name: `${OPTIONS}.promptSuggestions`, value: false }],
   },
   other: {
+    kind: 'unasked',
     message: 'Claude Code made a request of its own, such as a compaction or a permission check.',
     remedy: 'Nothing to mend, unless you did not mean to use that feature.',
-    changes: [],
   },
-};
-
-function caused(
-  kind: Finding['kind'],
-  tokens: Count,
-  { code, ...cause }: Cause,
-  fails = false,
-): FindingPart {
-  return { kind, tokens, cause: code, ...cause, fails };
-}
-
-function lossesOf({
-  outcome,
-  cause,
-  lost,
-  expired,
-  request,
-}: JudgedRequest): (FindingPart | false)[] {
-  if (!cause) return [];
-  if (outcome === 'excused')
-    return [
-      cause.code === 'expired'
-        ? caused('expired', lost, cause)
-        : caused('uncached', request.usage.input_tokens, cause),
-    ];
-  return [
-    caused('miss', difference(lost, expired), cause, true),
-    expired > 0 && caused('expired', expired, causeNamed('expired', 'service')),
-  ];
-}
-
-function uncachedPart({ prompt, usage }: ModelRequest): FindingPart {
-  if (prompt?.marks.length === 0)
-    return caused('uncached', usage.input_tokens, causeNamed('no_marks'), true);
-  return {
-    ...OTHER,
+  unmarked: {
     kind: 'uncached',
-    tokens: usage.input_tokens,
     message:
-      'FindingPart of the conversation was sent uncached again and again: no cache mark covered it.',
+      'Part of the conversation was sent uncached again and again: no cache mark covered it.',
     remedy:
       'Remove any gateway or variable that drops cache marks, or try another release of the adapter.',
     fails: true,
-  };
+  },
+  short_lifetime: {
+    kind: 'short_lifetime',
+    message: 'The cache was written for five minutes, where a subscription normally gets an hour.',
+    remedy:
+      'Remove FORCE_PROMPT_CACHING_5M if it is set. Otherwise overage was in use, an API key paid, or Claude Code was an old one.',
+  },
+  duplicate: {
+    kind: 'duplicate',
+    message:
+      'The same long text stood twice in one prompt. The figure is the simulator’s estimate, for each prompt.',
+    remedy: 'Send it once. Claude Code loads CLAUDE.md by itself, so a client need not.',
+  },
+} satisfies Record<string, Waste>;
+
+function lossesOf({ outcome, diagnosis, lost, expired, request }: JudgedRequest): FindingPart[] {
+  if (!diagnosis) return [];
+  if (diagnosis.name === 'expired') return [{ kind: 'expired', diagnosis, tokens: lost }];
+  if (outcome === 'excused')
+    return [{ kind: 'uncached', diagnosis, tokens: request.usage.input_tokens }];
+  const parts: FindingPart[] = [{ kind: 'miss', diagnosis, tokens: difference(lost, expired) }];
+  if (expired > 0)
+    parts.push({
+      kind: 'expired',
+      diagnosis: { name: 'expired', evidence: 'service' },
+      tokens: expired,
+    });
+  return parts;
 }
 
-function wasteOf(request: ModelRequest): (FindingPart | false | undefined)[] {
+function uncachedPart({ prompt, usage }: ModelRequest): FindingPart {
+  const tokens = usage.input_tokens;
+  if (prompt?.marks.length !== 0) return { waste: 'unmarked', tokens };
+  return { kind: 'uncached', diagnosis: { name: 'no_marks', evidence: 'prompts' }, tokens };
+}
+
+function wasteOf(request: ModelRequest): FindingPart[] {
   const { purpose, usage, duplicate_tokens } = request;
-  const unasked = UNASKED[purpose];
+  if (purpose === 'title' || purpose === 'suggestion' || purpose === 'other')
+    return [
+      { waste: purpose, tokens: total(PROMPT_COUNTERS.map((counter) => usage[counter])).value },
+    ];
+  const parts: FindingPart[] = [];
   const shortLived = usage.cache_creation.ephemeral_5m_input_tokens;
-  return [
-    unasked && {
-      ...OTHER,
-      ...unasked,
-      kind: 'unasked',
-      tokens: total(PROMPT_COUNTERS.map((counter) => usage[counter])).value,
-    },
-    // Subagents always write for five minutes.
-    isMainConversation(request) &&
-      Boolean(shortLived) && {
-        ...OTHER,
-        kind: 'short_lifetime',
-        tokens: shortLived,
-        message:
-          'The cache was written for five minutes, where a subscription normally gets an hour.',
-        remedy:
-          'Remove FORCE_PROMPT_CACHING_5M if it is set. Otherwise overage was in use, an API key paid, or Claude Code was an old one.',
-      },
-    isConversation(request) &&
-      duplicate_tokens !== undefined && {
-        ...OTHER,
-        kind: 'duplicate',
-        tokens: duplicate_tokens,
-        message:
-          'The same long text stood twice in one prompt. The figure is the simulator’s estimate, for each prompt.',
-        remedy: 'Send it once. Claude Code loads CLAUDE.md by itself, so a client need not.',
-      },
-  ];
+  // Subagents always write for five minutes.
+  if (shortLived && purpose !== 'subagent')
+    parts.push({ waste: 'short_lifetime', tokens: shortLived });
+  if (duplicate_tokens !== undefined) parts.push({ waste: 'duplicate', tokens: duplicate_tokens });
+  return parts;
 }
 
 /** Each request's parts in the findings. */
 export function partsOf(judged: JudgedRequest[]): FindingPart[][] {
-  const uncached = new Set(
-    judged.flatMap((one) => (one.repeatsUncached ? [one.previous, one.request] : [])),
-  );
-  return judged.map((one) =>
-    [
-      ...lossesOf(one),
-      uncached.has(one.request) && uncachedPart(one.request),
-      ...wasteOf(one.request),
-    ].flatMap((part) => part || []),
-  );
+  const uncached = new Set<ModelRequest | undefined>();
+  for (const { repeatsUncached, previous, request } of judged)
+    if (repeatsUncached) uncached.add(previous).add(request);
+  return judged.map((one) => {
+    const parts = lossesOf(one);
+    if (uncached.has(one.request)) parts.push(uncachedPart(one.request));
+    parts.push(...wasteOf(one.request));
+    return parts;
+  });
+}
+
+function newFinding(part: FindingPart): Finding {
+  const empty = { requests: [], tokens: null };
+  if ('waste' in part)
+    return {
+      cause: null,
+      evidence: null,
+      changes: [],
+      fails: false,
+      ...WASTES[part.waste],
+      ...empty,
+    };
+  const { kind, diagnosis } = part;
+  const { code, ...cause } = describeDiagnosis(diagnosis);
+  const fails = kind === 'miss' || diagnosis.name === 'no_marks';
+  return { kind, cause: code, ...cause, fails, ...empty };
 }
 
 /** Gathers the parts of one request after another. */
@@ -147,13 +140,13 @@ export class Findings {
 
   add(parts: FindingPart[], number: number): void {
     for (const part of parts) {
-      const key = `${part.kind} ${part.evidence} ${part.message} ${part.remedy}`;
-      const finding = this.#found.get(key) ?? { ...part, requests: [], tokens: null };
+      const key = 'waste' in part ? part.waste : JSON.stringify([part.kind, part.diagnosis]);
+      const finding = this.#found.get(key) ?? newFinding(part);
       this.#found.set(key, finding);
       finding.requests.push(number);
       // A text that stands twice is cached with the rest, so it does not add up over requests.
       finding.tokens =
-        part.kind === 'duplicate'
+        finding.kind === 'duplicate'
           ? Math.max(finding.tokens ?? 0, part.tokens ?? 0)
           : plus(finding.tokens, part.tokens);
     }

@@ -2,10 +2,10 @@
 import { lastWordsIn, type ModelRequest } from '../requests/request.ts';
 import { turnsCachingOff } from '../requests/setup.ts';
 import type { Count } from '../trace/tokens.ts';
-import { causeNamed, type Cause } from './causes.ts';
+import type { Diagnosis } from './causes.ts';
 import type { Predecessors } from './continuation.ts';
 import { divergenceOf } from './divergence.ts';
-import { causeOf } from './explain.ts';
+import { diagnose } from './explain.ts';
 import { LIFETIMES, cacheMinimumOf } from './rules.ts';
 
 /** "excused" is a miss that fails nothing: the entry had run out, or caching was off on purpose. */
@@ -21,7 +21,7 @@ export interface JudgedRequest {
   lost: Count;
   /** The part of the loss whose own lifetime had run out. */
   expired: number;
-  cause: Cause | null;
+  diagnosis: Diagnosis | null;
   /** It and `previous` both sent uncached a part of the prompt that could have been cached. */
   repeatsUncached: boolean;
 }
@@ -41,7 +41,7 @@ function expiryOf(
   reusable: number,
   read: number,
   longLived: Count,
-): [tokens: number, evidence: Cause['evidence']] {
+): [tokens: number, evidence: Diagnosis['evidence']] {
   if (elapsed > LIFETIMES['1h']) return [reusable, 'service'];
   if (!(elapsed > LIFETIMES['5m'])) return [0, 'service'];
   // Old session files name no lifetime. Reading nothing at all is what the short one leads to.
@@ -74,66 +74,80 @@ function isRewoundIntoTurn(request: ModelRequest, previous: ModelRequest): boole
   return !hasAnswer && divergenceOf(request, previous)?.was === lastWordsIn(previous.prompt)[0];
 }
 
+/** What a request passes on to the one that continues it. */
+interface Lineage {
+  longLived: Count;
+  /** The request that began the conversation. */
+  first: ModelRequest;
+}
+
+/** Fills in the outcome of a request that continues another. */
+function weigh(
+  judged: JudgedRequest,
+  previous: ModelRequest,
+  past: Lineage,
+  minReuse: number,
+): void {
+  const { request } = judged;
+  const { read } = request;
+  const isOff = turnsCachingOff(request.setup);
+  const reusable = (isRewoundIntoTurn(request, previous) ? read : previous.cached) || null;
+  judged.reusable = reusable;
+  judged.repeatsUncached = !isOff && repeatsUncached(request, previous);
+  if (reusable === null || read === null) return;
+
+  const lost = Math.max(0, reusable - read);
+  const isEnough = (missing: number): boolean => (reusable - missing) / reusable >= minReuse;
+  judged.lost = lost;
+  if (read > 0 && isEnough(lost)) {
+    judged.outcome = 'hit';
+    return;
+  }
+  if (isOff) {
+    judged.outcome = 'excused';
+    judged.diagnosis = { name: 'off_on_purpose', evidence: 'options' };
+    return;
+  }
+
+  const elapsed = (request.at ?? NaN) - (previous.at ?? NaN);
+  const [ranOut, evidence] = expiryOf(elapsed, reusable, read, past.longLived);
+  const expired = Math.min(lost, ranOut);
+  if (expired > 0 && isEnough(lost - expired)) {
+    judged.outcome = 'excused';
+    judged.expired = lost;
+    judged.diagnosis = { name: 'expired', evidence };
+    return;
+  }
+  judged.outcome = 'miss';
+  judged.expired = expired;
+  judged.diagnosis = diagnose([request, previous], past.first);
+}
+
 /** `minReuse` is the share of the reusable tokens that has to be read. With 0, any read will do. */
 export function judgeRequests(
   requests: ModelRequest[],
   predecessors: Predecessors,
   minReuse: number,
 ): JudgedRequest[] {
-  const longLived = new Map<ModelRequest | undefined, Count>();
-  const firsts = new Map<ModelRequest | undefined, ModelRequest>();
-  return requests.map((request): JudgedRequest => {
+  const lineages = new Map<ModelRequest | undefined, Lineage>();
+  return requests.map((request) => {
     const predecessor = predecessors.get(request);
     const previous = predecessor === 'untraced' ? undefined : predecessor;
-    const wasLongLived = longLived.get(previous) ?? null;
-    longLived.set(request, longLivedIn(request, wasLongLived));
-
-    const first = firsts.get(previous) ?? request;
-    firsts.set(request, first);
-
-    const { read } = request;
-    const reusable =
-      (previous && isRewoundIntoTurn(request, previous) ? read : previous?.cached) || null;
-    const isOff = turnsCachingOff(request.setup);
-    const judged = {
+    const past = lineages.get(previous) ?? { longLived: null, first: request };
+    lineages.set(request, { longLived: longLivedIn(request, past.longLived), first: past.first });
+    const judged: JudgedRequest = {
       request,
       previous,
       isUntraced: predecessor === 'untraced',
-      reusable,
+      outcome: 'unjudged',
+      reusable: null,
+      lost: null,
       expired: 0,
-      cause: null,
-      repeatsUncached: previous !== undefined && !isOff && repeatsUncached(request, previous),
+      diagnosis: null,
+      repeatsUncached: false,
     };
-    if (!previous || reusable === null || read === null)
-      return { ...judged, outcome: 'unjudged', lost: null };
-
-    const lost = Math.max(0, reusable - read);
-    const isEnough = (missing: number): boolean => (reusable - missing) / reusable >= minReuse;
-    if (read > 0 && isEnough(lost)) return { ...judged, outcome: 'hit', lost };
-    if (isOff)
-      return {
-        ...judged,
-        outcome: 'excused',
-        lost,
-        cause: causeNamed('off_on_purpose', 'options'),
-      };
-
-    const [ranOut, evidence] = expiryOf(
-      (request.at ?? NaN) - (previous.at ?? NaN),
-      reusable,
-      read,
-      wasLongLived,
-    );
-    const expired = Math.min(lost, ranOut);
-    return expired > 0 && isEnough(lost - expired)
-      ? {
-          ...judged,
-          outcome: 'excused',
-          lost,
-          expired: lost,
-          cause: causeNamed('expired', evidence),
-        }
-      : { ...judged, outcome: 'miss', lost, expired, cause: causeOf([request, previous], first) };
+    if (previous) weigh(judged, previous, past, minReuse);
+    return judged;
   });
 }
 

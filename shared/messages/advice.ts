@@ -11,6 +11,7 @@ export function naming(flag: string, control: string, sentence: (name: string) =
 /** Where the usual fix of a reason would mislead, a fault names one of these in its place. */
 export const ADVICE = {
   wait_for_service: 'Try again later, when the service has recovered.',
+  start_agent: 'Start its command in a terminal to see why.',
   leave_home: naming(
     '--own-programs',
     '“Also run my own MCP servers and hooks”',

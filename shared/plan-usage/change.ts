@@ -1,8 +1,12 @@
 import { z } from 'zod';
 import { unique } from '../base/collections.ts';
-import { plural } from '../base/figures.ts';
 import { countSchema, timeSchema } from '../base/schemas.ts';
-import { noticeSchema, warning, type Notice } from '../messages/warnings.ts';
+import {
+  noticeSchema,
+  toNotices,
+  type Notice,
+  type PossibleWarning,
+} from '../messages/warnings.ts';
 import { HOUR, MINUTE } from '../base/time.ts';
 import { formatTotal, total } from '../trace/tokens.ts';
 import { isOperators, type StoredReading } from './reading.ts';
@@ -51,18 +55,14 @@ export const otherActivitySchema = z.array(z.object({ at: z.number(), tokens: co
 export type OtherActivity = z.infer<typeof otherActivitySchema>;
 
 /** For those between two times. */
-export function otherActivityNotice(
+export function otherActivityWarning(
   { other_activity = [] }: RunSpan,
   from: string,
   to: string,
-): Notice | null {
+): PossibleWarning {
   const between = other_activity.filter(({ at }) => at >= Date.parse(from) && at <= Date.parse(to));
   const tokens = formatTotal(total(between.map((one) => one.tokens)));
-  return warning(
-    'other_activity',
-    between.length > 0,
-    `Meanwhile Claude Code made ${plural(between.length, 'other request')} on this machine, with ${tokens} tokens.`,
-  );
+  return between.length > 0 && { code: 'other_activity', count: between.length, tokens };
 }
 
 /** What a change needs to know of the run that it is about. */
@@ -77,34 +77,26 @@ interface RunSpan {
 
 function caveatsOf(run: RunSpan, before: StoredReading, after: StoredReading): Notice[] {
   const gap = Date.parse(after.taken_at) - Date.parse(before.taken_at);
-  const span =
+  const apart =
     gap < 2 * HOUR
-      ? plural(Math.round(gap / MINUTE), 'minute')
-      : plural(Math.round(gap / HOUR), 'hour');
+      ? { count: Math.round(gap / MINUTE), unit: 'minute' }
+      : { count: Math.round(gap / HOUR), unit: 'hour' };
   const brackets =
     before.taken_at <= (run.ended_at ?? after.taken_at) &&
     after.taken_at >= run.started_at &&
     gap >= 0;
-  const caveats: [boolean, string, string][] = [
-    [
-      run.options.mode !== 'live',
-      'not_live',
-      `${run.kind === 'import' ? 'An import' : `A ${run.options.mode}`} spends nothing, so it caused no change.`,
-    ],
-    [before.stale || after.stale, 'stale_reading', 'A reading may be older than its time says.'],
-    [gap > LONG_GAP, 'long_gap', `The readings are ${span} apart.`],
-    [!brackets, 'outside_run', 'The run does not lie between the readings.'],
-    [
-      !run.account_idle,
-      'account_not_paused',
-      'Other use of the account was not stated to be paused.',
-    ],
-  ];
-  const activity = otherActivityNotice(run, before.taken_at, after.taken_at);
-  return [
-    ...caveats.filter(([applies]) => applies).map(([, code, message]) => ({ code, message })),
-    ...(activity ? [activity] : []),
-  ];
+  const { mode } = run.options;
+  return toNotices([
+    mode !== 'live' && {
+      code: 'not_live',
+      what: run.kind === 'import' ? 'An import' : `A ${mode}`,
+    },
+    (before.stale || after.stale) && { code: 'stale_reading' },
+    gap > LONG_GAP && { code: 'long_gap', ...apart },
+    !brackets && { code: 'outside_run' },
+    !run.account_idle && { code: 'account_not_paused' },
+    otherActivityWarning(run, before.taken_at, after.taken_at),
+  ]);
 }
 
 /**

@@ -1,4 +1,4 @@
-import type { Notice } from '../messages/warnings.ts';
+import { toNotices, type Notice } from '../messages/warnings.ts';
 import type { Change } from './change.ts';
 import type { PlanState } from './from-runtime.ts';
 import { windowLabel, type PlanWindow, type Source } from './reading.ts';
@@ -53,10 +53,12 @@ export function nearlyFullWarnings(windows: PlanWindow[]): Notice[] {
   const full = windows.filter(
     ({ used_percent }) => used_percent !== null && used_percent >= NEARLY_FULL_PERCENT,
   );
-  return [...new Map(full.map((window) => [window.id, window])).values()].map(
-    ({ id, used_percent }) => ({
+  const latest = [...new Map(full.map((window) => [window.id, window])).values()];
+  return toNotices(
+    latest.map(({ id, used_percent }) => ({
       code: 'window_nearly_full',
-      message: `${windowLabel(id)} is ${formatPercent(used_percent)} used before the run, which may reach the limit.`,
-    }),
+      window: windowLabel(id),
+      used: formatPercent(used_percent),
+    })),
   );
 }

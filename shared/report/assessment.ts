@@ -1,7 +1,7 @@
 import type { Finding } from '../cache/findings.ts';
 import type { JudgedRequest } from '../cache/judge.ts';
 import type { Fault } from '../messages/fault.ts';
-import type { Notice } from '../messages/warnings.ts';
+import type { PossibleWarning } from '../messages/warnings.ts';
 import type { Report } from './schema.ts';
 
 /** What a kind of run makes of its trace. The rest of a report is the same for all kinds. */
@@ -10,7 +10,7 @@ export interface Assessment {
   fault: Fault | null;
   judged: JudgedRequest[];
   findings: Finding[];
-  warnings: Notice[];
+  warnings: PossibleWarning[];
   fields: Pick<
     Report,
     | 'model'

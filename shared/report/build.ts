@@ -1,4 +1,5 @@
 import { summaryOf } from '../audit/audit.ts';
+import { describeDiagnosis } from '../cache/causes.ts';
 import type { JudgedRequest } from '../cache/judge.ts';
 import { predictionOf } from '../cache/prediction.ts';
 import { explain, verdictOf, type Fault } from '../messages/fault.ts';
@@ -7,23 +8,24 @@ import { changesOf } from '../plan-usage/change.ts';
 import { isOperators, type StoredReading } from '../plan-usage/reading.ts';
 import { Ledger } from '../requests/ledger.ts';
 import { isMainConversation, type ModelRequest } from '../requests/request.ts';
-import { evidenceOf } from '../run/modes.ts';
-import type { RunRecord } from '../run/record.ts';
-import { warning } from '../messages/warnings.ts';
+import { OTHER_AGENT_EVIDENCE, evidenceOf } from '../run/modes.ts';
+import { isOfOtherAgent, spendsPlan, type RunRecord } from '../run/record.ts';
+import { toNotices } from '../messages/warnings.ts';
 import { countRequests, withServiceErrors } from '../spending/count.ts';
 import { blocksIn, tokensOfBlocks } from '../trace/prompt.ts';
 import { byCounter } from '../trace/tokens.ts';
 import type { Assessment } from './assessment.ts';
 import { assessConversations } from './conversations.ts';
 import { describeFinding } from './describe-findings.ts';
+import { assessProbe } from './probe.ts';
 import { assessProcedure } from './procedure.ts';
 import { reportSchema, type Report, type RequestReport } from './schema.ts';
 import { warningsOf } from './warnings.ts';
 
 export function assess(record: RunRecord, ledger: Ledger): Assessment {
-  return record.kind === 'procedure'
-    ? assessProcedure(record, ledger)
-    : assessConversations(record, ledger);
+  if (record.kind === 'procedure') return assessProcedure(record, ledger);
+  if (record.kind === 'probe') return assessProbe(record, ledger);
+  return assessConversations(record, ledger);
 }
 
 function requestReports(judged: JudgedRequest[], isLive: boolean): RequestReport[] {
@@ -31,7 +33,7 @@ function requestReports(judged: JudgedRequest[], isLive: boolean): RequestReport
     judged.map(({ request }, index) => [request, index]),
   );
   return judged.map((one) => {
-    const { request, previous, reusable, lost, outcome, cause } = one;
+    const { request, previous, reusable, lost, outcome, diagnosis } = one;
     const { at, session, purpose, usage, is_turn_total, resends, miss_reason = null } = request;
     const prediction = isLive ? predictionOf(one) : null;
     return {
@@ -46,7 +48,7 @@ function requestReports(judged: JudgedRequest[], isLive: boolean): RequestReport
       reusable_tokens: reusable,
       lost_tokens: lost,
       outcome,
-      cause,
+      cause: diagnosis && describeDiagnosis(diagnosis),
       cache_miss_reason: miss_reason,
       predicted_read_tokens: prediction?.read ?? null,
       predicted_hit: prediction?.isHit ?? null,
@@ -83,35 +85,37 @@ function asFirstJudged({ earlier_verdict, kind }: RunRecord, fault: Fault | null
   return { code: kind === 'procedure' ? 'cache_miss' : 'requests_missed' };
 }
 
+function descriptorOf(record: RunRecord): Report['descriptor'] {
+  if (record.kind === 'probe' && !record.agent.built_in) return { name: record.agent.name };
+  return { name: ADAPTER_NAME, reportsTokenUsage: true };
+}
+
 /** `others` are readings from outside the run, which can prove a reset during it. */
 export function buildReport(
   record: RunRecord,
   ledger: Ledger,
   readings: StoredReading[],
   others: StoredReading[] = [],
+  assessment: Assessment = assess(record, ledger),
 ): Report {
-  const { judged, findings, warnings, fields, ...today } = assess(record, ledger);
+  const { judged, findings, warnings, fields, ...today } = assessment;
   const fault = record.ended_at === null ? null : asFirstJudged(record, today.fault);
-  const isLive = record.options.mode === 'live';
+  const isLive = spendsPlan(record);
   const count = isLive ? countRequests(ledger) : null;
   const agreed =
     record.kind === 'procedure' ? fields.requests.planned : record.options.max_requests;
-  const earlierRule = warning(
-    'earlier_rule',
-    record.ended_at !== null && fault !== today.fault,
-    `An earlier release gave this verdict, by its own rule. The requests are shown by today’s, under which it would be ${verdictOf(today.fault)}.`,
-  );
+  const hasEarlierRule = record.ended_at !== null && fault !== today.fault;
   const client = ledger.connections.find((connection) => connection.client)?.client;
   const report: Report = {
     ...record,
     ...fields,
     format: 1,
     mode: record.options.mode,
-    evidence: evidenceOf(record.options.mode),
+    evidence: isOfOtherAgent(record) ? OTHER_AGENT_EVIDENCE : evidenceOf(record.options.mode),
     verdict: record.ended_at === null ? 'running' : verdictOf(fault),
     reason: fault && explain(withServiceErrors(fault, ledger), record.adapter, record.pin),
     runtime: { ...record.runtime, pinned: isPinned(record.runtime, record.pin) },
-    descriptor: { name: ADAPTER_NAME, reportsTokenUsage: true },
+    descriptor: descriptorOf(record),
     client: {
       name: client?.name ?? ('command_name' in record ? record.command_name : null) ?? null,
       version: client?.version ?? null,
@@ -128,11 +132,11 @@ export function buildReport(
       count && typeof agreed === 'number'
         ? { agreed, sent: count.sent, unconfirmed: count.unconfirmed }
         : null,
-    warnings: [
+    warnings: toNotices([
       ...warningsOf(record, ledger, readings),
       ...warnings,
-      ...(earlierRule ? [earlierRule] : []),
-    ],
+      hasEarlierRule && { code: 'earlier_rule', verdict: verdictOf(today.fault) },
+    ]),
     plan_usage: {
       skipped: !readings.some(({ source, phase }) => isOperators(source) && phase === 'before'),
       account_idle: record.account_idle,

@@ -4,12 +4,11 @@ import { findingsOf, type Finding } from '../cache/findings.ts';
 import { judgeRequests, reuseSummary, type JudgedRequest } from '../cache/judge.ts';
 import { unique } from '../base/collections.ts';
 import { verdictOf, whatHappened, type Fault } from '../messages/fault.ts';
-import { plural } from '../base/figures.ts';
 import { Ledger } from '../requests/ledger.ts';
 import { isConversation, isMainConversation } from '../requests/request.ts';
 import { errorFault } from '../requests/turn-fault.ts';
-import type { ConversationRecord } from '../run/record.ts';
-import { warning, type Notice } from '../messages/warnings.ts';
+import type { ConversationRecord, ProbeRecord } from '../run/record.ts';
+import type { PossibleWarning } from '../messages/warnings.ts';
 import type { Assessment } from './assessment.ts';
 import { describeRequests } from './describe-findings.ts';
 
@@ -68,21 +67,20 @@ function verdictFault(judged: JudgedRequest[], findings: Finding[], ledger: Ledg
   );
 }
 
-function conversationWarnings(fault: Fault | null, ledger: Ledger): Notice[] {
+function conversationWarnings(fault: Fault | null, ledger: Ledger): PossibleWarning[] {
   const { stop, requests } = ledger;
   const failed = ledger.sessions.flatMap(({ turns }) => turns.filter(({ error }) => error)).length;
   return [
-    stop && stop !== fault ? { code: stop.code, message: whatHappened(stop) } : null,
-    warning('turns_failed', failed > 0, `${plural(failed, 'prompt')} ended in an error.`),
-    warning(
-      'turn_totals',
-      requests.some(({ is_turn_total }) => is_turn_total),
-      'Without raw SDK messages, the counters are each turn’s totals. They can sum several requests, give 0 for a missing counter, and are not judged.',
-    ),
-  ].filter((notice) => notice !== null);
+    stop && stop !== fault && { code: stop.code, message: whatHappened(stop) },
+    failed > 0 && { code: 'turns_failed', count: failed },
+    requests.some(({ is_turn_total }) => is_turn_total) && { code: 'turn_totals' },
+  ];
 }
 
-function notProvenBy({ kind, options: { mode } }: ConversationRecord, ledger: Ledger): string[] {
+function notProvenBy(
+  { kind, options: { mode } }: ConversationRecord | ProbeRecord,
+  ledger: Ledger,
+): string[] {
   return [
     mode === 'rehearsal' &&
       'That the real service caches these requests, or that your account has the same defaults: only a live watch shows that.',
@@ -110,7 +108,10 @@ function notTriedIn(judged: JudgedRequest[], { connections }: Ledger): string[] 
   ].flatMap((step) => step || []);
 }
 
-export function assessConversations(record: ConversationRecord, ledger: Ledger): Assessment {
+export function assessConversations(
+  record: ConversationRecord | ProbeRecord,
+  ledger: Ledger,
+): Assessment {
   const { requests, connections } = ledger;
   const judged = judgeRequests(
     requests,

@@ -119,7 +119,7 @@ export const reportSchema = z
   .object({
     format: z.literal(1),
     id: z.string(),
-    kind: z.enum(['procedure', 'watch', 'import']),
+    kind: z.enum(['procedure', 'watch', 'import', 'probe']),
     mode: z.enum(REPORT_MODES),
     evidence: z.string().describe('What a run in this mode may claim.'),
     verdict: z.enum([...VERDICTS, 'running']),

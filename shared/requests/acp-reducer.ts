@@ -37,14 +37,19 @@ type ModelMessage = Extract<SdkMessage, { type: 'assistant' | 'stream_event' }>;
 
 export class AcpReducer {
   readonly connections: Connection[] = [];
+  readonly sessionsWithAlerts = new Set<Session>();
+  /** The turns whose prompt has had no response. */
+  readonly openTurns = new Set<Turn>();
   /** What each unanswered request of a client's is about, by connection and id. */
   readonly #awaited = new Map<string, { session: Session; turn?: Turn }>();
   /** Each stream's latest answer. A delta names no message. */
   readonly #streams = new Map<string, Answer>();
   readonly #answerFor: (id: string) => Answer;
+  readonly #onStreamed: (answer: Answer) => void;
 
-  constructor(answerFor: (id: string) => Answer) {
+  constructor(answerFor: (id: string) => Answer, onStreamed: (answer: Answer) => void) {
     this.#answerFor = answerFor;
+    this.#onStreamed = onStreamed;
   }
 
   add(event: AcpEvent): void {
@@ -73,7 +78,11 @@ export class AcpReducer {
           .turns.at(-1)
           ?.replies.push(event.fingerprint);
       case 'closed':
-        return void Object.assign(connection, { fault: event.fault, ended: true });
+        return void Object.assign(connection, {
+          fault: event.fault,
+          stderr: event.stderr,
+          ended: true,
+        });
       case 'omitted':
     }
   }
@@ -112,6 +121,7 @@ export class AcpReducer {
         quotes: event.quotes ?? null,
       });
       this.#awaited.set(key, { session, turn });
+      this.openTurns.add(turn);
     } else {
       const session = namedIn(connection, sessionId);
       if (session) session.setup = changedSetup(session.setup, params);
@@ -131,6 +141,7 @@ export class AcpReducer {
     const key = `${event.connection} ${message.id}`;
     const { session, turn } = this.#awaited.get(key) ?? {};
     this.#awaited.delete(key);
+    if (turn) this.openTurns.delete(turn);
     if ('error' in message) return void ((turn ?? connection).error = turnError(message.error));
     const result = message.result ?? {};
     if (turn) return closeTurn(turn, result);
@@ -154,7 +165,11 @@ export class AcpReducer {
     const turn = currentTurn(session);
     if (method === 'session/update') return turn && updateTurn(turn, params.update);
     const { message } = params;
-    if (message.type === 'rate_limit_event') return noteRateLimit(session, message.rate_limit_info);
+    if (message.type === 'rate_limit_event') {
+      noteRateLimit(session, message.rate_limit_info);
+      if (session.overage || session.limit_reached) this.sessionsWithAlerts.add(session);
+      return;
+    }
     if (message.type === 'system') return noteSystem(connection, session, turn, message);
     if (message.type === 'conversation_reset') return void (session.is_reset = true);
     // Whatever comes before the first prompt is replayed history.
@@ -180,6 +195,7 @@ export class AcpReducer {
     if (answer.streamed) return;
     answer.streamed = { ...origin, agent };
     answer.connection = connection;
+    this.#onStreamed(answer);
     if (agent) return;
     turn.answers.push(answer);
     session.is_reset = false;

@@ -121,6 +121,8 @@ export interface Connection {
   /** Why the console ended the connection, if it did so early. */
   fault: Fault | null;
   ended: boolean;
+  /** The end of what the agent wrote there, once it has ended. */
+  stderr: string;
   /** Claude Code's own log shows that no request left, whatever prompts were passed on. */
   has_sent_nothing: boolean;
   /** It was opened ahead, and its turn has not come. */
@@ -145,6 +147,7 @@ export function newConnection(): Connection {
     error: null,
     fault: null,
     ended: false,
+    stderr: '',
     has_sent_nothing: false,
     is_waiting: false,
     file: null,

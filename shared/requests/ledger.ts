@@ -1,13 +1,14 @@
 // The one reducer. It reads no clock and no file, so a run in progress, a stored one and an imported
 // one all come out alike.
 import type { Fault } from '../messages/fault.ts';
-import type { Notice } from '../messages/warnings.ts';
+import type { StoredWarning } from '../messages/warnings.ts';
 import type { EventOf, OtherRequest, TraceEvent } from '../trace/events.ts';
 import { decodePrompt, type Block, type Link } from '../trace/prompt.ts';
 import { AcpReducer } from './acp-reducer.ts';
 import { addToAnswer } from './answer.ts';
-import type { Answer, Connection, Session } from './connection.ts';
+import { isOpen, type Answer, type Connection, type Session } from './connection.ts';
 import { listRequests } from './list.ts';
+import { RunningCount } from './running-count.ts';
 import type { Departure, ModelRequest } from './request.ts';
 
 export class Ledger {
@@ -15,8 +16,11 @@ export class Ledger {
   readonly others: (OtherRequest & { connection: number })[] = [];
   /** By their numbers in the trace. */
   readonly blocks: Block[] = [];
-  readonly notices: Notice[] = [];
+  readonly notices: StoredWarning[] = [];
   readonly setAside: string[] = [];
+  /** By alias, for a live run. */
+  readonly digests = new Map<string, string>();
+  readonly running = new RunningCount();
   stop: Fault | null = null;
   exitCode: number | null = null;
   /** Whether the simulator or the runtime's log sees every request. Otherwise ACP has to imply them. */
@@ -24,10 +28,13 @@ export class Ledger {
   /** In a rehearsal, the adapter passed on an answer that the simulator had not given. */
   hasStrayAnswer = false;
   #isSimulated = false;
-  readonly #acp = new AcpReducer((id) => {
-    this.hasStrayAnswer ||= this.#isSimulated && !this.#answers.has(id);
-    return this.#answerFor(id);
-  });
+  readonly #acp = new AcpReducer(
+    (id) => {
+      this.hasStrayAnswer ||= this.#isSimulated && !this.#answers.has(id);
+      return this.#answerFor(id);
+    },
+    (answer) => this.running.noteAnswer(answer),
+  );
   readonly #links: Link[] = [];
   readonly #departures: Departure[] = [];
   readonly #answers = new Map<string, Answer>();
@@ -48,7 +55,25 @@ export class Ledger {
     return this.connections.flatMap(({ sessions }) => sessions);
   }
 
-  /** In the order in which they left. */
+  /** How many have left. Only a Claude Code that logs nothing needs the whole list for that. */
+  get requestCount(): number {
+    return this.isObserved ? this.running.count : this.requests.length;
+  }
+
+  /** Those in which the service has mentioned overage or a limit. */
+  get sessionsWithAlerts(): Session[] {
+    return [...this.#acp.sessionsWithAlerts];
+  }
+
+  /** Prompts that were passed on, and whose first request has yet to leave. */
+  get waitingPrompts(): number {
+    // Where only ACP is seen, a prompt is itself counted as a request.
+    if (!this.isObserved) return 0;
+    return [...this.#acp.openTurns].filter((turn) => isOpen(turn) && !this.running.hasBegun(turn))
+      .length;
+  }
+
+  /** In the order in which they left. It is made anew after each event, so the spend gate avoids it. */
   get requests(): ModelRequest[] {
     const { connections, isObserved } = this;
     const answers = (): Answer[] => [...this.#answers.values()];
@@ -74,11 +99,9 @@ export class Ledger {
         return this.#addRequest(event);
       case 'response': {
         const { connection, replies, message } = event;
-        return addToAnswer(
-          Object.assign(this.#answerFor(message.id), { connection, replies }),
-          message,
-          'logged',
-        );
+        const answer = Object.assign(this.#answerFor(message.id), { connection, replies });
+        addToAnswer(answer, message, 'logged');
+        return this.running.noteAnswer(answer);
       }
       case 'unserved': {
         const connection = this.connections.findLastIndex(({ is_waiting }) => !is_waiting);
@@ -87,6 +110,9 @@ export class Ledger {
       case 'stopped':
         return void (this.stop =
           event.fault.code === 'interrupted' ? event.fault : (this.stop ?? event.fault));
+      case 'aliased':
+        this.digests.set(event.alias, event.digest);
+        return;
       case 'client_exited':
         return void (this.exitCode = event.code);
       case 'notice':
@@ -104,16 +130,30 @@ export class Ledger {
     return answer;
   }
 
-  #addRequest({ message, prompt, ...event }: EventOf<'request'>): void {
-    this.isObserved ||= !event.transcript && !event.is_body_lost;
+  #addRequest(event: EventOf<'request'>): void {
+    const { message, prompt, transcript, session, connection } = event;
+    this.isObserved ||= !transcript && !event.is_body_lost;
     const answer = message && this.#answerFor(message.id);
-    if (answer) addToAnswer(Object.assign(answer, { replies: event.replies ?? [] }), message);
-    this.#departures.push({
-      ...event,
+    if (answer) {
+      answer.replies = event.replies ?? [];
+      addToAnswer(answer, message);
+    }
+    const departure: Departure = {
       order: this.#latest.order,
+      at: event.at,
+      session,
+      connection,
+      purpose: event.purpose,
+      model: event.model,
+      is_body_lost: event.is_body_lost,
+      quotes: event.quotes,
+      duplicate_tokens: event.duplicate_tokens,
+      transcript,
       prompt: prompt && decodePrompt(prompt, this.blocks, this.#links),
       answer,
-      origin: event.transcript ? undefined : this.#acp.originOf(event.session, event.connection),
-    });
+      origin: transcript ? undefined : this.#acp.originOf(session, connection),
+    };
+    this.#departures.push(departure);
+    this.running.noteDeparture(departure);
   }
 }

@@ -22,13 +22,37 @@ function lastExchange(prompt: Prompt): { reply?: string; question?: string } {
   return { reply: said[at]?.fingerprint, question: question?.fingerprint };
 }
 
+/** Departures that have no answer yet. They come up as the answers do, in the order of the trace. */
+class Unanswered {
+  /** Those that left before the latest answer. */
+  readonly earlier: Departure[] = [];
+  /** The last comes up first. */
+  readonly #later: Departure[];
+
+  constructor(departures: Departure[]) {
+    this.#later = departures.toReversed();
+  }
+
+  advanceTo({ order }: Answer): void {
+    while (Number(this.#later.at(-1)?.order) < order) this.earlier.push(...this.#later.splice(-1));
+  }
+
+  take(index: number): Departure | undefined {
+    return index < 0 ? undefined : this.earlier.splice(index, 1)[0];
+  }
+
+  takeNextToLeave(): Departure | undefined {
+    return this.#later.pop();
+  }
+}
+
 /** The main conversation sends one request at a time, and the stream marks its answers. */
-function mainDeparture(answer: Answer, open: Departure[]): Departure | undefined {
-  const own = open.filter(isMainConversation);
-  const earlier = own.filter(({ order }) => order < answer.order);
-  const inSession = earlier.findLast(({ origin }) => origin?.session === answer.streamed?.session);
-  // The runtime does not wait for a request's file, which can come just after the answer.
-  return inSession ?? earlier.at(-1) ?? own[0];
+function takeMain(answer: Answer, open: Unanswered): Departure | undefined {
+  const inSession = open.earlier.findLastIndex(
+    ({ origin }) => origin?.session === answer.streamed?.session,
+  );
+  // Claude Code does not wait for a request's file, which can come just after the answer.
+  return open.take(inSession) ?? open.earlier.pop() ?? open.takeNextToLeave();
 }
 
 /** Titles, suggestions and subagents run side by side. Lower is likelier. */
@@ -71,19 +95,28 @@ export function pairAnswers(departures: Departure[], answers: Answer[]): Map<Dep
   const pairs = new Map<Departure, Answer>();
   const distance = distanceRule(departures, answers);
   const isMain = ({ streamed }: Answer): boolean => streamed?.agent === null;
-  let open = departures.filter(({ prompt }) => prompt);
+  const logged = departures.filter(({ prompt }) => prompt);
   const lost = departures.filter(({ is_body_lost }) => is_body_lost);
-  for (const answer of [...answers.filter(isMain), ...answers.filter((one) => !isMain(one))]) {
-    const departure = isMain(answer)
-      ? mainDeparture(answer, open)
-      : open
-          .filter(({ order }) => order < answer.order)
-          .map((one) => ({ one, distance: distance(answer, one) }))
-          .toSorted((a, b) => b.distance - a.distance)
-          .at(-1)?.one;
-    const own = departure ?? lost.shift();
-    if (own) pairs.set(own, answer);
-    open = open.filter((one) => one !== departure);
+
+  function pair(own: Answer[], open: Unanswered, take: typeof takeMain): void {
+    for (const answer of own) {
+      open.advanceTo(answer);
+      const departure = take(answer, open) ?? lost.shift();
+      if (departure) pairs.set(departure, answer);
+    }
   }
+
+  function takeNearest(answer: Answer, open: Unanswered): Departure | undefined {
+    const distances = open.earlier.map((departure) => distance(answer, departure));
+    return open.take(distances.lastIndexOf(Math.min(...distances)));
+  }
+
+  pair(answers.filter(isMain), new Unanswered(logged.filter(isMainConversation)), takeMain);
+  const left = new Unanswered(logged.filter((departure) => !pairs.has(departure)));
+  pair(
+    answers.filter((answer) => !isMain(answer)),
+    left,
+    takeNearest,
+  );
   return pairs;
 }

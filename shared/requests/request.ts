@@ -40,7 +40,7 @@ export interface ModelRequest {
 }
 
 /** A `request` event, with what the trace knew as it came. */
-export interface Departure extends Omit<RequestEvent, 'prompt' | 'message'> {
+export interface Departure extends Omit<RequestEvent, 'type' | 'prompt' | 'message' | 'replies'> {
   order: number;
   at: number | null;
   prompt?: Prompt;

@@ -28,6 +28,9 @@ export const CLAIMS: Record<ReportMode, { name: string; claim: string }> = {
   },
 };
 
+export const OTHER_AGENT_EVIDENCE =
+  'Probe: the counters are what the agent reported. The console cannot know where they came from.';
+
 export function evidenceOf(mode: ReportMode): string {
   return `${CLAIMS[mode].name}: ${CLAIMS[mode].claim}`;
 }

@@ -7,7 +7,7 @@ import { CASES } from '../procedure/cases.ts';
 import { VERDICTS } from '../messages/reasons.ts';
 import { runtimeSchema } from '../base/runtime.ts';
 import { adapterLocationSchema, timeSchema } from '../base/schemas.ts';
-import { noticeSchema } from '../messages/warnings.ts';
+import { storedWarningSchema } from '../messages/warnings.ts';
 import { conversationOptionsSchema, runOptionsSchema } from './options.ts';
 
 export const caseIdSchema = z.enum(keysOf(CASES));
@@ -31,7 +31,7 @@ const commonSchema = z.object({
   /** Names, never values, of settings that were kept from the runtime. */
   set_aside: z.array(z.string()),
   /** What was known to be worth saying before the first request. */
-  notices: z.array(noticeSchema),
+  notices: z.array(storedWarningSchema),
   credits_switch: creditsSwitchSchema,
   account_idle: z.boolean(),
   other_activity: otherActivitySchema.optional(),
@@ -61,8 +61,26 @@ const conversationRecordSchema = commonSchema.extend({
 });
 export type ConversationRecord = z.infer<typeof conversationRecordSchema>;
 
+/** Two small prompts to an agent, to see what it reports. */
+const probeRecordSchema = commonSchema.extend({
+  kind: z.literal('probe'),
+  options: conversationOptionsSchema,
+  agent: z.object({ name: z.string(), built_in: z.boolean() }),
+});
+export type ProbeRecord = z.infer<typeof probeRecordSchema>;
+
 export const runRecordSchema = z.discriminatedUnion('kind', [
   procedureRecordSchema,
   conversationRecordSchema,
+  probeRecordSchema,
 ]);
 export type RunRecord = z.infer<typeof runRecordSchema>;
+
+/** Nothing says who pays for such an agent, or where its figures come from. */
+export function isOfOtherAgent(run: RunRecord): boolean {
+  return run.kind === 'probe' && !run.agent.built_in;
+}
+
+export function spendsPlan(run: RunRecord): boolean {
+  return run.options.mode === 'live' && !isOfOtherAgent(run);
+}

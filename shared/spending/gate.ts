@@ -1,8 +1,7 @@
 // The one spend gate. It keeps any client, ours or a watched one, to what the operator agreed to.
 import type { Fault } from '../messages/fault.ts';
 import { isOpen, type Connection } from '../requests/connection.ts';
-import { Ledger } from '../requests/ledger.ts';
-import { isMainConversation } from '../requests/request.ts';
+import type { Ledger } from '../requests/ledger.ts';
 import { runawayFault, turnFault } from '../requests/turn-fault.ts';
 import type { Consent } from './consent.ts';
 import { keyFault, overageFault, sessionPayerFault } from './payer.ts';
@@ -19,7 +18,7 @@ export interface SpendRules extends Pick<Consent, 'credits'> {
 const LIMIT_REACHED: Fault = { code: 'request_limit' };
 
 /** What the service has said, in any session, that must end the spending. */
-function serviceFault(rules: SpendRules, { sessions }: Ledger): Fault | null {
+function serviceFault(rules: SpendRules, { sessionsWithAlerts: sessions }: Ledger): Fault | null {
   // Past the plan's limit, overage is what the operator has allowed.
   const isAtLimit = sessions.some(({ limit_reached, overage }) => limit_reached && !overage);
   return (
@@ -28,18 +27,11 @@ function serviceFault(rules: SpendRules, { sessions }: Ledger): Fault | null {
   );
 }
 
-/** Prompts that were passed on, and whose first request has yet to leave. */
-function waitingPrompts({ sessions, requests }: Ledger): number {
-  const begun = new Set(requests.map(({ origin }) => origin?.turn));
-  return sessions.flatMap(({ turns }) => turns.filter((turn) => isOpen(turn) && !begun.has(turn)))
-    .length;
-}
-
 /** Why no further prompt may leave. */
 export function refusalOf(rules: SpendRules, ledger: Ledger, connection: Connection): Fault | null {
   const previous = rules.isOnePerPrompt && connection.sessions.at(-1)?.turns.at(-1);
   const isUsedUp =
-    rules.limit < Infinity && ledger.requests.length + waitingPrompts(ledger) >= rules.limit;
+    rules.limit < Infinity && ledger.requestCount + ledger.waitingPrompts >= rules.limit;
   // Version 2 has no raw messages, which carry the signs of overage.
   const isUnguarded = rules.credits !== null && (connection.protocol_version ?? 1) > 1;
   return (
@@ -76,7 +68,7 @@ export function breachOf(
       : serviceFault(rules, ledger));
   if (fault || rules.limit === Infinity) return fault ?? null;
   // A tool's result is sure to be one more request, which need not be waited for.
-  const last = ledger.requests.findLast(isMainConversation);
-  const isAboutToSend = last?.usage.stop_reason === 'tool_use' && turns.some(isOpen);
-  return ledger.requests.length + Number(isAboutToSend) > rules.limit ? LIMIT_REACHED : null;
+  const isAboutToSend = ledger.running.isToolCalled && turns.some(isOpen);
+  const count = isAboutToSend ? ledger.requestCount + 1 : ledger.requestCount;
+  return count > rules.limit ? LIMIT_REACHED : null;
 }

@@ -1,7 +1,7 @@
 // A trace is a list of these, in the order in which they happened. It is only ever appended to,
 // holds facts alone, and is free of identifiers before it exists.
 import type { Fault } from '../messages/fault.ts';
-import type { Notice } from '../messages/warnings.ts';
+import type { StoredWarning } from '../messages/warnings.ts';
 import type { AgentMessage } from './kept-agent.ts';
 import type { ClientMessage } from './kept-client.ts';
 import type { ApiMessage } from './kept-sdk.ts';
@@ -96,8 +96,10 @@ type ModelEvent =
 type RunEvent =
   /** Why the run ended, outside any connection. The first counts, unless the console died. */
   | { type: 'stopped'; fault: Fault }
+  /** In a live run, the digest of the id that an alias stands for, by which a session file is matched. */
+  | { type: 'aliased'; alias: string; digest: string }
   | { type: 'client_exited'; code: number | null }
-  | { type: 'notice'; notice: Notice }
+  | { type: 'notice'; notice: StoredWarning }
   /** The names of what a client gave, and the runtime did not get. */
   | { type: 'set_aside'; names: string[] };
 

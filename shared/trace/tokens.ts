@@ -74,10 +74,6 @@ export function formatTotal({ value, reported, of }: Total): string {
     : `${formatCount(value)} (${reported} of ${of} reported)`;
 }
 
-export function describeInvalid(names: string[]): string {
-  return `Negative or not a whole number, and so left unreported: ${names.join(', ')}.`;
-}
-
 export function describeTokens(tokens: Tokens): string {
   return COUNTERS.map(
     (counter) => `${COUNTER_LABELS[counter].toLowerCase()} ${formatCount(tokens[counter])}`,

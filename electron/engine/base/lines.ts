@@ -7,24 +7,48 @@ export interface Line {
 const NEWLINE = 0x0a;
 
 /** Node's own readline has no limit on the length of a line, and would hold a file with none whole. */
+export class LineSplitter {
+  readonly #mostBytes: number;
+  readonly #tooLong: () => Error;
+  #parts: Buffer[] = [];
+  #size = 0;
+
+  constructor(mostBytes: number, tooLong: () => Error) {
+    this.#mostBytes = mostBytes;
+    this.#tooLong = tooLong;
+  }
+
+  /** The lines that end in this chunk. */
+  *linesEndingIn(chunk: Buffer): Generator<Buffer> {
+    for (let start = 0; start < chunk.length;) {
+      const end = chunk.indexOf(NEWLINE, start);
+      const part = chunk.subarray(start, end < 0 ? chunk.length : end);
+      this.#parts.push(part);
+      this.#size += part.length;
+      if (this.#size > this.#mostBytes) throw this.#tooLong();
+      if (end < 0) return;
+      yield this.#parts.length === 1 ? part : this.rest();
+      this.#parts = [];
+      this.#size = 0;
+      start = end + 1;
+    }
+  }
+
+  /** What has come since the last line break. */
+  rest(): Buffer {
+    return Buffer.concat(this.#parts);
+  }
+}
+
 export async function* linesOf(
   source: AsyncIterable<Buffer>,
   mostBytes: number,
   tooLong: () => Error,
 ): AsyncGenerator<Line> {
-  let parts: Buffer[] = [];
-  let size = 0;
+  const splitter = new LineSplitter(mostBytes, tooLong);
   for await (const chunk of source) {
-    for (let start = 0; start < chunk.length;) {
-      const end = chunk.indexOf(NEWLINE, start);
-      const part = chunk.subarray(start, end < 0 ? chunk.length : end);
-      parts.push(part);
-      size += part.length;
-      if (size > mostBytes) throw tooLong();
-      if (end < 0) break;
-      yield { bytes: parts.length === 1 ? part : Buffer.concat(parts), isEnded: true };
-      [parts, size, start] = [[], 0, end + 1];
-    }
+    for (const bytes of splitter.linesEndingIn(chunk)) yield { bytes, isEnded: true };
   }
-  if (size > 0) yield { bytes: Buffer.concat(parts), isEnded: false };
+  const rest = splitter.rest();
+  if (rest.length > 0) yield { bytes: rest, isEnded: false };
 }

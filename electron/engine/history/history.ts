@@ -17,7 +17,7 @@ import { expandHome } from '../base/home.ts';
 import { adapterProgram, findAdapter } from '../runtime/adapter.ts';
 import { isolateOperator, learnAccount } from '../runtime/environment.ts';
 import { askLogin } from '../runtime/login.ts';
-import { noteLaterActivity } from '../sources/audit/other-activity.ts';
+import { noteLaterActivity } from '../session-files/other-activity.ts';
 import { STANDALONE, placeIn, type Placement } from '../store/readings.ts';
 
 const NAME_UNKNOWN =

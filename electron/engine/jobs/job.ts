@@ -3,7 +3,7 @@ import type { JobKind } from '#shared/fronts/jobs.ts';
 import type { Context } from '../context/context.ts';
 import { holdRelease, resolveVersion } from '../releases/installs.ts';
 import { learnAccount } from '../runtime/environment.ts';
-import { audit } from '../sources/audit/audit.ts';
+import { audit } from './audit.ts';
 import { importFiles } from '../sources/import/import.ts';
 import { probe } from '../sources/probe/probe.ts';
 import { qualify } from '../sources/procedure/qualify.ts';

@@ -5,7 +5,7 @@ import type { Prerequisites } from '#shared/spending/prerequisites.ts';
 import type { Context } from '../context/context.ts';
 import type { JobControl } from '../context/control.ts';
 import type { Responder } from '../simulator/messages.ts';
-import { otherRequestsSince } from '../sources/audit/other-activity.ts';
+import { activityOf, requestsSince } from '../session-files/other-activity.ts';
 import type { Resources } from '../store/resources.ts';
 import { Recorder } from '../trace/recorder.ts';
 import { findAdapter, type Adapter } from '../runtime/adapter.ts';
@@ -107,17 +107,20 @@ export class RunAdapters {
   /** One check serves an adapter, however it was found. */
   #note(prerequisites: Prerequisites, found: Adapter | null): void {
     if (this.#used.has(prerequisites)) return;
-    const { runtime, adapter, set_aside, notices } = prerequisites;
+    const { runtime, adapter, set_aside } = prerequisites;
     const recorder = this.#recorder;
     if (this.#used.add(prerequisites).size === 1)
       return recorder.noteChecks({
         runtime: { ...runtime, adapter_source: found?.source ?? null },
         adapter,
         set_aside,
-        notices: [...recorder.record.notices, ...notices],
+        notices: [...recorder.record.notices, ...this.stage.isolation.warnings],
       });
-    const message = `The client also used adapter ${runtime.adapter ?? 'unknown'}, with Claude Code ${runtime.claude_code ?? 'unknown'}.`;
-    recorder.append({ type: 'notice', notice: { code: 'several_adapters', message } });
+    recorder.warn({
+      code: 'several_adapters',
+      adapter: runtime.adapter,
+      claude_code: runtime.claude_code,
+    });
   }
 
   #meter(backend: LiveBackend): Promise<void> {
@@ -134,19 +137,21 @@ export class RunAdapters {
   }
 
   async #close(): Promise<void> {
-    const { ledger, signal, redactor } = this.#recorder;
+    const { ledger, signal } = this.#recorder;
     await this.supervision.close();
     if (!this.#metered || ledger.requests.length === 0 || signal.aborted) return;
-    const own = redactor.idDigests();
-    const [plan, other_activity] = await Promise.all([
-      this.#metered.backend.askPlan(),
-      otherRequestsSince(
-        this.stage.context,
-        this.#recorder.earliestTime,
-        ({ session, message }) => own.has(session) || own.has(message?.id ?? ''),
-      ),
-    ]);
+    const [plan] = await Promise.all([this.#metered.backend.askPlan(), this.#noteOtherActivity()]);
     this.#recorder.addReading(plan.reading, 'after');
-    this.#recorder.noteChecks({ other_activity });
+  }
+
+  async #noteOtherActivity(): Promise<void> {
+    const recorder = this.#recorder;
+    const own = new Set<string | null>(recorder.ledger.digests.values());
+    const requests = await requestsSince(this.stage.context, recorder.earliestTime);
+    if (!requests) return recorder.warn({ code: 'activity_unchecked' });
+    const others = requests.filter(
+      ({ session, message }) => !own.has(session) && !own.has(message),
+    );
+    recorder.noteChecks({ other_activity: activityOf(others) });
   }
 }

@@ -16,7 +16,7 @@ import {
   type Isolation,
 } from '../runtime/environment.ts';
 import { makeScratch, shieldFromSettings, type Scratch } from '../runtime/scratch.ts';
-import { managedNotices, readManagedSettings } from '../runtime/settings.ts';
+import { managedWarnings, readManagedSettings } from '../runtime/settings.ts';
 
 export interface Stage {
   mode: 'live' | 'rehearsal';
@@ -33,7 +33,7 @@ export interface Stage {
 const LOOPBACK = '127.0.0.1,localhost';
 
 async function isolateRehearsal(
-  { env }: Context,
+  { env, scrubber }: Context,
   { home }: Scratch,
   simulator: string,
 ): Promise<Isolation> {
@@ -60,7 +60,7 @@ async function isolateRehearsal(
     overridden: [],
     setAside: [],
     managed,
-    notices: managedNotices(managed),
+    warnings: managedWarnings(managed, scrubber),
   };
 }
 

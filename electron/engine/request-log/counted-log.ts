@@ -56,7 +56,6 @@ export class CountedLog {
   }
 
   #answers(): number {
-    const { requests } = this.#recorder.ledger;
-    return requests.filter((one) => one.message && one.connection === this.#connection).length;
+    return this.#recorder.ledger.running.answersOn(this.#connection);
   }
 }

@@ -1,6 +1,5 @@
 // The request logs of a live job's adapters. The guard is told how far they have been counted.
 import { join } from 'node:path';
-import type { Notice } from '#shared/messages/warnings.ts';
 import type { Guard } from '../guard/guard.ts';
 import { PromptCache } from '../simulator/cache.ts';
 import { CountedLog, type RequestRecorder } from './counted-log.ts';
@@ -8,12 +7,6 @@ import { RequestLog } from './request-log.ts';
 
 /** Claude Code does not wait for its logs to be written, so they may lag by one beat. */
 const HEARTBEAT_MS = 1_000;
-
-const NO_LOG: Notice = {
-  code: 'request_log_missing',
-  message:
-    'This runtime wrote no log of its requests, so they are judged and counted from its stream. That shows no prompt, and no title or suggestion.',
-};
 
 export class LiveRequests {
   readonly #guard: Guard;
@@ -54,7 +47,7 @@ export class LiveRequests {
     for (const counted of this.#open) counted.close();
     const { isObserved, requests, stop } = this.#recorder.ledger;
     if (!isObserved && !stop && requests.some(({ message }) => message))
-      this.#recorder.append({ type: 'notice', notice: NO_LOG });
+      this.#recorder.append({ type: 'notice', notice: { code: 'request_log_missing' } });
   }
 
   #beat(): void {
@@ -63,9 +56,9 @@ export class LiveRequests {
   }
 
   #tellGuard(): void {
-    const { isObserved, requests } = this.#recorder.ledger;
+    const { isObserved, running } = this.#recorder.ledger;
     // Until the log has shown one, the list holds prompts whose files the guard has yet to see.
-    const remaining = this.#limit - (isObserved ? requests.length : 0);
+    const remaining = this.#limit - (isObserved ? running.count : 0);
     const logs = [...this.#open].map(({ log: { folder, debugOffset } }) => ({
       folder,
       debugOffset,

@@ -1,10 +1,10 @@
 // Keeps the operator's keys, hosts, models and cache switches away from the runtime.
 import { join, resolve } from 'node:path';
 import { unique } from '#shared/base/collections.ts';
-import type { Notice } from '#shared/messages/warnings.ts';
+import type { Warning } from '#shared/messages/warnings.ts';
 import type { Context } from '../context/context.ts';
 import type { Environment } from '../platform/system.ts';
-import { managedNotices, readManagedSettings, readSettings, type Settings } from './settings.ts';
+import { managedWarnings, readManagedSettings, readSettings, type Settings } from './settings.ts';
 
 const anyOf = (...groups: string[]): RegExp =>
   new RegExp(`^(?:${groups.join(' ').replaceAll(' ', '|')})$`, 'i');
@@ -45,7 +45,7 @@ export interface Isolation {
   overridden: string[];
   setAside: string[];
   managed: Settings[];
-  notices: Notice[];
+  warnings: Warning[];
 }
 
 export function basicEnvironment(env: Environment): Environment {
@@ -72,7 +72,9 @@ export async function isolateOperator(context: Context): Promise<Isolation> {
     if (env[name]) env[name] = resolve(env[name]);
   }
   const variables = [context.env, global.env, settings.env].flatMap(Object.keys);
-  const kept = Object.keys(network).join(', ');
+  const kept = Object.keys(network).map(context.scrubber.scrub);
+  const warnings = managedWarnings(managed, context.scrubber);
+  if (kept.length > 0) warnings.unshift({ code: 'network_settings', names: kept });
   return {
     env,
     overridden: Object.keys(global.env).filter((name) => !isAllowed(name)),
@@ -81,12 +83,7 @@ export async function isolateOperator(context: Context): Promise<Isolation> {
       ...['apiKeyHelper', 'model'].filter((name) => name in settings),
     ]),
     managed,
-    notices: [
-      ...(kept
-        ? [{ code: 'network_settings', message: `Taken over from settings.json: ${kept}.` }]
-        : []),
-      ...managedNotices(managed),
-    ],
+    warnings,
   };
 }
 

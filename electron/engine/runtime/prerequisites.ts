@@ -10,6 +10,7 @@ import { isPayerVariable } from '#shared/spending/payer-variables.ts';
 import { loginFault, planFault } from '#shared/spending/payer.ts';
 import { CHECK_LABELS, type Check, type Prerequisites } from '#shared/spending/prerequisites.ts';
 import { truncate } from '#shared/base/text.ts';
+import { toNotices } from '#shared/messages/warnings.ts';
 import type { Context } from '../context/context.ts';
 import { abbreviateHome } from '../base/home.ts';
 import { capture, type Output } from '../platform/capture.ts';
@@ -173,10 +174,7 @@ export async function checkPrerequisites(
         : undefined,
     },
     set_aside: isolation.setAside.filter((name) => !keys.includes(name)).map(scrubber.scrub),
-    notices: isolation.notices.map(({ code, message }) => ({
-      code,
-      message: scrubber.scrub(message),
-    })),
+    notices: toNotices(isolation.warnings),
   };
   return { prerequisites, login: status };
 }

@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { test } from '#fixtures/test.ts';
-import { managedNotices, readManagedSettings } from './settings.ts';
+import { toNotices } from '#shared/messages/warnings.ts';
+import { managedWarnings, readManagedSettings } from './settings.ts';
 
 test('managed settings are named, without their values', async ({ operator }) => {
   const preferences = [];
@@ -9,7 +10,13 @@ test('managed settings are named, without their values', async ({ operator }) =>
     managedFolder: join(operator.home, 'managed'),
     managedPreferences: async () => preferences,
   };
-  const notices = async () => managedNotices(await readManagedSettings(operator.config, system));
+  const notices = async () =>
+    toNotices(
+      managedWarnings(
+        await readManagedSettings(operator.config, system),
+        operator.context.scrubber,
+      ),
+    );
   expect(await notices()).toEqual([]);
   operator.write('managed/managed-settings.json', { model: 'opus' });
   operator.write('managed/managed-settings.d/cache.json', { env: { DISABLE_PROMPT_CACHING: '1' } });

@@ -4,8 +4,8 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { unique } from '#shared/base/collections.ts';
 import { tryJson } from '#shared/base/input.ts';
-import type { Notice } from '#shared/messages/warnings.ts';
-import { truncate } from '#shared/base/text.ts';
+import type { Warning } from '#shared/messages/warnings.ts';
+import type { Scrubber } from '#shared/base/scrub.ts';
 import { lenient, wireText } from '#shared/trace/keep.ts';
 import { SYSTEM } from '../platform/current.ts';
 import { settingsText } from '../platform/settings-text.ts';
@@ -41,9 +41,7 @@ export async function readManagedSettings(
   return [...files, ...(await managedPreferences()).map(parseSettings)];
 }
 
-export function managedNotices(managed: Settings[]): Notice[] {
+export function managedWarnings(managed: Settings[], { scrub }: Scrubber): Warning[] {
   const names = unique(managed.flatMap(({ env, ...rest }) => [rest, env].flatMap(Object.keys)));
-  if (names.length === 0) return [];
-  const message = `Managed settings cannot be set aside, and may shape the requests: ${truncate(names.join(', '), 500)}.`;
-  return [{ code: 'managed_settings', message }];
+  return names.length > 0 ? [{ code: 'managed_settings', names: names.map(scrub) }] : [];
 }

@@ -1,7 +1,6 @@
 // Causes that Claude Code does not bring about by itself, from two requests to the simulator.
 import { expect, test } from 'vitest';
-import { causeNamed } from '#shared/cache/causes.ts';
-import { causeOf } from '#shared/cache/explain.ts';
+import { diagnose } from '#shared/cache/explain.ts';
 import { Ledger } from '#shared/requests/ledger.ts';
 import { Scrubber } from '#shared/base/scrub.ts';
 import { PromptTap } from '../trace/prompt-tap.ts';
@@ -32,5 +31,5 @@ test.for([
     tap.onServed(api.answer(requestSchema.parse(body)));
   const [previous, request] = ledger.requests;
   expect(request.usage.cache_read_input_tokens).toBe(0);
-  expect(causeOf([request, previous], previous)).toEqual(causeNamed(cause));
+  expect(diagnose([request, previous], previous)).toEqual({ name: cause, evidence: 'prompts' });
 });

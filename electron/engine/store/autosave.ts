@@ -4,9 +4,6 @@ import { LOCK_WAIT_MS, type Database } from './database.ts';
 
 const BURST_MS = 25;
 const RETRY_MS = 200;
-/** A long run's report takes a while to make, so saves are spaced by so many times their length. */
-const SPACING = 20;
-const LONGEST_DELAY_MS = 500;
 
 /**
  * Saves work as it happens, and stops the work if it cannot: evidence would be lost. A locked
@@ -18,7 +15,6 @@ export class Autosave {
   readonly #database: Database;
   readonly #write: () => void;
   readonly #failure = new AbortController();
-  #delayMs = BURST_MS;
   #pending: NodeJS.Timeout | undefined;
   #saving: Promise<void> | undefined;
 
@@ -39,7 +35,7 @@ export class Autosave {
 
   /** Messages come in bursts; one save covers a burst. */
   readonly soon = (): void => {
-    this.#pending ??= setTimeout(() => void this.flush().catch(() => {}), this.#delayMs);
+    this.#pending ??= setTimeout(() => void this.flush().catch(() => {}), BURST_MS);
   };
 
   /** While an agent runs, nothing else in this process may wait for the store either. */
@@ -55,13 +51,8 @@ export class Autosave {
     for (let waited = 0; ; waited += RETRY_MS) {
       const waitAgain = this.#database.stopWaitingForLocks();
       try {
-        const start = performance.now();
         this.#database.transaction(this.#write);
         this.onSaved();
-        this.#delayMs = Math.min(
-          LONGEST_DELAY_MS,
-          Math.max(BURST_MS, SPACING * (performance.now() - start)),
-        );
         return;
       } catch (error) {
         const stop = error instanceof Stop ? error : new Stop('internal_error', String(error));

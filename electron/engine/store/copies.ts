@@ -2,11 +2,6 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { DatabaseSync } from 'node:sqlite';
-import { isDeepStrictEqual } from 'node:util';
-import type { Agent } from '#shared/agents/probe.ts';
-import { withoutSecrets } from '#shared/agents/secrets.ts';
-import { scrubPatterns } from '#shared/base/scrub.ts';
-import { agentKey } from './agent-key.ts';
 import { makePrivate, openSqlite } from './sqlite.ts';
 
 const COPY = /^store\.format-\d+\.sqlite$/;
@@ -28,17 +23,6 @@ export function inEachCopy(folder: string, change: (copy: DatabaseSync) => void)
   }
 }
 
-/** Format 1 stored command lines with their secrets. */
-export function scrubAgents(sqlite: DatabaseSync): void {
-  for (const { key, agent } of sqlite
-    .prepare('SELECT key, agent FROM agents WHERE json_valid(agent)')
-    .all()) {
-    const stored = JSON.parse(String(agent)) as Agent;
-    const scrubbed = { ...stored, descriptor: withoutSecrets(stored.descriptor, scrubPatterns) };
-    if (isDeepStrictEqual(stored, scrubbed)) continue;
-    // An agent is found by its command line, which has just changed.
-    sqlite
-      .prepare('UPDATE OR REPLACE agents SET key = ?, agent = ? WHERE key = ?')
-      .run(agentKey(scrubbed), JSON.stringify(scrubbed), String(key));
-  }
+export function hasTable(sqlite: DatabaseSync, name: string): boolean {
+  return sqlite.prepare('SELECT 1 FROM sqlite_schema WHERE name = ?').get(name) !== undefined;
 }

@@ -1,13 +1,12 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import type { DatabaseSync, SQLInputValue, SQLOutputValue } from 'node:sqlite';
+import type { DatabaseSync, SQLInputValue, SQLOutputValue, StatementSync } from 'node:sqlite';
 import { Stop } from '#shared/messages/fault.ts';
 import { messageOf, tryJson, type Parser } from '#shared/base/input.ts';
 import { remove } from '../platform/remove.ts';
 import { inEachCopy } from './copies.ts';
-import { withoutEarlierIdentifiers } from './earlier-identifiers.ts';
 import { migrate } from './migrations/migrate.ts';
-import { REQUESTS_TABLE } from './request-rows.ts';
+import { REQUEST_TABLES } from './request-tables.ts';
 import { SEARCH_TABLES } from './search-tables.ts';
 import { makePrivate, openSqlite } from './sqlite.ts';
 
@@ -25,7 +24,9 @@ const SCHEMA = `
     position INTEGER PRIMARY KEY,
     id TEXT NOT NULL UNIQUE,
     summary TEXT NOT NULL,
-    record TEXT NOT NULL
+    record TEXT NOT NULL,
+    is_listed INTEGER NOT NULL DEFAULT 1,
+    rules TEXT
   );
   CREATE TABLE IF NOT EXISTS traces (
     position INTEGER PRIMARY KEY,
@@ -33,12 +34,8 @@ const SCHEMA = `
     events TEXT NOT NULL
   );
   CREATE INDEX IF NOT EXISTS traces_by_run ON traces (run);
-  ${REQUESTS_TABLE}
+  ${REQUEST_TABLES}
   ${SEARCH_TABLES}
-  CREATE TABLE IF NOT EXISTS session_files (
-    key TEXT PRIMARY KEY, places TEXT NOT NULL, state TEXT NOT NULL,
-    first_at INTEGER NOT NULL, last_at INTEGER NOT NULL,  file TEXT NOT NULL
-  );
   CREATE TABLE IF NOT EXISTS readings (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     run TEXT REFERENCES runs (id) ON DELETE CASCADE,
@@ -117,21 +114,12 @@ export class Database {
   }
 
   rows(sql: string, ...values: SQLInputValue[]): Row[] {
-    return storing(() =>
-      (this.#sqlite ??= connect(this.folder, this.#waitMs())).prepare(sql).all(...values),
-    );
+    return storing(() => this.#prepare(sql).all(...values));
   }
 
   /** For a query whose one column holds JSON. */
   documents<T>(schema: Parser<T>, sql: string, ...values: SQLInputValue[]): T[] {
     return this.rows(sql, ...values).map((row) => documentOf(schema, firstText(row)));
-  }
-
-  /** For the entries that reports are made from. */
-  scrubbedDocuments<T>(schema: Parser<T>, sql: string, ...values: SQLInputValue[]): T[] {
-    return this.rows(sql, ...values).map((row) =>
-      documentOf(schema, withoutEarlierIdentifiers(firstText(row))),
-    );
   }
 
   write(sql: string, ...values: SQLInputValue[]): Row[] {
@@ -140,6 +128,14 @@ export class Database {
     }
     this.#isChecked = true;
     return this.rows(sql, ...values);
+  }
+
+  /** Runs one statement for each list of values. It belongs in a transaction. */
+  writeEach(sql: string, lists: SQLInputValue[][]): void {
+    storing(() => {
+      const statement = this.#prepare(sql);
+      for (const values of lists) statement.run(...values);
+    });
   }
 
   /** For a DELETE, which the copies that migrations left get too. */
@@ -179,6 +175,11 @@ export class Database {
 
   get reservePath(): string {
     return join(this.folder, 'locks', 'space');
+  }
+
+  #prepare(sql: string): StatementSync {
+    this.#sqlite ??= connect(this.folder, this.#waitMs());
+    return this.#sqlite.prepare(sql);
   }
 
   #waitMs(): number {

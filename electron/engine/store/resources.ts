@@ -68,6 +68,11 @@ export class ResourceLog {
     }
   }
 
+  /** Those of the work that is under way, in any console. */
+  labels(): string[] {
+    return this.#database.documents(rowSchema, SELECT).map(({ id }) => labelOf(id));
+  }
+
   /** Clears up after work whose console died. `onAbandoned` gets its id. */
   recover(onAbandoned: (id: string) => void): void {
     for (const { id, folders } of this.#database.documents(rowSchema, SELECT)) {

@@ -10,7 +10,6 @@ import { DAY } from '#shared/base/time.ts';
 import type { TraceEvent } from '#shared/trace/events.ts';
 import type { Database } from './database.ts';
 import type { Readings } from './readings.ts';
-import { INSERT_REQUESTS, requestRowsOf } from './request-rows.ts';
 
 export interface RunQuery {
   /** Words that a run's row must all show. */
@@ -37,7 +36,6 @@ export class Runs {
       JSON.stringify(summary),
       JSON.stringify(run),
     );
-    if (run.ended_at !== null) this.#database.write(INSERT_REQUESTS, run.id, requestRowsOf(report));
   }
 
   /** Saves a changed record, and works out its summary anew. */
@@ -54,13 +52,13 @@ export class Runs {
 
   trace(id: string): TraceEvent[] {
     const sql = 'SELECT events FROM traces WHERE run = ? ORDER BY position';
-    return this.#database.scrubbedDocuments(z.custom<TraceEvent[]>(Array.isArray), sql, id).flat();
+    return this.#database.documents(z.custom<TraceEvent[]>(Array.isArray), sql, id).flat();
   }
 
   find(id: string): RunRecord | undefined {
-    const which = id === 'last' ? 'ORDER BY position DESC LIMIT ?' : 'WHERE id = ?';
+    const which = id === 'last' ? 'WHERE is_listed ORDER BY position DESC LIMIT ?' : 'WHERE id = ?';
     const sql = `SELECT record FROM runs ${which}`;
-    return this.#database.scrubbedDocuments(runRecordSchema, sql, id === 'last' ? 1 : id)[0];
+    return this.#database.documents(runRecordSchema, sql, id === 'last' ? 1 : id)[0];
   }
 
   get(id: string): RunRecord {
@@ -91,21 +89,12 @@ export class Runs {
 
   /** Newest first. */
   list({ filter = '', limit = -1 }: RunQuery): RunSummary[] {
-    const sql = 'SELECT summary FROM runs ORDER BY position DESC LIMIT ?';
+    const sql = 'SELECT summary FROM runs WHERE is_listed ORDER BY position DESC LIMIT ?';
     const newest = (count: number): RunSummary[] =>
-      this.#database.scrubbedDocuments(z.custom<RunSummary>(), sql, count);
+      this.#database.documents(z.custom<RunSummary>(), sql, count);
     return filter.trim()
       ? runsMatching(filter, newest(-1)).slice(0, limit < 0 ? undefined : limit)
       : newest(limit);
-  }
-
-  /** The runs that spent allowance between two times, each with its first request there. */
-  liveRunsBetween(from: string, to: string): { run: string; at: string }[] {
-    const sql = `SELECT run, min(at) AS at FROM requests JOIN runs ON runs.id = run
-      WHERE at BETWEEN ? AND ? AND summary ->> 'mode' = 'live' GROUP BY run ORDER BY 2`;
-    return this.#database
-      .rows(sql, from, to)
-      .map(({ run, at }) => ({ run: String(run), at: String(at) }));
   }
 
   delete(id: string): void {

@@ -1,8 +1,11 @@
 import { resolve } from 'node:path';
+import { assess } from '#shared/report/build.ts';
+import { Ledger } from '#shared/requests/ledger.ts';
 import type { TraceEvent } from '#shared/trace/events.ts';
 import { Agents } from './agents.ts';
 import { Database } from './database.ts';
 import { Readings } from './readings.ts';
+import { Requests } from './requests.ts';
 import { ResourceLog } from './resources.ts';
 import { Runs } from './runs.ts';
 import { Searches } from './searches.ts';
@@ -13,6 +16,7 @@ export class Store {
   readonly database: Database;
   readonly readings: Readings;
   readonly runs: Runs;
+  readonly requests: Requests;
   readonly searches: Searches;
   readonly sessionFiles: SessionFiles;
   readonly agents: Agents;
@@ -22,9 +26,10 @@ export class Store {
     this.database = new Database(resolve(folder));
     this.readings = new Readings(this.database);
     this.runs = new Runs(this.database, this.readings);
+    this.requests = new Requests(this.database);
     this.searches = new Searches(this.database);
-    this.sessionFiles = new SessionFiles(this.database);
-    this.agents = new Agents(this.database);
+    this.sessionFiles = new SessionFiles(this.database, this.requests);
+    this.agents = new Agents(this.database, this.runs);
     this.resources = new ResourceLog(this.database, home);
   }
 
@@ -37,6 +42,13 @@ export class Store {
     }
   }
 
+  /** Writes a finished run's requests anew, from its trace. It belongs in a transaction. */
+  judgeRun(id: string): void {
+    const run = this.runs.get(id);
+    const ledger = Ledger.of(this.runs.trace(id));
+    this.requests.replaceOfRun(run, ledger, assess(run, ledger).judged);
+  }
+
   #interrupt(id: string): void {
     const run = this.runs.find(id);
     if (run?.ended_at !== null) return;
@@ -46,6 +58,7 @@ export class Store {
     this.database.transaction(() => {
       this.runs.append(id, JSON.stringify([stopped]));
       this.runs.update({ ...run, ended_at: new Date(at).toISOString() });
+      this.judgeRun(id);
     });
   }
 }

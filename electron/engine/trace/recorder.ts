@@ -1,18 +1,21 @@
 // A run in progress: its trace and record, kept in step with the store and with the front.
 import type { Fault } from '#shared/messages/fault.ts';
+import { thatApply, type PossibleWarning } from '#shared/messages/warnings.ts';
 import { PINNED } from '#shared/base/pin.ts';
 import { readingOfEvent } from '#shared/plan-usage/from-runtime.ts';
 import type { Phase, Reading, StoredReading } from '#shared/plan-usage/reading.ts';
+import type { Assessment } from '#shared/report/assessment.ts';
 import { assess, buildReport } from '#shared/report/build.ts';
 import type { Report } from '#shared/report/schema.ts';
 import { Ledger } from '#shared/requests/ledger.ts';
-import type { CommonRecord, RunRecord } from '#shared/run/record.ts';
+import { spendsPlan, type CommonRecord, type RunRecord } from '#shared/run/record.ts';
 import { UNKNOWN_RUNTIME } from '#shared/base/runtime.ts';
 import type { Fact, TraceEvent } from '#shared/trace/events.ts';
 import packageJson from '../../../package.json' with { type: 'json' };
 import { faultOf, type Context } from '../context/context.ts';
-import { randomId } from '../base/digest.ts';
+import { digest, randomId } from '../base/digest.ts';
 import type { JobControl } from '../context/control.ts';
+import { Throttle } from '../base/throttle.ts';
 import { Autosave } from '../store/autosave.ts';
 import { placeIn, type Placement } from '../store/readings.ts';
 import type { Resources } from '../store/resources.ts';
@@ -53,6 +56,11 @@ export class Recorder<Kind extends RunRecord = RunRecord> extends Autosave imple
   #record: Kind;
   readonly #context: Context;
   readonly #onProgress: JobControl['onProgress'];
+  /** Judging takes the longer the more requests there are, so it is not done for every save. */
+  readonly #review = new Throttle(() => {
+    const assessment = this.#keepDifferences();
+    this.#onProgress?.({ report: this.#report(assessment) });
+  });
   readonly #readings: StoredReading[] = [];
   #unsaved: { events: TraceEvent[]; readings: (Reading & Placement)[] } = {
     events: [],
@@ -74,6 +82,9 @@ export class Recorder<Kind extends RunRecord = RunRecord> extends Autosave imple
     this.prompts = new PromptTap(this.redactor, this);
     this.#context = context;
     this.#onProgress = onProgress;
+    if (spendsPlan(record))
+      this.redactor.onAlias = (alias, id) =>
+        this.append({ type: 'aliased', alias, digest: digest(id) });
   }
 
   get record(): Kind {
@@ -105,8 +116,12 @@ export class Recorder<Kind extends RunRecord = RunRecord> extends Autosave imple
     this.trace.push(event);
     this.ledger.add(event);
     this.#unsaved.events.push(event);
-    if (this.record.options.mode === 'live') this.#keepWindows(event);
+    if (spendsPlan(this.record)) this.#keepWindows(event);
     this.soon();
+  }
+
+  warn(...warnings: PossibleWarning[]): void {
+    for (const notice of thatApply(warnings)) this.append({ type: 'notice', notice });
   }
 
   addReading(reading: Reading | null, phase: Phase): void {
@@ -144,6 +159,7 @@ export class Recorder<Kind extends RunRecord = RunRecord> extends Autosave imple
       })
       .catch(stop);
     end();
+    this.#review.cancel();
     return this.#report();
   }
 
@@ -151,13 +167,21 @@ export class Recorder<Kind extends RunRecord = RunRecord> extends Autosave imple
     this.#unsaved = { events: [], readings: [] };
     this.#stored = this.#written.record;
     this.#readings.push(...this.#written.readings);
-    this.#onProgress?.({ report: this.#report() });
+    // The front has to hear of the checks' warnings before the first request can leave.
+    if (this.ledger.requestCount === 0) this.#review.now();
+    else this.#review.soon();
+  }
+
+  #keepDifferences(): Assessment {
+    const assessment = assess(this.record, this.ledger);
+    this.prompts.keepDifferences(assessment.judged, this.ledger.blocks);
+    return assessment;
   }
 
   /** From memory, so that the operator gets it even if the store has failed. */
-  #report(): Report {
+  #report(assessment?: Assessment): Report {
     const unsaved = this.#unsaved.readings.map((reading) => ({ id: 0, ...reading }));
-    return buildReport(this.record, this.ledger, [...this.#readings, ...unsaved]);
+    return buildReport(this.record, this.ledger, [...this.#readings, ...unsaved], [], assessment);
   }
 
   /** The windows in a rate-limit event are a reading taken during the run. */
@@ -174,10 +198,14 @@ export class Recorder<Kind extends RunRecord = RunRecord> extends Autosave imple
   }
 
   #write(): void {
-    const { runs, readings } = this.#context.store;
-    this.prompts.keepDifferences(assess(this.record, this.ledger).judged, this.ledger.blocks);
+    const { runs, readings, requests } = this.#context.store;
     const record = JSON.stringify(this.record);
-    if (record !== this.#stored) runs.save(this.record, this.#report());
+    if (record !== this.#stored) {
+      const assessment = this.#keepDifferences();
+      runs.save(this.record, this.#report(assessment));
+      if (this.record.ended_at !== null)
+        requests.replaceOfRun(this.record, this.ledger, assessment.judged);
+    }
     if (this.#unsaved.events.length > 0)
       runs.append(this.record.id, JSON.stringify(this.#unsaved.events));
     this.#written = {

@@ -46,6 +46,8 @@ export class Redactor {
   readonly scrubber: Scrubber;
   readonly speaker: Speaker;
   readonly quotations = new Quotations();
+  /** Hears of each id that gets an alias. */
+  onAlias: ((alias: string, id: string) => void) | undefined;
   readonly #salt = randomId() + randomId();
   readonly #aliases = { session: new Map<string, string>(), message: new Map<string, string>() };
   /** The same few come in every message. */
@@ -78,18 +80,12 @@ export class Redactor {
     const aliases = this.#aliases[kind];
     if (kind === 'session' && this.#knownSession(id) === id) return id;
     const key = SERVICE_MESSAGE_ID.test(id) ? id : this.#scope + id;
-    const alias = aliases.get(key) ?? `${kind}-${aliases.size + 1}`;
+    const known = aliases.get(key);
+    if (known) return known;
+    const alias = `${kind}-${aliases.size + 1}`;
     aliases.set(key, alias);
+    this.onAlias?.(alias, id);
     return alias;
-  }
-
-  /** Of the ids of all sessions and messages so far. */
-  idDigests(): Set<string> {
-    return new Set(
-      Object.values(this.#aliases).flatMap((aliases) =>
-        [...aliases.keys()].map((id) => digest(id)),
-      ),
-    );
   }
 
   fingerprint(value: unknown): string {

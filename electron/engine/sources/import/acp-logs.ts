@@ -1,15 +1,12 @@
 // Files of ACP messages: JP's logs, and plain ones such as acpx prints.
 import { z } from 'zod';
 import { parseInput } from '#shared/base/input.ts';
-import { Tap } from '../../trace/tap.ts';
-import type { ImportFormat, JsonObject } from './format.ts';
+import { isRpc } from '../../session-files/entries.ts';
+import type { Tap } from '../../trace/tap.ts';
+import type { ImportFormat } from './format.ts';
 
 const AGENT_METHOD =
   /^(?:session\/(?:update|request_permission)$|fs\/|terminal\/|elicitation\/|_claude\/|_auth\/)/;
-
-export function isRpc(line: JsonObject): boolean {
-  return typeof line.method === 'string' || ('id' in line && ('result' in line || 'error' in line));
-}
 
 const jpLineSchema = z.object({
   connection: z.int(),
@@ -80,8 +77,8 @@ export const ZED_LOG: ImportFormat = {
   name: 'Zed’s ACP log',
   matches: (line) => '_direction' in line,
   begin: (sink) => ({
-    openFile() {
-      const { read, end } = RPC_LOG.begin(sink).openFile();
+    openFile(path) {
+      const { read, end } = RPC_LOG.begin(sink).openFile(path);
       return {
         read(line) {
           const { _type, id, method, params } = parseInput(zedEntrySchema, line, 'It');

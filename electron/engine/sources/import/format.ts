@@ -1,9 +1,8 @@
-import type { Notice } from '#shared/messages/warnings.ts';
+import type { Warning } from '#shared/messages/warnings.ts';
 import type { Fact } from '#shared/trace/events.ts';
-import { Redactor } from '../../trace/redactor.ts';
-import { Tap } from '../../trace/tap.ts';
-
-export type JsonObject = Record<string, unknown>;
+import type { JsonObject } from '../../session-files/entries.ts';
+import type { Redactor } from '../../trace/redactor.ts';
+import type { Tap } from '../../trace/tap.ts';
 
 export interface ImportSink {
   redactor: Redactor;
@@ -19,7 +18,7 @@ export interface LineReader {
 }
 
 export interface FormatReader {
-  openFile: () => LineReader;
+  openFile: (path: string) => LineReader;
   /** For once all files are read. Returns the version of Claude Code, if they name one. */
   finish?: () => string | undefined;
 }
@@ -29,7 +28,7 @@ export interface ImportFormat {
   name: string;
   matches: (line: JsonObject) => boolean;
   /** What a report on such files has to say. */
-  notice?: Notice;
+  warning?: Warning;
   /** Starts on an import. */
   begin: (sink: ImportSink) => FormatReader;
 }

@@ -336,21 +336,6 @@ test('the account in a model’s ARN is neither stored nor exported', async ({ o
   }
 });
 
-test('what an earlier release stored of an ARN or of stray files is in no export', async ({
-  operator,
-}) => {
-  const { id } = await importing(operator, SESSION.replace(/(?<="model":")[^"]+/g, 'PLANTED'));
-  const { store } = operator.context;
-  const message = 'Left out, as no conversation in a known form: "divorce".pdf; notes.md.';
-  store.runs.update({ ...store.runs.get(id), notices: [{ code: 'file_skipped', message }] });
-  const arn = 'arn:aws:bedrock:us-east-1:123456789012:inference-profile/claude';
-  store.database.write(`UPDATE traces SET events = replace(events, 'PLANTED', ?)`, arn);
-
-  const { stdout } = await operator.cli(['export', id, '--format', 'json']);
-  expect(stdout).toMatch(/us-east-1:\[id\]:[^]*in a known form\."/);
-  expect(stdout).not.toMatch(/123456789012|divorce/);
-});
-
 test('deeply nested JSON is refused, with no stack trace', async ({ operator }) => {
   const nested = `{"jsonrpc":"2.0","id":1,"method":"session/new","params":{"_meta":{"claudeCode":{"options":{"tools":${'['.repeat(50_000)}${']'.repeat(50_000)}}}}}}`;
   const { exitCode, stderr } = await operator.cli(['import', operator.write('deep.jsonl', nested)]);

@@ -2,7 +2,7 @@
 import { basename } from 'node:path';
 import { formatCount } from '#shared/base/figures.ts';
 import { InputError, parseInput } from '#shared/base/input.ts';
-import { buildReport } from '#shared/report/build.ts';
+import { assess, buildReport } from '#shared/report/build.ts';
 import type { Report } from '#shared/report/schema.ts';
 import { Ledger } from '#shared/requests/ledger.ts';
 import { conversationOptionsSchema } from '#shared/run/options.ts';
@@ -14,10 +14,10 @@ import { commonRecord } from '../../trace/recorder.ts';
 import { Redactor } from '../../trace/redactor.ts';
 import { Tap } from '../../trace/tap.ts';
 import { JP_LOG, RPC_LOG, ZED_LOG } from './acp-logs.ts';
-import { entriesIn } from './entries.ts';
-import type { FormatReader, ImportFormat, ImportSink, JsonObject, LineReader } from './format.ts';
-import { Omissions } from './omissions.ts';
-import { filesOf, unreadable, type ImportFile } from './paths.ts';
+import { entriesIn, type JsonObject } from '../../session-files/entries.ts';
+import type { FormatReader, ImportFormat, ImportSink, LineReader } from './format.ts';
+import { Omissions } from '../../session-files/omissions.ts';
+import { filesOf, unreadable, type ImportFile } from '../../session-files/paths.ts';
 import { SESSION_FILE } from './session-file.ts';
 import { STREAM_JSON } from './stream-json.ts';
 
@@ -33,19 +33,21 @@ export interface ImportInput {
 }
 
 interface Reading {
-  readerFor: (format: ImportFormat) => LineReader;
+  readerFor: (format: ImportFormat, path: string) => LineReader;
   omissions: Omissions;
   signal: AbortSignal;
 }
 
 /** False for a line that is damaged. */
-function takes(reader: LineReader, value: JsonObject, place: string): boolean {
+function takes(reader: LineReader, value: JsonObject, path: string, line: number): boolean {
   try {
     reader.read(value);
     return true;
   } catch (error) {
     if (error instanceof RangeError)
-      throw new InputError(`${place} is nested too deeply. Nothing was imported.`);
+      throw new InputError(
+        `${basename(path)}, line ${line}, is nested too deeply. Nothing was imported.`,
+      );
     if (error instanceof InputError) return false;
     throw error;
   }
@@ -58,15 +60,18 @@ async function importFile(
   let open: { format: ImportFormat; reader: LineReader } | undefined;
   const damaged: number[] = [];
   let cut: number | undefined;
-  for await (const { number, value, isCut } of entriesIn(path)) {
+  const isOtherFile = (): boolean => !open && damaged.length === MOST_LEADING_LINES;
+  for await (const entries of entriesIn(path)) {
     if (signal.aborted) throw stopOf(signal);
-    const format = value && (open?.format ?? IMPORT_FORMATS.find((one) => one.matches(value)));
-    const isKnown = value && format?.matches(value);
-    if (format && isKnown) open ??= { format, reader: readerFor(format) };
-    if (isCut) cut = number;
-    if (!isKnown || !open || !takes(open.reader, value, `${basename(path)}, line ${number},`))
-      damaged.push(number);
-    if (!open && damaged.length === MOST_LEADING_LINES) break;
+    for (const { number, value, isCut } of entries) {
+      if (isOtherFile()) break;
+      const format = value && (open?.format ?? IMPORT_FORMATS.find((one) => one.matches(value)));
+      const isKnown = value && format?.matches(value);
+      if (format && isKnown) open ??= { format, reader: readerFor(format, path) };
+      if (isCut) cut = number;
+      if (!isKnown || !open || !takes(open.reader, value, path, number)) damaged.push(number);
+    }
+    if (isOtherFile()) break;
   }
   if (open) {
     open.reader.end();
@@ -115,10 +120,10 @@ export async function importFiles(
   };
 
   const readers = new Map<ImportFormat, FormatReader>();
-  function readerFor(format: ImportFormat): LineReader {
+  function readerFor(format: ImportFormat, path: string): LineReader {
     const reader = readers.get(format) ?? format.begin(sink);
     readers.set(format, reader);
-    return reader.openFile();
+    return reader.openFile(path);
   }
   const omissions = new Omissions(scrubber);
   for (const one of files) {
@@ -145,7 +150,10 @@ export async function importFiles(
     ...begun,
     kind: 'import',
     options,
-    notices: [...omissions.notices(), ...[...readers.keys()].flatMap(({ notice }) => notice ?? [])],
+    notices: [
+      ...omissions.warnings(),
+      ...[...readers.keys()].flatMap(({ warning }) => warning ?? []),
+    ],
     runtime: {
       ...begun.runtime,
       adapter: connections.find(({ agent_version }) => agent_version)?.agent_version ?? null,
@@ -155,9 +163,11 @@ export async function importFiles(
     ended_at: new Date().toISOString(),
   };
   readers.clear();
-  const report = buildReport(record, ledger, []);
+  const assessment = assess(record, ledger);
+  const report = buildReport(record, ledger, [], [], assessment);
   store.database.transaction(() => {
     store.runs.save(record, report);
+    store.requests.replaceOfRun(record, ledger, assessment.judged);
     for (const row of [...rows, JSON.stringify(events)]) store.runs.append(record.id, row);
   });
   return report;

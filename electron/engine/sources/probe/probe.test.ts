@@ -181,7 +181,7 @@ test('a new probe keeps a declaration, and one with other variables or a free on
   expect(
     operator.context.store.agents
       .list()
-      .map(({ built_in, probe: { rehearsal } }) => [built_in, rehearsal]),
+      .map(({ built_in, probe: { record } }) => [built_in, record.options.mode === 'rehearsal']),
   ).toEqual([
     [true, false],
     [true, true],

@@ -74,7 +74,7 @@ export function newRecord(
 ): ProcedureRecord {
   const { options, thread, recording } = input;
   const outline = outlineOf(thread);
-  const unapplied = unappliedWarning(outline, options.model);
+  const unapplied = unappliedWarning(outline, options.model, scrub);
   return {
     ...commonRecord(input),
     kind: 'procedure',
@@ -87,7 +87,7 @@ export function newRecord(
       tools: thread.tools?.length,
       expected: thread.expected,
     },
-    notices: unapplied ? [{ ...unapplied, message: scrub(unapplied.message) }] : [],
+    notices: unapplied ? [unapplied] : [],
     recorded_from: recording?.recorded_from ?? null,
     ...(recording && { runtime: recording.runtime }),
     session_options:

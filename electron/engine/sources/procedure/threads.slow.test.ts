@@ -3,7 +3,7 @@ import { expect } from 'vitest';
 import { ADAPTER } from '#fixtures/operator.ts';
 import { test } from '#fixtures/test.ts';
 import { ownThread, requestBody } from '#fixtures/threads.ts';
-import { causeNamed } from '#shared/cache/causes.ts';
+import { causeNamed } from '#fixtures/runs.ts';
 import { exportReport } from '#shared/report/export.ts';
 import { FORMATS } from '#shared/report/formats.ts';
 import { parseThread } from '#shared/thread/thread-file.ts';

@@ -6,7 +6,7 @@ import { acpxScenario } from '#fixtures/acpx.ts';
 import { ADAPTER, ROOT, realAgent } from '#fixtures/operator.ts';
 import { useRealRegistry } from '#fixtures/registry.ts';
 import { test } from '#fixtures/test.ts';
-import { causeNamed } from '#shared/cache/causes.ts';
+import { causeNamed } from '#fixtures/runs.ts';
 import { isMainConversation } from '#shared/requests/request.ts';
 
 async function watchAcpx(operator, ...flags) {

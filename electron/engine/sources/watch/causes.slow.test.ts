@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect } from 'vitest';
 import { ROOT, realAgent } from '#fixtures/operator.ts';
 import { test } from '#fixtures/test.ts';
-import { causeNamed } from '#shared/cache/causes.ts';
+import { causeNamed } from '#fixtures/runs.ts';
 
 const NO_REMINDER = ['--runtime-env', 'CLAUDE_CODE_TOTAL_TOKENS_REMINDER=off'];
 const NEWER = ['--adapter', realAgent('claude-agent-acp')];

@@ -4,7 +4,7 @@ import { describe, expect } from 'vitest';
 import { TOKEN } from '#fixtures/identity.ts';
 import { ADAPTERS, REBUILDER } from '#fixtures/operator.ts';
 import { test } from '#fixtures/test.ts';
-import { causeNamed } from '#shared/cache/causes.ts';
+import { causeNamed } from '#fixtures/runs.ts';
 import { predictionLines } from '#shared/report/describe-findings.ts';
 import { blocksIn } from '#shared/trace/prompt.ts';
 import { Ledger } from '#shared/requests/ledger.ts';

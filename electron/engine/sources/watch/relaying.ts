@@ -2,11 +2,8 @@
 import { setMaxListeners } from 'node:events';
 import { join } from 'node:path';
 import { Stop, throwIfFault, whatHappened, type Fault } from '#shared/messages/fault.ts';
-import { plural } from '#shared/base/figures.ts';
 import { LIMITS } from '#shared/base/limits.ts';
-import { OPTIONS } from '#shared/requests/setup.ts';
 import type { ConversationRecord } from '#shared/run/record.ts';
-import { warning } from '#shared/messages/warnings.ts';
 import type { SpendRules } from '#shared/spending/gate.ts';
 import { BLANKED_PAYERS } from '#shared/spending/payer-variables.ts';
 import { faultOf, stopOf } from '../../context/context.ts';
@@ -173,19 +170,10 @@ class Relaying implements Watched {
       type: 'set_aside',
       names: [...isolation.setAside].map(recorder.redactor.scrubber.scrub),
     });
-    const notices = [
-      warning(
-        'lines_invalid',
-        this.#invalidLines > 0,
-        `${plural(this.#invalidLines, 'line')} could not be read as JSON-RPC, and went on unchanged.`,
-      ),
-      warning(
-        'settings_invalid',
-        isolation.hadInvalidSettings,
-        `Claude Code does not accept a value in the client’s ${OPTIONS}.settings, so none of those settings applied.`,
-      ),
-    ];
-    for (const notice of notices) if (notice) recorder.append({ type: 'notice', notice });
+    recorder.warn(
+      this.#invalidLines > 0 && { code: 'lines_invalid', count: this.#invalidLines },
+      isolation.hadInvalidSettings && { code: 'settings_invalid' },
+    );
   }
 }
 

@@ -1,7 +1,7 @@
 // Adapters that were running before the watch. A client's daemon would hand its prompts to one.
 import { realpathSync } from 'node:fs';
 import { throwIfFault, whatHappened, type Fault } from '#shared/messages/fault.ts';
-import type { Notice } from '#shared/messages/warnings.ts';
+import type { Warning } from '#shared/messages/warnings.ts';
 import type { JobControl } from '../../context/control.ts';
 import { SYSTEM } from '../../platform/current.ts';
 import { isInside } from '../../platform/paths.ts';
@@ -28,7 +28,7 @@ export async function assertNoRunningAdapter(
   home: string,
   isAllowed: boolean,
   { confirm }: JobControl,
-): Promise<Notice | null> {
+): Promise<Warning | null> {
   const ids = await adaptersRunningIn(cwd, home);
   if (ids.length === 0) return null;
   const fault: Fault = { code: 'adapter_running', detail: `It is process ${ids.join(', ')}` };
@@ -37,9 +37,5 @@ export async function assertNoRunningAdapter(
     !(await confirm?.(`${whatHappened(fault)} Go on, as your client will not use it?`))
   )
     throwIfFault(fault);
-  return {
-    code: 'adapter_running',
-    message:
-      'Another adapter was running in the client’s folder. By the operator’s word, the client did not use it.',
-  };
+  return { code: 'adapter_running' };
 }

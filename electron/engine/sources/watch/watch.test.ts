@@ -5,7 +5,7 @@ import { expect } from 'vitest';
 import { TOKEN } from '#fixtures/identity.ts';
 import { ADAPTER, REBUILDER } from '#fixtures/operator.ts';
 import { test } from '#fixtures/test.ts';
-import { causeNamed } from '#shared/cache/causes.ts';
+import { causeNamed } from '#fixtures/runs.ts';
 import { unique } from '#shared/base/collections.ts';
 import { compareReports } from '#shared/comparison/compare.ts';
 import { exportReport } from '#shared/report/export.ts';

@@ -2,7 +2,6 @@
 import { addAbortListener } from 'node:events';
 import { z } from 'zod';
 import { Stop, throwIfFault } from '#shared/messages/fault.ts';
-import { formatCount } from '#shared/base/figures.ts';
 import { InputError, parseInput } from '#shared/base/input.ts';
 import type { Report } from '#shared/report/schema.ts';
 import { OPTIONS } from '#shared/requests/setup.ts';
@@ -14,8 +13,7 @@ import {
   watchRequestSchema,
   type WatchRequest,
 } from '#shared/run/watch-options.ts';
-import { warning, type Notice } from '#shared/messages/warnings.ts';
-import { TOOLS_REALLY_RUN } from '#shared/spending/notices.ts';
+import { thatApply, type StoredWarning } from '#shared/messages/warnings.ts';
 import { isPayerVariable } from '#shared/spending/payer-variables.ts';
 import type { Context } from '../../context/context.ts';
 import { watchRefusal } from '../../guard/refusals.ts';
@@ -45,28 +43,17 @@ export interface WatchInput extends RunStart {
   client?: ClientCommand;
 }
 
-function noticesFor(
-  options: ConversationRecord['options'],
+function warningsFor(
+  { runtime_env = [] }: ConversationRecord['options'],
   { replies, trial }: WatchInput,
-): Notice[] {
-  const { runtime_env = [] } = options;
-  const added = [
-    ...Object.keys(trial?.options ?? {}).map((name) => `${OPTIONS}.${name}`),
-    ...(trial?.lines.addsLines ? ['the lines that its transcripts lack'] : []),
-  ];
-  return [
-    warning(
-      'runtime_env',
-      runtime_env.length > 0,
-      `The watch gave the runtime variables that the client does not set itself: ${runtime_env.join(', ')}.`,
-    ),
-    warning(
-      'trial_additions',
-      added.length > 0,
-      `The watch added what the client does not give itself: ${added.join(', ')}.`,
-    ),
-    warning('tools_scripted', callsTools(replies), TOOLS_REALLY_RUN),
-  ].filter((notice) => notice !== null);
+): StoredWarning[] {
+  const names = Object.keys(trial?.options ?? {}).map((name) => `${OPTIONS}.${name}`);
+  const adds_lines = trial?.lines.addsLines ?? false;
+  return thatApply([
+    runtime_env.length > 0 && { code: 'runtime_env', names: runtime_env },
+    (names.length > 0 || adds_lines) && { code: 'trial_additions', names, adds_lines },
+    callsTools(replies) && { code: 'tools_scripted' },
+  ]);
 }
 
 /** All that can be found wrong, or has to be agreed, before the client starts. */
@@ -81,18 +68,14 @@ async function prepare(
   const problem = client && startProblem(client, { ...context.env, ...client.env }, context.home);
   if (problem) throw new Stop('client_failed', problem);
   if (!client) resources.claimEditorRelay();
-  const notices = [
-    client &&
-      (await assertNoRunningAdapter(
-        client.cwd,
-        context.home,
-        request.beside_running_adapter,
-        control,
-      )),
-    mode === 'rehearsal' &&
-      (await fillHome(stage, copies, { withPrograms: request.own_programs, cwd: client?.cwd })),
-  ];
-  for (const notice of notices) if (notice) recorder.append({ type: 'notice', notice });
+  if (client) {
+    const isAllowed = request.beside_running_adapter;
+    recorder.warn(await assertNoRunningAdapter(client.cwd, context.home, isAllowed, control));
+  }
+  if (mode === 'rehearsal')
+    recorder.warn(
+      await fillHome(stage, copies, { withPrograms: request.own_programs, cwd: client?.cwd }),
+    );
   if (rule.kind === 'rehearsed' && !request.own_programs) {
     const { disableAllHooks } = programsOffIn(context.home, context);
     if (disableAllHooks)
@@ -111,12 +94,7 @@ function noteEnd(recorder: Recorder, replies: ScriptedReply[]): void {
     // A watched session reads the operator's models and cache switches, as it does every day.
     set_aside: set_aside.filter((name) => isPayerVariable(name) || name === 'apiKeyHelper'),
   });
-  const notice = warning(
-    'replies_unused',
-    replies.length > 0,
-    `Scripted replies that were never asked for: ${formatCount(replies.length)}.`,
-  );
-  if (notice) recorder.append({ type: 'notice', notice });
+  recorder.warn(replies.length > 0 && { code: 'replies_unused', count: replies.length });
 }
 
 /** Throws only for input that cannot be understood. Any other ending is a report. */
@@ -157,7 +135,7 @@ export async function watch(
     ...commonRecord(input),
     kind: 'watch',
     options,
-    notices: noticesFor(options, input),
+    notices: warningsFor(options, input),
     command_name: input.client && scrubber.scrub(clientName(input.client, home)),
   };
   const recorder = new Recorder(context, record, 'third_party', {

@@ -1,8 +1,6 @@
 // Format 1 kept each case's sums in its run's record, and its log beside it.
 import type { DatabaseSync } from 'node:sqlite';
-import type { Agent } from '#shared/agents/probe.ts';
-import { FIRST_RELEASE } from '#shared/thread/session-options.ts';
-import type { ProtocolLog } from '#shared/trace/protocol-log.ts';
+import { PIN, agentsIn, type ProtocolLog } from './frozen.ts';
 import type { SummedConnection, SummedEvent } from './summed-connections.ts';
 
 type OldCase = Pick<SummedConnection, 'inspection'> & {
@@ -10,8 +8,24 @@ type OldCase = Pick<SummedConnection, 'inspection'> & {
   session: SummedConnection['session'] | null;
 };
 
-type OldAgent = Omit<Agent, 'probe'> & {
-  probe: { at: string; session: SummedConnection['session'] } | null;
+/** What every run of format 1 had, and did not store. */
+const UNSTATED = {
+  kind: 'procedure',
+  notices: [],
+  pin: PIN,
+  session_options: [
+    'tools=[]',
+    'settingSources=[]',
+    'strictMcpConfig=true',
+    'thinking={"type":"disabled"}',
+    'promptSuggestions=false',
+    'CLAUDE_CODE_MAX_OUTPUT_TOKENS=128',
+    'CLAUDE_CODE_MAX_RETRIES=0',
+    'CLAUDE_CODE_DISABLE_NONSTREAMING_FALLBACK=1',
+    'CLAUDE_CODE_DISABLE_REFUSAL_FALLBACK=1',
+    'CLAUDE_CODE_DISABLE_AUTO_MEMORY=1',
+    'ENABLE_CLAUDEAI_MCP_SERVERS=false',
+  ],
 };
 
 function migrated(connection: number, time: string, summary: SummedConnection): SummedEvent {
@@ -35,33 +49,34 @@ function migrateRuns(sqlite: DatabaseSync): void {
       return session ? migrated(position, old.started_at, { session, inspection, log }) : [];
     });
     const cases = old.cases.map((one) => one.id);
-    update.run(
-      JSON.stringify({ kind: 'procedure', notices: [], ...FIRST_RELEASE, ...old, cases }),
-      id,
-    );
+    update.run(JSON.stringify({ ...UNSTATED, ...old, cases }), id);
     append.run(id, JSON.stringify(trace));
   }
   sqlite.exec('DROP TABLE case_logs; ALTER TABLE runs DROP COLUMN search');
 }
 
 function migrateAgents(sqlite: DatabaseSync): void {
-  const rows = sqlite
-    .prepare('SELECT key, agent FROM agents WHERE json_valid(agent) ORDER BY rowid')
-    .all();
   const update = sqlite.prepare('UPDATE agents SET agent = ? WHERE key = ?');
-  for (const { key, agent } of rows) {
-    const { probe, ...rest } = JSON.parse(String(agent)) as OldAgent;
+  for (const { key, agent } of agentsIn<{ at: string; session: SummedConnection['session'] }>(
+    sqlite,
+  )) {
+    const { probe, ...rest } = agent;
     const trace = probe && [
       migrated(0, probe.at, { session: probe.session, inspection: null, log: null }),
     ];
     update.run(
       JSON.stringify({ ...rest, probe: probe && { ...probe, session: undefined, trace } }),
-      String(key),
+      key,
     );
   }
 }
 
 export function migrateFromFormat1(sqlite: DatabaseSync): void {
+  sqlite.exec(`CREATE TABLE traces (
+    position INTEGER PRIMARY KEY,
+    run TEXT NOT NULL REFERENCES runs (id) ON DELETE CASCADE,
+    events TEXT NOT NULL
+  )`);
   migrateRuns(sqlite);
   migrateAgents(sqlite);
 }

@@ -1,43 +1,28 @@
 // Format 2 kept a run's stop and exit code in its record, and had an event for each source of requests.
 import type { DatabaseSync } from 'node:sqlite';
-import { z } from 'zod';
-import type { Agent } from '#shared/agents/probe.ts';
-import type { Fault } from '#shared/messages/fault.ts';
-import { tryJson } from '#shared/base/input.ts';
-import { buildReport } from '#shared/report/build.ts';
-import type { RunSummary } from '#shared/report/summary.ts';
-import { Ledger } from '#shared/requests/ledger.ts';
-import { runRecordSchema, type RunRecord } from '#shared/run/record.ts';
-import type { RequestEvent, TraceEvent } from '#shared/trace/events.ts';
-import type { ApiMessage } from '#shared/trace/kept-sdk.ts';
-import { labelOf, type EncodedPrompt } from '#shared/trace/prompt.ts';
-import { agentKey } from '../agent-key.ts';
-import { INSERT_REQUESTS, requestRowsOf } from '../request-rows.ts';
+import { agentsIn, labelOf, type Event, type Fault, type Fields, type Message } from './frozen.ts';
 import { SummedConnections, type SummedEvent } from './summed-connections.ts';
 
-type OldRequest = Pick<RequestEvent, 'session' | 'purpose'> & {
-  message: ApiMessage;
-  at: number | null;
-};
+type OldEvent = Event &
+  (
+    | SummedEvent
+    | { type: 'block'; block: { role: string; text?: string } }
+    | { type: 'served'; message: Message; quotes: string | null; reply: string | null }
+    | { type: 'logged'; message: Message; continues: string | null }
+  );
 
-type OldEvent =
-  | TraceEvent
-  | SummedEvent
-  | (OldRequest & {
-      type: 'served';
-      prompt: EncodedPrompt;
-      quotes: string | null;
-      reply: string | null;
-    })
-  | (OldRequest & { type: 'logged'; continues: string | null });
+interface OldRecord extends Fields {
+  started_at: string;
+  ended_at: string | null;
+  stop: Fault | null;
+  exit_code?: number | null;
+}
 
-type OldRecord = RunRecord & { stop: Fault | null; exit_code?: number | null };
-
-function migratedTrace(events: OldEvent[]): TraceEvent[] {
+function migratedTrace(events: OldEvent[]): Event[] {
   const summed = new SummedConnections();
   const replies = new Map<string | null, string | null>();
-  const logged = new Map<string, { message: ApiMessage }>();
-  return events.flatMap((event): TraceEvent | TraceEvent[] => {
+  const logged = new Map<string, { message: Message }>();
+  return events.flatMap((event): Event | Event[] => {
     switch (event.type) {
       case 'migrated':
         return summed.eventsOf(event);
@@ -74,56 +59,41 @@ function migratedTrace(events: OldEvent[]): TraceEvent[] {
   });
 }
 
-function migrateRun(
-  sqlite: DatabaseSync,
-  id: string,
-  { stop, exit_code, ...old }: OldRecord,
-  verdict: RunSummary['verdict'],
-): void {
+function migrateRun(sqlite: DatabaseSync, id: string, old: OldRecord, verdict: string): void {
+  const { stop, exit_code, ...kept } = old;
   const rows = sqlite.prepare('SELECT events FROM traces WHERE run = ? ORDER BY position').all(id);
-  const parts = rows.map(({ events }) =>
-    tryJson(z.custom<OldEvent[]>(Array.isArray), String(events)),
+  const trace = migratedTrace(
+    rows.flatMap(({ events }) => JSON.parse(String(events)) as OldEvent[]),
   );
-  const record = runRecordSchema.safeParse({
-    ...old,
-    earlier_verdict: verdict === 'running' ? undefined : verdict,
-  }).data;
-  // An entry that was already unreadable stays as it is, and does not hold up the others.
-  if (!record || !parts.every((part) => part !== null)) return;
   const at = Date.parse(old.ended_at ?? old.started_at);
-  const trace: TraceEvent[] = [
-    ...migratedTrace(parts.flat()),
-    ...(typeof exit_code === 'number'
-      ? [{ type: 'client_exited' as const, code: exit_code, at }]
-      : []),
-    ...(stop ? [{ type: 'stopped' as const, fault: stop, at }] : []),
-  ];
+  if (typeof exit_code === 'number') trace.push({ type: 'client_exited', code: exit_code, at });
+  if (stop) trace.push({ type: 'stopped', fault: stop, at });
+  const record = { ...kept, earlier_verdict: verdict === 'running' ? undefined : verdict };
   sqlite.prepare('DELETE FROM traces WHERE run = ?').run(id);
   sqlite.prepare('INSERT INTO traces (run, events) VALUES (?, ?)').run(id, JSON.stringify(trace));
   sqlite.prepare('UPDATE runs SET record = ? WHERE id = ?').run(JSON.stringify(record), id);
-  sqlite.prepare(INSERT_REQUESTS).run(id, requestRowsOf(buildReport(record, Ledger.of(trace), [])));
+}
+
+function migrateAgents(sqlite: DatabaseSync): void {
+  const update = sqlite.prepare('UPDATE agents SET key = ?, agent = ? WHERE key = ?');
+  for (const { key, agent } of agentsIn<{ rehearsal: boolean; trace: OldEvent[] }>(sqlite)) {
+    const { built_in, probe } = agent;
+    const migrated = { ...agent, probe: probe && { ...probe, trace: migratedTrace(probe.trace) } };
+    const builtInKey = probe?.rehearsal ? 'built-in, rehearsed' : 'built-in';
+    update.run(built_in ? builtInKey : key, JSON.stringify(migrated), key);
+  }
 }
 
 export function migrateFromFormat2(sqlite: DatabaseSync): void {
-  const runs = `SELECT id, record, summary ->> 'verdict' AS verdict FROM runs WHERE json_valid(record) AND json_valid(summary)`;
-  for (const { id, record, verdict } of sqlite.prepare(runs).all())
-    migrateRun(
-      sqlite,
-      String(id),
-      JSON.parse(String(record)) as OldRecord,
-      verdict as RunSummary['verdict'],
-    );
-  for (const { key, agent } of sqlite
-    .prepare('SELECT key, agent FROM agents WHERE json_valid(agent)')
-    .all()) {
-    const { probe, ...rest } = JSON.parse(String(agent)) as Agent;
-    const migrated = { ...rest, probe: probe && { ...probe, trace: migratedTrace(probe.trace) } };
-    sqlite
-      .prepare('UPDATE agents SET key = ?, agent = ? WHERE key = ?')
-      .run(
-        migrated.built_in ? agentKey(migrated) : String(key),
-        JSON.stringify(migrated),
-        String(key),
-      );
-  }
+  // An entry that was already unreadable stays as it is, and does not hold up the others.
+  const readable = `SELECT id, record, summary ->> 'verdict' AS verdict FROM runs
+    WHERE json_valid(record) AND json_valid(summary) AND NOT EXISTS (
+      SELECT 1 FROM traces WHERE run = id AND iif(json_valid(events), json_type(events), '') != 'array'
+    )`;
+  for (const { id, record, verdict } of sqlite.prepare(readable).all())
+    migrateRun(sqlite, String(id), JSON.parse(String(record)) as OldRecord, String(verdict));
+  migrateAgents(sqlite);
+  sqlite.exec(`
+    CREATE TABLE searches (id TEXT PRIMARY KEY, search TEXT NOT NULL);
+    CREATE TABLE session_files (key, places, state, first_at, last_at, file)`);
 }

@@ -5,10 +5,11 @@ import type { DatabaseSync } from 'node:sqlite';
 import { Stop } from '#shared/messages/fault.ts';
 import { randomId } from '../../base/digest.ts';
 import { remove } from '../../platform/remove.ts';
-import { copyName, inEachCopy, scrubAgents } from '../copies.ts';
+import { copyName, inEachCopy } from '../copies.ts';
 import { migrateFromFormat1 } from './from-format-1.ts';
 import { migrateFromFormat2 } from './from-format-2.ts';
 import { migrateFromFormat3 } from './from-format-3/from-format-3.ts';
+import { removeIdentifiers } from './remove-identifiers.ts';
 import { makePrivate } from '../sqlite.ts';
 
 /** By the format that each starts from. */
@@ -37,10 +38,10 @@ export function migrate(
     // Another console may have got there first.
     if (sqlite.prepare('PRAGMA user_version').get()?.user_version === format) {
       renameSync(partial, join(folder, copy));
-      sqlite.exec(schema);
+      removeIdentifiers(sqlite);
       for (const [from, step] of MIGRATIONS) if (from >= format) step(sqlite);
-      scrubAgents(sqlite);
-      inEachCopy(folder, scrubAgents);
+      sqlite.exec(schema);
+      inEachCopy(folder, removeIdentifiers);
     }
     sqlite.exec('COMMIT');
   } finally {

@@ -1,58 +1,73 @@
 // Format 1 kept a connection as its sums. These are the events that lead to the same sums.
-import { z } from 'zod';
 import { tryJson } from '#shared/base/input.ts';
-import type { Connection, Session, Turn } from '#shared/requests/connection.ts';
-import { unreportedUsage, type SessionUsage } from '#shared/requests/usage.ts';
-import type { ConnectionEvent, Fact, OtherRequest, TraceEvent } from '#shared/trace/events.ts';
-import type { AgentMessage } from '#shared/trace/kept-agent.ts';
-import type { ClientMessage } from '#shared/trace/kept-client.ts';
-import type { SdkMessage } from '#shared/trace/kept-sdk.ts';
-import { PromptEncoder, labelOf, sectionsOf, type Block } from '#shared/trace/prompt.ts';
-import type { ProtocolLog } from '#shared/trace/protocol-log.ts';
+import { labelOf, type Event, type Fault, type Fields, type ProtocolLog } from './frozen.ts';
 
-interface SummedTurn extends Omit<
-  Turn,
-  'order' | 'sent_at' | 'question' | 'replies' | 'quotes' | 'answers' | 'token_fields'
-> {
+interface SummedTurn {
   sent_at: string;
+  local_date: string | null;
   request_ids: string[];
-  token_fields: Partial<Turn['token_fields']>;
+  requests_begun: number;
+  answer: string;
+  stop_reason: string | null;
+  error: { code: number; kind: string | null; message: string } | null;
+  result: { is_error: boolean; http_status: number | null; cut: boolean } | null;
+  token_fields: Record<string, Fields | undefined>;
+  context: { used: number | null; size: number | null } | null;
+  cost: Fields | null;
+}
+
+interface SessionUsage {
+  native_session_id: string | null;
+  requests: Record<string, Fields>;
+  runtime: {
+    usage: Fields | null;
+    model_usage: Record<string, Fields>;
+    estimated_cost_usd: number | null;
+  };
+}
+
+interface SummedBlock {
+  role: string;
+  characters: number;
+  tokens: number;
+  digest: string;
+  marked: boolean;
+  fate: string;
 }
 
 export interface SummedConnection {
-  session: Pick<Session, 'overage'> &
-    Pick<Connection, 'agent_version' | 'fault' | 'ended'> & {
-      usage: SessionUsage;
-      resolved_model: string | null;
-      turns: SummedTurn[];
-      refused_methods: string[];
-    };
-  inspection: {
-    blocks: (Pick<Block, 'role' | 'characters' | 'tokens' | 'digest'> & {
-      marked: boolean;
-      fate: string;
-    })[];
-    extra_requests: OtherRequest[];
-  } | null;
+  session: {
+    overage: 'possible' | 'in_use' | null;
+    agent_version: string | null;
+    fault: Fault | null;
+    ended: boolean;
+    usage: SessionUsage;
+    resolved_model: string | null;
+    turns: SummedTurn[];
+    refused_methods: string[];
+  };
+  inspection: { blocks: SummedBlock[]; extra_requests: Fields[] } | null;
   log: ProtocolLog | null;
 }
 
 /** How format 2 held one. */
-export interface SummedEvent {
+export interface SummedEvent extends Event {
   type: 'migrated';
   connection: number;
   at: number;
   summary: SummedConnection;
 }
 
-type Timed = ConnectionEvent & { at: number };
+type Timed = Event & { at: number };
 type Summed = SummedConnection['session'];
 
-function sdk(message: SdkMessage): AgentMessage {
+const SECTIONS = ['settings', 'tool', 'instructions'];
+
+function sdk(message: Fields): Fields {
   return { method: '_claude/sdkMessage', params: { message } };
 }
 
-function resultOf({ result }: SummedTurn, { runtime }: SessionUsage): AgentMessage[] {
+function resultOf({ result }: SummedTurn, { runtime }: SessionUsage): Fields[] {
   if (!result) return [];
   const modelUsage = Object.entries(runtime.model_usage).map(([model, used]) => [
     model,
@@ -77,14 +92,10 @@ function resultOf({ result }: SummedTurn, { runtime }: SessionUsage): AgentMessa
   ];
 }
 
-function receivedIn(
-  turn: SummedTurn,
-  id: number,
-  { usage, resolved_model }: Summed,
-): AgentMessage[] {
+function receivedIn(turn: SummedTurn, id: number, { usage, resolved_model }: Summed): Fields[] {
   const { answer, context, cost, token_fields: fields, error, stop_reason: stopReason } = turn;
   const answers = turn.request_ids.map((alias) => {
-    const { model, stop_reason, ...counters } = usage.requests[alias] ?? unreportedUsage();
+    const { model, stop_reason, ...counters } = usage.requests[alias] ?? {};
     return sdk({ type: 'assistant', message: { id: alias, model, stop_reason, usage: counters } });
   });
   const updates = [
@@ -125,7 +136,7 @@ function receivedIn(
 function fromSums(session: Summed, at: number): Timed[] {
   const { agent_version: version, usage, turns, overage, refused_methods } = session;
   const sessionId = usage.native_session_id;
-  const opening: AgentMessage[] = [
+  const opening: Fields[] = [
     { id: 0, result: { sessionId, agentInfo: version ? { name: '', version } : null } },
     ...refused_methods.map((method) => ({ id: 0, method })),
     ...(overage
@@ -169,7 +180,7 @@ function fromLog(
     // How a turn ended was in the title only.
     const subtype = /^_claude\/sdkMessage result (\w+)$/.exec(title)?.[1];
     const whole = subtype ? body.replace('"type":"result"', `$&,"subtype":"${subtype}"`) : body;
-    const message = tryJson(z.custom<ClientMessage & AgentMessage>(), whole);
+    const message = tryJson({ parse: (value) => value as Fields }, whole);
     return (
       message && {
         type: direction,
@@ -183,10 +194,10 @@ function fromLog(
 }
 
 export class SummedConnections {
-  readonly #encoder = new PromptEncoder();
+  readonly #links = new Map<string, number>();
   readonly #numbers = new Map<string, number>();
 
-  eventsOf({ connection, at, summary }: SummedEvent): TraceEvent[] {
+  eventsOf({ connection, at, summary }: SummedEvent): Event[] {
     const { session, log } = summary;
     const [first] = session.turns;
     const promptMs = log?.entries.find(({ title }) => title === 'session/prompt')?.ms ?? 0;
@@ -203,10 +214,25 @@ export class SummedConnections {
     ];
   }
 
-  #promptOf({ inspection, session, log }: SummedConnection): Fact[] {
+  /** Format 3 stored a run of blocks once, as links that later prompts share. */
+  #chainOf(blocks: number[]): { after: number | null; added: number[] } {
+    const chain = { after: null as number | null, added: [] as number[] };
+    let last: number | null = null;
+    for (const block of blocks) {
+      const key: string = `${last} ${block}`;
+      const known = this.#links.get(key);
+      if (known === undefined) chain.added.push(block);
+      else chain.after = known;
+      last = known ?? this.#links.size;
+      this.#links.set(key, last);
+    }
+    return chain;
+  }
+
+  #promptOf({ inspection, session, log }: SummedConnection): (Fields & { type: string })[] {
     const id = session.turns.at(-1)?.request_ids.at(-1);
     if (!inspection) return [];
-    const facts: Fact[] = inspection.extra_requests.map((request) => ({
+    const facts: (Fields & { type: string })[] = inspection.extra_requests.map((request) => ({
       type: 'unserved',
       request,
     }));
@@ -228,12 +254,15 @@ export class SummedConnections {
       }
       return { role, number: Number(this.#numbers.get(digest)) };
     });
+    const sections = Map.groupBy(blocks, ({ role }) =>
+      SECTIONS.includes(role) ? role : 'messages',
+    );
     const prompt = {
       marks: inspection.blocks.flatMap(({ marked }, index) => (marked ? index : [])),
       read_through: inspection.blocks.findLastIndex(({ fate }) => fate === 'read'),
       cached_through: inspection.blocks.findLastIndex(({ fate }) => fate !== 'uncached'),
-      chains: this.#encoder.encode(
-        sectionsOf(blocks).map((section) => section.map(({ number }) => number)),
+      chains: [...sections.values()].map((section) =>
+        this.#chainOf(section.map(({ number }) => number)),
       ),
     };
     const request = {

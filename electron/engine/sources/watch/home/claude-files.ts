@@ -3,6 +3,7 @@
 import { existsSync } from 'node:fs';
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import type { RehearsalSetup } from '#shared/messages/warnings.ts';
 import { unique } from '#shared/base/collections.ts';
 import { isPayerVariable } from '#shared/spending/payer-variables.ts';
 import { blanked } from '#shared/thread/session-options.ts';
@@ -16,8 +17,6 @@ import type { Stage } from '../../../launch/stage.ts';
 import { fieldsOf, type Fields } from '../fields.ts';
 import { copyIfPresent } from './copy.ts';
 import { copyAllImports, realInstructions } from './instructions.ts';
-
-const LIST = new Intl.ListFormat('en-GB');
 
 const SET_UP = ['CLAUDE.md', 'rules', 'skills', 'agents', 'commands', 'output-styles'];
 const PROGRAM_FOLDERS = ['hooks', 'plugins'];
@@ -129,11 +128,11 @@ async function writeGlobalState(
   for (const folder of [scratch.home, config]) await writeFile(join(folder, '.claude.json'), state);
 }
 
-/** Gives the sentences that say what was loaded, and what was left out. */
+/** Says what was loaded, and what was left out. */
 export async function copyClaudeFiles(
   stage: Stage,
   { withPrograms, cwd }: ClaudeSetup,
-): Promise<string[]> {
+): Promise<Omit<RehearsalSetup, 'copied_paths'>> {
   const { context, scratch } = stage;
   const real = configFolder(context);
   const config = join(scratch.home, '.claude');
@@ -159,13 +158,9 @@ export async function copyClaudeFiles(
     ...names.filter((name) => existsSync(join(config, name))),
     ...(withPrograms ? programs : []),
   ]);
-  const own = loaded.length > 0 ? `, and copies of your own ${LIST.format(loaded)}` : '';
-  const sentences = [`The rehearsal had the project’s set-up${own}.`];
-  if (!withPrograms && programs.length > 0)
-    sentences.push(
-      `Your own ${LIST.format(programs)} did not run, although they shape real prompts.`,
-    );
-  if (off.disableAllHooks)
-    sentences.push('The client ran in your home folder, so all other hooks were turned off too.');
-  return sentences;
+  return {
+    loaded,
+    not_run: withPrograms ? [] : programs,
+    all_hooks_off: Boolean(off.disableAllHooks),
+  };
 }

@@ -7,7 +7,7 @@ import { test } from '#fixtures/test.ts';
 import { parseSince } from '#shared/audit/since.ts';
 import { toMarkdown } from '#shared/report/markdown.ts';
 import { DAY, HOUR } from '#shared/base/time.ts';
-import { saveReading } from '../../history/history.ts';
+import { saveReading } from '../history/history.ts';
 
 const session = (ago, common) =>
   new SessionFile(Date.now() - ago, {

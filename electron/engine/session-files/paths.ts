@@ -3,7 +3,7 @@ import { readdir, stat } from 'node:fs/promises';
 import { basename, join, resolve } from 'node:path';
 import { InputError } from '#shared/base/input.ts';
 import { LIMITS } from '#shared/base/limits.ts';
-import { fileProblem } from '../../base/files.ts';
+import { fileProblem } from '../base/files.ts';
 import { tooLarge } from './entries.ts';
 
 export interface ImportFile {

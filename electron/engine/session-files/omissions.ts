@@ -1,19 +1,11 @@
 // What an import left out. None of it is passed over in silence.
 import { basename } from 'node:path';
-import { formatCount, plural } from '#shared/base/figures.ts';
-import type { Notice } from '#shared/messages/warnings.ts';
+import { describeWarning, type Warning } from '#shared/messages/warnings.ts';
 import { Scrubber } from '#shared/base/scrub.ts';
 
 const LISTED = 10;
 
-const KINDS = {
-  file_empty: 'Empty',
-  file_skipped: 'Left out, as they hold no conversation in a known form',
-  file_unreadable: 'Left out, as they could not be read',
-  line_damaged: 'Left out, as damaged or of another kind',
-  line_cut: 'Left out, as cut short at the end of its file',
-};
-type Kind = keyof typeof KINDS;
+type Kind = 'file_empty' | 'file_skipped' | 'file_unreadable' | 'line_damaged' | 'line_cut';
 
 interface Omission {
   code: Kind;
@@ -22,10 +14,9 @@ interface Omission {
   isStray: boolean;
 }
 
-function listOf(omissions: Omission[]): string[] {
-  const places = omissions.slice(0, LISTED).map(({ place }) => place);
-  const more = omissions.length - places.length;
-  return more > 0 ? [...places, `and ${formatCount(more)} more`] : places;
+function firstOf(omissions: Omission[]): { names: string[]; more: number } {
+  const names = omissions.slice(0, LISTED).map(({ place }) => place);
+  return { names, more: omissions.length - names.length };
 }
 
 export class Omissions {
@@ -46,13 +37,10 @@ export class Omissions {
     this.#omissions.push({ code, place: this.#nameOf(path), isStray: true });
   }
 
-  notices(): Notice[] {
+  warnings(): Warning[] {
     return [...Map.groupBy(this.#omissions, ({ code }) => code)].map(([code, omissions]) => {
       const named = omissions.filter(({ isStray }) => !isStray);
-      const parts = listOf(named);
-      const strays = omissions.length - named.length;
-      if (strays > 0) parts.unshift(`${plural(strays, 'file')} in the folder`);
-      return { code, message: `${KINDS[code]}: ${parts.join('; ')}.` };
+      return { code, ...firstOf(named), strays: omissions.length - named.length } as Warning;
     });
   }
 
@@ -60,7 +48,7 @@ export class Omissions {
   describeStrays(): string | null {
     const strays = this.#omissions.filter(({ isStray }) => isStray);
     if (strays.length === 0) return null;
-    return `These files hold no conversation, and were left out: ${listOf(strays).join('; ')}.`;
+    return describeWarning({ code: 'file_skipped', ...firstOf(strays), strays: 0 });
   }
 
   #nameOf(path: string): string {

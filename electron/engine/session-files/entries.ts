@@ -1,0 +1,77 @@
+// The JSON objects of a file: one on each line, or all in one array.
+import { createReadStream } from 'node:fs';
+import { basename } from 'node:path';
+import { formatCount } from '#shared/base/figures.ts';
+import { InputError, tryJson, type Parser } from '#shared/base/input.ts';
+import { LIMITS } from '#shared/base/limits.ts';
+import { LineSplitter } from '../base/lines.ts';
+
+export type JsonObject = Record<string, unknown>;
+
+/** `value` is null for a line that is no JSON object. */
+export interface FileEntry {
+  number: number;
+  value: JsonObject | null;
+  /** It is the file's last line, with no end, as while that is being written. */
+  isCut?: boolean;
+}
+
+const CHUNK_BYTES = 1 << 17;
+
+function asObject(value: unknown): JsonObject | null {
+  return typeof value === 'object' && !Array.isArray(value) ? (value as JsonObject | null) : null;
+}
+
+const objectParser: Parser<JsonObject | null> = { parse: asObject };
+const arrayParser: Parser<unknown[]> = { parse: (value) => value as unknown[] };
+
+export function isRpc(line: JsonObject): boolean {
+  return typeof line.method === 'string' || ('id' in line && ('result' in line || 'error' in line));
+}
+
+export function tooLarge(name: string, bytes: number): InputError {
+  return new InputError(
+    `${name} is larger than the limit of ${formatCount(bytes)} bytes. Nothing was imported.`,
+  );
+}
+
+/** The entries come in batches, because waiting once for each line costs as much as parsing it. */
+export async function* entriesIn(path: string): AsyncGenerator<FileEntry[]> {
+  const name = basename(path);
+  let number = 0;
+  let size = 0;
+  let isFirst = true;
+  let array: string[] | undefined;
+  const batch: FileEntry[] = [];
+
+  function addLine(bytes: Buffer, isEnded: boolean): void {
+    // A pipe has no size to ask for beforehand, and an array has to be held whole.
+    const most = array ? LIMITS.importArrayBytes : LIMITS.importBytes;
+    size += bytes.length;
+    if (size > most) throw tooLarge(name, most);
+    number += 1;
+    const text = bytes.toString().trim();
+    if (!text) return;
+    if (isFirst && /^\[\s*(?:\{|$)/.test(text)) array = [];
+    isFirst = false;
+    if (array) {
+      array.push(text);
+      return;
+    }
+    const value = tryJson(objectParser, text);
+    batch.push({ number, value, isCut: !value && !isEnded });
+  }
+
+  const splitter = new LineSplitter(LIMITS.importLineBytes, () =>
+    tooLarge(`${name}, line ${number + 1},`, LIMITS.importLineBytes),
+  );
+  for await (const chunk of createReadStream(path, { highWaterMark: CHUNK_BYTES })) {
+    for (const bytes of splitter.linesEndingIn(chunk as Buffer)) addLine(bytes, true);
+    yield batch.splice(0);
+  }
+  addLine(splitter.rest(), false);
+  yield batch;
+  if (!array) return;
+  const values = tryJson(arrayParser, array.join('\n')) ?? [null];
+  yield values.map((value, index) => ({ number: index + 1, value: asObject(value) }));
+}

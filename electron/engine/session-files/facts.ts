@@ -1,0 +1,88 @@
+// All that is kept of one of Claude Code's session files. It holds no text but the project's name.
+import type { ClientKind } from '#shared/audit/rows.ts';
+import { unique } from '#shared/base/collections.ts';
+import type { Circumstance } from '#shared/trace/events.ts';
+import type { ApiMessage } from '#shared/trace/kept-sdk.ts';
+
+export interface SessionLine {
+  id: string;
+  parent: string | null;
+  at: number | null;
+  /** "made_up" is an answer that a client wrote, and that no request stands behind. */
+  kind: 'prompt' | 'tool_result' | 'answer' | 'made_up' | 'compaction' | 'api_error' | 'other';
+  sign?: Circumstance;
+  /** For a made-up answer, the fingerprint and length of its words. */
+  said?: { fingerprint: string; characters: number };
+  /** The id of the message that it is a part of. */
+  answer?: string;
+}
+
+/** A model's message, which can span several lines. */
+export interface SessionAnswer {
+  message: ApiMessage;
+  /** The fingerprints of its words, by which a rebuilt history is matched. */
+  replies: string[];
+  session: string;
+  client: ClientKind;
+  /** Null in the main conversation. */
+  agent: string | null;
+  setup: Record<string, string>;
+  /** The file says that a fork copied it from another session. */
+  is_forked?: true;
+}
+
+export interface SessionFacts {
+  /** A digest of its working folder, and that folder's name. */
+  project: string;
+  project_name: string;
+  /** When the file was made. Of two files with one message, the older is the original. */
+  born_at: number;
+  lines: SessionLine[];
+  answers: SessionAnswer[];
+}
+
+/** Only the last line of a message may have its final output count. */
+export function laterOf(a: ApiMessage, b: ApiMessage): ApiMessage {
+  const outputOf = ({ usage }: ApiMessage): number => Number(usage?.output_tokens) || 0;
+  return outputOf(b) >= outputOf(a) ? b : a;
+}
+
+/** What was read of a file before stays, even if the file no longer has it. */
+export function withEarlier(facts: SessionFacts, earlier: SessionFacts): SessionFacts {
+  const present = new Set(facts.answers.map(({ message }) => message.id));
+  const gone = earlier.answers.filter(({ message }) => !present.has(message.id));
+  if (gone.length === 0) return facts;
+  const ids = new Set(facts.lines.map(({ id }) => id));
+  const goneLines = earlier.lines.filter(({ id }) => !ids.has(id));
+  return {
+    ...earlier,
+    lines: [...goneLines, ...facts.lines],
+    answers: [...gone, ...facts.answers],
+  };
+}
+
+function sessionsOf({ answers }: SessionFacts): string[] {
+  return unique(answers.map(({ session }) => session));
+}
+
+/** What another file may refer to. */
+export function offersOf(facts: SessionFacts): string[] {
+  const { lines, answers } = facts;
+  return [
+    ...lines.map(({ id }) => id),
+    ...answers.flatMap(({ replies }) => replies),
+    ...sessionsOf(facts),
+  ];
+}
+
+/** What has to be looked for in other files: a missing parent, or the answers of a rebuilt history. */
+export function needsOf(facts: SessionFacts): string[] {
+  const ids = new Set(facts.lines.map(({ id }) => id));
+  const needs: string[] = [];
+  for (const { parent, said } of facts.lines) {
+    if (parent && !ids.has(parent)) needs.push(parent);
+    if (said) needs.push(said.fingerprint);
+  }
+  // Where those are not found, a request continues the latest one of its own session.
+  return needs.length > 0 ? unique([...needs, ...sessionsOf(facts)]) : [];
+}

@@ -1,0 +1,134 @@
+// Brings the store up to date with session files, by reading those that have changed.
+import { existsSync, statSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import type { Span } from '#shared/audit/audit.ts';
+import { formatCount, plural } from '#shared/base/figures.ts';
+import { RULES_VERSION } from '#shared/cache/rules-version.ts';
+import { LIFETIMES } from '#shared/cache/rules.ts';
+import type { PossibleWarning } from '#shared/messages/warnings.ts';
+import { digest } from '../base/digest.ts';
+import { stopOf, type Context } from '../context/context.ts';
+import type { JobControl } from '../context/control.ts';
+import { configFolder } from '../runtime/environment.ts';
+import type { Scope } from '../store/requests.ts';
+import type { FileIdentity, FileReading } from '../store/session-files.ts';
+import { Omissions } from './omissions.ts';
+import { filesOf } from './paths.ts';
+import { openReaders, type Reader } from './readers.ts';
+
+/** Files are saved in batches, because each commit costs an fsync. */
+const REQUESTS_PER_TRANSACTION = 10_000;
+
+export interface FileQuery {
+  /** None for this machine's own use: Claude Code's folder, and the console's live runs. */
+  paths: string[];
+  span: Span;
+}
+
+interface ChangedFile {
+  path: string;
+  size: number;
+  state: string;
+  /** Its number in the store, if it was read before. */
+  id: number | undefined;
+}
+
+function rootsOf(context: Context, { paths }: FileQuery): string[] {
+  const roots = paths.length > 0 ? paths : [join(configFolder(context), 'projects')];
+  return roots.map((path) => resolve(path));
+}
+
+export function scopeOf(context: Context, query: FileQuery): Scope {
+  const places = rootsOf(context, query).map((root) => digest(root));
+  return { places, span: query.span, withLiveRuns: query.paths.length === 0 };
+}
+
+function placesOf(path: string): string[] {
+  return dirname(path) === path ? [digest(path)] : [digest(path), ...placesOf(dirname(path))];
+}
+
+function changedAmong({ store }: Context, paths: string[], since: number): ChangedFile[] {
+  const known = store.sessionFiles.states();
+  // The console's own sessions are counted by their runs, and their files will be removed.
+  const ownLabels = store.resources.labels();
+  const changed: ChangedFile[] = [];
+  for (const path of paths) {
+    if (ownLabels.some((label) => path.includes(label))) continue;
+    // Claude Code may have just deleted it.
+    const stats = statSync(path, { throwIfNoEntry: false });
+    // A file from before the span can still have left a cache entry that lives into it.
+    if (!stats || stats.mtimeMs < since - LIFETIMES['1h']) continue;
+    const state = `${stats.size} ${stats.mtimeMs} ${RULES_VERSION}`;
+    const earlier = known.get(digest(path));
+    if (earlier?.state !== state) changed.push({ path, size: stats.size, state, id: earlier?.id });
+  }
+  return changed;
+}
+
+async function readAndSave(
+  context: Context,
+  files: ChangedFile[],
+  { signal, onProgress }: JobControl,
+): Promise<Omissions> {
+  const { database, sessionFiles } = context.store;
+  const omissions = new Omissions(context.scrubber);
+  const queue = files.values();
+  const unsaved: [FileIdentity, FileReading][] = [];
+  let unsavedRequests = 0;
+  let done = 0;
+
+  function save(): void {
+    database.transaction(() => {
+      for (const [identity, reading] of unsaved.splice(0)) sessionFiles.save(identity, reading);
+    });
+    unsavedRequests = 0;
+  }
+
+  async function work({ read }: Reader): Promise<void> {
+    for (const { path, state, id } of queue) {
+      const reading = await read(path, id === undefined ? null : sessionFiles.facts(id));
+      if (signal.aborted) throw stopOf(signal);
+      done += 1;
+      if (reading) unsaved.push([{ places: placesOf(path), state }, reading]);
+      else omissions.note('file_unreadable', path);
+      unsavedRequests += reading?.rows.length ?? 0;
+      if (unsavedRequests < REQUESTS_PER_TRANSACTION) continue;
+      save();
+      onProgress?.({ activity: `Read ${formatCount(done)} of ${plural(files.length, 'file')}` });
+    }
+  }
+
+  const readers = openReaders(
+    context,
+    files.map(({ size }) => size),
+  );
+  try {
+    // Each reader has a second file at hand, so that it does not wait for the disk or for a save.
+    await Promise.all([...readers, ...readers].map(work));
+  } finally {
+    for (const reader of readers) reader.close();
+  }
+  if (unsaved.length > 0) save();
+  return omissions;
+}
+
+/** Gives what was left out. */
+export async function readChangedFiles(
+  context: Context,
+  query: FileQuery,
+  control: JobControl,
+): Promise<PossibleWarning[]> {
+  const isOwnFolder = query.paths.length === 0;
+  // A machine on which Claude Code has not run yet has no such folder.
+  const found = await filesOf(
+    rootsOf(context, query).filter((root) => !isOwnFolder || existsSync(root)),
+  );
+  const paths = found
+    .filter(({ path, isInFolder }) => !isInFolder || path.endsWith('.jsonl'))
+    .map(({ path }) => path);
+  const changed = changedAmong(context, paths, query.span.from);
+  const unreadable =
+    changed.length > 0 ? (await readAndSave(context, changed, control)).warnings() : [];
+  const count = found.length - paths.length;
+  return [...unreadable, !isOwnFolder && count > 0 && { code: 'file_skipped', count }];
+}

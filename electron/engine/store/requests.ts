@@ -1,0 +1,159 @@
+// One flat row for each request, whatever its source, and the queries on them.
+import type { SQLInputValue } from 'node:sqlite';
+import { QUARTER, type RequestGroup, type Span } from '#shared/audit/audit.ts';
+import { CLIENT_KINDS, rowsOf, type RequestRow } from '#shared/audit/rows.ts';
+import { SUMMED } from '#shared/audit/tally.ts';
+import type { FindingPart } from '#shared/cache/findings.ts';
+import type { JudgedRequest } from '#shared/cache/judge.ts';
+import { RULES_VERSION } from '#shared/cache/rules-version.ts';
+import type { Ledger } from '#shared/requests/ledger.ts';
+import { isConversation } from '#shared/requests/request.ts';
+import { spendsPlan, type RunRecord } from '#shared/run/record.ts';
+import { COUNTERS } from '#shared/trace/tokens.ts';
+import type { Database, Row } from './database.ts';
+
+/** Which requests a query is about. A rehearsal's, a replay's and an import's are never among them. */
+export interface Scope {
+  /** The digests of session files, or of folders above them. */
+  places: string[];
+  withLiveRuns: boolean;
+  span: Span;
+}
+
+export type UsedRequest = RequestRow & { run: string | null; file: number | null };
+
+const FIELDS = [
+  'message',
+  'session',
+  'client',
+  'at',
+  'purpose',
+  'model',
+  ...SUMMED,
+  'outcome',
+  'findings',
+  'copy',
+] as const satisfies (keyof RequestRow)[];
+
+const INSERT = `INSERT INTO requests (run, file, is_use, rules, ${FIELDS.join(', ')})
+  VALUES (?, ?, ?, '${RULES_VERSION}', ${FIELDS.map(() => '?').join(', ')})`;
+
+/** Where a session file has a live run's message too, the file's row counts, as it knows the project. */
+const AFTER_ANY_FILE = Number.MAX_SAFE_INTEGER;
+
+/** Defines `used`: the requests of a scope, with each message once. An undated one is in all time only. */
+const USED = `
+  WITH files AS MATERIALIZED (
+    SELECT id FROM session_files WHERE EXISTS (SELECT 1 FROM json_each(?1) WHERE instr(places, value))
+  ), used AS (
+    SELECT * FROM requests AS own
+    WHERE coalesce(at, 0) >= ?2 AND coalesce(at, 0) < ?3
+      AND iif(file IS NULL, ?4 AND is_use, file IN files)
+      AND (copy = 0 OR NOT EXISTS (
+        SELECT 1 FROM requests WHERE message = own.message AND copy < own.copy AND +file IN files
+      ))
+  )`;
+
+const GROUPS = `
+  SELECT coalesce(project, '') AS project, coalesce(project_name, '${CLIENT_KINDS.console}') AS project_name, sums.*
+  FROM (
+    SELECT file, session, model, client, min(at) AS at, count(*) AS requests,
+      sum(${COUNTERS.join(' + ')} IS NULL) AS incomplete,
+      sum(purpose = 'subagent') AS subagent_requests,
+      ${SUMMED.map((field) => `sum(${field}) AS ${field}`).join(', ')}
+    FROM used GROUP BY file, CAST(at / ${QUARTER} AS INTEGER), session, model, client
+  ) AS sums LEFT JOIN session_files ON session_files.id = file
+  ORDER BY at, session`;
+
+function valuesOf(
+  run: string | null,
+  file: number | null,
+  isUse: boolean,
+  row: RequestRow,
+): SQLInputValue[] {
+  const values: SQLInputValue[] = [run, file, isUse ? 1 : 0];
+  for (const field of FIELDS) values.push(row[field]);
+  return values;
+}
+
+/** Whether a request of this run spent the plan's allowance, and can be counted without counting it twice. */
+function isUseOfPlan(run: RunRecord, row: RequestRow): boolean {
+  if (!spendsPlan(run)) return false;
+  // A watched client keeps its session files. An answer that cannot be matched there is left to them.
+  const isUnmatched = row.message === null && isConversation(row) && row.output_tokens !== null;
+  return run.kind !== 'watch' || !isUnmatched;
+}
+
+export class Requests {
+  readonly #database: Database;
+
+  constructor(database: Database) {
+    this.#database = database;
+  }
+
+  replaceOfRun(run: RunRecord, { digests }: Ledger, judged: JudgedRequest[]): void {
+    const lists = rowsOf(judged).map((row) => {
+      row.message = digests.get(row.message ?? '') ?? null;
+      row.session = digests.get(row.session ?? '') ?? `${run.id} ${row.session}`;
+      row.client = 'console';
+      row.copy = AFTER_ANY_FILE;
+      return valuesOf(run.id, null, isUseOfPlan(run, row), row);
+    });
+    this.#database.write('DELETE FROM requests WHERE run = ?', run.id);
+    this.#database.writeEach(INSERT, lists);
+    this.#database.write('UPDATE runs SET rules = ? WHERE id = ?', RULES_VERSION, run.id);
+  }
+
+  replaceOfFile(file: number, rows: RequestRow[]): void {
+    this.#database.write('DELETE FROM requests WHERE file = ?', file);
+    this.#database.writeEach(
+      INSERT,
+      rows.map((row) => valuesOf(null, file, true, row)),
+    );
+  }
+
+  /** Oldest first. */
+  groups(scope: Scope): RequestGroup[] {
+    return this.#select(scope, GROUPS) as unknown as RequestGroup[];
+  }
+
+  /** Each request's parts in the findings, for those that have any. */
+  findings(scope: Scope): FindingPart[][] {
+    const rows = this.#select(scope, 'SELECT findings FROM used WHERE findings IS NOT NULL');
+    return rows.map(({ findings }) => JSON.parse(String(findings)) as FindingPart[]);
+  }
+
+  list(scope: Scope, session?: string): UsedRequest[] {
+    const sql = 'SELECT * FROM used WHERE ?5 IS NULL OR session = ?5 ORDER BY at';
+    return this.#select(scope, sql, session ?? null) as unknown as UsedRequest[];
+  }
+
+  /** Each list holds the session files that have one message in common. */
+  filesThatOverlap(): number[][] {
+    const sql = `SELECT DISTINCT json_group_array(file) AS files FROM requests INDEXED BY requests_by_message
+      WHERE message IS NOT NULL AND file IS NOT NULL GROUP BY message HAVING count(*) > 1`;
+    return this.#database.rows(sql).map(({ files }) => JSON.parse(String(files)) as number[]);
+  }
+
+  /** The finished live runs that today's rules have not judged. No query is about any other run. */
+  outdatedRuns(): string[] {
+    const sql = `SELECT id FROM runs WHERE rules IS NOT ? AND json_valid(summary)
+      AND summary ->> 'mode' = 'live' AND summary ->> 'verdict' IS NOT 'running'`;
+    return this.#database.rows(sql, RULES_VERSION).map(({ id }) => String(id));
+  }
+
+  /** Each with the time of its first request since then. */
+  liveRunsSince(from: number): { run: string; at: string }[] {
+    const sql = `SELECT run, min(at) AS at FROM requests
+      WHERE run IN (SELECT id FROM runs WHERE summary ->> 'mode' = 'live') AND at >= ?
+      GROUP BY run ORDER BY 2`;
+    return this.#database
+      .rows(sql, from)
+      .map(({ run, at }) => ({ run: String(run), at: new Date(Number(at)).toISOString() }));
+  }
+
+  #select({ places, span, withLiveRuns }: Scope, query: string, ...more: SQLInputValue[]): Row[] {
+    const values = [JSON.stringify(places), span.from, span.to, withLiveRuns ? 1 : 0];
+    return this.#database.rows(`${USED} ${query}`, ...values, ...more);
+  }
+}

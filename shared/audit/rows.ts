@@ -1,0 +1,61 @@
+// The flat form of a judged request, whatever its source. Every sum over requests is made from these.
+import { partsOf } from '../cache/findings.ts';
+import type { JudgedRequest } from '../cache/judge.ts';
+import type { Purpose } from '../trace/events.ts';
+import type { Count, Tokens } from '../trace/tokens.ts';
+
+export const CLIENT_KINDS = {
+  sdk: 'ACP and the SDK',
+  terminal: 'Terminal',
+  app: 'Editor or desktop app',
+  console: 'ACP Qualify’s live runs',
+  unknown: 'Not stated',
+};
+export type ClientKind = keyof typeof CLIENT_KINDS;
+
+export interface RequestRow extends Tokens {
+  /** These two are digests of the real ids, so they are the same in a run and in any file. */
+  message: string | null;
+  session: string | null;
+  client: ClientKind;
+  at: number | null;
+  purpose: Purpose;
+  model: string | null;
+  outcome: JudgedRequest['outcome'];
+  /** Both are null if it was not judged. */
+  lost_tokens: Count;
+  expired_tokens: Count;
+  /** Its parts in the findings, as JSON; null if it has none. */
+  findings: string | null;
+  /** Of the rows that have one message, the one with the lowest number counts. */
+  copy: number;
+}
+
+function lostByFault({ outcome, lost, expired }: JudgedRequest): Count {
+  if (lost === null) return null;
+  return outcome === 'miss' ? lost - expired : 0;
+}
+
+export function rowsOf(judged: JudgedRequest[]): RequestRow[] {
+  const parts = partsOf(judged);
+  return judged.map((one, index) => {
+    const { message, session, at, purpose, usage } = one.request;
+    return {
+      message,
+      session,
+      client: 'unknown',
+      at,
+      purpose,
+      model: usage.model,
+      input_tokens: usage.input_tokens,
+      cache_creation_input_tokens: usage.cache_creation_input_tokens,
+      cache_read_input_tokens: usage.cache_read_input_tokens,
+      output_tokens: usage.output_tokens,
+      outcome: one.outcome,
+      lost_tokens: lostByFault(one),
+      expired_tokens: one.lost === null ? null : one.expired,
+      findings: parts[index]?.length ? JSON.stringify(parts[index]) : null,
+      copy: 0,
+    };
+  });
+}
