@@ -75,6 +75,7 @@ test('a candidate is marked unpinned, and compared with a baseline', async ({
   await desktop.isOn('Inconclusive (live)');
   await expect(desktop.page.getByRole('banner')).toContainText('Unpinned');
   await expect(desktop.page.getByRole('row', { name: /^initial/ }).getByRole('cell')).toHaveText([
+    'Inconclusive',
     /<img src=x> INV-1042/,
     '8,893',
     'unreported',

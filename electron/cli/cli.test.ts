@@ -33,9 +33,9 @@ test('a rehearsal can be recorded, replayed and shown', async ({ operator }) => 
   const { stdout, stderr, exitCode } = await operator.cli(args);
   expect(exitCode).toBe(0);
   expect(stderr).toContain('[2/6] reconstructed: passed');
-  expect(stdout).toMatch(/^reconstructed +runtime +Passed +2 +0 +5,\d{3} +3$/m);
+  expect(stdout).toMatch(/^reconstructed +Passed +█+ +2 +0 +5,\d{3} +3$/m);
   expect((await operator.cli(['show', 'last', '--log'])).stdout).toMatch(
-    /is missing: +\[-system: <total_tokens>[^]*sent session\/load/,
+    /is missing: .*\n +\[-system: <total_tokens>[^]*sent session\/load/,
   );
 
   const rehearsed = operator.context.store.runs.report('last');
@@ -179,7 +179,7 @@ test('the commands that it prints work when pasted', async ({ operator }) => {
   const paste = async (line) => (await operator.start('sh', ['-c', line])).stdout;
   const { stdout } = await operator.cli([...LIVE, '--adapter', adapter]);
   expect(await paste(/^ {2}(.*auth status.*)/m.exec(stdout)[1])).toContain('pasted');
-  expect(await paste(/Report: (.*)/.exec(stdout)[1])).toContain('## ACP Qualify: Blocked');
+  expect(await paste(/Report:\n(.*)/.exec(stdout)[1])).toContain('## ACP Qualify: Blocked');
 });
 
 test('credits that the runtime cannot confirm block a run, unless a flag says so', async ({
@@ -256,5 +256,7 @@ test('the next steps name the command as the operator can type it', async ({ ope
   const link = join(dirname(operator.write('bin/other', '')), 'acp-qualify');
   symlinkSync(CLI, link);
   operator.env.PATH += `:${dirname(link)}`;
-  expect((await operator.start('node', [CLI, 'run'])).stdout).toMatch(/Report: acp-qualify export/);
+  expect((await operator.start('node', [CLI, 'run'])).stdout).toMatch(
+    /Report:\n {4}acp-qualify export/,
+  );
 });

@@ -6,15 +6,25 @@ import { CLI } from '#fixtures/operator.ts';
 import { test } from '#fixtures/test.ts';
 
 /** `script` gives the command a terminal of its own. */
-function onTerminal(operator, line, input) {
+function onTerminal(operator, line, input, columns = 0) {
   operator.env.TERM = 'xterm';
-  return operator.start('script', ['-qec', `node "${CLI}" ${line}`, '/dev/null'], input);
+  const command = `stty cols ${columns}; node "${CLI}" ${line}`;
+  return operator.start('script', ['-qec', command, '/dev/null'], input);
 }
 
 test('colour is for terminals, and NO_COLOR turns it off', async ({ operator }) => {
   expect((await onTerminal(operator, 'run')).stdout).toContain('\u001b[32mPassed');
   operator.env.NO_COLOR = '1';
   expect((await onTerminal(operator, 'run')).stdout).not.toContain('\u001b');
+});
+
+test('a terminal gets sentences at its own width, and commands whole', async ({ operator }) => {
+  operator.env.NO_COLOR = '1';
+  const lines = (await onTerminal(operator, 'run', '', 90)).stdout.split('\r\n');
+  const commands = lines.filter((line) => line.includes('acp-qualify.cjs'));
+  expect(commands).toEqual([expect.stringMatching(/--log$/), expect.stringMatching(/md$/)]);
+  expect(lines.filter((line) => line.length > 90 && !commands.includes(line))).toEqual([]);
+  expect((await operator.cli(['run'])).stdout).toMatch(/^ {2}- A growing.*--grow 2\.$/m);
 });
 
 test('on a terminal, a live run says what it sends and asks first', async ({ operator }) => {

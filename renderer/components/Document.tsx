@@ -5,7 +5,7 @@ import { toneOf } from '#shared/document/tone.ts';
 import { Diff } from './Diff.tsx';
 import { Command, Notice } from './Notice.tsx';
 import { Table, type TableActions } from './Table.tsx';
-import { Fold } from './content.tsx';
+import { Fold, Lines } from './content.tsx';
 
 interface Actions extends TableActions {
   /** By a table's label: what the screen shows in its place. */
@@ -46,13 +46,7 @@ function BlockView({ block, ...actions }: { block: Block } & Actions): ReactNode
     case 'paragraph':
       return block.isAside ? <small>{block.text}</small> : <p>{block.text}</p>;
     case 'list':
-      return (
-        <ul className="lines">
-          {block.items.map((item, index) => (
-            <li key={index}>{item}</li>
-          ))}
-        </ul>
-      );
+      return <Lines lines={block.items} />;
     case 'table':
       return actions.views?.[block.label] ?? <Table table={block} {...actions} />;
     case 'finding':
@@ -77,6 +71,14 @@ function BlockView({ block, ...actions }: { block: Block } & Actions): ReactNode
   }
 }
 
+/** A fold stays open, and a list keeps its place, when a block appears before it. */
+function keyOf(block: Block, index: number): string | number {
+  if (block.kind === 'section') return block.title;
+  return block.kind === 'table' ? `table ${block.label}` : index;
+}
+
 export function Document({ blocks, ...actions }: { blocks: Block[] } & Actions): JSX.Element[] {
-  return blocks.map((block, index) => <BlockView key={index} block={block} {...actions} />);
+  return blocks.map((block, index) => (
+    <BlockView key={keyOf(block, index)} block={block} {...actions} />
+  ));
 }

@@ -17,7 +17,7 @@ function offersFor(report: Report): Offer[] {
     mode === 'live' && verdict === 'failed' && [REHEARSAL_OFFER, 'Rehearse this run', {}],
     hasLost &&
       !options.rebuild_context && [
-        'Reconstruction lost part of the cache. The runtime’s own context may be why.',
+        'Reconstruction lost part of the cache. Claude Code’s own context may be why.',
         'Rehearse with that context rebuilt',
         { rebuild_context: true },
       ],

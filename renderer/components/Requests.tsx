@@ -1,11 +1,15 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { useMemo, useRef, useState, type JSX } from 'react';
-import { UNREPORTED, formatCount } from '#shared/base/figures.ts';
+import { formatCount } from '#shared/base/figures.ts';
+import type { Cell } from '#shared/document/table.ts';
+import { toneOf } from '#shared/document/tone.ts';
 import { describeCause } from '#shared/report/describe-findings.ts';
 import {
+  REQUESTS_LABEL,
   REQUEST_FIGURES,
   describeOutcome,
   describePurpose,
+  requestBars,
   requestFigures,
   requestRows,
   type RequestRow,
@@ -16,19 +20,14 @@ import { Button } from './Button.tsx';
 import { Dialog } from './Dialog.tsx';
 import { Diff } from './Diff.tsx';
 import { Problem } from './Notice.tsx';
-import { BarLegend, StackedBar } from './StackedBar.tsx';
+import { BarLegend } from './StackedBar.tsx';
 import { Icon } from './Status.tsx';
+import { CellContent } from './Table.tsx';
 import { Scroller } from './content.tsx';
 import { Tick } from './fields.tsx';
 
 const ROW_HEIGHT = 30;
 const COLUMNS = 4 + REQUEST_FIGURES.length;
-const OUTCOME_TONES = {
-  hit: 'good',
-  miss: 'bad',
-  excused: 'warning',
-  unjudged: 'neutral',
-} as const;
 
 /** A session's heading, or one of its requests. */
 type Entry = { session: string } | RequestRow;
@@ -79,8 +78,8 @@ function Explanation({
   );
 }
 
-function Cells({ report, row }: { report: Report; row: RequestRow }): JSX.Element {
-  const { index, request, segments } = row;
+function Cells({ report, row, bar }: { report: Report; row: RequestRow; bar: Cell }): JSX.Element {
+  const { index, request } = row;
   const { outcome, cause, lost_tokens } = request;
   return (
     <>
@@ -88,7 +87,7 @@ function Cells({ report, row }: { report: Report; row: RequestRow }): JSX.Elemen
       <td>{describePurpose(request)}</td>
       <td>
         <span className="status">
-          <Icon tone={OUTCOME_TONES[outcome]} />
+          <Icon tone={toneOf(outcome)} />
           {cause ? (
             <Dialog
               title={`Request ${index + 1} lost ${formatCount(lost_tokens)} cached tokens`}
@@ -113,11 +112,11 @@ function Cells({ report, row }: { report: Report; row: RequestRow }): JSX.Elemen
         </span>
       </td>
       <td>
-        <StackedBar segments={segments} />
+        <CellContent cell={bar} />
       </td>
       {requestFigures(request).map((cell, column) => (
-        <td key={column} className={cell === UNREPORTED ? 'figure unknown' : 'figure'}>
-          {cell}
+        <td key={column} className="figure">
+          <CellContent cell={cell} />
         </td>
       ))}
     </>
@@ -131,6 +130,7 @@ export function Requests({ report }: { report: Report }): JSX.Element {
     () => entriesOf(requestRows(report).filter(({ request }) => !isOnlyMisses || request.cause)),
     [report, isOnlyMisses],
   );
+  const barOf = useMemo(() => requestBars(report), [report]);
   const scroller = useRef<HTMLElement>(null);
   // oxlint-disable-next-line react/incompatible-library -- That concerns the React Compiler, which is not used.
   const list = useVirtualizer({
@@ -147,7 +147,7 @@ export function Requests({ report }: { report: Report }): JSX.Element {
     return <p className="empty">No model request has been seen.</p>;
   return (
     <div className="stack tight">
-      <Scroller label="Requests" className="requests" ref={scroller}>
+      <Scroller label={REQUESTS_LABEL} className="requests" ref={scroller}>
         <table aria-rowcount={entries.length + 1}>
           <thead>
             <tr>
@@ -177,7 +177,7 @@ export function Requests({ report }: { report: Report }): JSX.Element {
                         {entry.session}
                       </th>
                     ) : (
-                      <Cells report={report} row={entry} />
+                      <Cells report={report} row={entry} bar={barOf(entry.request)} />
                     )}
                   </tr>
                 )

@@ -1,13 +1,14 @@
 import type { JSX } from 'react';
 import { describeProgress } from '#shared/report/describe.ts';
+import { reportVerdict } from '#shared/report/document.ts';
 import type { Report } from '#shared/report/schema.ts';
 import { isUrgent } from '#shared/spending/alerts.ts';
 import { hasWorkInProgress, useFlow } from '../state/flow.ts';
 import { goTo } from '../state/navigation.ts';
 import { cancelWork, findFix, newRun, runAgain } from '../state/runs.ts';
 import { Button } from './Button.tsx';
+import { Document } from './Document.tsx';
 import { Notice } from './Notice.tsx';
-import { Verdict } from './Verdict.tsx';
 
 export function RunActions({
   report,
@@ -52,9 +53,9 @@ export function RunActions({
   );
 }
 
-/** The verdict, or how far the run has got and what the operator may want to stop it for. */
+/** The verdict, or how far the run has got and what the user may want to stop it for. */
 export function RunStatus({ report }: { report: Report }): JSX.Element {
-  if (report.verdict !== 'running') return <Verdict report={report} />;
+  if (report.verdict !== 'running') return <Document blocks={[reportVerdict(report, 'window')]} />;
   return (
     <>
       <Notice tone="busy">{describeProgress(report)}</Notice>

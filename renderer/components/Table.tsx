@@ -55,7 +55,7 @@ export function Table({
   onOpen,
   onMore,
 }: { table: TableBlock } & TableActions): JSX.Element {
-  const { label, head, rows, firstFigure, hasMore } = table;
+  const { label, head, rows, firstFigure, note } = table;
   const align = (column: number): string | undefined =>
     column < firstFigure ? undefined : 'figure';
   return (
@@ -88,7 +88,12 @@ export function Table({
         </table>
       </Scroller>
       {hasBars(table) && <BarLegend />}
-      {hasMore && onMore && <Button onClick={onMore}>Show more</Button>}
+      {note && (
+        <div className="row">
+          <small>{note}</small>
+          {onMore && <Button onClick={onMore}>Show more</Button>}
+        </div>
+      )}
     </div>
   );
 }

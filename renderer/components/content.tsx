@@ -1,6 +1,5 @@
 import { Fragment, useState, type JSX, type ReactNode, type Ref } from 'react';
-import { cellText, type Section, type Table } from '#shared/document/table.ts';
-import { Button } from './Button.tsx';
+import type { Section } from '#shared/document/table.ts';
 
 /** Content that may be larger than its box. It takes the focus, so that keys can scroll it. */
 export function Scroller({
@@ -30,55 +29,6 @@ export function RowName({ name = '' }: { name?: string }): JSX.Element[] {
       <wbr />
     </Fragment>
   ));
-}
-
-interface TableProps {
-  label: string;
-  table: Table;
-  /** Makes each row's name a link. */
-  onOpen?: (row: number) => void;
-}
-
-export function DataTable({ label, table, onOpen }: TableProps): JSX.Element {
-  const align = (column: number): string | undefined =>
-    column < table.firstFigure ? undefined : 'figure';
-  return (
-    <Scroller label={label} className={table.head.length > 7 ? 'many-columns' : ''}>
-      <table>
-        <thead>
-          <tr>
-            {table.head.map((cell, column) => (
-              <th key={column} className={align(column)}>
-                {cell}
-              </th>
-            ))}
-          </tr>
-        </thead>
-        <tbody>
-          {table.rows
-            .map((all) => all.map(cellText))
-            .map(([name, ...cells], row) => (
-              <tr key={row}>
-                <th scope="row">
-                  {onOpen ? (
-                    <Button look="link" onClick={() => onOpen(row)}>
-                      <RowName name={name} />
-                    </Button>
-                  ) : (
-                    <RowName name={name} />
-                  )}
-                </th>
-                {cells.map((cell, column) => (
-                  <td key={column} className={align(column + 1)}>
-                    {cell}
-                  </td>
-                ))}
-              </tr>
-            ))}
-        </tbody>
-      </table>
-    </Scroller>
-  );
 }
 
 export function Lines({ lines }: { lines: string[] }): JSX.Element {

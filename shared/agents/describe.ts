@@ -12,6 +12,7 @@ import {
   share,
   type Count,
   type Counter,
+  type Tokens,
 } from '../trace/tokens.ts';
 import { isMeasured, type AgentReport, type TurnReport } from './probe.ts';
 
@@ -74,28 +75,34 @@ export function agentTable(agents: AgentReport[]): Table {
   };
 }
 
+function describeSource(turn: TurnReport, id: keyof typeof DIALECTS, figures: Tokens): string {
+  const { label } = DIALECTS[id];
+  const isSplit = COUNTERS.some((counter) => figures[counter] !== null);
+  if (id !== turn.source)
+    return `${label} (not used): ${isSplit ? describeTokens(figures) : 'a total'}`;
+  if (!isSplit) return `${label}: a total of ${formatCount(turn.total_tokens)} tokens, not split`;
+  const doubt = turn.input_unsettled ? '; the first figure may include the cached tokens' : '';
+  return `${label}: ${describeTokens(figures)}${doubt}`;
+}
+
 function turnLines(turn: TurnReport): string[] {
-  const { tokens, total_tokens, source, by_source, context, cost, completed } = turn;
-  const sources = keysOf(DIALECTS).flatMap((id) => {
+  const { tokens, by_source, context, cost, completed } = turn;
+  const lines: string[] = [];
+  if (!completed) lines.push('did not complete');
+  if (!tokens) lines.push('no token report');
+  for (const id of keysOf(DIALECTS)) {
     const figures = by_source[id];
-    if (!figures) return [];
-    const { label } = DIALECTS[id];
-    const isSplit = COUNTERS.some((counter) => figures[counter] !== null);
-    if (id !== source)
-      return `${label} (not used): ${isSplit ? describeTokens(figures) : 'a total'}`;
-    if (!isSplit) return `${label}: a total of ${formatCount(total_tokens)} tokens, not split`;
-    const doubt = turn.input_unsettled ? '; the first figure may include the cached tokens' : '';
-    return `${label}: ${describeTokens(figures)}${doubt}`;
-  });
-  return [
-    !completed && 'did not complete',
-    !tokens && 'no token report',
-    ...sources,
-    context &&
-      `context occupancy ${formatCount(context.used)} of ${formatCount(context.size)}, which is not consumption`,
-    cost &&
-      `the agent’s own cost figure, for the session so far: ${Number(cost.amount.toPrecision(4))} ${cost.currency ?? ''}`.trim(),
-  ].flatMap((line) => line || []);
+    if (figures) lines.push(describeSource(turn, id, figures));
+  }
+  if (context) {
+    const occupancy = `${formatCount(context.used)} of ${formatCount(context.size)}`;
+    lines.push(`context occupancy ${occupancy}, which is not consumption`);
+  }
+  if (cost) {
+    const amount = `${Number(cost.amount.toPrecision(4))} ${cost.currency ?? ''}`.trim();
+    lines.push(`the agent’s own cost figure, for the session so far: ${amount}`);
+  }
+  return lines;
 }
 
 /** What came back from the latest probe, by turn and source. */

@@ -1,7 +1,9 @@
 export const UNREPORTED = 'unreported';
 
+/** `toLocaleString` takes several times as long, and a long run has some 300,000 figures. */
 export function formatCount(count: number | null): string {
-  return count === null ? UNREPORTED : count.toLocaleString('en-US');
+  if (count === null) return UNREPORTED;
+  return String(Math.round(count)).replace(/\B(?=(?:\d{3})+$)/g, ',');
 }
 
 /** Rounds down, so that a share just under a threshold never reads as meeting it. */

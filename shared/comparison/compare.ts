@@ -1,9 +1,10 @@
 import { unique } from '../base/collections.ts';
 import type { ReasonCode } from '../messages/reasons.ts';
-import type { Table } from '../document/table.ts';
+import { aside, documentOf, table, verdict, type Document } from '../document/blocks.ts';
+import { renderMarkdown } from '../document/markdown.ts';
+import { statusCell, type Table } from '../document/table.ts';
 import { statusLabel } from '../base/text.ts';
 import { NOT_RUN, aspectsOf, modelOf, type Aspect } from './aspects.ts';
-import { markdownDocument, markdownList, markdownTable } from '../report/markdown.ts';
 import type { Report } from '../report/schema.ts';
 
 /** Keeps a change of exactly the tolerance within it, whatever binary fractions make of it. */
@@ -63,20 +64,20 @@ export function differencesInKind(baseline: Report, run: Report): string[] {
       'The threads differ.',
     !baseline.options.grow !== !run.options.grow && 'Only one has a growing conversation.',
     run.kind !== 'procedure' && baseline.client.name !== run.client.name && 'The clients differ.',
-  ].flatMap((obstacle) => obstacle || []);
+  ].filter((obstacle) => obstacle !== false);
 }
 
 function obstaclesTo(baseline: Report, run: Report): string[] {
   const unfinished = [baseline, run].filter(
-    ({ verdict, reason }) =>
-      verdict !== 'passed' &&
-      verdict !== 'failed' &&
-      !REASONS_ABOUT_THE_VERSION.includes(reason?.code),
+    (one) =>
+      one.verdict !== 'passed' &&
+      one.verdict !== 'failed' &&
+      !REASONS_ABOUT_THE_VERSION.includes(one.reason?.code),
   );
   return [
     ...differencesInKind(baseline, run),
     ...unfinished.map(
-      ({ id, verdict }) => `Run ${id} is ${verdict}, which says nothing about its version.`,
+      (one) => `Run ${one.id} is ${one.verdict}, which says nothing about its version.`,
     ),
   ];
 }
@@ -117,16 +118,26 @@ export function compareReports(baseline: Report, run: Report): Comparison {
 export function comparisonTable({ baseline, run, rows }: Comparison): Table {
   return {
     head: ['Aspect', `Baseline ${baseline}`, `Run ${run}`, 'Change'],
-    rows: rows.map((row) => [row.aspect, row.baseline, row.run, row.trend ?? '']),
+    rows: rows.map((row) => [
+      row.aspect,
+      row.baseline,
+      row.run,
+      row.trend ? statusCell(row.trend, row.trend) : '',
+    ]),
     firstFigure: 4,
   };
 }
 
-export function comparisonToMarkdown(comparison: Comparison): string {
-  return markdownDocument([
-    `## ACP Qualify comparison: ${statusLabel(comparison.result)}`,
-    ...comparison.evidence.map((line) => `> ${line}`),
-    markdownList(comparison.obstacles),
-    markdownTable(comparisonTable(comparison)),
+export function comparisonDocument(comparison: Comparison): Document {
+  const { result, obstacles, evidence } = comparison;
+  return documentOf('ACP Qualify comparison', [
+    verdict({ status: result, headline: statusLabel(result), reasons: obstacles }),
+    // The two runs can be of different modes, so no banner can say this for them.
+    ...evidence.map(aside),
+    table('Comparison', comparisonTable(comparison)),
   ]);
+}
+
+export function comparisonToMarkdown(comparison: Comparison): string {
+  return renderMarkdown(comparisonDocument(comparison));
 }

@@ -33,8 +33,8 @@ export interface TableBlock extends Table {
   kind: 'table';
   /** Names it for a screen reader, and for a screen that shows it in its own way. */
   label: string;
-  /** Rows were left out, which the window offers to show. */
-  hasMore?: boolean;
+  /** Says which rows were left out. The window offers to show more. */
+  note?: string;
 }
 
 export interface FindingBlock {
@@ -144,6 +144,14 @@ export function section(title: string, blocks: OptionalBlock[]): SectionBlock {
 
 export function fold(title: string, blocks: OptionalBlock[]): SectionBlock {
   return { ...section(title, blocks), isFolded: true };
+}
+
+export function findingText({ title, cause, remedy }: FindingBlock): string {
+  return `${title}: ${cause} ${remedy}`;
+}
+
+export function isFold(block: Block): boolean {
+  return block.kind === 'section' && block.isFolded;
 }
 
 /** The heading of an export, such as "ACP Qualify: Passed (live)". */

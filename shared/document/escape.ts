@@ -3,6 +3,10 @@ export function dropControls(text: string): string {
   return text.replace(/[^\P{Cc}\t\n]|[\ufffe\uffff]/gu, '');
 }
 
+export function oneLine(text: string): string {
+  return dropControls(text.replace(/\s+/g, ' '));
+}
+
 /** Safe in HTML and XML, as text or in a double-quoted attribute. */
 export function escapeMarkup(text: string): string {
   return dropControls(text.toWellFormed()).replace(
@@ -28,7 +32,7 @@ function escapePunctuation(text: string): string {
 /** One line of plain text, safe in a Markdown paragraph, list item or table cell. */
 export function escapeMarkdown(text: string): string {
   // Splitting by a pattern with one group puts its matches at the odd places.
-  const parts = text.replace(/\s+/g, ' ').trim().split(LINKED);
+  const parts = oneLine(text).trim().split(LINKED);
   return parts
     .map((part, index) => (index % 2 === 1 ? `\`${part}\`` : escapePunctuation(part)))
     .join('')

@@ -2,10 +2,10 @@
 import { capitalize } from '../base/text.ts';
 import { describeDiff } from '../cache/block-diff.ts';
 import { SEGMENT_KINDS, type Segment } from './bars.ts';
-import { headingOf, type Block, type DiffBlock, type Document } from './blocks.ts';
+import { headingOf, type Block, type DiffBlock, type Document, type TableBlock } from './blocks.ts';
 import { DIFF_TAGS } from './diff.ts';
 import { escapeMarkup } from './escape.ts';
-import { cellText, hasBars, type Cell, type Table } from './table.ts';
+import { cellText, hasBars, isBar, type Cell } from './table.ts';
 
 const STYLE = `
 body { font: 14px/1.5 system-ui, sans-serif; color: #1c2128; background: #fff; max-width: 56rem; margin: 2rem auto; padding: 0 1rem; overflow-wrap: anywhere; }
@@ -20,8 +20,9 @@ blockquote { border-left: 4px solid #59636e; }
 del { background: #f8d7da; }
 ins { background: #d4edda; }
 table { border-collapse: collapse; width: 100%; font-size: .8rem; font-variant-numeric: tabular-nums; overflow-wrap: normal; }
-th, td { text-align: left; padding: .35rem .5rem; border-bottom: 1px solid #d5dae0; }
+th, td { text-align: left; white-space: nowrap; padding: .35rem .5rem; border-bottom: 1px solid #d5dae0; }
 .figure { text-align: right; }
+.chart { width: 100%; white-space: normal; }
 small { color: #59636e; }
 .legend i { display: inline-block; width: .75rem; height: .75rem; margin: 0 .3rem -.1rem .75rem; }
 .bar { display: flex; min-width: 8rem; height: .9rem; }
@@ -53,17 +54,17 @@ function renderBar(segments: Segment[]): string {
   return `<div class="bar">${drawn.join('') || '–'}</div>`;
 }
 
-function renderCell(cell: Cell): string {
-  if (typeof cell === 'string' || cell.kind !== 'bar') return escapeMarkup(cellText(cell));
-  return renderBar(cell.segments) + element('small', cell.caption);
+function renderCell(tag: string, cell: Cell, isFigure: boolean): string {
+  if (isBar(cell))
+    return `<${tag} class="chart">${renderBar(cell.segments)}${element('small', cell.caption)}</${tag}>`;
+  return `<${tag}${isFigure ? ' class="figure"' : ''}>${escapeMarkup(cellText(cell))}</${tag}>`;
 }
 
-function renderTable(table: Table): string {
+function renderTable(table: TableBlock): string {
   const row = (tag: string, cells: Cell[]): string => {
-    const rendered = cells.map((cell, column) => {
-      const look = column < table.firstFigure ? '' : ' class="figure"';
-      return `<${tag}${look}>${renderCell(cell)}</${tag}>`;
-    });
+    const rendered = cells.map((cell, column) =>
+      renderCell(tag, cell, column >= table.firstFigure),
+    );
     return `<tr>${rendered.join('')}</tr>`;
   };
   return lines([
@@ -71,6 +72,7 @@ function renderTable(table: Table): string {
     lines(table.rows.map((cells) => row('td', cells))),
     '</tbody>\n</table>',
     hasBars(table) ? LEGEND : '',
+    element('p', table.note),
   ]);
 }
 

@@ -1,9 +1,19 @@
 // A document as GitHub's Markdown, for a pull request or an issue.
 import { TEXT_LEGEND } from './bars.ts';
-import { headingOf, type Block, type Document, type VerdictBlock } from './blocks.ts';
+import {
+  findingText,
+  headingOf,
+  type Block,
+  type Document,
+  type TableBlock,
+  type VerdictBlock,
+} from './blocks.ts';
 import { diffHeading, diffText } from './diff.ts';
-import { escapeMarkdown, escapeMarkup } from './escape.ts';
+import { dropControls, escapeMarkdown, escapeMarkup, oneLine } from './escape.ts';
 import { cellText, hasBars, type Table } from './table.ts';
+
+/** A month of days still fits. A longer table is folded away. */
+const UNFOLDED_ROWS = 31;
 
 function paragraphs(texts: (string | false | undefined)[]): string {
   return texts.filter(Boolean).join('\n\n');
@@ -14,7 +24,8 @@ function quote(text: string): string {
 }
 
 /** The fence is longer than any run of backticks in the code, so nothing in it can end the block. */
-function fenced(code: string): string {
+function fenced(text: string): string {
+  const code = dropControls(text);
   const runs = code.match(/`+/g) ?? [];
   const fence = '`'.repeat(runs.reduce((longest, run) => Math.max(longest, run.length + 1), 3));
   return `${fence}\n${code}\n${fence}`;
@@ -25,6 +36,22 @@ export function markdownTable({ head, rows, firstFigure }: Table): string {
   const body = rows.map((cells) => cells.map(cellText).map(escapeMarkdown));
   const lines = [head.map(escapeMarkdown), rule, ...body];
   return lines.map((cells) => `| ${cells.join(' | ')} |`).join('\n');
+}
+
+function folded(title: string, body: string): string {
+  // A summary is HTML, which a blank line would end.
+  const summary = escapeMarkup(oneLine(title));
+  return `<details><summary>${summary}</summary>\n\n${body}\n\n</details>`;
+}
+
+function renderTable(table: TableBlock): string {
+  const { label, rows, note } = table;
+  const body = paragraphs([
+    markdownTable(table),
+    hasBars(table) && TEXT_LEGEND,
+    note && escapeMarkdown(note),
+  ]);
+  return rows.length > UNFOLDED_ROWS ? folded(label, body) : body;
 }
 
 /** Its headline is in the document's heading. */
@@ -46,19 +73,17 @@ function renderBlock(block: Block): string {
     case 'list':
       return block.items.map((item) => `- ${escapeMarkdown(item)}`).join('\n');
     case 'table':
-      return paragraphs([markdownTable(block), hasBars(block) && TEXT_LEGEND]);
+      return renderTable(block);
     case 'finding':
-      return `- ${escapeMarkdown(`${block.title}: ${block.cause} ${block.remedy}`)}`;
+      return `- ${escapeMarkdown(findingText(block))}`;
     case 'diff':
       return paragraphs([escapeMarkdown(diffHeading(block)), fenced(diffText(block))]);
     case 'code':
       return paragraphs([block.intro && escapeMarkdown(block.intro), fenced(block.code)]);
     case 'section': {
       const body = paragraphs(block.blocks.map(renderBlock));
-      if (!block.isFolded) return `**${escapeMarkdown(block.title)}**\n\n${body}`;
-      // A summary is HTML, which a blank line would end.
-      const summary = escapeMarkup(block.title).replace(/\s+/g, ' ');
-      return `<details><summary>${summary}</summary>\n\n${body}\n\n</details>`;
+      if (block.isFolded) return folded(block.title, body);
+      return `**${escapeMarkdown(block.title)}**\n\n${body}`;
     }
   }
 }

@@ -47,11 +47,13 @@ export function cellText(cell: Cell): string {
   }
 }
 
+export function isBar(cell: Cell): cell is Extract<Cell, { kind: 'bar' }> {
+  return typeof cell !== 'string' && cell.kind === 'bar';
+}
+
 /** A table with bars needs their legend. */
 export function hasBars({ rows }: Table): boolean {
-  return rows.some((cells) =>
-    cells.some((cell) => typeof cell !== 'string' && cell.kind === 'bar'),
-  );
+  return rows.some((cells) => cells.some(isBar));
 }
 
 export interface Section {

@@ -1,6 +1,6 @@
 // A document as text for a terminal or a pipe.
 import { TEXT_LEGEND } from './bars.ts';
-import type { Block, VerdictBlock } from './blocks.ts';
+import { findingText, type Block, type TableBlock, type VerdictBlock } from './blocks.ts';
 import { diffHeading, diffText } from './diff.ts';
 import { dropControls } from './escape.ts';
 import { hasBars } from './table.ts';
@@ -17,46 +17,56 @@ function flow(text: string, { columns, wrap }: Terminal, lead = ''): string[] {
   return wrapped.split('\n').map((line, index) => (index === 0 ? lead : hanging) + line);
 }
 
-function heading(text: string, terminal: Terminal): string[] {
-  return flow(text, terminal).map((line) => terminal.paint('bold', line));
+function heading(text: string, terminal: Terminal, indent = ''): string[] {
+  return flow(text, terminal, indent).map((line) => terminal.paint('bold', line));
 }
 
 /** A line break that the terminal did not make itself would be pasted along with a command. */
-function unwrapped(code: string | undefined): string[] {
+function unwrapped(code: string | undefined, indent: string): string[] {
   if (!code) return [];
   const lines = dropControls(code).split('\n');
-  return lines.map((line) => INDENT + line);
+  return lines.map((line) => indent + line);
 }
 
 function verdictLines(block: VerdictBlock, terminal: Terminal): string[] {
   const { status, headline, subject, evidence = [], reasons, command } = block;
   const title = heading(headline, terminal).map((line) => terminal.paint(toneOf(status), line));
   const about = subject ? [subject, ...evidence] : evidence;
-  const why = [...reasons.flatMap((text) => flow(text, terminal)), ...unwrapped(command)];
+  const why = [...reasons.flatMap((text) => flow(text, terminal)), ...unwrapped(command, INDENT)];
   const top = [...title, ...about.flatMap((text) => flow(text, terminal))];
   return why.length > 0 ? [...top, '', ...why] : top;
 }
 
-function linesOf(block: Block, terminal: Terminal): string[] {
+function tableLines(table: TableBlock, terminal: Terminal): string[] {
+  const lines = [textTable(table, terminal)];
+  if (hasBars(table)) lines.push(...flow(TEXT_LEGEND, terminal));
+  if (table.note) lines.push(...flow(table.note, terminal));
+  return lines;
+}
+
+/** A table ignores the indent, as it needs all the room that there is. */
+function linesOf(block: Block, terminal: Terminal, indent = ''): string[] {
   switch (block.kind) {
     case 'verdict':
       return verdictLines(block, terminal);
     case 'paragraph':
-      return flow(block.text, terminal);
+      return flow(block.text, terminal, indent);
     case 'list':
-      return block.items.flatMap((item) => flow(item, terminal, `${INDENT}- `));
+      return block.items.flatMap((item) => flow(item, terminal, `${indent}- `));
     case 'table':
-      return [textTable(block, terminal), ...(hasBars(block) ? flow(TEXT_LEGEND, terminal) : [])];
+      return tableLines(block, terminal);
     case 'finding':
-      return flow(`${block.title}: ${block.cause} ${block.remedy}`, terminal, `${INDENT}- `);
+      return flow(findingText(block), terminal, `${indent}- `);
     case 'diff':
-      return [...flow(diffHeading(block), terminal), ...flow(diffText(block), terminal, INDENT)];
-    case 'code':
-      return [...(block.intro ? flow(block.intro, terminal) : []), ...unwrapped(block.code)];
+      return [diffHeading(block), diffText(block)].flatMap((text) => flow(text, terminal, indent));
+    case 'code': {
+      const intro = block.intro ? flow(block.intro, terminal, indent) : [];
+      return [...intro, ...unwrapped(block.code, indent + INDENT)];
+    }
     case 'section':
       return [
-        ...heading(block.title, terminal),
-        ...block.blocks.flatMap((inner) => linesOf(inner, terminal)),
+        ...heading(block.title, terminal, indent),
+        ...block.blocks.flatMap((inner) => linesOf(inner, terminal, indent + INDENT)),
       ];
   }
 }

@@ -1,5 +1,5 @@
 // A table in columns of characters.
-import { dropControls } from './escape.ts';
+import { oneLine } from './escape.ts';
 import { cellText, type Cell, type Table } from './table.ts';
 import { toneOf, type Tone } from './tone.ts';
 
@@ -23,10 +23,6 @@ export const PLAIN_TEXT: Terminal = {
 };
 
 const GAP = '  ';
-
-function oneLine(cell: Cell): string {
-  return dropControls(cellText(cell).replace(/\s+/g, ' '));
-}
 
 function widest(texts: string[], { widthOf }: Terminal): number {
   return texts.reduce((most, text) => Math.max(most, widthOf(text)), 0);
@@ -58,7 +54,9 @@ function fitWidths(columns: string[][], terminal: Terminal): number[] {
 export function textTable({ head, rows, firstFigure }: Table, terminal: Terminal): string {
   const { widthOf, wrap, paint } = terminal;
   const all = [head, ...rows];
-  const columns = head.map((_, column) => all.map((cells) => oneLine(cells[column] ?? '')));
+  const columns = head.map((_, column) =>
+    all.map((cells) => oneLine(cellText(cells[column] ?? ''))),
+  );
   const widths = fitWidths(columns, terminal);
 
   function cellLines(row: number, column: number): string[] {

@@ -8,7 +8,7 @@ const NEARLY_FULL_PERCENT = 90;
 export const SOURCE_LABELS: Record<Source, string> = {
   typed: 'typed',
   pasted: 'pasted',
-  runtime: 'runtime query',
+  runtime: 'from Claude Code',
   rate_limit_event: 'rate-limit event',
 };
 
@@ -26,7 +26,9 @@ export function describePlanState({ credits, reading }: PlanState): string {
     ({ id, used_percent }) => `${windowLabel(id)}: ${formatPercent(used_percent)} used.`,
   );
   return [
-    `By the runtime’s word, which can be an hour old, Usage credits are ${credits}.`,
+    credits === 'unknown'
+      ? 'Claude Code could not say whether Usage credits are on.'
+      : `Claude Code reports that Usage credits are ${credits} (checked up to an hour ago).`,
     ...(windows ?? ['Plan usage is unknown.']),
     ...(reading?.problems ?? []),
   ].join(' ');

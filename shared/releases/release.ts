@@ -1,5 +1,5 @@
 import { formatCount } from '../base/figures.ts';
-import type { Table } from '../document/table.ts';
+import { table, type TableBlock } from '../document/blocks.ts';
 
 export const DOWNLOAD =
   'Each release is installed with your own npm, and takes up to about 400 MB.';
@@ -24,10 +24,10 @@ export function formatSize(bytes: number | null): string {
   return bytes === null ? '–' : `${formatCount(Math.ceil(bytes / 1e6))} MB`;
 }
 
-export function releaseTable(releases: Release[]): Table {
-  return {
+export function releaseTable(releases: Release[]): TableBlock {
+  return table('Releases', {
     head: ['Release', 'Claude Code', 'Installed'],
     rows: releases.map((one) => [one.version, one.claude_code ?? 'unknown', formatSize(one.bytes)]),
     firstFigure: 2,
-  };
+  });
 }

@@ -2,37 +2,13 @@
 import { UNREPORTED, formatCount, plural } from '../base/figures.ts';
 import { caseName } from '../procedure/cases.ts';
 import type { RequestUsage } from '../requests/usage.ts';
-import type { Table } from '../document/table.ts';
-import { statusLabel } from '../base/text.ts';
-import { COUNTERS, COUNTER_LABELS, describeTokens, formatTotal } from '../trace/tokens.ts';
+import { describeTokens } from '../trace/tokens.ts';
 import type { CaseReport, Report } from './schema.ts';
 
 /** A stream that never finished leaves only the output count that it started with. */
-function notFinal(requests: RequestUsage[]): string {
+export function notFinal(requests: RequestUsage[]): string {
   const isOpen = requests.some((one) => one.stop_reason === null && one.output_tokens !== null);
   return isOpen ? ' (not final)' : '';
-}
-
-/** A dash where no request was made, so that there was nothing to report. */
-export function counterCells({ totals, usage }: CaseReport): string[] {
-  const requests = Object.values(usage?.requests ?? {});
-  return COUNTERS.map((counter) => {
-    if (totals[counter].of === 0) return '–';
-    return formatTotal(totals[counter]) + (counter === 'output_tokens' ? notFinal(requests) : '');
-  });
-}
-
-export function caseTable({ cases }: Report): Table {
-  return {
-    head: ['Case', 'Cache policy', 'Status', ...Object.values(COUNTER_LABELS)],
-    rows: cases.map((one, index) => [
-      caseName(cases, index),
-      one.cache_policy,
-      statusLabel(one.status),
-      ...counterCells(one),
-    ]),
-    firstFigure: 3,
-  };
 }
 
 export function describeLifetimes({ cache_creation }: RequestUsage): string {
@@ -49,7 +25,7 @@ function formatEstimate(dollars: number | null): string {
 }
 
 const RUNTIME_TOTALS_CAVEAT =
-  'These overlap the counters above and are never added to them. The runtime gives 0 for a counter that it never got. The estimate is at list price: no bill, and no measure of plan allowance.';
+  'These overlap the counters above and are never added to them. Claude Code gives 0 for a counter that it never got. The estimate is at list price: no bill, and no measure of plan allowance.';
 
 export function continuationLines({ continuation, options }: Report): string[] {
   if (!continuation) return [];
@@ -62,16 +38,16 @@ export function continuationLines({ continuation, options }: Report): string[] {
   return [
     `Extra tokens written by reconstruction: ${formatCount(extra)}. This is a measurement, not a failure.`,
     `Tokens that only native continuation read from the cache: ${formatCount(lost)}.`,
-    `Context that the runtime added to the native prompt alone: ${formatCount(context)} tokens.`,
+    `Context that Claude Code added to the native prompt alone: ${formatCount(context)} tokens.`,
     options.rebuild_context
-      ? 'The reconstruction rebuilt the runtime’s own context.'
-      : 'The reconstruction held the messages only. Rebuilding the runtime’s context too shows whether that is the difference.',
+      ? 'The reconstruction rebuilt Claude Code’s own context.'
+      : 'The reconstruction held the messages only. Rebuilding Claude Code’s context too shows whether that is the difference.',
   ];
 }
 
 export function describePrompt(prompt: NonNullable<CaseReport['prompt']>): string {
   const { blocks, baseline, first_difference: position } = prompt;
-  const marks = blocks.flatMap(({ marked }, index) => (marked ? index : []));
+  const marks = [...blocks.keys()].filter((index) => blocks[index]?.marked);
   const read = blocks.filter(({ fate }) => fate === 'read').length;
   const block = position === null ? undefined : blocks[position];
   const where = block
@@ -103,7 +79,9 @@ function perCase(
   linesOf: (one: CaseReport) => (string | null | undefined)[],
 ): string[] {
   return cases.flatMap((one, index) =>
-    linesOf(one).flatMap((line) => (line ? `${caseName(cases, index)}: ${line}` : [])),
+    linesOf(one)
+      .filter(Boolean)
+      .map((line) => `${caseName(cases, index)}: ${line}`),
   );
 }
 
@@ -114,7 +92,8 @@ export function promptLines(report: Report): string[] {
 }
 
 /** After a plain pass, the prompts have nothing to explain. */
-export function arePromptsWorthALook({ verdict, reason, continuation }: Report): boolean {
+export function arePromptsWorthALook({ cases, verdict, reason, continuation }: Report): boolean {
+  if (cases.length === 0) return false;
   return (verdict !== 'passed' && reason?.code !== 'history_lost') || continuation !== null;
 }
 

@@ -2,6 +2,7 @@
 import { missesIn, type Finding } from '../cache/findings.ts';
 import { isDecisive } from '../cache/judge.ts';
 import { formatCount, plural } from '../base/figures.ts';
+import { findingText, type FindingBlock } from '../document/blocks.ts';
 import { formatTotal, total } from '../trace/tokens.ts';
 import type { Report } from './schema.ts';
 
@@ -39,8 +40,13 @@ export function describeCost({ kind, tokens }: Pick<Finding, 'kind' | 'tokens'>)
   return tokens === null ? 'tokens unreported' : `${plural(tokens, 'token')} ${TOKEN_WORDS[kind]}`;
 }
 
+export function findingBlock(finding: Finding): FindingBlock {
+  const title = `${describeRequests(finding.requests)} (${describeCost(finding)})`;
+  return { kind: 'finding', title, cause: describeCause(finding), remedy: finding.remedy };
+}
+
 export function describeFinding(finding: Finding): string {
-  return `${describeRequests(finding.requests)} (${describeCost(finding)}): ${describeCause(finding)} ${finding.remedy}`;
+  return findingText(findingBlock(finding));
 }
 
 /** How many requests missed, and what that cost. Null while none could be judged. */
@@ -56,14 +62,15 @@ export function describeMisses({
 }
 
 export function unaskedCount({ findings }: Report): number {
-  return findings.flatMap(({ kind, requests }) => (kind === 'unasked' ? requests : [])).length;
+  const unasked = findings.filter(({ kind }) => kind === 'unasked');
+  return unasked.reduce((count, { requests }) => count + requests.length, 0);
 }
 
 /** One line if the service did as the simulator predicts, and otherwise a line for each way in which not. */
 export function predictionLines({ model_requests }: Report): string[] {
-  const compared = model_requests.flatMap((request, index) =>
-    request.predicted_hit !== null && isDecisive(request) ? { ...request, number: index + 1 } : [],
-  );
+  const compared = [...model_requests.entries()]
+    .filter(([, request]) => request.predicted_hit !== null && isDecisive(request))
+    .map(([index, request]) => ({ ...request, number: index + 1 }));
   const differing = compared.filter(
     ({ predicted_hit, lost_tokens }) => predicted_hit !== (lost_tokens === 0),
   );

@@ -22,7 +22,7 @@ export function describeReading(reading: StoredReading): string {
 }
 
 function changeLine(change: Change): string {
-  const source = change.source === 'operator' ? 'operator’s readings' : SOURCE_LABELS.runtime;
+  const source = change.source === 'operator' ? 'your readings' : SOURCE_LABELS.runtime;
   const when = change.after_taken_at ? `, by ${formatUtc(change.after_taken_at)}` : '';
   const { range, why } = describeChange(change);
   const line = `Change in ${windowLabel(change.window)} (${source}${when}): ${why ? `${range}: ${why}` : range}.`;
@@ -31,8 +31,6 @@ function changeLine(change: Change): string {
 
 export function planUsageLines({ plan_usage, mode }: Report): string[] {
   const skipped =
-    plan_usage.skipped && mode === 'live'
-      ? ['There is no reading of the operator’s own from before the run.']
-      : [];
+    plan_usage.skipped && mode === 'live' ? ['You took no reading before the run.'] : [];
   return [...skipped, ...plan_usage.changes.map(changeLine)];
 }

@@ -6,18 +6,9 @@ import { caseName } from '../procedure/cases.ts';
 import { SUGGESTED_GROWTH } from '../procedure/options.ts';
 import type { Front } from '../messages/advice.ts';
 import { alertLabels, isAlert } from '../spending/alerts.ts';
-import type { Section } from '../document/table.ts';
 import { statusLabel } from '../base/text.ts';
-import { formatUtc } from '../base/time.ts';
-import { describeTotals } from './describe-audit.ts';
-import { caseLines, continuationLines, promptLines, runtimeTotalLines } from './describe-cases.ts';
-import {
-  describeFinding,
-  describeMisses,
-  describePromptParts,
-  predictionLines,
-} from './describe-findings.ts';
-import { describeReading, planUsageLines } from './describe-readings.ts';
+import type { Section } from '../document/table.ts';
+import { describeFinding, describeMisses, predictionLines } from './describe-findings.ts';
 import type { Report } from './schema.ts';
 
 export const ADAPTER_SOURCES = {
@@ -65,13 +56,10 @@ export function describeProgress(report: Report): string {
   return `Case ${index + 1} of ${cases.length}, ${caseName(cases, index)}: ${statusLabel(latest.status).toLowerCase()}`;
 }
 
-export function subject(report: Report): string {
-  const { kind, client, model, runtime } = report;
-  const name =
-    kind !== 'procedure' &&
-    client.name &&
-    `${[client.name, client.version].join(' ').trim()} with `;
-  return `${name || ''}${model} on ${describeVersions(runtime)}`;
+export function subject({ kind, client, model, runtime }: Report): string {
+  const setting = `${model} on ${describeVersions(runtime)}`;
+  if (kind === 'procedure' || !client.name) return setting;
+  return `${[client.name, client.version].join(' ').trim()} with ${setting}`;
 }
 
 /** The verdict in a sentence or two, with whatever the service said about spending. */
@@ -102,33 +90,6 @@ function verdictSentence(report: Report, front: Front): string {
   return `The rebuilt conversation read ${least}${formatShare(report.reuse.lowest)} of what the first case cached.${repeats}${grown}`;
 }
 
-function setUpLines(report: Report): string[] {
-  const { runtime, options, thread, descriptor, requests } = report;
-  const source = runtime.adapter_source
-    ? ` (${ADAPTER_SOURCES[runtime.adapter_source].replace('your', 'the operator’s')})`
-    : '';
-  return [
-    `Run ${report.id}, started ${formatUtc(report.started_at)}, with ACP Qualify ${report.console_version}`,
-    report.recorded_from && `Recorded from a ${report.recorded_from} run`,
-    report.kind !== 'import' &&
-      `Agent: ${descriptor.name}${source}, reportsTokenUsage ${descriptor.reportsTokenUsage}; Node.js ${runtime.node ?? 'unknown'}`,
-    report.mode === 'live' &&
-      `Plan: ${runtime.plan ?? 'unknown'}. Usage credits: ${options.credits ?? 'not stated'} by the operator’s word, ${report.credits_switch} by the runtime’s`,
-    report.spending
-      ? `Requests: ${describeSpending(report.spending)}`
-      : options.max_requests !== undefined && `Requests: at most ${options.max_requests}`,
-    `Reuse needed: ${formatShare(options.min_reuse)}`,
-    ...(thread
-      ? [
-          `Model requests: ${requests.begun} begun, ${requests.planned} planned. Time limit: ${options.timeout_seconds} s a request`,
-          `Thread: ${thread.kind === 'own' ? 'the operator’s own' : 'built in'}, ${plural(thread.characters, 'character')}${thread.tools ? ` with ${plural(thread.tools, 'tool')}` : ''}, digest ${thread.digest}`,
-          'Reconstruction: messages in a titled transcript, opened by session/load in a new process',
-          `Session options: ${report.session_options.join(', ')}`,
-        ]
-      : []),
-  ].flatMap((line) => line || []);
-}
-
 export const GROWTH_UNTRIED =
   'A growing conversation was not tried, and that is where clients lose their history.';
 
@@ -137,11 +98,11 @@ export function lacksGrowth({ kind, verdict, options }: Report): boolean {
 }
 
 export function describeNotTried(steps: Report['not_tried']): string[] {
-  const list = new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(steps);
-  return list ? [`The scenario was not seen to ${list}.`] : [];
+  const untried = new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(steps);
+  return untried ? [`The scenario was not seen to ${untried}.`] : [];
 }
 
-function notTriedLines(report: Report, front: Front): string[] {
+export function notTriedLines(report: Report, front: Front): string[] {
   const { verdict, not_tried } = report;
   if (verdict === 'passed' && not_tried.length > 0) return describeNotTried(not_tried);
   // The window has a button for it.
@@ -150,55 +111,15 @@ function notTriedLines(report: Report, front: Front): string[] {
     : [];
 }
 
-/** What stands beside the verdict, unfolded. */
-export function highlights(report: Report, front: Front = 'terminal'): Section[] {
+/** For the Watch screen, until it shows the report's document. */
+export function highlights(report: Report, front: Front): Section[] {
+  const unsaid = report.warnings.filter((warning) => !isAlert(warning));
   return [
-    {
-      title: 'Tokens',
-      lines: report.summary?.totals.requests ? [describeTotals(report.summary)] : [],
-    },
     { title: 'Findings', lines: report.findings.map(describeFinding) },
     { title: 'The simulator’s prediction', lines: predictionLines(report) },
-    { title: 'Native continuation', lines: continuationLines(report) },
     { title: 'Not tried', lines: notTriedLines(report, front) },
-    {
-      title: 'Warnings',
-      lines: report.warnings.flatMap((one) => (isAlert(one) ? [] : one.message)),
-    },
-  ].filter(({ lines }) => lines.length > 0);
-}
-
-/** Everything else, which may be folded away. */
-export function details(report: Report): Section[] {
-  return [
-    {
-      title: 'Plan usage',
-      lines: [...planUsageLines(report), ...report.plan_usage.readings.map(describeReading)],
-    },
-    {
-      title: 'Requests and answers',
-      lines: caseLines(report),
-    },
-    {
-      title: 'Prompts',
-      lines: [
-        ...(report.prompt_parts ? [describePromptParts(report.prompt_parts)] : []),
-        ...promptLines(report),
-      ],
-    },
-    {
-      title: 'The runtime’s own totals',
-      lines: runtimeTotalLines(report),
-    },
-    { title: 'Set-up', lines: setUpLines(report) },
-    { title: 'Note', lines: report.note ? [report.note] : [] },
-    { title: 'What this does not prove', lines: report.not_proven },
-  ].filter(({ lines }) => lines.length > 0);
-}
-
-/** The status whose colour a verdict takes. A pass with an alert must not look green. */
-export function toneStatus({ verdict, warnings }: Report): Report['verdict'] {
-  return verdict === 'passed' && warnings.some(isAlert) ? 'inconclusive' : verdict;
+    { title: 'Warnings', lines: unsaid.map(({ message }) => message) },
+  ];
 }
 
 export function describeKind({ kind, mode }: Pick<Report, 'kind' | 'mode'>): string {

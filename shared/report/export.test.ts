@@ -11,11 +11,11 @@ import {
   runOf,
 } from '#fixtures/runs.ts';
 import { evidenceOf } from '../run/modes.ts';
-import { barsOf } from './chart.ts';
+import { caseTable } from './case-table.ts';
 import { escapeMarkdown } from '../document/escape.ts';
 import { exportReport } from './export.ts';
 import { FORMATS } from './formats.ts';
-import { requestRows } from './requests.ts';
+import { requestTable } from './requests.ts';
 
 const partial = reportOf(GOOD_TURNS.with(2, claudeTurn(usage(8893, 0, null))));
 
@@ -51,7 +51,7 @@ test.for([
 });
 
 test('the chart gives unreported a look of its own, and 0 none', () => {
-  const kinds = barsOf(partial).map(({ segments }) => segments.map(({ kind }) => kind));
+  const kinds = caseTable(partial).rows.map(([, , bar]) => bar.segments.map(({ kind }) => kind));
   expect(kinds.slice(1)).toEqual([
     ['read', 'uncached'],
     ['uncached', 'unreported'],
@@ -75,8 +75,29 @@ test('Markdown has its verdict first, one table, and the rest folded', () => {
   expect(markdown).toMatch(/^## ACP Qualify: Passed \(live\)\n/);
   expect(markdown.split('<details>')[0].match(/^\| --- /gm)).toHaveLength(1);
   expect(markdown).toMatch(
-    /\|\n\n\*\*Not tried.*\n\n.*--grow 2\.\n\n<details>[^]*does not prove[^]*<\/details>\n$/,
+    /\|\n\nPrompt tokens.*\n\n\*\*Plan usage.*\n\n.*\n\n\*\*Not tried.*\n\n.*--grow 2\.\n\n<details>[^]*does not prove[^]*<\/details>\n$/,
   );
+});
+
+test('the command is in the Markdown only when it is given, and in no other export', () => {
+  const report = conversationOf([usage(0, 800, 0), usage(0, 100, 800)]);
+  const command = 'sh scenario.sh --jam';
+  const holders = Object.keys(FORMATS).filter((format) =>
+    exportReport(report, format, { command }).includes(command),
+  );
+  expect(holders).toEqual(['md']);
+  expect(exportReport(report, 'md')).not.toContain('The command was');
+});
+
+test('a long run lists the requests that lost the most, and only the HTML lists all', () => {
+  const hits = Array.from({ length: 99 }, (_, at) => usage(0, 100, at * 100));
+  const report = conversationOf([...hits, usage(0, 10_000, 0)]);
+  expect(requestTable(report, false)).toMatchObject({
+    rows: [expect.arrayContaining(['100', '9,900'])],
+    note: expect.stringContaining('1 of 100 requests'),
+  });
+  expect(requestTable(conversationOf(hits), false).note).toContain('the first 60 of 99');
+  expect(exportReport(report, 'html').match(/<div class="bar">/g)).toHaveLength(100);
 });
 
 test('JUnit is not green for a run that was stopped between cases', () => {
@@ -153,7 +174,8 @@ test.for([
 });
 
 test('a bar follows its prompt, with the lost part marked', () => {
-  const [, { segments }] = requestRows(conversationOf([usage(0, 800, 0), usage(100, 700, 200)]));
+  const report = conversationOf([usage(0, 800, 0), usage(100, 700, 200)]);
+  const { segments } = requestTable(report, true).rows[1][4];
   expect(segments.map(({ kind, width }) => [kind, Math.round(width)])).toEqual([
     ['read', 20],
     ['lost', 60],

@@ -1,18 +1,12 @@
 import { caseName } from '../procedure/cases.ts';
 import type { Notice } from '../messages/warnings.ts';
 import { alertLabels } from '../spending/alerts.ts';
-import { alignedLines } from '../document/table.ts';
+import { PLAIN_TEXT, textTable } from '../document/text-table.ts';
 import { COUNTERS } from '../trace/tokens.ts';
-import { counterCells } from './describe-cases.ts';
+import { counterCells } from './case-table.ts';
 import { subject } from './describe.ts';
 import { escapeMarkup as text } from '../document/escape.ts';
-import {
-  REQUEST_FIGURES,
-  describePurpose,
-  requestFigures,
-  requestRows,
-  requestTable,
-} from './requests.ts';
+import { REQUEST_FIGURES, describePurpose, requestFigures, requestTable } from './requests.ts';
 import type { CaseReport, Report } from './schema.ts';
 
 interface Test extends Pick<CaseReport, 'status'> {
@@ -28,20 +22,24 @@ function resultTag(status: Test['status']): 'failure' | 'error' | 'skipped' | nu
 }
 
 const STATUSES = { hit: 'passed', miss: 'failed', excused: 'not_run' } as const;
+const FIGURE_NAMES = REQUEST_FIGURES.map((label) => label.toLowerCase());
 
 function requestTests({ model_requests }: Report): Test[] {
-  return model_requests.flatMap((request, index) => {
+  const tests: Test[] = [];
+  for (const [index, request] of model_requests.entries()) {
     const { outcome, cause, session } = request;
-    if (outcome === 'unjudged') return [];
-    return {
+    if (outcome === 'unjudged') continue;
+    const figures = requestFigures(request).map(
+      (cell, column) => `${FIGURE_NAMES[column]}=${cell}`,
+    );
+    tests.push({
       name: `request ${index + 1} (${session}, ${describePurpose(request)})`,
       status: STATUSES[outcome],
       reason: cause && { code: cause.code, message: `${cause.message} ${cause.remedy}` },
-      output: requestFigures(request)
-        .map((cell, column) => `${REQUEST_FIGURES[column]?.toLowerCase()}=${cell}`)
-        .join(' '),
-    };
-  });
+      output: figures.join(' '),
+    });
+  }
+  return tests;
 }
 
 function testsOf(report: Report): Test[] {
@@ -92,11 +90,7 @@ ${Object.entries(properties)
   .join('\n')}
     </properties>
 ${tests.map(testCase).join('\n')}
-    <system-out>${text(
-      alignedLines(requestTable(requestRows(report)))
-        .map((cells) => cells.join('  ').trimEnd())
-        .join('\n'),
-    )}</system-out>
+    <system-out>${text(textTable(requestTable(report, true), PLAIN_TEXT))}</system-out>
   </testsuite>
 </testsuites>
 `;

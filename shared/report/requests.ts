@@ -1,52 +1,43 @@
-// The requests view, for every kind of run: a row and a bar for each request, grouped by session.
+// The table of a run's requests: a row and a bar for each, grouped by session.
 import { formatCount, plural } from '../base/figures.ts';
-import type { Table } from '../document/table.ts';
-import { COUNTERS, COUNTER_LABELS } from '../trace/tokens.ts';
-import { markedLoss, stackedBars, type Segment } from './chart.ts';
+import { barScale, type Stack } from '../document/bars.ts';
+import { table, type TableBlock } from '../document/blocks.ts';
+import { barCell, statusCell, type Cell } from '../document/table.ts';
+import { COUNTERS, COUNTER_LABELS, type Count } from '../trace/tokens.ts';
 import type { Report, RequestReport } from './schema.ts';
 
-const TEXT_BAR = { width: 20, read: '█', lost: '×', written: '▒', uncached: '░', unreported: '?' };
-export const TEXT_LEGEND =
-  'Prompt tokens on one scale: █ read, × lost, ▒ written, ░ uncached, ? unreported.';
+export { TEXT_LEGEND, textBar } from '../document/bars.ts';
+
+export const REQUESTS_LABEL = 'Requests';
+export const REQUEST_FIGURES = [...Object.values(COUNTER_LABELS), 'Reusable', 'Lost'];
+
+/** So that a report stays fit to paste, however long the run. */
+export const LISTED_ROWS = 60;
 
 export interface RequestRow {
   /** In `model_requests`. Readers count from 1. */
   index: number;
   request: RequestReport;
-  segments: Segment[];
 }
 
 export function requestRows({ model_requests }: Report): RequestRow[] {
-  const bars = stackedBars(
-    model_requests.map((request) => ({
-      tokens: request,
-      lost: markedLoss([request]),
-    })),
-  );
-  const rows = model_requests.map((request, index) => ({
-    index,
-    request,
-    segments: bars[index] ?? [],
-  }));
+  const rows = model_requests.map((request, index) => ({ index, request }));
   return [...Map.groupBy(rows, ({ request }) => request.session).values()].flat();
 }
 
-export const LISTED_REQUESTS = 60;
+/** With caching off on purpose, nothing was there to lose. */
+export function markedLoss({ cause, lost_tokens }: RequestReport): Count {
+  return cause?.evidence === 'options' && cause.code === 'caching_off' ? null : lost_tokens;
+}
 
-/** Of a long run, only the requests that lost the most. */
-export function listedRows(report: Report): { rows: RequestRow[]; note: string } {
-  const all = requestRows(report);
-  if (all.length <= LISTED_REQUESTS) return { rows: all, note: '' };
-  const losing = all.filter(({ request }) => request.cause);
-  const worst = new Set(
-    losing
-      .toSorted((a, b) => Number(b.request.lost_tokens) - Number(a.request.lost_tokens))
-      .slice(0, LISTED_REQUESTS),
-  );
-  return {
-    rows: losing.filter((row) => worst.has(row)),
-    note: `These ${worst.size} of ${plural(all.length, 'request')} lost the most. The JSON and the requests CSV have every one.`,
-  };
+function stackOf(request: RequestReport): Stack {
+  return { tokens: request, lost: markedLoss(request) };
+}
+
+/** Returns the function that draws a request's bar, on the scale of the whole run. */
+export function requestBars({ model_requests }: Report): (request: RequestReport) => Cell {
+  const draw = barScale(model_requests.map(stackOf));
+  return (request) => barCell(draw(stackOf(request)));
 }
 
 export function describePurpose({ purpose, is_turn_total, resends }: RequestReport): string {
@@ -59,34 +50,46 @@ export function describeOutcome({ outcome, cause }: RequestReport): string {
   return cause ? `${outcome}: ${cause.code.replace('_', ' ')}` : outcome;
 }
 
-export const REQUEST_FIGURES = [...Object.values(COUNTER_LABELS), 'Reusable', 'Lost'];
-
 /** A dash where a request continues nothing that was cached. */
 export function requestFigures(request: RequestReport): string[] {
   const { reusable_tokens: reusable, lost_tokens: lost } = request;
-  const reuse = reusable === null ? ['–', '–'] : [reusable, lost].map(formatCount);
+  const reuse = reusable === null ? ['–', '–'] : [formatCount(reusable), formatCount(lost)];
   return [...COUNTERS.map((counter) => formatCount(request[counter])), ...reuse];
 }
 
-export function textBar(segments: Segment[]): string {
-  let end = 0;
-  return segments.reduce((bar, { kind, width }) => {
-    end += (width * TEXT_BAR.width) / 100;
-    return bar.padEnd(Math.round(end), TEXT_BAR[kind]);
-  }, '');
+/** Of a long run, the requests that lost the most. */
+function shortened(all: RequestRow[]): { rows: RequestRow[]; note?: string } {
+  if (all.length <= LISTED_ROWS) return { rows: all };
+  const whole = plural(all.length, 'request');
+  const rest = 'The JSON and the requests CSV have every one.';
+  const losing = all.filter(({ request }) => request.cause);
+  if (losing.length === 0) {
+    const note = `These are the first ${LISTED_ROWS} of ${whole}. ${rest}`;
+    return { rows: all.slice(0, LISTED_ROWS), note };
+  }
+  const lossOf = ({ request }: RequestRow): number => request.lost_tokens ?? 0;
+  const worst = new Set(losing.toSorted((a, b) => lossOf(b) - lossOf(a)).slice(0, LISTED_ROWS));
+  return {
+    rows: losing.filter((row) => worst.has(row)),
+    note: `These ${worst.size} of ${whole} lost the most. ${rest}`,
+  };
 }
 
-export function requestTable(rows: RequestRow[]): Table {
-  return {
+export function requestTable(report: Report, isWhole: boolean): TableBlock {
+  const all = requestRows(report);
+  const { rows, note } = isWhole ? { rows: all } : shortened(all);
+  const barOf = requestBars(report);
+  return table(REQUESTS_LABEL, {
     head: ['Session', 'No.', 'Purpose', 'Result', 'Prompt', ...REQUEST_FIGURES],
-    rows: rows.map(({ index, request, segments }, row) => [
+    rows: rows.map(({ index, request }, row) => [
       request.session === rows[row - 1]?.request.session ? '' : (request.session ?? 'none'),
       String(index + 1),
       describePurpose(request),
-      describeOutcome(request),
-      textBar(segments),
+      statusCell(request.outcome, describeOutcome(request)),
+      barOf(request),
       ...requestFigures(request),
     ]),
     firstFigure: 5,
-  };
+    note,
+  });
 }

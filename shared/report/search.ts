@@ -16,15 +16,15 @@ function shownIn(run: RunSummary): string {
 }
 
 /** A word has to begin one of the row's, so that "pinned" does not find "unpinned", nor "0%" "100%". */
+function patternOf(word: string): RegExp {
+  const escaped = escapeRegExp(word);
+  if (/^\p{L}+$/u.test(word)) return new RegExp(`(?<![a-z])${escaped}`, 'i');
+  if (/^[\d.]+%$/.test(word)) return new RegExp(`(?<![\\d.])${escaped}`);
+  return new RegExp(escaped, 'i');
+}
+
 export function hasAllWords(filter: string): (text: string) => boolean {
-  const patterns = (filter.match(/[^\s,]+/g) ?? []).map((word) => {
-    const start = /^\p{L}+$/u.test(word)
-      ? '(?<![a-z])'
-      : /^[\d.]+%$/.test(word)
-        ? '(?<![\\d.])'
-        : '';
-    return new RegExp(start + escapeRegExp(word), 'i');
-  });
+  const patterns = (filter.match(/[^\s,]+/g) ?? []).map(patternOf);
   return (text) => patterns.every((pattern) => pattern.test(text));
 }
 

@@ -4,15 +4,9 @@ import { ALL_TIME } from '#shared/audit/audit.ts';
 import { AUDITED_DAYS, parseSince } from '#shared/audit/since.ts';
 import { InputError } from '#shared/base/input.ts';
 import { auditToMarkdown } from '#shared/report/audit-markdown.ts';
-import {
-  AUDIT_LIMITS,
-  auditSections,
-  breakdownsOf,
-  describeTotals,
-} from '#shared/report/describe-audit.ts';
+import { auditDocument } from '#shared/report/audit-document.ts';
 import { invocationOf } from '../invocation.ts';
-import { textBreakdown } from '../report-text.ts';
-import { paragraphs, styled, textSection } from '../terminal.ts';
+import { terminalText } from '../terminal.ts';
 
 interface Flags {
   since?: string;
@@ -40,14 +34,7 @@ async function auditCommand(
     span: { ...ALL_TIME, from },
   });
   if (out !== undefined) await writeText(out, auditToMarkdown(audit), 'The audit');
-  finish(audit, () =>
-    paragraphs(
-      styled('bold', describeTotals(audit)),
-      ...auditSections(audit).map(textSection),
-      ...breakdownsOf(audit, projectNames).map(textBreakdown),
-      AUDIT_LIMITS,
-    ),
-  );
+  finish(audit, () => terminalText(auditDocument(audit, { projectNames }).blocks));
 }
 
 export function addAudit(program: Command): void {

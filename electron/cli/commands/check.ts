@@ -1,36 +1,35 @@
 import type { Command } from 'commander';
+import { code, paragraph, table, type Block } from '#shared/document/blocks.ts';
+import { statusCell } from '#shared/document/table.ts';
 import { explain } from '#shared/messages/fault.ts';
 import { describePlanState, nearlyFullWarnings } from '#shared/plan-usage/describe.ts';
 import { describeSetAside } from '#shared/spending/notices.ts';
 import { CHECK_LABELS, firstFault, type Readiness } from '#shared/spending/prerequisites.ts';
-import { statusLabel } from '#shared/base/text.ts';
 import { EXIT, invocationOf } from '../invocation.ts';
 import { candidateOption, modeOption } from '../options.ts';
-import { paragraphs, textTable } from '../terminal.ts';
+import { terminalText } from '../terminal.ts';
 
 interface Flags {
   mode: 'live' | 'rehearsal';
   candidate: boolean;
 }
 
-function readinessText(
-  { ready, checks, adapter, set_aside, notices, plan_state }: Readiness,
-  isLive: boolean,
-): string {
-  const rows = checks.map(({ id, status, found }) => [
-    CHECK_LABELS[id],
-    statusLabel(status),
-    found,
-  ]);
-  const reasons = checks.flatMap(({ fault }) => (fault ? explain(fault, adapter) : []));
-  return paragraphs(
-    textTable({ head: ['Check', 'Status', 'Found'], rows, firstFigure: 3 }),
-    ...reasons.map(({ message, command }) => (command ? `${message}\n  ${command}` : message)),
-    set_aside.length > 0 && describeSetAside(set_aside),
-    ...notices.map(({ message }) => message),
-    ready && isLive && describePlanState(plan_state),
-    ...nearlyFullWarnings(plan_state.reading?.windows ?? []).map(({ message }) => message),
-  );
+function readinessBlocks(readiness: Readiness, isLive: boolean): Block[] {
+  const { ready, checks, adapter, set_aside, notices, plan_state } = readiness;
+  const rows = checks.map(({ id, status, found }) => [CHECK_LABELS[id], statusCell(status), found]);
+  const blocks: Block[] = [
+    table('Checks', { head: ['Check', 'Status', 'Found'], rows, firstFigure: 3 }),
+  ];
+  for (const { fault } of checks) {
+    if (!fault) continue;
+    const { message, command } = explain(fault, adapter);
+    blocks.push(command ? code(command, message) : paragraph(message));
+  }
+  if (set_aside.length > 0) blocks.push(paragraph(describeSetAside(set_aside)));
+  blocks.push(...notices.map(({ message }) => paragraph(message)));
+  if (ready && isLive) blocks.push(paragraph(describePlanState(plan_state)));
+  const warnings = nearlyFullWarnings(plan_state.reading?.windows ?? []);
+  return [...blocks, ...warnings.map(({ message }) => paragraph(message))];
 }
 
 async function checkCommand({ mode, candidate }: Flags, command: Command): Promise<void> {
@@ -41,7 +40,7 @@ async function checkCommand({ mode, candidate }: Flags, command: Command): Promi
   const { account: _, adapter: __, ...shown } = readiness;
   finish(
     { ...shown, reason: fault && explain(fault, readiness.adapter) },
-    readinessText(readiness, mode === 'live'),
+    () => terminalText(readinessBlocks(readiness, mode === 'live')),
     readiness.ready ? EXIT.passed : EXIT.blocked,
   );
 }

@@ -6,26 +6,29 @@ import { inspectRun } from '#engine/history/inspect.ts';
 import { keysOf, unique } from '#shared/base/collections.ts';
 import {
   compareReports,
-  comparisonTable,
+  comparisonDocument,
   comparisonToMarkdown,
 } from '#shared/comparison/compare.ts';
-import { describeKind, describeReuse, describeVersions, details } from '#shared/report/describe.ts';
+import { code, list, paragraph, section, table, type Block } from '#shared/document/blocks.ts';
+import { statusCell } from '#shared/document/table.ts';
+import type { Internals } from '#shared/fronts/ipc.ts';
+import { describeKind, describeReuse, describeVersions } from '#shared/report/describe.ts';
+import { reportDocument } from '#shared/report/document.ts';
 import { exportReport } from '#shared/report/export.ts';
 import { FORMATS, formatOfFile, type Format } from '#shared/report/formats.ts';
 import type { Report } from '#shared/report/schema.ts';
-import type { Section } from '#shared/document/table.ts';
 import { statusLabel } from '#shared/base/text.ts';
 import { formatUtc } from '#shared/base/time.ts';
 import type { ProtocolLog } from '#shared/trace/protocol-log.ts';
 import { EXIT, invocationOf } from '../invocation.ts';
 import { numberFrom } from '../options.ts';
-import { missDiffs, reportText } from '../report-text.ts';
-import { paragraphs, styledStatus, textTable } from '../terminal.ts';
+import { diffsOf } from '../report-text.ts';
+import { terminalText } from '../terminal.ts';
 
 const LISTED_RUNS = 50;
 const RUN = 'a run’s id, or "last"';
 
-function list(words: string[], flags: { limit?: number }, command: Command): void {
+function listRuns(words: string[], flags: { limit?: number }, command: Command): void {
   const { context, json, self, finish } = invocationOf(command);
   const limit = flags.limit ?? (json ? undefined : LISTED_RUNS);
   const runs = context.store.runs.list({ filter: words.join(' '), limit });
@@ -34,19 +37,18 @@ function list(words: string[], flags: { limit?: number }, command: Command): voi
     formatUtc(run.started_at),
     describeKind(run),
     run.client ?? '',
-    [statusLabel(run.verdict), ...(run.alerts ?? [])].join(', '),
+    statusCell(run.verdict, [statusLabel(run.verdict), ...(run.alerts ?? [])].join(', ')),
     run.model,
     describeVersions(run.runtime),
     describeReuse(run.reuse),
   ]);
   const head = ['Run', 'Started', 'Mode', 'Client', 'Verdict', 'Model', 'Versions', 'Reuse'];
-  const empty = words.length > 0 ? 'No run matches.' : `No runs yet. Try: ${self} run`;
-  finish(
-    runs,
-    paragraphs(
-      runs.length > 0 ? textTable({ head, rows, firstFigure: 7 }) : empty,
-      runs.length === limit && `These are the newest ${limit}; --limit shows more.`,
-    ),
+  const empty =
+    words.length > 0 ? paragraph('No run matches.') : code(`${self} run`, 'No runs yet. Try:');
+  const note =
+    runs.length === limit ? `These are the newest ${limit}; --limit shows more.` : undefined;
+  finish(runs, () =>
+    terminalText([runs.length > 0 ? table('Runs', { head, rows, firstFigure: 7, note }) : empty]),
   );
 }
 
@@ -61,23 +63,25 @@ function logLines(log: ProtocolLog | null | undefined): string[] {
   ];
 }
 
-function show(id: string, flags: { log?: boolean }, command: Command): void {
-  const { context, finish } = invocationOf(command);
-  const report = context.store.runs.report(id);
-  const internals = inspectRun(context, id);
-  const logs = internals.map(({ log }) => log);
-  const diffs = internals.map(({ diff }) => diff);
-  const parts = internals.flatMap(({ name, log }, index): Section[] => {
+function logSections(report: Report, internals: Internals[]): Block[] {
+  return internals.map(({ name, log }, index) => {
     const usage = report.cases[index]?.usage;
     const snapshot = usage ? [`Usage at the end: ${JSON.stringify(usage)}`] : [];
-    return [
-      { title: `Protocol log of ${name}`, lines: flags.log ? [...logLines(log), ...snapshot] : [] },
-    ];
+    return section(`Protocol log of ${name}`, [list([...logLines(log), ...snapshot])]);
   });
-  finish(
-    { report, diffs, ...(flags.log && { logs }) },
-    reportText(report, [...missDiffs(context, report), ...details(report), ...parts], true),
-  );
+}
+
+function show(id: string, flags: { log?: boolean }, command: Command): void {
+  const { context, json, finish } = invocationOf(command);
+  const report = context.store.runs.report(id);
+  // This reads the whole trace a second time, which the plain text has no need of.
+  const internals = json || flags.log ? inspectRun(context, report.id) : [];
+  const logs = internals.map(({ log }) => log);
+  const diffs = internals.map(({ diff }) => diff);
+  finish({ report, diffs, ...(flags.log && { logs }) }, () => {
+    const { blocks } = reportDocument(report, { isWhole: true, diffs: diffsOf(context, report) });
+    return terminalText([...blocks, ...logSections(report, internals)]);
+  });
 }
 
 async function exportRun(
@@ -113,13 +117,12 @@ function compare(from: string, to: string, flags: { format?: 'md' }, command: Co
   const { context, finish } = invocationOf(command);
   const reportOf = (id: string): Report => context.store.runs.report(id);
   const comparison = compareReports(reportOf(from), reportOf(to));
-  const { result, evidence, obstacles } = comparison;
   const markdown = comparisonToMarkdown(comparison);
-  const text = paragraphs(
-    [styledStatus(result, statusLabel(result)), ...evidence, ...obstacles].join('\n'),
-    textTable(comparisonTable(comparison)),
+  finish(
+    { ...comparison, markdown },
+    () => (flags.format ? markdown : terminalText(comparisonDocument(comparison).blocks)),
+    COMPARISON_EXITS[comparison.result],
   );
-  finish({ ...comparison, markdown }, flags.format ? markdown : text, COMPARISON_EXITS[result]);
 }
 
 export function addHistory(program: Command): void {
@@ -132,7 +135,7 @@ export function addHistory(program: Command): void {
       `how many (default: ${LISTED_RUNS}; all with --json)`,
       numberFrom(1, 1e9, true),
     )
-    .action(list);
+    .action(listRuns);
   program
     .command('show')
     .description('show a run in full, with the first block that differs between its prompts')

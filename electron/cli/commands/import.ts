@@ -1,16 +1,16 @@
 import type { Command } from 'commander';
 import { EXIT, invocationOf } from '../invocation.ts';
 import { minReuseOption } from '../options.ts';
-import { nextSteps, reportText } from '../report-text.ts';
+import { resultText } from '../report-text.ts';
 
 async function importCommand(
   paths: string[],
   { minReuse }: { minReuse: number },
   command: Command,
 ): Promise<void> {
-  const { self, perform, finish } = invocationOf(command);
-  const report = await perform({ kind: 'import', paths, minReuse });
-  finish(report, () => reportText(report, [nextSteps(report, self)]), EXIT[report.verdict]);
+  const invocation = invocationOf(command);
+  const report = await invocation.perform({ kind: 'import', paths, minReuse });
+  invocation.finish(report, () => resultText(invocation, report), EXIT[report.verdict]);
 }
 
 export function addImport(program: Command): void {

@@ -5,6 +5,7 @@ import { clockFor, correctedBy, saveReading } from '#engine/history/history.ts';
 import { unique } from '#shared/base/collections.ts';
 import { InputError } from '#shared/base/input.ts';
 import { LIMITS } from '#shared/base/limits.ts';
+import { code, list, paragraph } from '#shared/document/blocks.ts';
 import { parsePaste } from '#shared/plan-usage/paste.ts';
 import type { Destination, Reading } from '#shared/plan-usage/reading.ts';
 import { localClock, type Clock } from '#shared/plan-usage/reset-time.ts';
@@ -12,7 +13,7 @@ import { parseTyped } from '#shared/plan-usage/typed.ts';
 import { describeReading, planUsageLines } from '#shared/report/describe-readings.ts';
 import { invocationOf } from '../invocation.ts';
 import { numberFrom } from '../options.ts';
-import { paragraphs, tell } from '../terminal.ts';
+import { tell, terminalText } from '../terminal.ts';
 
 type ByWindow = Record<string, string>;
 
@@ -87,7 +88,9 @@ async function observe(file: string | undefined, flags: Flags, command: Command)
   const { saved, warning } = await saveReading(context, { ...reading, note }, destination, adapter);
   if (warning) tell(warning);
   const changes = saved.run ? planUsageLines(context.store.runs.report(saved.run)) : [];
-  finish(saved, paragraphs(`Saved as ${saved.id}. ${describeReading(saved)}`, changes.join('\n')));
+  finish(saved, () =>
+    terminalText([paragraph(`Saved as ${saved.id}. ${describeReading(saved)}`), list(changes)]),
+  );
 }
 
 function listReadings(_: unknown, command: Command): void {
@@ -96,7 +99,8 @@ function listReadings(_: unknown, command: Command): void {
   const lines = readings.map(
     (one) => `${one.id}. ${one.run ? `Run ${one.run}: ` : ''}${describeReading(one)}`,
   );
-  finish(readings, paragraphs(lines.join('\n') || `No readings yet. Try: ${self} observe`));
+  const empty = code(`${self} observe`, 'No readings yet. Try:');
+  finish(readings, () => terminalText([lines.length > 0 ? paragraph(lines.join('\n')) : empty]));
 }
 
 export function addObserve(program: Command): void {

@@ -2,10 +2,11 @@ import { Option, type Command } from 'commander';
 import { readDescriptor } from '#engine/base/files.ts';
 import { completeDescriptor } from '#engine/sources/probe/descriptors.ts';
 import type { ProbeInput } from '#engine/sources/probe/probe.ts';
-import { agentTable, probeLines } from '#shared/agents/describe.ts';
+import { agentsDocument } from '#shared/agents/document.ts';
 import { exportAgents } from '#shared/agents/export.ts';
-import { agentReport, type AgentReport } from '#shared/agents/probe.ts';
+import { agentReport } from '#shared/agents/probe.ts';
 import { InputError } from '#shared/base/input.ts';
+import { code } from '#shared/document/blocks.ts';
 import { PROBE_SPEND } from '#shared/spending/notices.ts';
 import {
   askConsent,
@@ -16,7 +17,7 @@ import {
 } from '../consent.ts';
 import { EXIT, invocationOf, type Invocation } from '../invocation.ts';
 import { candidateOption, modeOption, timeoutOption } from '../options.ts';
-import { paragraphs, tell, textSection, textTable } from '../terminal.ts';
+import { tell, terminalText } from '../terminal.ts';
 
 interface Flags extends CreditsFlags {
   yes?: boolean;
@@ -24,15 +25,6 @@ interface Flags extends CreditsFlags {
   mode: 'live' | 'rehearsal';
   candidate: boolean;
   timeout: number;
-}
-
-function agentsText(agents: AgentReport[]): string {
-  return paragraphs(
-    textTable(agentTable(agents)),
-    ...agents.map((agent) =>
-      textSection({ title: agent.descriptor.name, lines: probeLines(agent) }),
-    ),
-  );
 }
 
 async function subjectOf(
@@ -68,14 +60,20 @@ async function probeCommand(words: string[], flags: Flags, command: Command): Pr
     agreed,
     timeoutSeconds: flags.timeout,
   });
-  const remedy = report.reason?.command ? `\n  ${report.reason.command}\n` : '';
-  invocation.finish(report, agentsText([report]) + remedy, EXIT[report.verdict ?? 'inconclusive']);
+  const remedy = report.reason?.command;
+  invocation.finish(
+    report,
+    () => terminalText([...agentsDocument([report]).blocks, remedy ? code(remedy) : null]),
+    EXIT[report.verdict ?? 'inconclusive'],
+  );
 }
 
 function listAgents({ format }: { format?: 'md' }, command: Command): void {
   const { context, finish } = invocationOf(command);
   const agents = context.store.agents.list().map(agentReport);
-  finish(agents, format ? exportAgents(agents, format) : agentsText(agents));
+  finish(agents, () =>
+    format ? exportAgents(agents, format) : terminalText(agentsDocument(agents).blocks),
+  );
 }
 
 export function addProbe(program: Command): void {

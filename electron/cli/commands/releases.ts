@@ -3,7 +3,7 @@ import { catalogue, removeRelease, resolveVersion } from '#engine/releases/insta
 import { InputError } from '#shared/base/input.ts';
 import { DOWNLOAD, releaseTable } from '#shared/releases/release.ts';
 import { invocationOf, whileCancellable, type GlobalOptions } from '../invocation.ts';
-import { paragraphs, tell, textTable } from '../terminal.ts';
+import { tell, terminalText } from '../terminal.ts';
 
 const ACTIONS = ['list', 'install', 'remove'] as const;
 
@@ -27,7 +27,7 @@ async function releasesCommand(
   const { releases, problem } = await whileCancellable((signal) => catalogue(context, signal));
   if (problem) tell(problem);
   const shown = releases.filter(({ version }) => action === 'list' || versions.includes(version));
-  finish(shown, paragraphs(textTable(releaseTable(shown))));
+  finish(shown, () => terminalText([releaseTable(shown)]));
 }
 
 /** Makes --release stand for --adapter. The release is held until the program ends. */

@@ -1,16 +1,14 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
-import type { Context } from '#engine/context/context.ts';
 import { assertWritable, writeText } from '#engine/base/files.ts';
 import { defaultsFor, threadToSend } from '#engine/sources/procedure/input.ts';
 import { readRecording } from '#engine/sources/replay/recording.ts';
 import { InputError } from '#shared/base/input.ts';
+import { paragraph, type OptionalBlock } from '#shared/document/blocks.ts';
 import type { JobProgress } from '#shared/fronts/jobs.ts';
 import { caseName } from '#shared/procedure/cases.ts';
 import { procedureOf } from '#shared/procedure/options.ts';
 import { describeSpend } from '#shared/procedure/spend.ts';
-import { arePromptsWorthALook, promptLines } from '#shared/report/describe-cases.ts';
-import { planUsageLines } from '#shared/report/describe-readings.ts';
 import type { Report } from '#shared/report/schema.ts';
 import { REHEARSAL_OFFER } from '#shared/spending/notices.ts';
 import { statusLabel, toJson } from '#shared/base/text.ts';
@@ -25,7 +23,7 @@ import {
   procedureOptions,
   timeoutOption,
 } from '../options.ts';
-import { missDiffs, nextSteps, reportText } from '../report-text.ts';
+import { resultText } from '../report-text.ts';
 import { procedureScenario, type ScenarioFlags } from '../scenario.ts';
 import { tell, tellOnce } from '../terminal.ts';
 
@@ -46,16 +44,9 @@ function casePrinter(): (progress: JobProgress) => void {
   };
 }
 
-function resultText(context: Context, report: Report, self: string): string {
-  const { mode, verdict } = report;
-  const offer =
-    mode === 'live' && verdict === 'failed' && `Run it with --mode rehearsal. ${REHEARSAL_OFFER}`;
-  return reportText(report, [
-    { title: 'Prompts', lines: arePromptsWorthALook(report) ? promptLines(report) : [] },
-    ...(verdict === 'failed' ? missDiffs(context, report) : []),
-    { title: 'Plan usage', lines: mode === 'live' ? planUsageLines(report) : [] },
-    nextSteps(report, self, [offer]),
-  ]);
+function offerFor({ mode, verdict }: Report): OptionalBlock {
+  const isWorthRehearsing = mode === 'live' && verdict === 'failed';
+  return isWorthRehearsing && paragraph(`Run it with --mode rehearsal. ${REHEARSAL_OFFER}`);
 }
 
 function refuseConflicts({ mode, record, recording, thread }: Flags): void {
@@ -71,7 +62,8 @@ function refuseConflicts({ mode, record, recording, thread }: Flags): void {
 }
 
 async function runCommand(flags: Flags, command: Command): Promise<void> {
-  const { context, adapter, self, perform, finish } = invocationOf(command);
+  const invocation = invocationOf(command);
+  const { adapter, perform, finish } = invocation;
   const { mode, record } = flags;
   refuseConflicts(flags);
   if (record !== undefined) await assertWritable(record, 'The recording');
@@ -91,7 +83,7 @@ async function runCommand(flags: Flags, command: Command): Promise<void> {
   );
   finish(
     outcome.report,
-    () => resultText(context, outcome.report, self),
+    () => resultText(invocation, outcome.report, offerFor(outcome.report)),
     EXIT[outcome.report.verdict],
   );
 

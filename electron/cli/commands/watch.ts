@@ -2,15 +2,15 @@ import { Option, type Command } from 'commander';
 import { assertWritable, writeText } from '#engine/base/files.ts';
 import { shellWord } from '#shared/base/commands.ts';
 import { DEFAULT_MAX_REQUESTS } from '#shared/base/defaults.ts';
+import { code, type OptionalBlock } from '#shared/document/blocks.ts';
 import type { EditorSetup, JobProgress } from '#shared/fronts/jobs.ts';
-import { planUsageLines } from '#shared/report/describe-readings.ts';
 import { describeProgress } from '#shared/report/describe.ts';
 import { exportReport } from '#shared/report/export.ts';
 import { formatOfFile } from '#shared/report/formats.ts';
 import { REHEARSAL_OFFER, describeWatchSpend } from '#shared/spending/notices.ts';
 import { DAY } from '#shared/base/time.ts';
 import { askConsent, consentOf, withCreditsOptions, type CreditsFlags } from '../consent.ts';
-import { EXIT, invocationOf } from '../invocation.ts';
+import { EXIT, invocationOf, type Invocation } from '../invocation.ts';
 import {
   candidateOption,
   clientOptions,
@@ -19,7 +19,7 @@ import {
   numberFrom,
   repeated,
 } from '../options.ts';
-import { missDiffs, nextSteps, reportText } from '../report-text.ts';
+import { resultText } from '../report-text.ts';
 import { repeatedWords, watchScenario, type ScenarioFlags } from '../scenario.ts';
 import { tell, tellOnce } from '../terminal.ts';
 
@@ -51,8 +51,16 @@ function progressPrinter(hasClient: boolean): (progress: JobProgress) => void {
   };
 }
 
+/** What to try after a watch has failed. */
+function offerFor({ self, adapter }: Invocation, words: string[], flags: Flags): OptionalBlock {
+  const same = repeatedWords(words, flags, adapter);
+  if (words.length > 0) return code(`${self} mend ${same}`, 'Find a tested fix, for free:');
+  return flags.mode === 'live' && code(`${self} watch ${same}`, REHEARSAL_OFFER);
+}
+
 async function watchCommand(words: string[], flags: Flags, command: Command): Promise<void> {
-  const { context, adapter, json, self, perform, finish } = invocationOf(command);
+  const invocation = invocationOf(command);
+  const { adapter, json, perform, finish } = invocation;
   const { mode, maxRequests = DEFAULT_MAX_REQUESTS } = flags;
   const hasClient = words.length > 0;
   const scenario = await watchScenario(words, flags, json ? 'stderr' : 'stdout');
@@ -69,20 +77,8 @@ async function watchCommand(words: string[], flags: Flags, command: Command): Pr
   for (const path of out)
     await writeText(path, exportReport(report, formatOfFile(path) ?? 'md'), 'The report');
 
-  const [action, offered] = hasClient
-    ? ['mend', 'Find a tested fix, for free:']
-    : ['watch', mode === 'live' && REHEARSAL_OFFER];
-  const offer =
-    report.verdict === 'failed' &&
-    offered &&
-    `${offered} ${self} ${action} ${repeatedWords(words, flags, adapter)}`;
-  const text = (): string =>
-    `\n${reportText(report, [
-      ...missDiffs(context, report),
-      { title: 'Plan usage', lines: mode === 'live' ? planUsageLines(report) : [] },
-      nextSteps(report, self, [offer]),
-    ])}`;
-  finish(report, text, EXIT[report.verdict]);
+  const offer = report.verdict === 'failed' && offerFor(invocation, words, flags);
+  finish(report, () => `\n${resultText(invocation, report, offer)}`, EXIT[report.verdict]);
 }
 
 export function addWatch(program: Command): void {

@@ -5,7 +5,7 @@ import { SECRET_PROMPT, SessionFile, toLines } from '#fixtures/logs.ts';
 import { usage } from '#fixtures/messages.ts';
 import { test } from '#fixtures/test.ts';
 import { parseSince } from '#shared/audit/since.ts';
-import { toMarkdown } from '#shared/report/markdown.ts';
+import { exportReport } from '#shared/report/export.ts';
 import { DAY, HOUR } from '#shared/base/time.ts';
 import { saveReading } from '../history/history.ts';
 
@@ -143,7 +143,7 @@ test('an import gets the same summary, and its Markdown stays fit to paste', asy
     keep(operator, String(file), session(DAY).grow(200).lines);
   const report = JSON.parse((await operator.cli(['import', '--json', '.claude/projects'])).stdout);
   expect(report.summary.totals).toEqual((await audit(operator)).totals);
-  expect(toMarkdown(report).length).toBeLessThan(20_000);
+  expect(exportReport(report, 'md').length).toBeLessThan(20_000);
 });
 
 test('a live run notes other requests between its readings, and none of its own', async ({

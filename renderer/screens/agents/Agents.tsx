@@ -1,17 +1,18 @@
 import { useState, type JSX } from 'react';
 import type { AgentReport } from '#shared/agents/probe.ts';
-import { messageFor } from '#shared/messages/fault.ts';
+import { probeLines } from '#shared/agents/describe.ts';
+import { agentsTable, probeVerdict } from '#shared/agents/document.ts';
+import { blocksOf, list } from '#shared/document/blocks.ts';
 import type { AgentView } from '#shared/fronts/ipc.ts';
-import { isAlert } from '#shared/spending/alerts.ts';
-import { statusLabel } from '#shared/base/text.ts';
 import { formatLocal } from '#shared/base/time.ts';
 import { Button } from '../../components/Button.tsx';
 import { DeleteButton, Dialog } from '../../components/Dialog.tsx';
+import { Document } from '../../components/Document.tsx';
 import { Export } from '../../components/Export.tsx';
-import { Notice, Pending, Problem, Remedy } from '../../components/Notice.tsx';
+import { Pending, Problem } from '../../components/Notice.tsx';
 import { Page } from '../../components/Page.tsx';
-import { toneOf } from '../../components/Status.tsx';
-import { DataTable, Fold, Lines } from '../../components/content.tsx';
+import { Table } from '../../components/Table.tsx';
+import { Fold } from '../../components/content.tsx';
 import { Choice } from '../../components/fields.tsx';
 import { ask, useAction, useReply } from '../../state/api.ts';
 import { hasWorkInProgress, useFlow } from '../../state/flow.ts';
@@ -28,14 +29,14 @@ function Details({
   agent: AgentView;
   onProbed: (report: AgentReport) => void;
 }): JSX.Element {
-  const { key, report, form, lines } = agent;
+  const { key, report, form } = agent;
   const { perform, error } = useAction();
   const when = report.probed_at ? `probed ${formatLocal(report.probed_at)}` : 'not probed';
 
   return (
     <Fold title={`${report.descriptor.name}, ${when}`}>
       <code>{form.commandLine}</code>
-      {lines.length > 0 && <Lines lines={lines} />}
+      <Document blocks={blocksOf([list(probeLines(report))])} />
       {!report.built_in && (
         <>
           <Capability
@@ -83,23 +84,12 @@ function ExportAgents(): JSX.Element {
 }
 
 function Outcome({ latest, agents }: { latest: AgentReport; agents: AgentView[] }): JSX.Element {
-  const { verdict, reason, descriptor, probed_at, warnings } = latest;
-  const isStored = agents.some(({ report }) => report.probed_at === probed_at);
-  const alerts = warnings.filter(isAlert);
+  const isStored = agents.some(({ report }) => report.probed_at === latest.probed_at);
   return (
-    <Notice tone={toneOf(alerts.length > 0 ? 'inconclusive' : (verdict ?? ''))}>
-      {reason && <h2>{`${statusLabel(verdict ?? '')}: the probe of ${descriptor.name}`}</h2>}
-      <Remedy
-        message={
-          reason ? messageFor(reason, 'window') : `${descriptor.name} answered both prompts.`
-        }
-        command={reason?.command}
-      />
-      {alerts.map(({ message }) => (
-        <p key={message}>{message}</p>
-      ))}
-      {reason && !isStored && <p>Whatever an earlier probe found is kept below.</p>}
-    </Notice>
+    <div className="stack tight">
+      <Document blocks={[probeVerdict(latest)]} />
+      {latest.reason && !isStored && <p>Whatever an earlier probe found is kept below.</p>}
+    </div>
   );
 }
 
@@ -127,7 +117,7 @@ export function Agents(): JSX.Element {
       <div aria-live="polite">
         {latest && !isProbing && <Outcome latest={latest} agents={data?.agents ?? []} />}
       </div>
-      {data && <DataTable label="What agents report" table={data.table} />}
+      {data && <Table table={agentsTable(data.agents.map(({ report }) => report))} />}
       <div>
         {data?.agents.map((agent) => (
           <Details key={agent.key} agent={agent} onProbed={setLatest} />

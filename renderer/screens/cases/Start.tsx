@@ -1,12 +1,13 @@
 import type { JSX } from 'react';
 import { plural } from '#shared/base/figures.ts';
+import { table } from '#shared/document/blocks.ts';
 import { CASES, caseName, plannedCases, plannedRequests } from '#shared/procedure/cases.ts';
 import { describeSpend, describeStops } from '#shared/procedure/spend.ts';
 import { Button } from '../../components/Button.tsx';
 import { Notice } from '../../components/Notice.tsx';
 import { Page } from '../../components/Page.tsx';
+import { Table } from '../../components/Table.tsx';
 import { ThreadWarnings } from '../../components/ThreadWarnings.tsx';
-import { DataTable } from '../../components/content.tsx';
 import { useFlow } from '../../state/flow.ts';
 import { useProcedure, useThread } from '../../state/procedure.ts';
 import { startRun } from '../../state/runs.ts';
@@ -17,6 +18,7 @@ export function Start(): JSX.Element {
   const spend = describeSpend(procedure, useThread());
   const isLive = options.mode === 'live';
   const cases = plannedCases(procedure).map((id) => ({ id }));
+  const head = ['Case', 'What it does', 'Cache policy', 'Requests'];
   const rows = cases.map(({ id }, index) => {
     const { purpose, policy, prompts } = CASES[id];
     return [caseName(cases, index), purpose, policy, String(prompts)];
@@ -35,10 +37,7 @@ export function Start(): JSX.Element {
         </Button>
       }
     >
-      <DataTable
-        label="Planned cases"
-        table={{ head: ['Case', 'What it does', 'Cache policy', 'Requests'], rows, firstFigure: 3 }}
-      />
+      <Table table={table('Planned cases', { head, rows, firstFigure: 3 })} />
       {isLive ? <Notice tone="warning">{spend}</Notice> : <ThreadWarnings />}
     </Page>
   );

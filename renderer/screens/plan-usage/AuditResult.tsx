@@ -2,12 +2,14 @@
 import { useState, type JSX } from 'react';
 import type { AuditView, Span } from '#shared/audit/audit.ts';
 import type { SessionTally } from '#shared/audit/schema.ts';
-import { auditSections, breakdownsOf, sessionName } from '#shared/report/describe-audit.ts';
+import type { Link } from '#shared/document/table.ts';
+import { auditBlocks, sessionName } from '#shared/report/audit-document.ts';
 import { Button } from '../../components/Button.tsx';
+import { Document } from '../../components/Document.tsx';
 import { Export } from '../../components/Export.tsx';
 import { Pending } from '../../components/Notice.tsx';
 import { Requests } from '../../components/Requests.tsx';
-import { DataTable, Fold, Sections } from '../../components/content.tsx';
+import { Fold } from '../../components/content.tsx';
 import { useReply } from '../../state/api.ts';
 
 function SessionRequests({ session, span }: { session: string; span: Span }): JSX.Element {
@@ -50,31 +52,21 @@ export function AuditResult({
       </section>
     );
 
-  const openers: Record<string, ((name: string, row: number) => void) | undefined> = {
-    Day: (day) => day !== 'undated' && onChoose(spanOfDay(day)),
-    Session: (_, row) => setOpened(audit.sessions[row]),
-  };
+  function open({ to, id }: Link): void {
+    if (to === 'day') onChoose(spanOfDay(id));
+    else setOpened(audit.sessions.find(({ session }) => session === id));
+  }
+
   return (
     <>
-      <Sections sections={auditSections(audit)} />
-      <div className="tallies">
-        {breakdownsOf(audit, projectNames, pages).map(({ title, table, hasMore }) => {
-          const open = openers[table.head[0] ?? ''];
-          return (
-            <Fold key={table.head[0]} title={title} open={Boolean(open)}>
-              <DataTable
-                label={title}
-                table={table}
-                onOpen={open && ((row) => open(table.rows[row]?.[0] as string, row))}
-              />
-              {hasMore && <Button onClick={() => setPages(pages + 1)}>Show more</Button>}
-            </Fold>
-          );
-        })}
-        <Fold title="Markdown, with aliases for projects and sessions">
-          <Export document={{ of: 'audit', span, format: 'md' }} />
-        </Fold>
-      </div>
+      <Document
+        blocks={auditBlocks(audit, { projectNames, pages })}
+        onOpen={open}
+        onMore={() => setPages(pages + 1)}
+      />
+      <Fold title="Markdown, with aliases for projects and sessions">
+        <Export document={{ of: 'audit', span, format: 'md' }} />
+      </Fold>
     </>
   );
 }

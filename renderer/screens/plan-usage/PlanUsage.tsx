@@ -1,7 +1,7 @@
 import { useState, type JSX } from 'react';
 import { ALL_TIME, type Span } from '#shared/audit/audit.ts';
 import type { StoredReading } from '#shared/plan-usage/reading.ts';
-import { AUDIT_LIMITS, describeTotals } from '#shared/report/describe-audit.ts';
+import { describeTotals } from '#shared/report/audit-document.ts';
 import { DAY } from '#shared/base/time.ts';
 import { Button } from '../../components/Button.tsx';
 import { UsageSettingsLink } from '../../components/CreditsQuestion.tsx';
@@ -123,7 +123,6 @@ export function PlanUsage(): JSX.Element {
       {view && hasTokens && (
         <AuditResult key={`${span.from} ${span.to}`} {...{ view, span }} onChoose={setChosen} />
       )}
-      {hasTokens && <small>{AUDIT_LIMITS}</small>}
       {usage && <Readings readings={usage.readings} />}
     </Page>
   );

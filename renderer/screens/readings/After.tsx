@@ -24,7 +24,7 @@ function ChangeCard({ change }: { change: Change }): JSX.Element {
       <strong>{capitalize(range)}</strong>
       <small>
         {why && `${capitalize(why)}. `}
-        From {source === 'operator' ? 'your' : 'the runtime’s'} readings
+        From {source === 'operator' ? 'your' : 'Claude Code’s'} readings
         {after_taken_at && `, by ${formatLocal(after_taken_at)}`}.{' '}
         {caveats.map(({ message }) => message).join(' ')}
       </small>
@@ -87,7 +87,7 @@ export function After({ report }: { report: Report }): JSX.Element {
       </div>
       {own.length > 0 && <ReadingList readings={own} />}
       {runtimes.length > 0 && (
-        <Fold title="The runtime’s own readings">
+        <Fold title="Claude Code’s own readings">
           <ReadingList readings={runtimes} />
         </Fold>
       )}

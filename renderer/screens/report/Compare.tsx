@@ -1,14 +1,13 @@
 import { useState, type JSX } from 'react';
+import { comparisonDocument } from '#shared/comparison/compare.ts';
 import { describeVersions } from '#shared/report/describe.ts';
 import type { Report } from '#shared/report/schema.ts';
-import { statusLabel } from '#shared/base/text.ts';
 import { formatLocal } from '#shared/base/time.ts';
 import { Button } from '../../components/Button.tsx';
 import { Dialog } from '../../components/Dialog.tsx';
+import { Document } from '../../components/Document.tsx';
 import { Export } from '../../components/Export.tsx';
-import { Notice, Pending, Problem } from '../../components/Notice.tsx';
-import { toneOf } from '../../components/Status.tsx';
-import { DataTable } from '../../components/content.tsx';
+import { Pending, Problem } from '../../components/Notice.tsx';
 import { Field, TextField } from '../../components/fields.tsx';
 import { useReply } from '../../state/api.ts';
 
@@ -17,13 +16,7 @@ function Result(pair: { baseline: string; run: string }): JSX.Element {
   if (!data) return <Problem error={error} />;
   return (
     <>
-      <Notice tone={toneOf(data.result)}>
-        <h3>{statusLabel(data.result)}</h3>
-        {[...data.obstacles, ...data.evidence].map((line) => (
-          <p key={line}>{line}</p>
-        ))}
-      </Notice>
-      <DataTable label="Comparison" table={data.table} />
+      <Document blocks={comparisonDocument(data).blocks} />
       <Export document={{ of: 'comparison', ...pair, format: 'md' }} />
     </>
   );

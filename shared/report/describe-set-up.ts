@@ -1,0 +1,43 @@
+// What a run was made with, in words.
+import { formatShare, plural } from '../base/figures.ts';
+import { formatUtc } from '../base/time.ts';
+import { caseName } from '../procedure/cases.ts';
+import { ADAPTER_SOURCES, describeSpending } from './describe.ts';
+import type { Report } from './schema.ts';
+
+function describeAgent({ runtime, descriptor }: Report): string {
+  const source = runtime.adapter_source ? ` (${ADAPTER_SOURCES[runtime.adapter_source]})` : '';
+  return `Agent: ${descriptor.name}${source}, reportsTokenUsage ${descriptor.reportsTokenUsage}; Node.js ${runtime.node ?? 'unknown'}`;
+}
+
+function procedureLines(report: Report): string[] {
+  const { thread, requests, options, cases } = report;
+  if (!thread) return [];
+  const tools = thread.tools ? ` with ${plural(thread.tools, 'tool')}` : '';
+  const policies = cases.map((one, index) => `${caseName(cases, index)}: ${one.cache_policy}`);
+  return [
+    `Model requests: ${requests.begun} begun, ${requests.planned} planned. Time limit: ${options.timeout_seconds} s a request`,
+    `Thread: ${thread.kind === 'own' ? 'your own' : 'built in'}, ${plural(thread.characters, 'character')}${tools}, digest ${thread.digest}`,
+    'Reconstruction: messages in a titled transcript, opened by session/load in a new process',
+    `Session options: ${report.session_options.join(', ')}`,
+    `Cache policy of ${policies.join('; ')}`,
+  ];
+}
+
+export function setUpLines(report: Report): string[] {
+  const { runtime, options, spending } = report;
+  const lines = [
+    `Run ${report.id}, started ${formatUtc(report.started_at)}, with ACP Qualify ${report.console_version}`,
+  ];
+  if (report.recorded_from) lines.push(`Recorded from a ${report.recorded_from} run`);
+  if (report.kind !== 'import') lines.push(describeAgent(report));
+  if (report.mode === 'live') {
+    lines.push(
+      `Plan: ${runtime.plan ?? 'unknown'}. Usage credits: ${options.credits ?? 'not stated'} according to you, ${report.credits_switch} according to Claude Code`,
+    );
+  }
+  if (spending) lines.push(`Requests: ${describeSpending(spending)}`);
+  else if (options.max_requests !== undefined)
+    lines.push(`Requests: at most ${options.max_requests}`);
+  return [...lines, `Reuse needed: ${formatShare(options.min_reuse)}`, ...procedureLines(report)];
+}

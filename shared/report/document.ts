@@ -1,0 +1,126 @@
+// A run's report as a document: the verdict, the picture, the findings, and then the details.
+import { formatCount } from '../base/figures.ts';
+import {
+  blocksOf,
+  code,
+  documentOf,
+  fold,
+  list,
+  paragraph,
+  section,
+  verdict,
+  type Block,
+  type DiffBlock,
+  type Document,
+} from '../document/blocks.ts';
+import { differenceSection } from '../document/diff.ts';
+import type { Front } from '../messages/advice.ts';
+import { isAlert } from '../spending/alerts.ts';
+import { describeTotals, importBreakdowns } from './audit-document.ts';
+import { caseTable } from './case-table.ts';
+import {
+  arePromptsWorthALook,
+  caseLines,
+  continuationLines,
+  promptLines,
+  runtimeTotalLines,
+} from './describe-cases.ts';
+import { describePromptParts, findingBlock, predictionLines } from './describe-findings.ts';
+import { describeReading, planUsageLines } from './describe-readings.ts';
+import { setUpLines } from './describe-set-up.ts';
+import { headline, notTriedLines, outcome, subject } from './describe.ts';
+import { LISTED_ROWS, requestTable } from './requests.ts';
+import type { Report } from './schema.ts';
+
+const TITLE = 'ACP Qualify';
+
+export interface ReportOptions {
+  /** Whether advice names the command line's flags or the window's controls. */
+  front?: Front;
+  /** Lists every request and every detail, however many there are. */
+  isWhole?: boolean;
+  /** The scrubbed command that was watched. No report holds it. */
+  command?: string;
+  /** Where the prompts of misses first differ. No report holds these either. */
+  diffs?: DiffBlock[];
+}
+
+export function reportVerdict(report: Report, front: Front): Block {
+  // A pass with an alert about spending must not look green.
+  const isTainted = report.verdict === 'passed' && report.warnings.some(isAlert);
+  return verdict({
+    status: isTainted ? 'inconclusive' : report.verdict,
+    headline: headline(report),
+    subject: subject(report),
+    evidence: [report.evidence],
+    reasons: [outcome(report, front)],
+    command: report.reason?.command,
+  });
+}
+
+/** The three cases say it all in their own table, unless a conversation grew as well. */
+function areRequestsDetail({ cases, options }: Report): boolean {
+  return cases.length > 0 && !options.grow;
+}
+
+/** What there is to know or do about a run, beyond its verdict and its counters. */
+function highlights(report: Report, front: Front, diffs: DiffBlock[]): Block[] {
+  const { summary, findings, warnings } = report;
+  const unsaid = warnings.filter((warning) => !isAlert(warning));
+  return blocksOf([
+    summary &&
+      summary.totals.requests > 0 &&
+      section('Tokens', [paragraph(describeTotals(summary))]),
+    section('Findings', findings.map(findingBlock)),
+    ...diffs.map(differenceSection),
+    section('The simulator’s prediction', [list(predictionLines(report))]),
+    section('Native continuation', [list(continuationLines(report))]),
+    section('Plan usage', [list(planUsageLines(report))]),
+    section('Not tried', [list(notTriedLines(report, front))]),
+    section('Warnings', [list(unsaid.map(({ message }) => message))]),
+    section('Note', [list(report.note ? [report.note] : [])]),
+  ]);
+}
+
+function details(report: Report, front: Front, isWhole: boolean): Block[] {
+  function listed(lines: string[]): Block[] {
+    const more = lines.length - LISTED_ROWS;
+    if (isWhole || more <= 0) return [list(lines)];
+    const rest = `The JSON export has ${formatCount(more)} more.`;
+    return [list([...lines.slice(0, LISTED_ROWS), rest])];
+  }
+
+  const isWindow = front === 'window';
+  // The window draws the prompts that are worth a look, and has the room to show every caveat.
+  const prompts = arePromptsWorthALook(report) && !isWindow ? section : fold;
+  const caveats = isWindow ? section : fold;
+  const parts = report.prompt_parts ? [describePromptParts(report.prompt_parts)] : [];
+  return [
+    prompts('Prompts', listed([...parts, ...promptLines(report)])),
+    fold('Readings', listed(report.plan_usage.readings.map(describeReading))),
+    fold('Requests and answers', listed(caseLines(report))),
+    fold('Claude Code’s own totals', listed(runtimeTotalLines(report))),
+    fold('Set-up', listed(setUpLines(report))),
+    caveats('What this does not prove', listed(report.not_proven)),
+  ];
+}
+
+export function reportDocument(report: Report, options: ReportOptions = {}): Document {
+  const { front = 'terminal', isWhole = false, command, diffs = [] } = options;
+  const requests = requestTable(report, isWhole);
+  const isDetail = areRequestsDetail(report);
+  const picture = [caseTable(report), !isDetail && requests];
+  const foldedRequests = isDetail && fold('Each request', [requests]);
+  // The window shows a run's progress in place of a verdict, and judges nothing before the end.
+  if (front === 'window' && report.verdict === 'running')
+    return documentOf(TITLE, [...picture, foldedRequests]);
+  return documentOf(TITLE, [
+    reportVerdict(report, front),
+    command !== undefined && code(command, 'The command was:'),
+    ...picture,
+    ...highlights(report, front, diffs),
+    ...(report.summary ? importBreakdowns(report.summary) : []),
+    foldedRequests,
+    ...details(report, front, isWhole),
+  ]);
+}
