@@ -91,6 +91,11 @@ test('one button finds a fix, which stays in view meanwhile and in the history a
   const desktop = await launch();
   await desktop.answerMessageBoxes(1);
   await desktop.watch('Rehearsal', COMMAND);
+  await desktop.isOn('Failed (rehearsal)');
+  // The form now holds a scenario that would pass, which the fix must not be tested on.
+  await desktop.click('Releases');
+  await desktop.fill('Command', `CLAUDE_CODE_TOTAL_TOKENS_REMINDER=off ${COMMAND}`);
+  await desktop.click('Qualify');
   await desktop.click('Find a fix');
   await desktop.isOn('Find a fix');
   await desktop.click('History');
@@ -110,4 +115,30 @@ test('one button finds a fix, which stays in view meanwhile and in the history a
   await next.click(/^Mend/);
   await next.unfold('Markdown for a pull request');
   expect(await next.save('Markdown')).toContain('## ACP Qualify: A fix was found');
+});
+
+test('a stored command asks for its secret, and is confirmed before it runs again', async ({
+  desktop,
+  operator,
+}) => {
+  await operator.watch(['node', REBUILDER, '{"queries":2}', '--api-key', 'hunter2-hunter2']);
+  const asked = await desktop.answerMessageBoxes(0);
+  await desktop.click('History');
+  await desktop.click(/^Failed rehearsal watch/);
+  await desktop.click('3 Your client');
+  await desktop.click('Find a fix');
+  const dialog = desktop.page.getByRole('dialog');
+  await dialog.getByRole('button', { name: 'Continue' }).click();
+  await expect(dialog).toContainText('was not stored in full');
+  await dialog.getByRole('textbox').fill('hunter3');
+  await dialog.getByRole('button', { name: 'Continue' }).click();
+  await desktop.sees('nothing was started');
+  expect(await asked()).toEqual([expect.stringContaining('"--api-key" "hunter3"')]);
+  expect(operator.context.store.searches.list()).toEqual([]);
+
+  await desktop.click('Try again');
+  await desktop.click('1 Mode and client');
+  await expect(desktop.page.getByLabel('Command', { exact: true })).toHaveValue(
+    /--api-key hunter3$/,
+  );
 });

@@ -7,13 +7,12 @@ import { addAudit } from './commands/audit.ts';
 import { addCheck } from './commands/check.ts';
 import { addHistory } from './commands/history.ts';
 import { addImport } from './commands/import.ts';
-import { addMend } from './commands/mend.ts';
 import { addObserve } from './commands/observe.ts';
 import { addProbe } from './commands/probe.ts';
 import { addRelay } from './commands/relay.ts';
 import { addReleases, useRelease } from './commands/releases.ts';
 import { addRun } from './commands/run.ts';
-import { addSurveys } from './commands/surveys.ts';
+import { addMend, addSweepAndBisect } from './commands/searches.ts';
 import { addWatch } from './commands/watch.ts';
 import { EXIT, type GlobalOptions } from './invocation.ts';
 import { repeated } from './options.ts';
@@ -58,7 +57,7 @@ for (const add of [
   addMend,
   addRelay,
   addRun,
-  addSurveys,
+  addSweepAndBisect,
   addAudit,
   addImport,
   addReleases,

@@ -1,8 +1,9 @@
 // A scenario, as the flags and the words after "--" give it. Files are read, and input is refused,
 // before any question is asked or any release installed.
 import { homedir } from 'node:os';
+import { resolve } from 'node:path';
 import { readReplies, readThread } from '#engine/base/files.ts';
-import type { JobSpec } from '#engine/jobs/job.ts';
+import type { ProcedureScenario, WatchScenario } from '#engine/jobs/spec.ts';
 import { threadToSend } from '#engine/sources/procedure/input.ts';
 import type { ClientCommand } from '#engine/sources/watch/client.ts';
 import { placesToCopy } from '#engine/sources/watch/home/copy.ts';
@@ -32,7 +33,7 @@ function commonOf({ candidate, minReuse, timeout }: ScenarioFlags): {
   return { candidate, min_reuse: minReuse, timeout_seconds: timeout };
 }
 
-export async function procedureScenario(flags: ScenarioFlags): Promise<JobSpec<'procedure'>> {
+export async function procedureScenario(flags: ScenarioFlags): Promise<ProcedureScenario> {
   const {
     mode,
     expect,
@@ -55,7 +56,8 @@ export async function procedureScenario(flags: ScenarioFlags): Promise<JobSpec<'
     continuation,
     rebuild_context,
   };
-  return { kind: 'procedure', request, thread, accountIdle };
+  const threadFile = flags.thread && resolve(flags.thread);
+  return { kind: 'procedure', request, thread, threadFile, accountIdle };
 }
 
 /** A second path after one --copy, as from a shell's wildcard, would be started as the client. */
@@ -70,7 +72,7 @@ export async function watchScenario(
   words: string[],
   flags: ScenarioFlags,
   output: ClientCommand['output'],
-): Promise<JobSpec<'watch'>> {
+): Promise<WatchScenario> {
   refuseStrayPath(words, flags);
   const [command, ...args] = words;
   const { runtimeEnv: runtime_env = [], maxRequests: max_requests, accountIdle } = flags;
@@ -92,6 +94,7 @@ export async function watchScenario(
     client,
     copies: flags.copy && placesToCopy(flags.copy, process.cwd(), homedir()),
     replies,
+    repliesFile: flags.replies && resolve(flags.replies),
     accountIdle,
   };
 }

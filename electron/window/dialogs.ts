@@ -1,6 +1,6 @@
 // Paths and programs reach the engine through these dialogs or a drop, and in no other way.
 import { dialog, type BrowserWindow } from 'electron';
-import type { GivenAgent } from '#shared/agents/descriptor.ts';
+import type { Environment } from '#engine/platform/system.ts';
 
 /** Linux ignores `showHiddenFiles`, so `defaultPath` is what leads into a hidden folder there. */
 export async function askPathsToOpen(
@@ -33,18 +33,21 @@ export async function askPathToSave(
   return canceled ? undefined : filePath;
 }
 
+/** Quoted and escaped, so that no word can hide behind blank lines or invisible characters. */
+export function quoted(word: string): string {
+  return JSON.stringify(word).replace(
+    /\p{C}/gu,
+    (hidden) => `\\u{${hidden.codePointAt(0)?.toString(16)}}`,
+  );
+}
+
 export async function confirmCommand(
   window: BrowserWindow,
-  { command, args, env = {} }: Pick<GivenAgent, 'command' | 'args' | 'env'>,
+  { command, args, env = {} }: { command: string; args: string[]; env?: Environment },
   consequence: string,
 ): Promise<boolean> {
-  // Quoted and escaped, so that no word can hide behind blank lines or invisible characters.
   const words = [...Object.entries(env).map((pair) => pair.join('=')), command, ...args].map(
-    (word) =>
-      JSON.stringify(word).replace(
-        /\p{C}/gu,
-        (hidden) => `\\u{${hidden.codePointAt(0)?.toString(16)}}`,
-      ),
+    quoted,
   );
   const { response } = await dialog.showMessageBox(window, {
     type: 'warning',

@@ -1,37 +1,62 @@
 // A scenario, as the page shows it and with the files that the operator chose.
 import { expandHome } from '#engine/base/home.ts';
-import type { Scenario } from '#engine/jobs/scenario.ts';
+import type { Scenario, WatchScenario } from '#engine/jobs/spec.ts';
 import type { ClientCommand } from '#engine/sources/watch/client.ts';
 import { placesToCopy } from '#engine/sources/watch/home/copy.ts';
 import { parseCommandLine } from '#shared/agents/command-line.ts';
 import type { Shown } from '#shared/fronts/ipc.ts';
 import type { Consent } from '#shared/spending/consent.ts';
 import { TOOLS_REALLY_RUN } from '#shared/spending/notices.ts';
-import { confirmCommand } from './dialogs.ts';
-import { WindowEngine } from './window-engine.ts';
-
-type ShownWatch = Extract<Shown, { commandLine: string }>;
+import { confirmCommand, quoted } from './dialogs.ts';
+import type { WindowEngine } from './window-engine.ts';
 
 /** In memory only: any program can write to the store. */
 const confirmed = new Set<string>();
 
-/** Undefined for a blank line, and null unless the operator lets the command run. */
-async function confirmedClient(
-  { window, home, files }: WindowEngine,
-  { commandLine, mode }: ShownWatch,
-  copies: string[],
-): Promise<ClientCommand | undefined | null> {
+/** Undefined for a blank line. */
+function clientOf({ home, files }: WindowEngine, commandLine: string): ClientCommand | undefined {
   const { command, args = [], env } = parseCommandLine(commandLine);
   if (command === undefined) return undefined;
-  const [program = '', ...rest] = [command, ...args].map((word) => expandHome(word, home));
-  const client = { command: program, args: rest, env, cwd: files.paths.folder ?? home };
-  const key = JSON.stringify([client, mode, copies]);
-  const copied = copies.map((place) => JSON.stringify(`~/${place}`)).join(', ');
-  const given = copied ? `, with copies of ${copied}` : '';
-  const consequence = `It runs in ${client.cwd}${given}. ${mode === 'live' ? 'Its prompts spend your plan’s allowance.' : TOOLS_REALLY_RUN}`;
-  if (!confirmed.has(key) && !(await confirmCommand(window, client, consequence))) return null;
-  confirmed.add(key);
-  return { ...client, output: 'progress' };
+  return {
+    command: expandHome(command, home),
+    args: args.map((word) => expandHome(word, home)),
+    env,
+    cwd: files.paths.folder ?? home,
+    output: 'progress',
+  };
+}
+
+/** Everything else that decides which programs run, and on what. */
+function consequenceOf({ cwd }: ClientCommand, scenario: WatchScenario): string {
+  const { request, adapter, copies = [] } = scenario;
+  const { mode, runtime_env = [], own_programs } = request;
+  const copied = copies.map((place) => quoted(`~/${place}`)).join(', ');
+  const sentences = [
+    copied ? `It runs in ${cwd}, with copies of ${copied}.` : `It runs in ${cwd}.`,
+    adapter && `Its adapter is ${quoted(adapter)}.`,
+    runtime_env.length > 0 && `Claude Code gets ${runtime_env.map(quoted).join(', ')}.`,
+    mode === 'rehearsal' && own_programs && 'Your own MCP servers and hooks run too.',
+    mode === 'live' ? 'Its prompts spend your plan’s allowance.' : TOOLS_REALLY_RUN,
+  ];
+  return sentences.filter(Boolean).join(' ');
+}
+
+/** Asks in a native dialog, unless the scenario has no command. */
+export async function confirmScenario(
+  { window }: WindowEngine,
+  scenario: Scenario,
+): Promise<boolean> {
+  if (scenario.kind !== 'watch' || !scenario.client) return true;
+  return confirmCommand(window, scenario.client, consequenceOf(scenario.client, scenario));
+}
+
+/** The operator is not asked twice about the very same thing that they typed. */
+async function confirmOnce(engine: WindowEngine, scenario: WatchScenario): Promise<boolean> {
+  const { client } = scenario;
+  if (!client) return true;
+  const key = JSON.stringify([client, consequenceOf(client, scenario)]);
+  if (confirmed.has(key) || (await confirmScenario(engine, scenario))) confirmed.add(key);
+  return confirmed.has(key);
 }
 
 /** Null if the operator declined its command. */
@@ -42,17 +67,25 @@ export async function scenarioOf(
 ): Promise<Scenario | null> {
   const { adapter, files, home } = engine;
   const { thread, recording, replies } = files.contents;
-  if (!('commandLine' in shown))
-    return { kind: 'procedure', adapter, thread, recording, request: { ...shown, ...consent } };
-  const copies = placesToCopy(shown.copy, home, home);
-  const client = await confirmedClient(engine, shown, copies);
-  if (client === null) return null;
-  return {
+  if (!('commandLine' in shown)) {
+    const request = { ...shown, ...consent };
+    return {
+      kind: 'procedure',
+      adapter,
+      thread,
+      threadFile: files.paths.thread,
+      recording,
+      request,
+    };
+  }
+  const scenario: WatchScenario = {
     kind: 'watch',
     adapter,
-    client,
-    copies,
+    client: clientOf(engine, shown.commandLine),
+    copies: placesToCopy(shown.copy, home, home),
     replies: shown.mode === 'live' ? undefined : replies,
+    repliesFile: files.paths.replies,
     request: { ...shown, ...consent },
   };
+  return (await confirmOnce(engine, scenario)) ? scenario : null;
 }

@@ -11,6 +11,7 @@ import {
   type Saved,
 } from '#engine/history/history.ts';
 import { inspectRequests, inspectRun } from '#engine/history/inspect.ts';
+import { searchResult } from '#engine/history/search-result.ts';
 import type { JobControl } from '#engine/context/control.ts';
 import { runJob } from '#engine/jobs/job.ts';
 import type { Environment } from '#engine/platform/system.ts';
@@ -34,7 +35,8 @@ import type { Format } from '#shared/report/formats.ts';
 import type { Report } from '#shared/report/schema.ts';
 import type { RunSummary } from '#shared/report/summary.ts';
 import type { Notice } from '#shared/messages/warnings.ts';
-import type { StoredSearch } from '#shared/trials/searches.ts';
+import type { Search, SearchResult } from '#shared/trials/search.ts';
+import type { Spec } from '#shared/trials/spec.ts';
 
 const OFFERED_RUNS = 200;
 
@@ -89,8 +91,20 @@ export class StoreQueries {
     return this.#context.store.runs.find(id)?.adapter?.release;
   }
 
-  searches(): StoredSearch[] {
+  listSearches(): Search[] {
+    this.#context.store.recover();
     return this.#context.store.searches.list();
+  }
+
+  openSearch(id: string): SearchResult {
+    this.#context.store.recover();
+    return searchResult(this.#context, this.#context.store.searches.get(id));
+  }
+
+  /** Of a watch or a search. */
+  specOf(id: string): Spec | undefined {
+    const { runSpecs, searches } = this.#context.store;
+    return runSpecs.find(id) ?? searches.specOf(id);
   }
 
   deleteSearch(id: string): void {

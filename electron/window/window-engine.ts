@@ -15,6 +15,7 @@ import type { Report } from '#shared/report/schema.ts';
 import { wasStored } from '#shared/report/summary.ts';
 import type { Consent } from '#shared/spending/consent.ts';
 import { ChosenFiles } from './chosen-files.ts';
+import { ResultScenarios } from './result-scenarios.ts';
 import { StoreQueries } from './store-queries.ts';
 import { WindowJobs } from './window-jobs.ts';
 
@@ -25,6 +26,7 @@ export class WindowEngine {
   readonly files: ChosenFiles;
   readonly jobs: WindowJobs;
   readonly queries: BirpcReturn<StoreQueries>;
+  readonly scenarios: ResultScenarios;
   /** It holds for one start of this very run, files and all. */
   agreed: { id: string; terms: unknown; consent: Consent } | undefined;
   /** Files that were dropped on the window, until the page asks for their import. */
@@ -52,6 +54,7 @@ export class WindowEngine {
         timeout: -1,
       },
     );
+    this.scenarios = new ResultScenarios(this.home, (id) => this.queries.specOf(id));
   }
 
   /** The path of an adapter that the operator chose. */

@@ -22,6 +22,7 @@ import { useReply } from '../state/api.ts';
 import { current, kindIn, update, useFlow, type RunState } from '../state/flow.ts';
 import { newRun } from '../state/runs.ts';
 import { Announcer } from './Announcer.tsx';
+import { GapsDialog } from './GapsDialog.tsx';
 import { ModeBanner } from './ModeBanner.tsx';
 import { Rail } from './Rail.tsx';
 import { Work } from './Work.tsx';
@@ -87,6 +88,7 @@ const SCREENS = {
 
 export function App(): JSX.Element {
   const screen = useFlow((flow) => flow.screen);
+  const gapsRequest = useFlow((flow) => flow.gapsRequest);
   const Screen = SCREENS[screen];
 
   return (
@@ -97,6 +99,7 @@ export function App(): JSX.Element {
         {screen === 'qualify' && <ModeBanner />}
         <Screen />
       </div>
+      {gapsRequest && <GapsDialog {...gapsRequest} />}
       <Announcer />
     </div>
   );

@@ -7,9 +7,11 @@ import { importConversations, showJob, showScreen } from './navigation.ts';
 import { beginChecks, cancelWork, follow, newRun } from './runs.ts';
 
 function followJob(job: JobView): void {
-  const isNew = current().jobs[job.kind]?.id !== job.id;
+  const before = current().jobs[job.kind];
+  const isNew = before?.id !== job.id;
   update(({ jobs }) => ({ jobs: { ...jobs, [job.kind]: job }, ...(isNew && { warning: null }) }));
-  if (isNew && job.kind === 'mend') showJob(job);
+  // A search comes on screen as soon as it is stored, which is before its first trial.
+  if (job.search && (isNew || !before?.search)) showJob(job);
   if (job.report) follow(job.report);
   if (!job.isRunning) storeChanged();
 }

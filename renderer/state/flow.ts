@@ -11,6 +11,7 @@ import type { Report } from '#shared/report/schema.ts';
 import type { RunOptions } from '#shared/run/options.ts';
 import type { Consent } from '#shared/spending/consent.ts';
 import type { Readiness } from '#shared/spending/prerequisites.ts';
+import type { Gap } from '#shared/trials/spec.ts';
 import type { Query } from './api.ts';
 import type { Draft } from './drafts.ts';
 
@@ -59,6 +60,13 @@ export type RunState =
   /** One that has ended, or that the command line is running. */
   | { phase: 'shown'; step: ResultStep; id: string; report?: Report };
 
+/** A watch or a search that cannot run again until the user has put back what was scrubbed. */
+export interface GapsRequest {
+  result: string;
+  gaps: Gap[];
+  close: (isFilled: boolean) => void;
+}
+
 export interface Flow {
   screen: Screen;
   run: RunState;
@@ -73,8 +81,9 @@ export interface Flow {
   search: 'sweep' | 'bisect';
   /** The releases to compare, as typed. */
   versions: string;
-  /** The stored search that is on screen. Null for the latest mend. */
-  openedSearch: string | null;
+  /** The id of the search that its screen shows. */
+  openedSearch: string;
+  gapsRequest: GapsRequest | null;
   /** The history's. */
   filter: string;
   choices: Choices;
@@ -112,6 +121,7 @@ export const AT_SETUP: RunState = { phase: 'preparing', step: 'setup', readiness
 const FLEETING = {
   choices: {},
   jobs: {},
+  gapsRequest: null,
   isSaving: false,
   warning: null,
 };
@@ -128,7 +138,7 @@ export const useFlow = create<Flow>()(
       areOptionsUsed: false,
       search: 'bisect',
       versions: '',
-      openedSearch: null,
+      openedSearch: '',
       filter: '',
       accountIdle: false,
       before: null,

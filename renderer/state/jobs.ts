@@ -5,8 +5,7 @@ import type { JobKind } from '#shared/fronts/jobs.ts';
 export const JOBS: Record<JobKind, { name: string; screen: Screen }> = {
   procedure: { name: 'Running the cases', screen: 'qualify' },
   watch: { name: 'Watching your client', screen: 'qualify' },
-  mend: { name: 'Finding a fix', screen: 'search' },
-  survey: { name: 'Comparing releases', screen: 'releases' },
+  search: { name: 'Preparing a search', screen: 'search' },
   install: { name: 'Installing a release', screen: 'releases' },
   import: { name: 'Importing', screen: 'history' },
   audit: { name: 'Reading session files', screen: 'plan-usage' },

@@ -40,15 +40,16 @@ export function showScreen(screen: Screen): void {
   update({ screen, warning: null });
 }
 
-export function showSearch(id: string | null): void {
+export function showSearch(id: string): void {
   update({ screen: 'search', openedSearch: id, warning: null });
 }
 
-export function showJob({ kind, id, report, isRunning }: JobView): void {
-  if (kind === 'mend') showSearch(null);
+export function showJob({ kind, id, report, search, isRunning }: JobView): void {
+  if (search) showSearch(search.id);
   else if (kind === 'procedure' || kind === 'watch')
     show({ phase: isRunning ? 'running' : 'shown', step: 'cases', id, report });
-  else showScreen(JOBS[kind].screen);
+  // A search has nothing to show while its releases are being looked up.
+  else if (kind !== 'search') showScreen(JOBS[kind].screen);
 }
 
 export async function openRun(id: string, step: ResultStep): Promise<void> {

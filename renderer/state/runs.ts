@@ -25,6 +25,7 @@ import {
   shownOptions,
 } from './form.ts';
 import { goTo, show, showJob } from './navigation.ts';
+import { NOT_CONFIRMED, completeSpec, searchFrom } from './result-actions.ts';
 
 export async function checkPrerequisites(): Promise<void> {
   const { run, options } = current();
@@ -73,7 +74,7 @@ export async function startRun(): Promise<void> {
     if (await ask('startRun', { shown: shownOptions(), accountIdle, readingId: before?.id }))
       return;
     show(run);
-    update({ warning: 'The command was not confirmed, so nothing was started.' });
+    update({ warning: NOT_CONFIRMED });
   } catch (error) {
     await rereadFiles().catch(() => {});
     show({ ...run, step: options.mode === 'live' ? 'credits' : run.step, agreedId: undefined });
@@ -81,12 +82,10 @@ export async function startRun(): Promise<void> {
   }
 }
 
-export async function findFix(releases: string[] = []): Promise<void> {
-  try {
-    await ask('mend', { shown: shownOptions('rehearsal'), releases });
-  } catch (error) {
-    update({ warning: messageOf(error) });
-  }
+/** For the watch that is on screen. */
+export async function findFix(): Promise<void> {
+  const { run } = current();
+  if (run.phase === 'shown') await searchFrom(run.id, { kind: 'mend', releases: [] });
 }
 
 /** Takes in the latest report of the run in progress, which need not be on screen. */
@@ -124,23 +123,45 @@ export function newRun(): void {
   void forgetFiles('thread', 'recording', 'replies');
 }
 
-/** The store keeps no command, thread or recording. Returns the one that may no longer be at hand. */
-async function restoreFiles({ id, kind, mode, thread }: Report): Promise<string | false> {
-  if (kind === 'watch') return current().jobs.watch?.id !== id && 'command';
+/** Puts a watch's spec into the form. Returns what the user still has to check there. */
+async function restoreWatch({ id, options }: Report): Promise<string | null> {
+  try {
+    if (!(await completeSpec(id))) return 'The form does not hold that run’s command.';
+    const watch = await ask('adoptWatch', id);
+    update({ choices: watch.choices });
+    setClient({
+      commandLine: watch.commandLine,
+      runtimeEnv: watch.runtime_env.join('\n'),
+      copy: watch.copy.join('\n'),
+      ownPrograms: watch.own_programs,
+      maxRequests: options.max_requests ?? DEFAULT_CLIENT.maxRequests,
+    });
+    if (!watch.otherAdapter) return null;
+    return `That run used the adapter ${watch.otherAdapter}. Choose it again under Prerequisites.`;
+  } catch (error) {
+    return `${messageOf(error)} The form does not hold that run’s command.`;
+  }
+}
+
+/** The store keeps no thread or recording. Returns a warning if one may no longer be at hand. */
+async function restoreFiles({ mode, thread }: Report): Promise<string | null> {
+  const notStored = (what: string): string =>
+    `The ${what} is not stored with a run. Check that it is the one that you mean.`;
   const isAtHand = await ask('isThreadAtHand', {
     digest: thread?.digest ?? '',
     expect: shownExpectation(),
   });
   if (!isAtHand) await forgetFiles('thread');
-  return thread?.kind === 'own' && !isAtHand ? 'thread' : mode === 'replay' && 'recording';
+  if (thread?.kind === 'own' && !isAtHand) return notStored('thread');
+  return mode === 'replay' ? notStored('recording') : null;
 }
 
 /** The same run from its checks on. The agreement is never carried over. */
 export async function runAgain(report: Report, changed: Partial<Options> = {}): Promise<void> {
   const { kind, mode, model, options } = report;
   if (kind === 'import' || kind === 'probe' || mode === 'imported') return;
-  const missing = await restoreFiles(report);
   update({ choices: await ask('useReleaseOf', report.id).catch(() => current().choices) });
+  const warning = await (kind === 'watch' ? restoreWatch(report) : restoreFiles(report));
   const { candidate, min_reuse, timeout_seconds = DEFAULTS.timeout_seconds } = options;
   const procedure = kind === 'procedure' && {
     timeout_seconds,
@@ -149,9 +170,6 @@ export async function runAgain(report: Report, changed: Partial<Options> = {}): 
   update({ kind, areOptionsUsed: true });
   setOptions({ mode, candidate, min_reuse, ...procedure, ...changed });
   show(AT_SETUP);
-  if (missing)
-    update({
-      warning: `The ${missing} is not stored with a run. Check that it is the one that you mean.`,
-    });
+  if (warning) update({ warning });
   else beginChecks();
 }

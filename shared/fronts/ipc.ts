@@ -18,7 +18,8 @@ import type { RunSummary } from '../report/summary.ts';
 import { runRequestSchema, timeoutSchema } from '../run/options.ts';
 import { watchRequestSchema } from '../run/watch-options.ts';
 import { versionSchema } from '../base/schemas.ts';
-import type { StoredSearch } from '../trials/searches.ts';
+import type { Search, SearchResult } from '../trials/search.ts';
+import type { Gap } from '../trials/spec.ts';
 import { consentSchema } from '../spending/consent.ts';
 import type { Readiness } from '../spending/prerequisites.ts';
 import type { Table } from '../document/table.ts';
@@ -37,6 +38,7 @@ export type FileKind = z.infer<typeof fileKind>;
 const adapterChoice = { mode: z.enum(['live', 'rehearsal']), candidate: z.boolean() };
 const span = z.strictObject({ from: z.number(), to: z.number() });
 const pair = { baseline: id, run: id };
+const searchOf = { search: z.enum(['sweep', 'bisect', 'mend']), releases: z.array(id) };
 
 const CONSENT = { credits: true, credits_just_turned_off: true, credits_unverified: true } as const;
 /** The run as the page describes it to the operator. */
@@ -94,6 +96,7 @@ export const REQUESTS = {
   listRuns: z.strictObject({ filter: line, limit: z.int().positive() }),
   listBaselines: z.strictObject({ run: id, filter: line }),
   openRun: id,
+  commandOfRun: id,
   inspectRun: id,
   inspectRequest: z.strictObject({ id, index: z.int() }),
   importFiles: nothing,
@@ -114,15 +117,17 @@ export const REQUESTS = {
   useRelease: versionSchema,
   useReleaseOf: id,
   removeRelease: versionSchema,
-  mend: z.strictObject({ shown: shownOptions, releases: z.array(id) }),
+
   listSearches: nothing,
+  openSearch: id,
   deleteSearch: id,
-  survey: z.strictObject({
-    search: z.enum(['sweep', 'bisect']),
-    versions: z.array(id),
-    resume: z.boolean(),
-    shown: shownOptions,
-  }),
+  startSearch: z.strictObject({ ...searchOf, shown: shownOptions }),
+  // These take the id of a watch or a search, and use the spec that made it.
+  searchFrom: z.strictObject({ ...searchOf, result: id }),
+  resumeSearch: id,
+  adoptWatch: id,
+  listGaps: id,
+  fillGaps: z.strictObject({ result: id, gaps: z.array(z.strictObject({ label: line, text })) }),
 
   listAgents: nothing,
   openDescriptor: nothing,
@@ -152,6 +157,17 @@ export interface Choices {
   recording?: { name: string; procedure: Procedure };
   replies?: { name: string; hasTools: boolean };
   folder?: { name: string };
+}
+
+/** A watch's spec as the form holds it. Its folder and replies are among the choices. */
+export interface AdoptedWatch {
+  commandLine: string;
+  runtime_env: string[];
+  copy: string[];
+  own_programs: boolean;
+  choices: Choices;
+  /** The adapter that it ran on, if that is no longer chosen. Only a dialog can choose it again. */
+  otherAdapter?: string;
 }
 
 /** Of a case or a connection: stored, and never exported. */
@@ -199,6 +215,8 @@ interface Replies {
   /** The id of the new run. */
   importFiles: string | null;
   openRun: Report;
+  /** Scrubbed. Null if none is stored. */
+  commandOfRun: string | null;
   inspectRun: Internals[];
   inspectRequest: BlockDiff | null;
   compareRuns: Comparison & { table: Table };
@@ -209,7 +227,13 @@ interface Replies {
   listReleases: Catalogue;
   useRelease: Choices;
   useReleaseOf: Choices;
-  listSearches: StoredSearch[];
+  listSearches: Search[];
+  openSearch: SearchResult;
+  /** False if the operator declined the command. */
+  searchFrom: boolean;
+  resumeSearch: boolean;
+  adoptWatch: AdoptedWatch;
+  listGaps: Gap[];
   audit: AuditView;
   auditedSession: Report;
 

@@ -1,10 +1,9 @@
 // What a front hears of a job, whatever its kind.
-import type { Mend } from '../trials/mend.ts';
-import type { Survey } from '../trials/survey.ts';
 import type { Report } from '../report/schema.ts';
+import type { Search } from '../trials/search.ts';
 
 export type JobKind =
-  'procedure' | 'watch' | 'import' | 'audit' | 'survey' | 'mend' | 'probe' | 'install' | 'check';
+  'procedure' | 'watch' | 'import' | 'audit' | 'search' | 'probe' | 'install' | 'check';
 
 /** What a client that the watch does not start has to be given. */
 export interface EditorSetup {
@@ -16,8 +15,7 @@ export interface EditorSetup {
 /** Each piece of progress has only the fields that are new. */
 export interface JobProgress {
   report?: Report;
-  survey?: Survey;
-  mend?: Mend;
+  search?: Search;
   /** What is being done now. */
   activity?: string;
   /** Something that the operator may want to stop the job for. */

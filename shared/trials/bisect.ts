@@ -1,34 +1,58 @@
-// The search itself. Positions count from the good end.
+// Halves the releases between one that passes and one that fails. Positions count from the good end.
 import { compare } from 'semver';
-import type { Verdict } from '../messages/reasons.ts';
+import { plural } from '../base/figures.ts';
+import type { Conclusion, Runner } from './search.ts';
+import { onRelease } from './trial.ts';
 
-export type Verdicts = ReadonlyMap<string, Verdict | 'running'>;
-
-/** From `good` to `bad`. If `good` is the newer, the search finds the release that mended it. */
-export function releasesBetween(all: string[], good: string, bad: string): string[] {
-  const sign = compare(good, bad);
-  const inside = all.filter((one) => sign * compare(good, one) > 0 && sign * compare(one, bad) > 0);
-  return [good, ...inside.toSorted((a, b) => -sign * compare(a, b)), bad];
+export interface BisectRange {
+  good: string;
+  bad: string;
+  /** Every release that is known, in any order. */
+  known: string[];
+  is_list_partial: boolean;
 }
 
-/** The last release known to pass, the first known to fail, and all between them. */
-export function suspects(versions: string[], verdicts: Verdicts): string[] {
-  const bad = versions.findIndex((one) => verdicts.get(one) === 'failed');
-  const good = versions.findLastIndex((one, at) => at < bad && verdicts.get(one) === 'passed');
-  return versions.slice(good, bad + 1);
+/** From `good` to `bad`, without those two. If `good` is the newer, the order is backwards. */
+function releasesBetween({ good, bad, known }: BisectRange): string[] {
+  const sign = compare(bad, good);
+  const order = (a: string, b: string): number => sign * compare(a, b);
+  return known.filter((one) => order(good, one) < 0 && order(one, bad) < 0).sort(order);
 }
 
-/** The untried release nearest the middle, which steps around those that could not be judged. */
-export function nextToTry(versions: string[], verdicts: Verdicts): string | undefined {
+/** Of two that are equally near the middle, the first. */
+function middleOf(releases: string[], unjudged: Set<string>): string | undefined {
   const distance = (one: string): number =>
-    Math.abs(versions.indexOf(one) - (versions.length - 1) / 2);
-  return versions
-    .slice(1, -1)
-    .filter((one) => !verdicts.has(one))
-    .toSorted((a, b) => distance(a) - distance(b))[0];
+    Math.abs(releases.indexOf(one) - (releases.length - 1) / 2);
+  return releases.filter((one) => !unjudged.has(one)).sort((a, b) => distance(a) - distance(b))[0];
 }
 
-/** How many more runs it takes at most, if none has to be skipped. */
-export function stepsLeft(versions: string[]): number {
-  return Math.ceil(Math.log2(versions.length - 1));
+export async function bisect(runner: Runner, range: BisectRange): Promise<Conclusion> {
+  let { good, bad } = range;
+  let between = releasesBetween(range);
+  const unjudged = new Set<string>();
+  let middle = middleOf(between, unjudged);
+
+  // Only the ends and the first middle are installed ahead, because any later guess could be in vain.
+  const ends = [
+    { release: good, expected: 'passed', next: bad },
+    { release: bad, expected: 'failed', next: middle },
+  ] as const;
+  for (const { release, expected, next } of ends) {
+    const note = `it should have ${expected}`;
+    const { verdict } = await runner.run(onRelease(release), { note, next });
+    if (verdict !== expected) return { code: 'wrong_end', release, expected };
+  }
+
+  while (middle) {
+    const steps = Math.ceil(Math.log2(between.length + 1));
+    const note = `about ${plural(steps, 'step')} left`;
+    const { verdict } = await runner.run(onRelease(middle), { note });
+    if (verdict === 'passed') good = middle;
+    else if (verdict === 'failed') bad = middle;
+    else unjudged.add(middle);
+    between = releasesBetween({ ...range, good, bad });
+    middle = middleOf(between, unjudged);
+  }
+  const { is_list_partial } = range;
+  return { code: 'narrowed', last_good: good, first_bad: bad, between, is_list_partial };
 }

@@ -1,9 +1,12 @@
 import { expect, test } from 'vitest';
 import { usage } from '#fixtures/messages.ts';
 import { conversationOf } from '#fixtures/runs.ts';
-import { bisectOffer } from './describe-mend.ts';
-import { objectionTo } from './mend.ts';
+import { describeObjection } from './describe.ts';
+import { followUpOf } from './fixes.ts';
+import { mend } from './mend.ts';
 import { describeLineChanges, publishable } from './missing-lines.ts';
+import { ClientFault } from './search.ts';
+import { isSameSetup, measure } from './trial.ts';
 
 const baseline = conversationOf([usage(2, 5000, 0), usage(2, 5000, 100), usage(2, 5100, 100)]);
 const passing = conversationOf([usage(2, 5000, 0), usage(2, 100, 5000), usage(2, 100, 5100)]);
@@ -21,9 +24,9 @@ test.for([
     conversationOf([usage(2, 5000, 0), usage(2, 100, 5000)]),
     'It judged 1 request, and the baseline 2.',
   ],
-  [{ ...passing, findings: [{ cause: 'caching_off' }] }, 'It turned caching off.'],
+  [{ ...passing, findings: [{ cause: 'caching_off', requests: [1] }] }, 'It turned caching off.'],
 ])('a pass counts only if it is the same conversation: %#', ([trial, objection]) => {
-  expect(objectionTo(trial, baseline)).toBe(objection);
+  expect(describeObjection(measure(trial), measure(baseline), 'terminal')).toBe(objection);
 });
 
 test('a line is published without anything of the user’s own', () => {
@@ -52,14 +55,45 @@ test('two releases are compared by their lines’ types and fields', () => {
   ).toBe('new: c; gone: a; with other fields: b');
 });
 
+const trialOf = (report, fields = {}) => ({
+  release: null,
+  changes: [],
+  ...measure(report),
+  adapter: '0.76.0',
+  ...fields,
+});
+
 test('a release that mends it once the model is named is offered for a bisect', () => {
-  const trial = (changes, objection) => ({
-    release: '0.117.1',
-    verdict: 'passed',
-    changes,
-    objection,
+  const otherModel = trialOf(passing, { release: '0.117.1', models: ['claude-haiku-4-5'] });
+  const sameModel = trialOf(passing, { release: '0.117.1', changes: [{}] });
+  const offer = (code, ...trials) =>
+    followUpOf({
+      kind: 'mend',
+      releases: [],
+      conclusion: { code },
+      trials: [trialOf(baseline), ...trials],
+    });
+  expect(offer('unmended', otherModel)).toEqual({ kind: 'mend', releases: ['latest'] });
+  expect(offer('passes', otherModel, sameModel)).toEqual({
+    kind: 'bisect',
+    releases: ['0.117.1', '0.76.0'],
   });
-  const offer = (...trials) => bisectOffer({ trials, before: { adapter: '0.76.0' } });
-  expect(offer(trial([], 'Another model'))).toBeNull();
-  expect(offer(trial([], 'Another model'), trial([{}], null))).toEqual(['0.117.1', '0.76.0']);
+});
+
+test('a fix stands although the client then cannot run on another release', async () => {
+  const remedy = { type: 'variable', name: 'A', value: '1' };
+  const findings = [{ kind: 'miss', fails: true, changes: [remedy] }];
+  const trials = [];
+  async function run(setup) {
+    if (setup.release) throw new ClientFault();
+    if (!trials.some((trial) => isSameSetup(trial, setup)))
+      trials.push(
+        setup.changes.length > 0
+          ? trialOf(passing, setup)
+          : trialOf(baseline, { ...setup, findings }),
+      );
+    return trials.find((trial) => isSameSetup(trial, setup));
+  }
+  const conclusion = await mend({ trials, run }, { asked: [], installed: ['0.77.0'] });
+  expect(trials[conclusion.best].changes).toEqual([remedy]);
 });

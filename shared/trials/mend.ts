@@ -1,163 +1,131 @@
-// The search for a fix: what each trial changes, and what counts as mended.
-import type { RemedyChange } from '../cache/causes.ts';
-import { missesIn, type Finding } from '../cache/findings.ts';
+// Finds the smallest change with which a scenario passes, by trying the remedies of its findings.
+import { rcompare } from 'semver';
 import { unique } from '../base/collections.ts';
-import { plural } from '../base/figures.ts';
-import { baseModel } from '../base/models.ts';
-import { outcome } from '../report/describe.ts';
-import type { Report } from '../report/schema.ts';
-import { isConversation, isMainConversation } from '../requests/request.ts';
-import { OPTIONS } from '../requests/setup.ts';
-import { exactSum, promptTotal, sumOfTokens, type Count, type Tokens } from '../trace/tokens.ts';
-import type { MissingLine } from './missing-lines.ts';
+import { difference } from '../trace/tokens.ts';
+import { fixesAmong, isMendedByRelease, isNewerThanBaseline, mends } from './fixes.ts';
+import { ClientFault, type Conclusion, type Runner } from './search.ts';
+import {
+  isJudged,
+  onRelease,
+  type Trial,
+  type TrialChange,
+  type TrialFinding,
+  type TrialSetup,
+} from './trial.ts';
 
-/** One thing that a trial sets. A release is chosen apart. */
-export type Change = Exclude<RemedyChange, { type: 'release' }>;
-
-export interface TrialSetup {
-  /** Null for the adapter that the baseline had. */
-  release: string | null;
-  changes: Change[];
+export interface MendReleases {
+  /** Each of these is tried. */
+  asked: string[];
+  /** Those that are newer are tried until one mends the scenario. */
+  installed: string[];
 }
 
-/** What a rehearsal of the scenario came to. */
-export interface Measured {
-  run: string;
-  verdict: Report['verdict'];
-  adapter: string | null;
-  claude_code: string | null;
-  lost_tokens: Count;
-  /** Summed over the conversation's requests. */
-  tokens: Tokens;
-  /** Of the first request. */
-  prompt_tokens: Count;
-  unasked_tokens: Count;
+const AS_IT_IS: TrialSetup = { release: null, changes: [] };
+
+function failingIn({ findings }: Trial): TrialFinding[] {
+  return findings.filter(({ fails }) => fails);
 }
 
-export interface Trial extends TrialSetup, Measured {
-  /** Its variables, each as NAME=VALUE. */
-  runtime_env: string[];
-  /** Why it mends nothing, whatever its verdict. */
-  objection: string | null;
-}
-
-export interface Mend {
-  baseline: string;
-  before: Measured;
-  client: string | null;
-  /** The baseline once more, to show that the scenario repeats. */
-  control: Measured | null;
-  trials: Trial[];
-  /** The index of the smallest change that passes. */
-  best: number | null;
-  /** The index of the trial that also ends the waste that fails nothing. */
-  tidied: number | null;
-  /** Why nothing was searched for. */
-  obstacle: string | null;
-  /** Findings for which no change worked, each with its place in the prompt. */
-  untested: string[];
-  /** By adapter version, what a rebuilt transcript lacked. */
-  missing_lines: Record<string, MissingLine[]>;
-  /** Releases that a finding names or that were asked for, and that did not run. */
-  untried_releases: string[];
-  not_tried: string[];
-  cancelled: boolean;
-}
-
-export function measure(report: Report): Measured {
-  const { id, verdict, runtime, findings, model_requests, reuse } = report;
-  const own = model_requests.filter(isConversation);
-  const unasked = findings.filter(({ kind }) => kind === 'unasked');
-  return {
-    run: id,
-    verdict,
-    adapter: runtime.adapter,
-    claude_code: runtime.claude_code,
-    lost_tokens: reuse.of > 0 ? missesIn(findings).lost : null,
-    tokens: sumOfTokens(own),
-    prompt_tokens: own[0] ? promptTotal(own[0]) : null,
-    unasked_tokens:
-      unasked.length > 0 ? exactSum(unasked.map(({ tokens }) => tokens)) : own[0] ? 0 : null,
-  };
-}
-
-export function assignmentsIn(changes: Change[]): string[] {
-  return changes.flatMap((change) =>
-    change.type === 'variable' ? `${change.name}=${change.value}` : [],
-  );
-}
-
-/** By their names within a session's options. */
-export function optionsIn(changes: Change[]): Record<string, string | boolean> {
-  return Object.fromEntries(
-    changes.flatMap((one) =>
-      one.type === 'option' ? [[one.name.slice(OPTIONS.length + 1), one.value]] : [],
-    ),
-  );
-}
-
-/** The same for any order of the changes. */
-export function keyOf({ release, changes }: TrialSetup): string {
-  return [release, ...changes.map((change) => JSON.stringify(change)).sort()].join();
-}
-
-function nameOf(change: Change): string {
+function nameOf(change: TrialChange): string {
   return 'name' in change ? change.name : change.type;
 }
 
-/** For each of these findings, the first way to mend it that is not applied yet. */
-export function nextChanges(findings: Finding[], applied: Change[]): Change[] {
-  const taken = new Set(applied.map(nameOf));
-  const next = findings.flatMap(
-    ({ changes }) =>
-      changes.filter((one) => one.type !== 'release').find((one) => !taken.has(nameOf(one))) ?? [],
-  );
-  return [...new Map(next.map((change) => [nameOf(change), change])).values()];
+/** Adds, for each finding, the first way to mend it that is not applied yet. Null if there is none. */
+function withRemedies({ release, changes }: Trial, findings: TrialFinding[]): TrialSetup | null {
+  const applied = new Set(changes.map(nameOf));
+  const added = new Map<string, TrialChange>();
+  for (const finding of findings) {
+    const remedy = finding.changes
+      .filter((change) => change.type !== 'release')
+      .find((change) => !applied.has(nameOf(change)));
+    if (remedy) added.set(nameOf(remedy), remedy);
+  }
+  return added.size > 0 ? { release, changes: [...changes, ...added.values()] } : null;
 }
 
-export function modelsIn({ model_requests }: Report): string[] {
-  return unique(
-    model_requests
-      .filter(isMainConversation)
-      .flatMap(({ model }) => (model ? baseModel(model) : [])),
-  ).sort();
+function causesOf(trial: Trial): string {
+  return unique(failingIn(trial).map((finding) => JSON.stringify(finding)))
+    .sort()
+    .join();
 }
 
-export function objectionTo(trial: Report, baseline: Report): string | null {
-  const [models, expected] = [trial, baseline].map((one) => modelsIn(one).join(' and '));
-  const uncached = ({ findings }: Report): number =>
-    findings.filter(({ cause }) => cause === 'caching_off').length;
-  if (trial.verdict !== 'passed' && trial.verdict !== 'failed') return outcome(trial);
-  if (models !== expected) return `It answered with ${models}, and not ${expected}.`;
-  if (uncached(trial) > uncached(baseline)) return 'It turned caching off.';
-  return trial.reuse.of < baseline.reuse.of
-    ? `It judged ${plural(trial.reuse.of, 'request')}, and the baseline ${baseline.reuse.of}.`
-    : null;
+function unrepeated(first: Trial, second: Trial): Conclusion | null {
+  const code = 'unrepeated';
+  if (first.verdict !== second.verdict) return { code, difference: 'verdict' };
+  if (first.judged_requests !== second.judged_requests)
+    return { code, difference: 'judged_requests' };
+  if (causesOf(first) !== causesOf(second)) return { code, difference: 'causes' };
+  return null;
 }
 
-/** Why a second run of the same set-up is no repeat of the first. */
-export function unrepeated(first: Report, second: Report): string | null {
-  const causes = ({ findings }: Report): string =>
-    unique(findings.flatMap(({ fails, message }) => (fails ? message : [])))
-      .sort()
-      .join();
-  const difference =
-    first.verdict !== second.verdict
-      ? `its verdict was “${first.verdict}” and then “${second.verdict}”`
-      : first.reuse.of !== second.reuse.of
-        ? `${plural(first.reuse.of, 'request')} could be judged and then ${second.reuse.of}`
-        : causes(first) !== causes(second) && 'it failed for other causes the second time';
-  return difference
-    ? `The scenario does not repeat: with nothing changed, ${difference}. Make it start from the same state each time.`
-    : null;
+/** One remedy often uncovers the next miss. What passes in the end loses each change that it can. */
+async function combineRemedies(runner: Runner, baseline: Trial, start: Trial): Promise<void> {
+  let trial = start;
+  while (!mends(trial, baseline)) {
+    const setup = withRemedies(trial, failingIn(trial));
+    if (!setup) return;
+    trial = await runner.run(setup);
+  }
+  let kept = trial.changes;
+  for (const change of trial.changes) {
+    const changes = kept.filter((one) => one !== change);
+    if (mends(await runner.run({ release: trial.release, changes }), baseline)) kept = changes;
+  }
 }
 
-export function mends({ verdict, objection }: Trial): boolean {
-  return verdict === 'passed' && objection === null;
+/** A release with another default model gets a second trial, with the baseline's. */
+async function tryRelease(runner: Runner, baseline: Trial, release: string): Promise<Trial> {
+  const trial = await runner.run(onRelease(release));
+  const [model, ...others] = baseline.models;
+  if (!model || others.length > 0) return trial;
+  if (trial.models.length === 0 || trial.models.includes(model)) return trial;
+  const change = { type: 'variable', name: 'ANTHROPIC_MODEL', value: model } as const;
+  return runner.run({ release, changes: [change] });
 }
 
-/** Of two that are equally small, a release wins, as it leaves nothing to remember. */
-export function smallest(trials: Trial[]): Trial | undefined {
-  const size = ({ release, changes }: Trial): number => changes.length + (release ? 0.5 : 0);
-  return trials.filter(mends).toSorted((a, b) => size(a) - size(b))[0];
+async function tryReleases(runner: Runner, baseline: Trial, releases: MendReleases): Promise<void> {
+  const { asked, installed } = releases;
+  const newer = installed.filter((one) => isNewerThanBaseline(one, baseline)).sort(rcompare);
+  for (const release of unique([...asked, ...newer])) {
+    if (!asked.includes(release) && isMendedByRelease(runner.trials)) return;
+    const trial = await tryRelease(runner, baseline, release);
+    if (fixesAmong(runner.trials).length === 0) await combineRemedies(runner, baseline, trial);
+  }
+}
+
+/** Tries to end the waste that fails nothing, and gives the index of the trial that did. */
+async function tidy(runner: Runner, baseline: Trial, passing: Trial): Promise<number | null> {
+  const setup = withRemedies(passing, passing.findings);
+  if (!setup) return null;
+  const trial = await runner.run(setup);
+  const saved = difference(passing.background_tokens, trial.background_tokens);
+  return mends(trial, baseline) && Number(saved) > 0 ? runner.trials.indexOf(trial) : null;
+}
+
+/** The client ran well as it is, so what was found before a fault of its own still holds. */
+function keepFindings(error: unknown): null {
+  if (error instanceof ClientFault) return null;
+  throw error;
+}
+
+export async function mend(runner: Runner, releases: MendReleases): Promise<Conclusion> {
+  const baseline = await runner.run(AS_IT_IS, { note: 'as it is' });
+  if (!isJudged(baseline)) return { code: 'baseline_unjudged' };
+  if (baseline.verdict === 'passed') {
+    const tidied = await tidy(runner, baseline, baseline).catch(keepFindings);
+    return { code: 'passes', best: null, tidied };
+  }
+
+  // Otherwise any change could seem to mend a scenario that only fails the first time.
+  const again = await runner.run({ ...AS_IT_IS, is_repeat: true }, { note: 'as it is, again' });
+  const obstacle = unrepeated(baseline, again);
+  if (obstacle) return obstacle;
+
+  await combineRemedies(runner, baseline, baseline)
+    .then(() => tryReleases(runner, baseline, releases))
+    .catch(keepFindings);
+  const [best] = fixesAmong(runner.trials);
+  if (!best) return { code: 'unmended' };
+  const tidied = await tidy(runner, baseline, best).catch(keepFindings);
+  return { code: 'passes', best: runner.trials.indexOf(best), tidied };
 }

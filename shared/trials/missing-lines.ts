@@ -1,8 +1,6 @@
 // The lines that Claude Code adds to a transcript and a rebuilding client leaves out, fit to publish.
-import { unique } from '../base/collections.ts';
-import type { Section } from '../document/table.ts';
 
-export const PLACES = {
+const PLACES = {
   start: 'Before the first user line',
   first_question: 'After the first user line',
   question: 'After each later user line',
@@ -40,39 +38,35 @@ export function publishable(
 }
 
 /** Each line as a client would write it, under the place where it goes. */
-export function linesByPlace(lines: MissingLine[]): Section[] {
+export function linesByPlace(lines: MissingLine[]): { place: string; code: string }[] {
   return [...Map.groupBy(lines, ({ place }) => place)].map(([place, own]) => ({
-    title: PLACES[place],
-    lines: own.map(({ attachment }) => JSON.stringify({ type: 'attachment', attachment })),
+    place: PLACES[place],
+    code: own
+      .map(({ attachment }) => JSON.stringify({ type: 'attachment', attachment }))
+      .join('\n'),
   }));
 }
 
-/** Only the first question is compared: after a miss, Claude Code adds its lines again at later ones. */
-export function describeLineChanges(earlier: MissingLine[], now: MissingLine[]): string {
-  const [was, is] = [earlier, now].map(
-    (lines) =>
-      new Map(
-        lines.flatMap(({ place, attachment }) =>
-          place === 'first_question'
-            ? [[String(attachment.type), Object.keys(attachment).join()]]
-            : [],
-        ),
-      ),
+/** Only the first question counts, because after a miss Claude Code adds its lines again at later ones. */
+function fieldsByType(lines: MissingLine[]): Map<string, string> {
+  const first = lines.filter(({ place }) => place === 'first_question');
+  return new Map(
+    first.map(({ attachment }) => [String(attachment.type), Object.keys(attachment).join()]),
   );
-  const typesWhere = (test: (before?: string, after?: string) => boolean): string =>
-    unique([...(was?.keys() ?? []), ...(is?.keys() ?? [])])
-      .filter((type) => test(was?.get(type), is?.get(type)))
-      .join(', ');
+}
+
+export function describeLineChanges(earlier: MissingLine[], now: MissingLine[]): string {
+  const was = fieldsByType(earlier);
+  const is = fieldsByType(now);
   const changes = {
-    new: typesWhere((before) => !before),
-    gone: typesWhere((_, after) => !after),
-    'with other fields': typesWhere(
-      (before, after) => Boolean(before && after) && before !== after,
+    new: [...is.keys()].filter((type) => !was.has(type)),
+    gone: [...was.keys()].filter((type) => !is.has(type)),
+    'with other fields': [...was.keys()].filter(
+      (type) => is.has(type) && is.get(type) !== was.get(type),
     ),
   };
-  return (
-    Object.entries(changes)
-      .flatMap(([what, types]) => (types ? `${what}: ${types}` : []))
-      .join('; ') || 'the same lines'
-  );
+  const described = Object.entries(changes)
+    .filter(([, types]) => types.length > 0)
+    .map(([what, types]) => `${what}: ${types.join(', ')}`);
+  return described.join('; ') || 'the same lines';
 }

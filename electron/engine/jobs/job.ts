@@ -7,19 +7,17 @@ import { audit } from './audit.ts';
 import { importFiles } from '../sources/import/import.ts';
 import { probe } from '../sources/probe/probe.ts';
 import { qualify } from '../sources/procedure/qualify.ts';
-import { watch } from '../sources/watch/watch.ts';
 import { check } from './check.ts';
 import type { JobControl } from '../context/control.ts';
-import { findFix } from './mend.ts';
-import { surveyReleases } from './surveys.ts';
+import { watchAndKeepSpec } from './scenario.ts';
+import { runSearch } from './search.ts';
 
 const JOBS = {
   procedure: qualify,
-  watch,
+  watch: watchAndKeepSpec,
   import: importFiles,
   audit,
-  survey: surveyReleases,
-  mend: findFix,
+  search: runSearch,
   probe,
   install: async (context: Context, { version }: { version: string }, control: JobControl) =>
     holdRelease(context, await resolveVersion(context, version, control.signal), control),
@@ -49,5 +47,6 @@ export async function runJob<Kind extends JobKind>(
   control: JobControl,
 ): Promise<JobResult<Kind>> {
   learnAccount(context);
-  return RUNNERS[spec.kind](context, spec, control);
+  const kind: Kind = spec.kind;
+  return RUNNERS[kind](context, spec, control);
 }

@@ -1,4 +1,5 @@
 // Real clients on real releases, through the built command.
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { acpxScenario } from '#fixtures/acpx.ts';
@@ -56,15 +57,35 @@ test(
   },
 );
 
-test('a client that rebuilds is mended on 0.76.0 by a variable', async ({ operator }) => {
-  const { exitCode, fix, trials } = await mend(operator, rebuilder());
+test('a client that rebuilds is mended on 0.76.0 by a variable, also after a kill', async ({
+  operator,
+}) => {
+  const command = [...rebuilder(), '--api-key', 'hunter2-hunter2'];
+  const killed = operator.cli(['mend', '--', ...command]);
+  killed.stderr.on(
+    'data',
+    (text) =>
+      String(text).includes('Rehearsing the scenario with') && process.kill(killed.pid, 'SIGKILL'),
+  );
+  expect((await killed).signal).toBe('SIGKILL');
+
+  const { exitCode, fix, trials, before, control, markdown } = await mend(
+    operator,
+    command,
+    '--resume',
+    '--with-text',
+  );
+  // Of the two runs that had failed, the later one is checked again.
+  expect([before.is_reused, control.is_reused]).toEqual([true, false]);
+  expect(markdown).toContain('--api-key [token]');
+  expect(readFileSync(join(operator.dataDir, 'store.sqlite')).includes('hunter2')).toBe(false);
   expect([exitCode, trials.length, fix.runtime_env]).toEqual([
     0,
     1,
     ['CLAUDE_CODE_TOTAL_TOKENS_REMINDER=off'],
   ]);
   expect(operator.context.store.searches.list()).toMatchObject([
-    { kind: 'mend', mend: { best: 0 } },
+    { kind: 'mend', conclusion: { code: 'passes', best: 2 } },
   ]);
 });
 
@@ -87,7 +108,7 @@ test('and on 0.117.1 by the lines that its transcript lacks', async ({ operator 
 });
 
 test.for(ADAPTERS)('nothing is claimed for a clock on %s', async ([, adapter], { operator }) => {
-  const { exitCode, best, untested } = await mend(
+  const { exitCode, best, untested, markdown } = await mend(
     operator,
     rebuilder({ mistake: 'clock' }),
     '--adapter',
@@ -98,6 +119,8 @@ test.for(ADAPTERS)('nothing is claimed for a clock on %s', async ([, adapter], {
     null,
     [expect.stringMatching(/A date, a time.*Block \d+ changed here, in the system prompt/)],
   ]);
+  // Neither the command nor a prompt is quoted without --with-text.
+  expect(markdown).not.toMatch(/rebuilder\.ts|\[-/);
 });
 
 test('a scenario that fails only the first time is reported as that', async ({ operator }) => {

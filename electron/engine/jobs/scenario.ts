@@ -1,37 +1,71 @@
-// What a run does: the three cases, or a watched client.
+// Runs a scenario: as the user gave it, or as a trial.
+import { Stop } from '#shared/messages/fault.ts';
 import type { Report } from '#shared/report/schema.ts';
+import { wasStored } from '#shared/report/summary.ts';
+import { parseRuntimeEnv } from '#shared/run/runtime-env.ts';
+import { publishable, type MissingLine } from '#shared/trials/missing-lines.ts';
+import { addsLines, optionsIn, variablesIn, type TrialChange } from '#shared/trials/trial.ts';
 import type { Context } from '../context/context.ts';
-import type { RunInput } from '../sources/procedure/input.ts';
-import { qualify } from '../sources/procedure/qualify.ts';
-import { watch, type WatchInput } from '../sources/watch/watch.ts';
 import type { JobControl } from '../context/control.ts';
+import { qualify } from '../sources/procedure/qualify.ts';
+import { ContextLines } from '../sources/watch/context-lines.ts';
+import { watch } from '../sources/watch/watch.ts';
+import { watchSpecOf, type Scenario, type WatchScenario } from './spec.ts';
 
-export type Scenario = ({ kind: 'procedure' } & RunInput) | ({ kind: 'watch' } & WatchInput);
+/** The spec is made afterwards, because a run teaches the scrubber the account's identifiers. */
+export async function watchAndKeepSpec(
+  context: Context,
+  scenario: WatchScenario,
+  control: JobControl,
+): Promise<Report> {
+  const report = await watch(context, scenario, control);
+  try {
+    if (wasStored(report)) context.store.runSpecs.add(report.id, watchSpecOf(context, scenario));
+  } catch (error) {
+    // A report may have cost allowance, and must not be lost over its spec.
+    if (!(error instanceof Stop)) throw error;
+    control.onProgress?.({ warning: `The command was not stored. ${error.message}` });
+  }
+  return report;
+}
 
-/** Whatever the scenario says, this is a rehearsal. Of its progress, only warnings and output are passed on. */
+const REHEARSAL = { mode: 'rehearsal', candidate: true } as const;
+
+/** A trial's own report would be taken for the search's, so only warnings and output are passed on. */
+function quietly(control: JobControl): JobControl {
+  return {
+    ...control,
+    onProgress({ warning, output }) {
+      if (warning || output) control.onProgress?.({ warning, output });
+    },
+  };
+}
+
+/** Whatever the scenario says, this is a rehearsal. Only a watched client can be given changes. */
 export async function rehearse(
   context: Context,
   scenario: Scenario,
-  adapter: string | undefined,
+  changes: TrialChange[],
   control: JobControl,
-): Promise<Report> {
-  const forced = { mode: 'rehearsal', candidate: true } as const;
-  const quiet: JobControl = {
-    ...control,
-    onProgress: ({ warning, output }) =>
-      (warning ?? output) && control.onProgress?.({ warning, output }),
+): Promise<{ report: Report; missing_lines: MissingLine[] }> {
+  if (scenario.kind === 'procedure') {
+    const request = { ...scenario.request, ...REHEARSAL };
+    const { report } = await qualify(context, { ...scenario, request }, quietly(control));
+    return { report, missing_lines: [] };
+  }
+
+  const variables = {
+    ...parseRuntimeEnv(scenario.request.runtime_env ?? []),
+    ...variablesIn(changes),
   };
-  if (scenario.kind === 'watch')
-    return watch(
-      context,
-      { ...scenario, adapter, request: { ...scenario.request, ...forced } },
-      quiet,
-    );
-  return (
-    await qualify(
-      context,
-      { ...scenario, adapter, request: { ...scenario.request, ...forced } },
-      quiet,
-    )
-  ).report;
+  const runtime_env = Object.entries(variables).map(([name, value]) => `${name}=${value}`);
+  const request = { ...scenario.request, ...REHEARSAL, runtime_env };
+  const lines = new ContextLines(addsLines(changes));
+  const trial = { options: optionsIn(changes), lines };
+  const report = await watchAndKeepSpec(context, { ...scenario, request, trial }, quietly(control));
+  const missing_lines = lines.missing.map(({ place, attachment }) => ({
+    place,
+    attachment: publishable(attachment, context.scrubber.scrub),
+  }));
+  return { report, missing_lines };
 }

@@ -2,7 +2,7 @@
 // lock on each keeps two consoles from installing it twice or removing it while it runs.
 import { existsSync } from 'node:fs';
 import { mkdir, readFile, readdir, rename, stat, utimes, writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { join, relative, sep } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { compare } from 'semver';
 import { z } from 'zod';
@@ -57,6 +57,12 @@ function placesOf(
     partial: join(releasesDir, 'partial', version),
     lock: join(releasesDir, 'locks', version),
   };
+}
+
+/** The version, if this is the path of an adapter that the console has installed. */
+export function releaseAt({ releasesDir }: Context, adapter: string | undefined): string | null {
+  if (!adapter?.startsWith(releasesDir + sep)) return null;
+  return versionSchema.safeParse(relative(releasesDir, adapter).split(sep)[0]).data ?? null;
 }
 
 function readJson<T>(schema: z.ZodType<T>, path: string): Promise<T | null> {

@@ -7,6 +7,7 @@ import { Database } from './database.ts';
 import { Readings } from './readings.ts';
 import { Requests } from './requests.ts';
 import { ResourceLog } from './resources.ts';
+import { RunSpecs } from './run-specs.ts';
 import { Runs } from './runs.ts';
 import { Searches } from './searches.ts';
 import { SessionFiles } from './session-files.ts';
@@ -17,6 +18,7 @@ export class Store {
   readonly readings: Readings;
   readonly runs: Runs;
   readonly requests: Requests;
+  readonly runSpecs: RunSpecs;
   readonly searches: Searches;
   readonly sessionFiles: SessionFiles;
   readonly agents: Agents;
@@ -27,16 +29,20 @@ export class Store {
     this.readings = new Readings(this.database);
     this.runs = new Runs(this.database, this.readings);
     this.requests = new Requests(this.database);
+    this.runSpecs = new RunSpecs(this.database);
     this.searches = new Searches(this.database);
     this.sessionFiles = new SessionFiles(this.database, this.requests);
     this.agents = new Agents(this.database, this.runs);
     this.resources = new ResourceLog(this.database, home);
   }
 
-  /** Closes the runs of consoles that died, and removes what those left on disk. */
+  /** Closes the runs and searches of consoles that died, and removes what those left on disk. */
   recover(): void {
     try {
-      this.resources.recover((id) => this.#interrupt(id));
+      this.resources.recover((id) => {
+        this.#interruptRun(id);
+        this.#interruptSearch(id);
+      });
     } catch {
       // A store that cannot be used says so to whoever needs it next.
     }
@@ -49,7 +55,13 @@ export class Store {
     this.requests.replaceOfRun(run, ledger, assess(run, ledger).judged);
   }
 
-  #interrupt(id: string): void {
+  #interruptSearch(id: string): void {
+    const search = this.searches.find(id);
+    if (search?.ended_at !== null) return;
+    this.searches.update({ ...search, ended_at: new Date().toISOString() });
+  }
+
+  #interruptRun(id: string): void {
     const run = this.runs.find(id);
     if (run?.ended_at !== null) return;
     // When it died is not known; its last event is the latest time that it is known to have lived.

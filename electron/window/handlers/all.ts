@@ -6,12 +6,14 @@ import { historyHandlers } from './history.ts';
 import { readingHandlers } from './readings.ts';
 import { releaseHandlers } from './releases.ts';
 import { runHandlers } from './run.ts';
+import { searchHandlers } from './searches.ts';
 
 export function allHandlers(engine: WindowEngine): Handlers {
   return {
     ...runHandlers(engine),
     ...historyHandlers(engine),
     ...releaseHandlers(engine),
+    ...searchHandlers(engine),
     ...readingHandlers(engine),
     ...agentHandlers(engine),
     ...exportHandlers(engine),

@@ -3,12 +3,12 @@ import { clipboard } from 'electron';
 import { writeText } from '#engine/base/files.ts';
 import { exportAgents } from '#shared/agents/export.ts';
 import { agentReport } from '#shared/agents/probe.ts';
-import { InputError } from '#shared/base/input.ts';
 import type { Exportable, Handlers } from '#shared/fronts/ipc.ts';
 import { auditToMarkdown } from '#shared/report/audit-markdown.ts';
 import { compareReports, comparisonToMarkdown } from '#shared/comparison/compare.ts';
 import { FORMATS } from '#shared/report/formats.ts';
-import { searchToMarkdown } from '#shared/trials/searches.ts';
+import { renderMarkdown } from '#shared/document/markdown.ts';
+import { searchDocument } from '#shared/trials/document.ts';
 import { askPathToSave } from '../dialogs.ts';
 import { openUsageSettings } from '../menu.ts';
 import type { WindowEngine } from '../window-engine.ts';
@@ -31,11 +31,10 @@ export function exportHandlers(engine: WindowEngine): Pick<Handlers, Names> {
             await engine.reportOf(document.run),
           ),
         );
-      case 'search': {
-        const search = (await engine.queries.searches()).find(({ id }) => id === document.id);
-        if (!search) throw new InputError('That search has been deleted.');
-        return searchToMarkdown(search);
-      }
+      case 'search':
+        return renderMarkdown(
+          searchDocument(await engine.queries.openSearch(document.id), 'export'),
+        );
       case 'audit':
         return auditToMarkdown(
           (await engine.perform(({ env }) => engine.queries.audit(document.span, env))).audit,

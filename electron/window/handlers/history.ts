@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { configFolder } from '#engine/runtime/environment.ts';
 import type { Handlers } from '#shared/fronts/ipc.ts';
 import { compareReports, comparisonTable } from '#shared/comparison/compare.ts';
+import { commandLineOf } from '#shared/trials/spec.ts';
 import { askPathsToOpen } from '../dialogs.ts';
 import type { WindowEngine } from '../window-engine.ts';
 
@@ -10,13 +11,12 @@ type Names =
   | 'listRuns'
   | 'listBaselines'
   | 'openRun'
+  | 'commandOfRun'
   | 'inspectRun'
   | 'inspectRequest'
   | 'importFiles'
   | 'annotateRun'
   | 'deleteRun'
-  | 'listSearches'
-  | 'deleteSearch'
   | 'compareRuns';
 
 export function historyHandlers(engine: WindowEngine): Pick<Handlers, Names> {
@@ -36,6 +36,7 @@ export function historyHandlers(engine: WindowEngine): Pick<Handlers, Names> {
     listBaselines: async ({ run, filter }) =>
       queries.listBaselines(await engine.reportOf(run), filter),
     openRun: (id) => engine.reportOf(id),
+    commandOfRun: async (id) => commandLineOf(await queries.specOf(id)),
     inspectRun: (id) => queries.inspectRun(id),
     inspectRequest: ({ id, index }) => queries.inspectRequest(id, index),
     async importFiles() {
@@ -46,8 +47,6 @@ export function historyHandlers(engine: WindowEngine): Pick<Handlers, Names> {
     annotateRun: ({ id, note }) =>
       engine.perform(({ env }) => queries.annotate(id, note, { env, adapter: engine.adapter })),
     deleteRun: (id) => queries.deleteRun(id),
-    listSearches: () => queries.searches(),
-    deleteSearch: (id) => queries.deleteSearch(id),
     async compareRuns({ baseline, run }) {
       const comparison = compareReports(
         await engine.reportOf(baseline),

@@ -1,8 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
 import { randomId } from '#engine/base/digest.ts';
 import { runJob } from '#engine/jobs/job.ts';
+import { asRehearsal } from '#engine/jobs/spec.ts';
 import { findAdapter } from '#engine/runtime/adapter.ts';
 import { threadDigest, threadToSend } from '#engine/sources/procedure/input.ts';
+import { formatCommandLine } from '#shared/agents/command-line.ts';
 import { Stop } from '#shared/messages/fault.ts';
 import { InputError } from '#shared/base/input.ts';
 import type { Handlers, Shown } from '#shared/fronts/ipc.ts';
@@ -17,6 +19,7 @@ type Names =
   | 'check'
   | 'agreeToRun'
   | 'startRun'
+  | 'adoptWatch'
   | 'rereadFiles'
   | 'isThreadAtHand'
   | 'cancel';
@@ -80,12 +83,30 @@ export function runHandlers(engine: WindowEngine): Pick<Handlers, Names> {
         engine.agreed = given;
         return false;
       }
+      if (scenario.kind === 'watch') engine.scenarios.remember(given.id, asRehearsal(scenario));
       const spec = { ...scenario, ...before, id: given.id };
       if (spec.kind === 'watch') await engine.start<'watch'>(spec, (report) => ({ report }));
       else await engine.start<'procedure'>(spec, ({ report }) => ({ report }));
       return true;
     },
-
+    async adoptWatch(id) {
+      const scenario = await engine.scenarios.get(id);
+      if (scenario.kind !== 'watch') throw new InputError('That run is not a watch.');
+      const { client, request, adapter, copies = [] } = scenario;
+      const variables = Object.entries(client?.env ?? {}).map((pair) => pair.join('='));
+      const [command, ...args] = client ? [...variables, client.command, ...client.args] : [];
+      await files.choose('folder', client?.cwd === engine.home ? undefined : client?.cwd);
+      await files.choose('replies', scenario.repliesFile);
+      if (adapter === undefined) await files.choose('adapter', undefined);
+      return {
+        commandLine: formatCommandLine({ command, args }),
+        runtime_env: request.runtime_env ?? [],
+        copy: copies.map((place) => `~/${place}`),
+        own_programs: request.own_programs ?? false,
+        choices: files.describe(),
+        otherAdapter: adapter === engine.adapter ? undefined : adapter,
+      };
+    },
     cancel: () => engine.jobs.cancel(),
   };
 }

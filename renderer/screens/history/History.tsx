@@ -2,7 +2,8 @@ import { useState, type JSX } from 'react';
 import { describeKind, describeReuse, describeVersions } from '#shared/report/describe.ts';
 import { hasAllWords } from '#shared/report/search.ts';
 import type { RunSummary } from '#shared/report/summary.ts';
-import { describeSearch, type StoredSearch } from '#shared/trials/searches.ts';
+import { summarizeSearch } from '#shared/trials/describe.ts';
+import type { Search } from '#shared/trials/search.ts';
 import { capitalize } from '#shared/base/text.ts';
 import { formatLocal } from '#shared/base/time.ts';
 import { Button } from '../../components/Button.tsx';
@@ -56,30 +57,33 @@ function Entry({ run, open }: { run: RunSummary; open: (step: ResultStep) => voi
   );
 }
 
-function SearchEntry({ search }: { search: StoredSearch }): JSX.Element {
+function SearchEntry({ search }: { search: Search }): JSX.Element {
   return (
     <li>
       <button className="entry" onClick={() => showSearch(search.id)}>
         <span className="row">
           <strong>{capitalize(search.kind)}</strong>
           <span className="tag rehearsal">rehearsal</span>
-          <time className="muted">{formatLocal(search.ended_at)}</time>
+          <time className="muted">{formatLocal(timeOf(search))}</time>
         </span>
-        <small>{describeSearch(search)}</small>
+        <small>{summarizeSearch(search)}</small>
       </button>
-      <div className="row end">
-        <DeleteButton
-          what={`${search.kind} ${search.id}`}
-          consequence="Its runs stay."
-          remove={() => ask('deleteSearch', search.id)}
-        />
-      </div>
+      {search.ended_at !== null && (
+        <div className="row end">
+          <DeleteButton
+            what={`${search.kind} ${search.id}`}
+            consequence="Its runs stay."
+            remove={() => ask('deleteSearch', search.id)}
+          />
+        </div>
+      )}
     </li>
   );
 }
 
-function timeOf(entry: RunSummary | StoredSearch): string {
-  return 'verdict' in entry ? entry.started_at : entry.ended_at;
+/** A search that has ended stands above its own runs. */
+function timeOf(entry: RunSummary | Search): string {
+  return 'verdict' in entry ? entry.started_at : (entry.ended_at ?? entry.started_at);
 }
 
 export function History(): JSX.Element {
@@ -94,9 +98,9 @@ export function History(): JSX.Element {
     ...(runs ?? []),
     ...searches.filter(
       (one) =>
-        one.ended_at >= oldest &&
+        timeOf(one) >= oldest &&
         hasAllWords(filter)(
-          `${one.kind} rehearsal ${formatLocal(one.ended_at)} ${describeSearch(one)}`,
+          `${one.kind} rehearsal ${formatLocal(timeOf(one))} ${summarizeSearch(one)}`,
         ),
     ),
   ].sort((a, b) => timeOf(b).localeCompare(timeOf(a)));

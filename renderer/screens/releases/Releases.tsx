@@ -2,16 +2,13 @@ import { useEffect, type JSX } from 'react';
 import { DOWNLOAD } from '#shared/releases/release.ts';
 import { Button } from '../../components/Button.tsx';
 import { Pending, Problem } from '../../components/Notice.tsx';
-import { Output } from '../../components/Output.tsx';
 import { Page } from '../../components/Page.tsx';
 import { Fold } from '../../components/content.tsx';
 import { Choice, TextField } from '../../components/fields.tsx';
-import { ask, useAction, useReply } from '../../state/api.ts';
+import { ask, useAction } from '../../state/api.ts';
 import { hasWorkInProgress, update, useFlow } from '../../state/flow.ts';
 import { leaveReplay, setKind, shownOptions } from '../../state/form.ts';
 import { cancelWork } from '../../state/runs.ts';
-import { FinishedSearch } from '../search/FinishedSearch.tsx';
-import { SurveyResult } from '../search/SurveyResult.tsx';
 import { ClientFields } from '../setup/ClientFields.tsx';
 import { ProcedureFields } from '../setup/Setup.tsx';
 import { ReleaseList } from './ReleaseList.tsx';
@@ -30,9 +27,7 @@ const SEARCHES = {
 export function Releases(): JSX.Element {
   const { kind, search, versions, jobs } = useFlow();
   const isOtherwiseBusy = useFlow(hasWorkInProgress);
-  const last = useReply('listSearches', undefined).data?.find((one) => one.kind !== 'mend');
-  const survey = jobs.survey?.isRunning ? jobs.survey.survey : last?.survey;
-  const working = [jobs.survey, jobs.install].find((job) => job?.isRunning);
+  const working = [jobs.search, jobs.install].find((job) => job?.isRunning && !job.search);
   const activity = working && (working.activity ?? 'Starting');
   const { perform, error } = useAction();
   // A replay's recording would fix the options.
@@ -42,9 +37,9 @@ export function Releases(): JSX.Element {
     ? 'Other work is in progress.'
     : named.length === 0 && 'Name the releases.';
 
-  const start = (resume: boolean): void =>
+  const start = (): void =>
     perform(() =>
-      ask('survey', { search, versions: named, resume, shown: shownOptions('rehearsal') }),
+      ask('startSearch', { search, releases: named, shown: shownOptions('rehearsal') }),
     );
   return (
     <Page
@@ -55,35 +50,21 @@ export function Releases(): JSX.Element {
         activity ? (
           <Button onClick={cancelWork}>Stop</Button>
         ) : (
-          <>
-            {survey?.cancelled && <Button onClick={() => start(true)}>Go on from there</Button>}
-            <Button look="primary" type="submit" form="survey" disabled={Boolean(obstacle)}>
-              Install and run
-            </Button>
-          </>
+          <Button look="primary" type="submit" form="search" disabled={Boolean(obstacle)}>
+            Install and run
+          </Button>
         )
       }
     >
       {activity && <Pending>{activity}…</Pending>}
       <Problem error={error} />
-      {jobs.survey?.isRunning
-        ? survey && survey.steps.length > 0 && <SurveyResult survey={survey} />
-        : last && <FinishedSearch search={last} />}
-      {jobs.survey?.output && (
-        <Fold
-          title="The client’s output"
-          open={survey?.steps.some(({ verdict }) => verdict === 'inconclusive')}
-        >
-          <Output text={jobs.survey.output} />
-        </Fold>
-      )}
       <form
-        id="survey"
+        id="search"
         className="stack"
         inert={Boolean(activity)}
         onSubmit={(event) => {
           event.preventDefault();
-          start(false);
+          start();
         }}
       >
         <Choice

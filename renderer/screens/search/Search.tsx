@@ -1,92 +1,113 @@
-// A mend in progress, or any search from the history.
+// A sweep, a bisect or a mend, in progress or from the history.
 import type { JSX } from 'react';
+import type { Block } from '#shared/document/blocks.ts';
 import type { JobView } from '#shared/fronts/jobs.ts';
-import { bisectOffer, releaseOffer } from '#shared/trials/describe-mend.ts';
-import type { Mend } from '#shared/trials/mend.ts';
 import { evidenceOf } from '#shared/run/modes.ts';
+import { searchDocument, trialTable } from '#shared/trials/document.ts';
+import { followUpOf } from '#shared/trials/fixes.ts';
+import { isResumable, type Search as Stored, type SearchResult } from '#shared/trials/search.ts';
 import { Button } from '../../components/Button.tsx';
+import { Document } from '../../components/Document.tsx';
+import { Export } from '../../components/Export.tsx';
 import { Pending, Waiting } from '../../components/Notice.tsx';
 import { Output } from '../../components/Output.tsx';
 import { Page } from '../../components/Page.tsx';
 import { Fold } from '../../components/content.tsx';
 import { useReply } from '../../state/api.ts';
-import { update, useFlow } from '../../state/flow.ts';
-import { showScreen } from '../../state/navigation.ts';
-import { cancelWork, findFix } from '../../state/runs.ts';
-import { FinishedSearch } from './FinishedSearch.tsx';
-import { MendResult } from './MendResult.tsx';
+import { hasWorkInProgress, useFlow } from '../../state/flow.ts';
+import { openRun, showScreen } from '../../state/navigation.ts';
+import { resumeSearch, searchFrom } from '../../state/result-actions.ts';
+import { cancelWork } from '../../state/runs.ts';
 
 const TITLES = { mend: 'Find a fix', sweep: 'Sweep of releases', bisect: 'Bisect of releases' };
+const NO_SPEC = 'An earlier release made this search, and did not store what it takes to run it.';
 
-function InProgress({
-  job: { activity = 'Starting', mend, output },
-}: {
-  job: JobView;
-}): JSX.Element {
+function Blocks({ blocks }: { blocks: Block[] }): JSX.Element {
+  return <Document blocks={blocks} onOpen={({ id }) => void openRun(id, 'cases')} />;
+}
+
+function ClientOutput({ text }: { text: string | undefined }): JSX.Element | null {
+  if (!text) return null;
+  return (
+    <Fold title="The client’s output">
+      <Output text={text} />
+    </Fold>
+  );
+}
+
+function InProgress({ job, search }: { job: JobView; search: Stored }): JSX.Element {
   return (
     <Page
-      title={TITLES.mend}
+      title={TITLES[search.kind]}
       lead={evidenceOf('rehearsal')}
       actions={<Button onClick={cancelWork}>Stop</Button>}
     >
-      <Waiting>{activity}…</Waiting>
-      {mend && <MendResult mend={mend} hasEnded={false} />}
-      {output && (
-        <Fold title="The client’s output">
-          <Output text={output} />
-        </Fold>
-      )}
+      <Waiting>{job.activity ?? 'Starting'}…</Waiting>
+      {search.trials.length > 0 && <Blocks blocks={[trialTable(search, 'window')]} />}
+      <ClientOutput text={job.output} />
     </Page>
   );
 }
 
-/** These run the command again, which only the latest mend still has. */
-function MendOffers({ mend }: { mend: Mend }): JSX.Element | null {
-  const ends = bisectOffer(mend);
-  if (ends) {
-    const offer = (): void =>
-      update({ screen: 'releases', search: 'bisect', versions: ends.join(' ') });
-    return <Button onClick={offer}>Find the first release that mends it</Button>;
-  }
-  const releases = releaseOffer(mend);
+function nextAction(search: Stored): { label: string; start: () => Promise<void> } | null {
+  if (isResumable(search))
+    return { label: 'Go on from there', start: () => resumeSearch(search.id) };
+  const next = followUpOf(search);
+  if (!next) return null;
+  const label =
+    next.kind === 'bisect'
+      ? 'Find the first release that mends it'
+      : `Download and try ${next.releases.join(' and ')}`;
+  return { label, start: () => searchFrom(search.id, next) };
+}
+
+function Result({ result, output }: { result: SearchResult; output?: string }): JSX.Element {
+  const { search, has_spec } = result;
+  const isOtherwiseBusy = useFlow(hasWorkInProgress);
+  const next = nextAction(search);
+  const obstacle = has_spec ? isOtherwiseBusy && 'Other work is in progress.' : NO_SPEC;
   return (
-    releases && (
-      <Button onClick={() => void findFix(releases)}>
-        Download and try {releases.join(' and ')}
-      </Button>
-    )
+    <Page
+      title={TITLES[search.kind]}
+      lead={evidenceOf('rehearsal')}
+      hint={next && obstacle}
+      actions={
+        <>
+          {next && (
+            <Button
+              look={isResumable(search) ? 'primary' : 'plain'}
+              disabled={Boolean(obstacle)}
+              onClick={() => void next.start()}
+            >
+              {next.label}
+            </Button>
+          )}
+          <Button onClick={() => showScreen('history')}>All results</Button>
+        </>
+      }
+    >
+      <Blocks blocks={searchDocument(result, 'window').blocks} />
+      <ClientOutput text={output} />
+      <Fold title={`Markdown for ${search.kind === 'mend' ? 'a pull request' : 'a bug report'}`}>
+        <Export document={{ of: 'search', id: search.id, format: 'md' }} />
+      </Fold>
+    </Page>
   );
 }
 
-function Finished({ id }: { id: string | null }): JSX.Element {
-  const { data, error } = useReply('listSearches', undefined);
-  const latest = useFlow(({ jobs }) => jobs.mend?.mend?.baseline);
-  const search = data?.find((one) =>
-    id ? one.id === id : one.kind === 'mend' && one.mend.baseline === latest,
-  );
-  const actions = (
-    <>
-      {!id && search?.kind === 'mend' && <MendOffers mend={search.mend} />}
-      <Button onClick={() => showScreen(id ? 'history' : 'qualify')}>Back</Button>
-    </>
-  );
+function FromStore({ id, output }: { id: string; output?: string }): JSX.Element {
+  const { data, error } = useReply('openSearch', id);
+  if (data) return <Result result={data} output={output} />;
   return (
-    <Page title={TITLES[search?.kind ?? 'mend']} lead={evidenceOf('rehearsal')} actions={actions}>
-      <Pending {...{ data, error }}>Opening it…</Pending>
-      {search ? (
-        <FinishedSearch search={search} />
-      ) : (
-        data && <p className="empty">There is no result.</p>
-      )}
+    <Page title="Opening the search">
+      <Pending error={error}>One moment…</Pending>
     </Page>
   );
 }
 
 export function Search(): JSX.Element {
-  const { jobs, openedSearch } = useFlow();
-  return jobs.mend?.isRunning && !openedSearch ? (
-    <InProgress job={jobs.mend} />
-  ) : (
-    <Finished id={openedSearch} />
-  );
+  const id = useFlow(({ openedSearch }) => openedSearch);
+  const job = useFlow(({ jobs }) => (jobs.search?.search?.id === id ? jobs.search : undefined));
+  if (job?.isRunning && job.search) return <InProgress job={job} search={job.search} />;
+  return <FromStore id={id} output={job?.output} />;
 }

@@ -10,18 +10,63 @@ import { Page } from '../../components/Page.tsx';
 import { Requests } from '../../components/Requests.tsx';
 import { RunActions, RunStatus } from '../../components/RunStatus.tsx';
 import { Fold, Sections } from '../../components/content.tsx';
-import { useFlow } from '../../state/flow.ts';
-import { runAgain } from '../../state/runs.ts';
+import { useReply } from '../../state/api.ts';
+import { hasWorkInProgress, useFlow } from '../../state/flow.ts';
+import { goTo } from '../../state/navigation.ts';
+import { findFix, runAgain } from '../../state/runs.ts';
 import { Internals } from '../cases/Internals.tsx';
+
+const NO_COMMAND = 'No command is stored with this watch, so no fix can be tested on it.';
+
+function ActionsOnFailure({
+  report,
+  hasCommand,
+}: {
+  report: Report;
+  hasCommand: boolean;
+}): JSX.Element {
+  const isOtherwiseBusy = useFlow(hasWorkInProgress);
+  const isLive = report.mode === 'live';
+  const isFixFirst = hasCommand && !isLive;
+  return (
+    <>
+      <Button disabled={isOtherwiseBusy} onClick={() => void runAgain(report)}>
+        Try again
+      </Button>
+      <Button
+        look={isFixFirst ? 'plain' : 'primary'}
+        onClick={() => goTo(isLive ? 'after' : 'report')}
+      >
+        Continue
+      </Button>
+      <Button
+        look={isFixFirst ? 'primary' : 'plain'}
+        disabled={isOtherwiseBusy || !hasCommand}
+        onClick={() => void findFix()}
+      >
+        Find a fix
+      </Button>
+    </>
+  );
+}
 
 export function Watch({ report }: { report: Report }): JSX.Element {
   const view = useFlow(({ jobs }) => (jobs.watch?.id === report.id ? jobs.watch : undefined));
   const hasEnded = report.verdict !== 'running';
   const relay = !hasEnded && view?.relay;
+  const isMendable = report.kind === 'watch' && report.verdict === 'failed';
+  const command = useReply('commandOfRun', report.id).data;
   return (
     <Page
       title="Your client"
-      actions={<RunActions report={report} stop={relay ? 'Stop watching' : undefined} />}
+      hint={isMendable && command === null && NO_COMMAND}
+      actions={
+        isMendable ? (
+          <ActionsOnFailure report={report} hasCommand={Boolean(command)} />
+        ) : (
+          <RunActions report={report} stop={relay ? 'Stop watching' : undefined} />
+        )
+      }
     >
       <RunStatus report={report} />
       {relay && (
@@ -44,11 +89,9 @@ export function Watch({ report }: { report: Report }): JSX.Element {
       )}
       <Requests report={report} />
       {hasEnded && <Sections sections={highlights(report, 'window')} />}
-      {report.verdict === 'failed' && (report.mode === 'live' || !view) && (
+      {isMendable && report.mode === 'live' && (
         <p>
-          {report.mode === 'live'
-            ? REHEARSAL_OFFER
-            : 'To find a fix, the console needs the command again.'}{' '}
+          {REHEARSAL_OFFER}{' '}
           <Button look="link" onClick={() => void runAgain(report, { mode: 'rehearsal' })}>
             Rehearse this command
           </Button>

@@ -1,4 +1,5 @@
 import { expect } from 'vitest';
+import { REBUILDER } from '#fixtures/operator.ts';
 import { serveRegistry, useRealRegistry } from '#fixtures/registry.ts';
 import { test } from '#fixtures/test.ts';
 
@@ -39,6 +40,33 @@ test('a stopped bisect goes on, steps around a broken release and names the bloc
   expect(survey.change.join()).toContain('changed here, in the system prompt');
   expect(registry.downloads).not.toContain('0.2.0');
   expect(await operator.leftovers()).toEqual([]);
+});
+
+test('a resumed search uses no earlier trial if the scenario has changed', async ({ operator }) => {
+  await serveRegistry(operator, RELEASES);
+  const script = operator.write('scenario.sh', `node '${REBUILDER}' '{"queries":2}'`);
+  const args = ['sweep', '0.1.0', '0.2.0', '--json'];
+  const first = operator.cli([...args, '--', 'sh', script]);
+  first.stderr.on(
+    'data',
+    (text) => String(text).includes('Rehearsing 0.2.0') && process.kill(first.pid, 'SIGINT'),
+  );
+  expect(JSON.parse((await first).stdout)).toMatchObject({
+    cancelled: true,
+    steps: { 0: { verdict: 'failed' } },
+  });
+
+  operator.write(
+    'scenario.sh',
+    `CLAUDE_CODE_TOTAL_TOKENS_REMINDER=off node '${REBUILDER}' '{"queries":2}'`,
+  );
+  const { stdout, stderr } = await operator.cli([...args, '--resume', '--', 'sh', script]);
+  expect(stderr).toContain('no earlier trial is used');
+  expect(JSON.parse(stdout).steps).toMatchObject([
+    { verdict: 'passed', is_reused: false },
+    { verdict: 'passed', is_reused: false },
+  ]);
+  expect(operator.context.store.searches.list()).toHaveLength(1);
 });
 
 test('ends that do not differ as stated give no pair', async ({ operator }) => {

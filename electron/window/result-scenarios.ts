@@ -1,0 +1,43 @@
+// The scenario that made each result, for the actions that run it again.
+import { gapsIn, scenarioFrom, type Scenario } from '#engine/jobs/spec.ts';
+import { InputError } from '#shared/base/input.ts';
+import type { Gap, Spec } from '#shared/trials/spec.ts';
+
+const NO_SPEC =
+  'No command is stored with this result, so it cannot be run again. An earlier release made it, or the console ended before the run did.';
+
+/** Each method takes the id of a watch or of a search. */
+export class ResultScenarios {
+  readonly #home: string;
+  readonly #specOf: (id: string) => Promise<Spec | undefined>;
+  /** These still have what scrubbing takes out of a spec, and so are in memory only. */
+  readonly #whole = new Map<string, Scenario>();
+
+  constructor(home: string, specOf: (id: string) => Promise<Spec | undefined>) {
+    this.#home = home;
+    this.#specOf = specOf;
+  }
+
+  /** Spares the operator from typing a secret again, while this window is open. */
+  remember(id: string, scenario: Scenario): void {
+    this.#whole.set(id, scenario);
+  }
+
+  async gaps(id: string): Promise<Gap[]> {
+    return this.#whole.has(id) ? [] : gapsIn(await this.#spec(id), this.#home);
+  }
+
+  async fill(id: string, filled: Gap[]): Promise<void> {
+    this.remember(id, await scenarioFrom(await this.#spec(id), this.#home, filled));
+  }
+
+  async get(id: string): Promise<Scenario> {
+    return this.#whole.get(id) ?? scenarioFrom(await this.#spec(id), this.#home);
+  }
+
+  async #spec(id: string): Promise<Spec> {
+    const spec = await this.#specOf(id);
+    if (!spec) throw new InputError(NO_SPEC);
+    return spec;
+  }
+}

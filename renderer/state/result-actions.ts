@@ -1,0 +1,35 @@
+// What can be done with a result. Each action uses the spec that made it, and never the form.
+import { messageOf } from '#shared/base/input.ts';
+import type { FollowUp } from '#shared/trials/fixes.ts';
+import { ask } from './api.ts';
+import { update } from './flow.ts';
+
+export const NOT_CONFIRMED = 'The command was not confirmed, so nothing was started.';
+
+/** Asks for whatever was scrubbed from the spec of a watch or a search. False if the user declines. */
+export async function completeSpec(result: string): Promise<boolean> {
+  const gaps = await ask('listGaps', result);
+  if (gaps.length === 0) return true;
+  const isFilled = await new Promise<boolean>((close) =>
+    update({ gapsRequest: { result, gaps, close } }),
+  );
+  update({ gapsRequest: null });
+  return isFilled;
+}
+
+async function startWithSpec(result: string, start: () => Promise<boolean>): Promise<void> {
+  try {
+    if (!(await completeSpec(result))) return;
+    if (!(await start())) update({ warning: NOT_CONFIRMED });
+  } catch (error) {
+    update({ warning: messageOf(error) });
+  }
+}
+
+export function searchFrom(result: string, { kind, releases }: FollowUp): Promise<void> {
+  return startWithSpec(result, () => ask('searchFrom', { result, search: kind, releases }));
+}
+
+export function resumeSearch(id: string): Promise<void> {
+  return startWithSpec(id, () => ask('resumeSearch', id));
+}

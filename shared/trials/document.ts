@@ -1,0 +1,155 @@
+// The one layout of a search, for the terminal, the window and exports.
+import { compare } from 'semver';
+import { formatCount, formatShare } from '../base/figures.ts';
+import { describePlace } from '../cache/block-diff.ts';
+import { barScale, type Stack } from '../document/bars.ts';
+import {
+  aside,
+  code,
+  documentOf,
+  list,
+  paragraph,
+  section,
+  table,
+  verdict,
+  type Block,
+  type Document,
+  type OptionalBlock,
+} from '../document/blocks.ts';
+import { barCell, linkCell, statusCell, type Cell } from '../document/table.ts';
+import type { Front } from '../messages/advice.ts';
+import { describeCause, describeCost, describeRequests } from '../report/describe-findings.ts';
+import { describeNotTried } from '../report/describe.ts';
+import { evidenceOf } from '../run/modes.ts';
+import {
+  describeConclusion,
+  describeFault,
+  describeObjection,
+  describeScenario,
+  searchHeadline,
+  trialName,
+} from './describe.ts';
+import { objectionTo, untriedReleases } from './fixes.ts';
+import { fixSections } from './instructions.ts';
+import { statusOf, type Miss, type Search, type SearchResult } from './search.ts';
+import { isJudged, type Trial } from './trial.ts';
+
+/** An export quotes neither a prompt nor the command, unless the user asks for one with text. */
+export type Medium = Front | 'export' | 'export_with_text';
+
+const FIGURES = ['Reuse', 'Lost', 'Uncached', 'Prompt', 'Background'];
+const FIGURES_NOTE =
+  'Reuse is the lowest of any request. The other figures are tokens: Prompt in the first request, and Background in titles, suggestions and the like.';
+
+function figuresOf(trial: Trial): string[] {
+  const { reuse, lost_tokens, tokens, prompt_tokens, background_tokens } = trial;
+  const counts = [lost_tokens, tokens.input_tokens, prompt_tokens, background_tokens];
+  // A trial that made no request had nothing to report.
+  if (!isJudged(trial) && counts.every((count) => count === null)) return FIGURES.map(() => '–');
+  return [formatShare(reuse), ...counts.map(formatCount)];
+}
+
+function stackOf({ tokens, lost_tokens }: Trial): Stack {
+  return { tokens, lost: lost_tokens };
+}
+
+function verdictCell({ kind, trials: [baseline] }: Search, trial: Trial): Cell {
+  const isDiscounted = kind === 'mend' && baseline && objectionTo(trial, baseline);
+  return statusCell(isDiscounted && trial.verdict === 'passed' ? 'does_not_count' : trial.verdict);
+}
+
+/** A mend's trials build on each other, and the others' are easier to read by version. */
+function inTableOrder({ kind, trials }: Search): Trial[] {
+  if (kind === 'mend') return trials;
+  return trials.toSorted((a, b) => compare(String(a.release), String(b.release)));
+}
+
+/** Only the terminal needs the runs' ids, for `show`. The window has links. */
+export function trialTable(search: Search, medium: Medium): Block {
+  const barOf = barScale(search.trials.map(stackOf));
+  const hasIds = medium === 'terminal';
+  const head = ['Trial', ...(hasIds ? ['Run'] : []), 'Claude Code', 'Verdict', 'Tokens'];
+  const rows = inTableOrder(search).map((trial) => {
+    const name = trial.is_reused ? `${trialName(trial)} (before the stop)` : trialName(trial);
+    return [
+      trial.run ? linkCell(name, { to: 'run', id: trial.run }) : name,
+      ...(hasIds ? [trial.run ?? '–'] : []),
+      trial.claude_code ?? 'unknown',
+      verdictCell(search, trial),
+      barCell(barOf(stackOf(trial))),
+      ...figuresOf(trial),
+    ];
+  });
+  return table('Trials', { head: [...head, ...FIGURES], rows, firstFigure: head.length });
+}
+
+/** A sweep in which a release fails has answered its question, but must not look green. */
+function shownStatus(search: Search): string {
+  const hasFailure = search.trials.some((trial) => trial.verdict === 'failed');
+  return search.conclusion?.code === 'swept' && hasFailure ? 'failed' : statusOf(search);
+}
+
+function missBlocks({ finding, diff }: Miss, hasText: boolean): OptionalBlock[] {
+  const title = `${describeRequests(finding.requests)} (${describeCost(finding)})`;
+  const [number] = finding.requests;
+  return [
+    { kind: 'finding', title, cause: describeCause(finding), remedy: finding.remedy },
+    diff && paragraph(describePlace(diff)),
+    hasText && diff && { kind: 'diff', diff, from: 'the request before', to: `request ${number}` },
+  ];
+}
+
+function missesTitle({ conclusion }: Search): string {
+  if (conclusion?.code === 'narrowed') return `What goes wrong on ${conclusion.first_bad}`;
+  return 'Untested: only a change to the client can mend this';
+}
+
+/** Why a trial does not count. The conclusion may already have said so. */
+function discountedTrials(search: Search, front: Front): Block {
+  const { kind, trials } = search;
+  const [baseline] = trials;
+  const conclusion = search.conclusion?.code;
+  const isLastExplained = conclusion === 'client_fault' || conclusion === 'baseline_unjudged';
+  const lines: string[] = [];
+  for (const trial of isLastExplained ? trials.slice(0, -1) : trials) {
+    if (trial.verdict === 'cancelled') continue;
+    const why =
+      kind === 'mend' && baseline
+        ? describeObjection(trial, baseline, front)
+        : !isJudged(trial) && describeFault(trial, front);
+    if (why) lines.push(`${trialName(trial)}: ${why}`);
+  }
+  return section('Trials that do not count', [list(lines)]);
+}
+
+function notTried({ search, not_tried }: SearchResult): Block {
+  const releases = untriedReleases(search).map((release) => `Adapter ${release}.`);
+  return section('Not tried', [list([...describeNotTried(not_tried), ...releases])]);
+}
+
+export function searchDocument(result: SearchResult, medium: Medium): Document {
+  const { search, misses, command } = result;
+  const front = medium === 'window' ? 'window' : 'terminal';
+  const hasText = medium !== 'export';
+  const conclusion = describeConclusion(search, front);
+  return documentOf('ACP Qualify', [
+    verdict({
+      status: shownStatus(search),
+      headline: searchHeadline(search),
+      subject: describeScenario(search),
+      evidence: [evidenceOf('rehearsal')],
+      reasons: conclusion ? [conclusion] : [],
+    }),
+    trialTable(search, medium),
+    search.trials.length > 0 && aside(FIGURES_NOTE),
+    ...fixSections(search),
+    section(
+      missesTitle(search),
+      misses.flatMap((miss) => missBlocks(miss, hasText)),
+    ),
+    ...(search.earlier_notes ?? []).map(({ title, lines }) => section(title, [list(lines)])),
+    discountedTrials(search, front),
+    search.kind === 'mend' && notTried(result),
+    hasText && command !== null && section('The command', [code(command)]),
+  ]);
+}
