@@ -45,6 +45,8 @@ export interface RequestGroup
   project: string;
   project_name: string;
   subagent_requests: number;
+  /** The parts of each request that has any. */
+  findings: FindingPart[][];
 }
 
 /** Takes groups of requests, oldest first, as their aliases are numbered in that order. */
@@ -87,11 +89,8 @@ export class Auditor {
       ...this.#timesOf(at),
     ];
     for (const tally of tallies) addTo(tally, group);
-  }
-
-  /** Takes one request's parts in the findings. An audit counts requests, and does not number them. */
-  addFindings(parts: FindingPart[]): void {
-    this.#findings.add(parts, 0);
+    // An audit only counts a finding's requests, so they need no numbers.
+    for (const parts of group.findings) this.#findings.add(parts, 0);
   }
 
   result(warnings: Notice[]): AuditView {
@@ -144,6 +143,7 @@ export function summaryOf(judged: JudgedRequest[]): Summary {
       project: '',
       project_name: '',
       ...row,
+      findings: [],
     });
   const { audit, sessionKeys } = auditor.result([]);
   return {

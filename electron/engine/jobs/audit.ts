@@ -29,7 +29,6 @@ export function auditOfStored(
   const scope = scopeOf(context, query);
   const auditor = new Auditor(query.span);
   for (const group of requests.groups(scope)) auditor.add(group);
-  for (const parts of requests.findings(scope)) auditor.addFindings(parts);
   const count = sessionFiles.damagedLines(scope.places, query.span.from);
   return auditor.result(toNotices([...warnings, count > 0 && { code: 'line_damaged', count }]));
 }

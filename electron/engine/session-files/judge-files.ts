@@ -15,8 +15,12 @@ import { SessionReader, isSessionLine } from './reader.ts';
 
 /** Unlike aliases and salted fingerprints, digests are the same in another file and on another day. */
 class DigestingRedactor extends Redactor {
+  /** A message spans several lines in a row. */
+  #latest = { id: '', digest: digest('') };
+
   override alias(_kind: unknown, id: string): string {
-    return digest(id);
+    if (id !== this.#latest.id) this.#latest = { id, digest: digest(id) };
+    return this.#latest.digest;
   }
 
   override fingerprint(value: unknown): string {

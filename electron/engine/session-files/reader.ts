@@ -1,7 +1,8 @@
 // The one reader of Claude Code's session files, for imports and audits alike.
 import { statSync } from 'node:fs';
 import { basename } from 'node:path';
-import type { z } from 'zod';
+import { crc32 } from 'node:zlib';
+import { z } from 'zod';
 import type { ClientKind } from '#shared/audit/rows.ts';
 import { DISTINCTIVE_CHARACTERS } from '#shared/cache/continuation.ts';
 import { RUNTIME_SETUP } from '#shared/requests/setup.ts';
@@ -24,10 +25,18 @@ const lineSchema = transcriptLineSchema.extend({
 });
 type Line = z.infer<typeof lineSchema>;
 
+/** Compiling takes some milliseconds, which only a command that reads a file should pay. */
+let compiledSchema: typeof lineSchema | undefined;
+
 const COMPACTIONS = ['compact_boundary', 'microcompact_boundary'];
 
 export function isSessionLine(line: JsonObject): boolean {
   return typeof line.type === 'string' && !isRpc(line);
+}
+
+/** A line's uuid names nobody, so 52 bits of it do in place of a digest, which costs far more. */
+function shortened(uuid: string): string {
+  return `${crc32(uuid)}${uuid.slice(-5)}`;
 }
 
 function clientKindOf({ entrypoint }: Line): ClientKind {
@@ -53,8 +62,8 @@ export class SessionReader {
   readonly #redactor: Redactor;
   readonly #lines: SessionLine[] = [];
   readonly #answers = new Map<string, SessionAnswer>();
-  /** Digests, by the ids in the file, each of which comes at least twice. */
-  readonly #ids = new Map<string, string>();
+  /** The same few sessions and subagents come in every message. */
+  readonly #digests = new Map<string, string>();
   #cwd: string | undefined;
 
   constructor(path: string, redactor: Redactor) {
@@ -65,10 +74,11 @@ export class SessionReader {
   /** Takes a line for which `isSessionLine` holds. */
   add(raw: JsonObject): void {
     if (typeof raw.cwd === 'string') this.#cwd ??= raw.cwd;
-    const line = lineSchema.parse(raw);
+    compiledSchema ??= z.compile(lineSchema);
+    const line = compiledSchema.parse(raw);
     const kept: SessionLine = {
-      id: line.uuid ? this.#idOf(line.uuid) : '',
-      parent: line.parentUuid ? this.#idOf(line.parentUuid) : null,
+      id: line.uuid ? shortened(line.uuid) : '',
+      parent: line.parentUuid ? shortened(line.parentUuid) : null,
       at: Date.parse(line.timestamp ?? '') || null,
       kind: 'other',
     };
@@ -92,16 +102,16 @@ export class SessionReader {
     };
   }
 
-  #idOf(uuid: string): string {
-    const id = this.#ids.get(uuid) ?? digest(uuid);
-    this.#ids.set(uuid, id);
-    return id;
+  #digestOf(id: string): string {
+    const known = this.#digests.get(id) ?? digest(id);
+    this.#digests.set(id, known);
+    return known;
   }
 
   #readQuestion(line: Line, kept: SessionLine): void {
     const blocks = blocksOfLine(line);
     kept.kind = blocks.some(({ type }) => type === 'tool_result') ? 'tool_result' : 'prompt';
-    if (kept.kind === 'prompt' && textOf(blocks.slice(0, 1)).startsWith('[Request interrupted'))
+    if (kept.kind === 'prompt' && String(blocks[0]?.text).startsWith('[Request interrupted'))
       kept.sign = 'interrupted';
   }
 
@@ -130,9 +140,9 @@ export class SessionReader {
     const answer: SessionAnswer = {
       message,
       replies: [],
-      session: this.#idOf(line.sessionId ?? ''),
+      session: this.#digestOf(line.sessionId ?? ''),
       client: clientKindOf(line),
-      agent: line.isSidechain ? this.#idOf(line.agentId ?? '') : null,
+      agent: line.isSidechain ? this.#digestOf(line.agentId ?? '') : null,
       setup: {},
     };
     if (line.version) answer.setup[RUNTIME_SETUP.version] = redactor.word(line.version);

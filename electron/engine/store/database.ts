@@ -16,6 +16,8 @@ const APPLICATION_ID = 0x41_43_50_51;
 export const LOCK_WAIT_MS = 60_000;
 /** Waiting for a lock blocks the thread, on which the spend guards run too. */
 const SHORT_WAIT_MS = 20;
+/** The index of messages is written in no order, and should fit. */
+const CACHE_KB = 16_000;
 export const SQLITE_BUSY = 5;
 const SQLITE_DAMAGE = { error: 1, corrupt: 11, notADatabase: 26 };
 
@@ -70,7 +72,7 @@ function connect(folder: string, waitMs: number): DatabaseSync {
   makePrivate(path);
   const sqlite = openSqlite(path);
   try {
-    sqlite.exec(`PRAGMA busy_timeout = ${waitMs}; PRAGMA secure_delete = ON`);
+    sqlite.exec(`PRAGMA busy_timeout = ${waitMs}; PRAGMA secure_delete = ON; PRAGMA cache_size = -${CACHE_KB}`);
     const header = sqlite
       .prepare(
         `SELECT user_version AS format, application_id AS owner,

@@ -1,3 +1,8 @@
+import { QUARTER } from '#shared/audit/audit.ts';
+
+/** What an audit groups by. An index in this order spares it a sort, which would double its time. */
+export const REQUEST_GROUP = `file, at / ${QUARTER}, session, model, client`;
+
 /** A request belongs to a run or to a session file. It can be made again from that one's facts. */
 export const REQUEST_TABLES = `
   CREATE TABLE IF NOT EXISTS session_files (
@@ -39,5 +44,5 @@ export const REQUEST_TABLES = `
     copy INTEGER NOT NULL
   );
   CREATE INDEX IF NOT EXISTS requests_by_run ON requests (run) WHERE run IS NOT NULL;
-  CREATE INDEX IF NOT EXISTS requests_by_file ON requests (file) WHERE file IS NOT NULL;
+  CREATE INDEX IF NOT EXISTS requests_by_group ON requests (${REQUEST_GROUP});
   CREATE INDEX IF NOT EXISTS requests_by_message ON requests (message, file) WHERE message IS NOT NULL;`;

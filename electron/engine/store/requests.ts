@@ -1,9 +1,8 @@
 // One flat row for each request, whatever its source, and the queries on them.
 import type { SQLInputValue } from 'node:sqlite';
-import { QUARTER, type RequestGroup, type Span } from '#shared/audit/audit.ts';
+import type { RequestGroup, Span } from '#shared/audit/audit.ts';
 import { CLIENT_KINDS, rowsOf, type RequestRow } from '#shared/audit/rows.ts';
 import { SUMMED } from '#shared/audit/tally.ts';
-import type { FindingPart } from '#shared/cache/findings.ts';
 import type { JudgedRequest } from '#shared/cache/judge.ts';
 import { RULES_VERSION } from '#shared/cache/rules-version.ts';
 import type { Ledger } from '#shared/requests/ledger.ts';
@@ -11,6 +10,7 @@ import { isConversation } from '#shared/requests/request.ts';
 import { spendsPlan, type RunRecord } from '#shared/run/record.ts';
 import { COUNTERS } from '#shared/trace/tokens.ts';
 import type { Database, Row } from './database.ts';
+import { REQUEST_GROUP } from './request-tables.ts';
 
 /** Which requests a query is about. A rehearsal's, a replay's and an import's are never among them. */
 export interface Scope {
@@ -59,9 +59,9 @@ const GROUPS = `
   FROM (
     SELECT file, session, model, client, min(at) AS at, count(*) AS requests,
       sum(${COUNTERS.join(' + ')} IS NULL) AS incomplete,
-      sum(purpose = 'subagent') AS subagent_requests,
+      sum(purpose = 'subagent') AS subagent_requests, group_concat(findings) AS findings,
       ${SUMMED.map((field) => `sum(${field}) AS ${field}`).join(', ')}
-    FROM used GROUP BY file, CAST(at / ${QUARTER} AS INTEGER), session, model, client
+    FROM used GROUP BY ${REQUEST_GROUP}
   ) AS sums LEFT JOIN session_files ON session_files.id = file
   ORDER BY at, session`;
 
@@ -114,13 +114,9 @@ export class Requests {
 
   /** Oldest first. */
   groups(scope: Scope): RequestGroup[] {
-    return this.#select(scope, GROUPS) as unknown as RequestGroup[];
-  }
-
-  /** Each request's parts in the findings, for those that have any. */
-  findings(scope: Scope): FindingPart[][] {
-    const rows = this.#select(scope, 'SELECT findings FROM used WHERE findings IS NOT NULL');
-    return rows.map(({ findings }) => JSON.parse(String(findings)) as FindingPart[]);
+    return this.#select(scope, GROUPS).map(
+      (row) => ({ ...row, findings: JSON.parse(`[${String(row.findings ?? '')}]`) }) as RequestGroup,
+    );
   }
 
   list(scope: Scope, session?: string): UsedRequest[] {

@@ -64,7 +64,7 @@ export class Redactor {
   };
   readonly #agentMessage = keptAgentMessage(this.#keep);
   readonly #clientMessage = keptClientMessage(this.#keep);
-  readonly #apiMessage = keptApiMessage(this.#keep);
+  #apiMessage: z.ZodType<ApiMessage> | undefined;
 
   constructor(scrubber: Scrubber, speaker: Speaker) {
     this.scrubber = scrubber;
@@ -97,8 +97,10 @@ export class Redactor {
   }
 
   word(text: string): string {
+    const known = this.#words.get(text);
+    if (known) return known;
     if (!VOCABULARY.test(text)) return this.#text(text);
-    const word = this.#words.get(text) ?? scrubPatterns(text);
+    const word = scrubPatterns(text);
     this.#words.set(text, word);
     return word;
   }
@@ -119,6 +121,8 @@ export class Redactor {
   }
 
   fromModel(raw: unknown): ApiMessage | null {
+    // Session files hold these by the hundred thousand, and a compiled schema is four times as fast.
+    this.#apiMessage ??= z.compile(keptApiMessage(this.#keep));
     return this.#apiMessage.safeParse(raw).data ?? null;
   }
 
