@@ -44,7 +44,8 @@ export function holds({ content }: ThreadMessage, type: string): boolean {
 /** The words alone. */
 export function textOf(content: Content): string {
   return contentBlocks(content)
-    .flatMap(({ text }) => (typeof text === 'string' ? text : []))
+    .map(({ text }) => text)
+    .filter((text) => typeof text === 'string')
     .join('\n\n');
 }
 

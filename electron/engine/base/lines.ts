@@ -23,7 +23,8 @@ export class LineSplitter {
     for (let start = 0; start < chunk.length;) {
       const end = chunk.indexOf(NEWLINE, start);
       const part = chunk.subarray(start, end < 0 ? chunk.length : end);
-      this.#parts.push(part);
+      // The caller may use its chunk again, so the start of a line that goes on is copied.
+      this.#parts.push(end < 0 ? Buffer.from(part) : part);
       this.#size += part.length;
       if (this.#size > this.#mostBytes) throw this.#tooLong();
       if (end < 0) return;

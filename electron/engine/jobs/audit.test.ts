@@ -8,6 +8,7 @@ import { parseSince } from '#shared/audit/since.ts';
 import { exportReport } from '#shared/report/export.ts';
 import { DAY, HOUR } from '#shared/base/time.ts';
 import { saveReading } from '../history/history.ts';
+import { auditOfStored, auditedSession } from './audit.ts';
 
 const session = (ago, common) =>
   new SessionFile(Date.now() - ago, {
@@ -188,6 +189,82 @@ test('a live run notes other requests between its readings, and none of its own'
     operator.context.store.runs.report(id).warnings.find(({ code }) => code === 'other_activity')
       .message,
   ).toContain('2 other requests on this machine, with 1,000 tokens');
+});
+
+test.for([
+  ['says so', { forkedFrom: {} }, ['fork', 'original']],
+  ['is the younger file', {}, ['original', 'fork']],
+])(
+  'a fork that was never used takes nothing from its original, if it %s',
+  async ([, mark, order], { operator }) => {
+    const { lines } = session(HOUR).grow(4);
+    const fork = lines.slice(0, 7).map((line) => ({ ...line, ...mark, sessionId: 'fork' }));
+    const paths = {};
+    for (const name of order) {
+      paths[name] = keep(operator, name, name === 'fork' ? fork : lines);
+      await audit(operator);
+    }
+    expect((await audit(operator)).sessions).toMatchObject([{ requests: 4 }]);
+    expect((await audit(operator, paths.fork)).totals.requests).toBe(2);
+  },
+);
+
+test('new rules reach files that were already read, also those that are gone', async ({
+  operator,
+}) => {
+  const missing = () =>
+    session(HOUR)
+      .turn(usage(2, 5000, 0))
+      .turn(usage(2, 4100, 1000)).lines;
+  keep(operator, 'stays', missing());
+  const gone = keep(operator, 'gone', missing());
+  const before = await audit(operator);
+  rmSync(gone);
+  const { database } = operator.context.store;
+  database.write("UPDATE requests SET lost_tokens = 0, rules = 'old'");
+  database.write(
+    "UPDATE session_files SET rules = 'old', state = replace(state, rules, 'old'), damaged_lines = 1",
+  );
+
+  const { totals, warnings } = await audit(operator);
+  expect([totals, totals.lost_tokens]).toEqual([before.totals, 8000]);
+  // Only the file that stays could be read again.
+  expect(warnings).toMatchObject([{ message: expect.stringContaining(': 1 line.') }]);
+});
+
+test('files that are large enough to be read in threads give the same sums, and no identifier', async ({
+  operator,
+}) => {
+  for (let file = 0; file < 4; file += 1) {
+    const { lines } = session(HOUR, { cwd: operator.home }).grow(110, 'jam '.repeat(25_000));
+    keep(operator, String(file), lines);
+  }
+  const { stdout } = await operator.cli(['audit']);
+  expect(stdout).toMatch(/440 requests .* Misses paid again for\s39,600\.[^]*^~ +440 /m);
+});
+
+test('live requests count as use, each once, and rehearsed or imported ones never', async ({
+  operator,
+}) => {
+  await operator.run({ mode: 'rehearsal' });
+  await operator.cli(['import', operator.write('old.jsonl', toLines(session(HOUR).grow(2).lines))]);
+  expect((await audit(operator)).totals.requests).toBe(0);
+
+  const { plan_usage, model_requests } = await operator.run({ mode: 'live', credits: 'off' });
+  const times = plan_usage.readings.map(({ taken_at }) => Date.parse(taken_at));
+  const span = { from: times[0], to: times.at(-1) };
+  const between = auditOfStored(operator.context, { paths: [], span });
+  expect(between.audit.totals).toMatchObject({
+    requests: 3,
+    cache_read_input_tokens: model_requests[1].cache_read_input_tokens,
+  });
+  expect(auditedSession(operator.context, between.sessionKeys['session-1'], span).mode).toBe(
+    'live',
+  );
+
+  // A watched client's requests are in its session files too, and its titles are not.
+  await operator.watch({ queries: 2, history: 'resume' }, '--mode=live', '--credits=off');
+  expect((await audit(operator)).totals.requests).toBe(operator.standIn.requests.length);
 });
 
 test.for(['yesterday-ish', '2026-02-30', '3/4', '7', '2999-01-01', ''])(

@@ -1,5 +1,5 @@
 // The JSON objects of a file: one on each line, or all in one array.
-import { createReadStream } from 'node:fs';
+import { open } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { formatCount } from '#shared/base/figures.ts';
 import { InputError, tryJson, type Parser } from '#shared/base/input.ts';
@@ -16,7 +16,7 @@ export interface FileEntry {
   isCut?: boolean;
 }
 
-const CHUNK_BYTES = 1 << 17;
+const CHUNK_BYTES = 1 << 18;
 
 function asObject(value: unknown): JsonObject | null {
   return typeof value === 'object' && !Array.isArray(value) ? (value as JsonObject | null) : null;
@@ -33,6 +33,21 @@ export function tooLarge(name: string, bytes: number): InputError {
   return new InputError(
     `${name} is larger than the limit of ${formatCount(bytes)} bytes. Nothing was imported.`,
   );
+}
+
+/** Each chunk overwrites the one before. A stream's own would pile up until memory is next collected. */
+async function* chunksOf(path: string): AsyncGenerator<Buffer> {
+  const file = await open(path);
+  const buffer = Buffer.allocUnsafe(CHUNK_BYTES);
+  try {
+    for (;;) {
+      const { bytesRead } = await file.read(buffer);
+      if (bytesRead === 0) return;
+      yield buffer.subarray(0, bytesRead);
+    }
+  } finally {
+    await file.close();
+  }
 }
 
 /** The entries come in batches, because waiting once for each line costs as much as parsing it. */
@@ -65,8 +80,8 @@ export async function* entriesIn(path: string): AsyncGenerator<FileEntry[]> {
   const splitter = new LineSplitter(LIMITS.importLineBytes, () =>
     tooLarge(`${name}, line ${number + 1},`, LIMITS.importLineBytes),
   );
-  for await (const chunk of createReadStream(path, { highWaterMark: CHUNK_BYTES })) {
-    for (const bytes of splitter.linesEndingIn(chunk as Buffer)) addLine(bytes, true);
+  for await (const chunk of chunksOf(path)) {
+    for (const bytes of splitter.linesEndingIn(chunk)) addLine(bytes, true);
     yield batch.splice(0);
   }
   addLine(splitter.rest(), false);

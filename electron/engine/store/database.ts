@@ -72,7 +72,9 @@ function connect(folder: string, waitMs: number): DatabaseSync {
   makePrivate(path);
   const sqlite = openSqlite(path);
   try {
-    sqlite.exec(`PRAGMA busy_timeout = ${waitMs}; PRAGMA secure_delete = ON; PRAGMA cache_size = -${CACHE_KB}`);
+    sqlite.exec(
+      `PRAGMA busy_timeout = ${waitMs}; PRAGMA secure_delete = ON; PRAGMA cache_size = -${CACHE_KB}`,
+    );
     const header = sqlite
       .prepare(
         `SELECT user_version AS format, application_id AS owner,

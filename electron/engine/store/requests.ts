@@ -115,7 +115,8 @@ export class Requests {
   /** Oldest first. */
   groups(scope: Scope): RequestGroup[] {
     return this.#select(scope, GROUPS).map(
-      (row) => ({ ...row, findings: JSON.parse(`[${String(row.findings ?? '')}]`) }) as RequestGroup,
+      (row) =>
+        ({ ...row, findings: JSON.parse(`[${String(row.findings ?? '')}]`) }) as RequestGroup,
     );
   }
 

@@ -39,6 +39,25 @@ test('an agent gets the operator’s environment, a scratch folder and no capabi
   expect(await operator.leftovers()).toEqual([]);
 });
 
+test('a probe is a run, which claims nothing of the service and is no use of the plan', async ({
+  operator,
+}) => {
+  const { run } = await probeScript(operator, { turns: [reporting, reporting] });
+  const { store } = operator.context;
+  expect(store.runs.report('last')).toMatchObject({
+    id: run,
+    kind: 'probe',
+    verdict: 'passed',
+    evidence: expect.stringContaining('what the agent reported'),
+    descriptor: { name: 'agent' },
+    warnings: [],
+    model_requests: [{ input_tokens: 9, cache_read_input_tokens: null }, { input_tokens: 9 }],
+  });
+  expect(JSON.parse((await operator.cli(['audit', '--json'])).stdout).totals.requests).toBe(0);
+  store.runs.delete(run);
+  expect(store.agents.list().map(agentReport)).toMatchObject([{ run: null }, { run: null }]);
+});
+
 test('nothing starts without agreement', async ({ operator }) => {
   expect((await probeScript(operator, {}, { agreed: false })).reason.code).toBe('consent_missing');
   expect(operator.agentLog()).toEqual([]);
