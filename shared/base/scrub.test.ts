@@ -130,3 +130,8 @@ test('cutting a long text leaves no part of an identifier', async () => {
     }),
   );
 });
+
+test('the git user’s name goes also where an escaped line break comes straight before it', () => {
+  const status = JSON.stringify('Current branch: main\nGit user: Quill Feather\nStatus:');
+  expect(JSON.parse(scrubPatterns(status))).toBe('Current branch: main\nGit user: [name]\nStatus:');
+});

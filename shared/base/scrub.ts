@@ -31,7 +31,7 @@ const PATTERNS: [RegExp, string][] = [
   [/[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}/gi, '[id]'],
   [CLOUD_ACCOUNT, '[id]'],
   // Claude Code puts this line into the git status, which can also stand inside a JSON string.
-  [/(?<=\bGit user: )(?:(?!\\n)[^\n]){1,200}/g, '[name]'],
+  [/(?<=Git user: )(?:(?!\\n)[^\n]){1,200}/g, '[name]'],
   // A commit or a checksum has 40 or 64 digits, and is no identifier unless it is called one.
   [/(?<![0-9a-f])[0-9a-f]{32}(?![0-9a-f])|(?<=(?:[a-z]Id|_id|_ID)\W{1,6})[0-9a-f]{33,}/g, '[id]'],
   [/sk-ant-[\w-]+|\bAIza[\w-]{16,}|\beyJ[\w.-]{20,}|\bA[KS]IA[A-Z\d]{16}\b/gi, '[token]'],

@@ -12,7 +12,7 @@ import { agentsIn } from './frozen.ts';
 const IDENTIFIERS = [
   { clue: 'arn', pattern: CLOUD_ACCOUNT, marker: '[id]' },
   { clue: '/locations/', pattern: CLOUD_ACCOUNT, marker: '[id]' },
-  { clue: 'Git user: ', pattern: /(?<=\bGit user: )(?:[^"\\]|\\[^n]){1,200}/g, marker: '[name]' },
+  { clue: 'Git user: ', pattern: /(?<=Git user: )(?:[^"\\]|\\[^n]){1,200}/g, marker: '[name]' },
   {
     clue: 'no conversation in a known form',
     pattern: /(?<="Left out, as no conversation in a known form): (?:[^"\\]|\\.)*/g,

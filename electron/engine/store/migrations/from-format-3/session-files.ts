@@ -84,9 +84,9 @@ export function migrateSessionFiles(sqlite: DatabaseSync): void {
   const insertFile = sqlite.prepare(`INSERT INTO session_files
     (key, places, state, project, project_name, damaged_lines) VALUES (?, ?, '', ?, ?, ?)`);
   const insertFacts = sqlite.prepare('INSERT INTO session_facts VALUES (?, ?)');
-  // Of two files that begin alike, the longer is taken for the original.
+  // Format 3 gave a message to the first file in this order, and so it stays.
   const readable = sqlite.prepare(
-    'SELECT * FROM old_files WHERE json_valid(file) ORDER BY first_at, last_at DESC, key',
+    'SELECT * FROM old_files WHERE json_valid(file) ORDER BY first_at, last_at, key',
   );
   for (const row of readable.iterate()) {
     const file = JSON.parse(String(row.file)) as OldFile;
