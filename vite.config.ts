@@ -58,8 +58,7 @@ export default defineConfig({
     reader: nodeBundle('reader', ['electron/engine/session-files/reader-thread.ts']),
     cli: nodeBundle('cli', ['electron/cli/main.ts'], {
       entryFileNames: 'acp-qualify.cjs',
-      codeSplitting: false,
-      postBanner: CLI_BANNER,
+      postBanner: ({ isEntry }) => (isEntry ? CLI_BANNER : ''),
     }),
     // This follows the command line, whose build empties the folder that holds both.
     wideText: nodeBundle('cli/lazy', ['electron/cli/wide-text.ts']),

@@ -1,6 +1,6 @@
 // An audit beside ccusage, on the same session files.
 import { equal } from 'node:assert/strict';
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { appendFileSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { SessionFile, toLines } from '#fixtures/logs.ts';
@@ -11,10 +11,10 @@ import { inTurn, timed, usageOf, type Ratio, type Sample } from './measure.ts';
 const REQUESTS_PER_FILE = 200;
 
 /** 500 files come to 490 MB and 100,000 requests. Gives a folder to be Claude Code's own. */
-function sessionFiles(root: string, count: number): string {
+export function sessionFiles(root: string, count: number, days = 6): string {
   for (let file = 0; file < count; file += 1) {
     const folder = join(root, String(count), 'projects', `project-${file % 20}`);
-    const session = new SessionFile(Date.now() - (1 + (file % 6)) * DAY, { version: '2.1.257' });
+    const session = new SessionFile(Date.now() - (1 + (file % days)) * DAY, { version: '2.1.257' });
     mkdirSync(folder, { recursive: true });
     writeFileSync(
       join(folder, `${file}.jsonl`),
@@ -37,6 +37,11 @@ export async function* largeAudit(): AsyncGenerator<Ratio> {
         peak = Math.max(peak, ((await usageOf(operator, ['audit'])).maxRSS * 1024) / 1e6);
       });
     };
+  const afterGrowth: Sample = (operator) => {
+    const { lines } = new SessionFile(Date.now()).grow(1);
+    appendFileSync(join(many, 'projects/project-0/0.jsonl'), toLines(lines));
+    return auditing(many, false)(operator);
+  };
   const ccusage: Sample = (operator) => {
     operator.env.CLAUDE_CONFIG_DIR = many;
     return timed(async () =>
@@ -52,15 +57,21 @@ export async function* largeAudit(): AsyncGenerator<Ratio> {
       work: 'A first audit of 100,000 requests',
       against,
       unit,
-      target: 3,
+      target: 2.5,
       ...(await inTurn(5, auditing(many, true), ccusage)),
     };
     yield {
       work: 'A later audit',
       against,
       unit,
-      target: 1,
+      target: 0.5,
       ...(await inTurn(5, auditing(many, false), ccusage)),
+    };
+    yield {
+      work: 'A later audit, after one file has grown',
+      against,
+      unit,
+      ...(await inTurn(5, afterGrowth, ccusage)),
     };
     yield {
       work: 'A first audit',

@@ -1,8 +1,11 @@
 import { equal } from 'node:assert/strict';
+import { existsSync } from 'node:fs';
+import { SessionFile, toLines } from '#fixtures/logs.ts';
 import type { Operator } from '#fixtures/operator.ts';
 import { requestBody } from '#fixtures/threads.ts';
+import { FORMATS } from '#shared/report/formats.ts';
 import { bareRun, tunedRun } from './bare-run.ts';
-import { inTurn, timed, usageOf, type Ratio } from './measure.ts';
+import { inTurn, timed, usageOf, type Ratio, type Sample } from './measure.ts';
 
 /** A side that stops early would look fast. */
 async function timeThreeRequests(
@@ -57,5 +60,51 @@ export async function* longThread(): AsyncGenerator<Ratio> {
     );
     const work = `${name} for a thread with 100 tools and a 1 MB result`;
     yield { work, against: 'a tenth of it', unit, target: 10, ...medians };
+  }
+}
+
+/** Those that do nothing on an empty store are run. The others load their code and print their help. */
+const STARTS = [
+  ...['audit', 'list', 'readings', 'agents'].map((name) => [name]),
+  ...['import', 'observe', 'check', 'run', 'watch', 'mend', 'probe', 'releases', 'relay'].map(
+    (name) => [name, '--help'],
+  ),
+  ['--help'],
+];
+
+export async function* commandStart(): AsyncGenerator<Ratio> {
+  const empty: Sample = (operator) => timed(() => operator.start('node', ['--eval', '0']));
+  for (const args of STARTS) {
+    const starting: Sample = (operator) =>
+      timed(async () => equal((await operator.cli(args)).exitCode, 0));
+    const medians = await inTurn(7, starting, empty);
+    yield {
+      work: `Starting \`${args.join(' ')}\``,
+      against: 'Node.js alone',
+      unit: 'ms',
+      ...medians,
+    };
+  }
+}
+
+function onRunOf(requests: number, args: string[]): Sample {
+  return async (operator) => {
+    if (!existsSync(operator.dataDir)) {
+      const sessions = Array.from(
+        { length: requests / 200 },
+        () => new SessionFile().grow(200).lines,
+      );
+      await operator.cli(['import', operator.write('run.jsonl', toLines(sessions.flat()))]);
+    }
+    return timed(async () => equal((await operator.cli(args)).stderr.includes('error'), false));
+  };
+}
+
+export async function* largeRun(): AsyncGenerator<Ratio> {
+  const exports = Object.keys(FORMATS).map((format) => ['export', 'last', '--format', format]);
+  for (const args of [['show', 'last'], ...exports]) {
+    const medians = await inTurn(3, onRunOf(50_000, args), onRunOf(5_000, args));
+    const work = `\`${args.join(' ')}\` on 50,000 requests`;
+    yield { work, against: '5,000 requests', unit: 'ms', target: 10, ...medians };
   }
 }

@@ -4,10 +4,15 @@ import { dirname, join } from 'node:path';
 import { Simulator } from '#engine/simulator/server.ts';
 import { watchResponder } from '#engine/sources/watch/responder.ts';
 import { SessionFile, toLines } from '#fixtures/logs.ts';
+import { claudeTurn, usage } from '#fixtures/messages.ts';
 import { ADAPTER, Operator, REBUILDER } from '#fixtures/operator.ts';
+import { traceOf } from '#fixtures/runs.ts';
+import { Ledger } from '#shared/requests/ledger.ts';
+import { breachOf } from '#shared/spending/gate.ts';
 import { inTurn, timed, usageOf, type Ratio, type Sample } from './measure.ts';
 
 const MB = 1e6;
+const TIMED_EVENTS = 3_000;
 const TEN_QUERIES = JSON.stringify({ queries: 10, history: 'resume' });
 
 /** The same client with no console, on a simulator of its own. */
@@ -62,6 +67,28 @@ export async function* longWatch(): AsyncGenerator<Ratio> {
     { work: 'Time for a watch of 2,000 requests', against, unit: 'ms', target: 10, ...time },
     { work: 'Store size after it', against, unit: 'kB', target: 10, ours, theirs },
   ];
+}
+
+/** What a live watch does with each event, at the end of a trace of this many requests. */
+function microsecondsPerEvent(requests: number): Sample {
+  const trace = traceOf(Array.from({ length: requests }, () => claudeTurn(usage(2, 100, 900))));
+  const rules = { credits: 'off' as const, setAside: [], limit: requests, isOnePerPrompt: false };
+  return async () => {
+    const ledger = Ledger.of([{ type: 'simulating', at: 0 }, ...trace.slice(0, -TIMED_EVENTS)]);
+    const ms = await timed(async () => {
+      for (const event of trace.slice(-TIMED_EVENTS)) {
+        ledger.add(event);
+        for (const connection of ledger.connections) breachOf(rules, ledger, connection);
+      }
+    });
+    return (1000 * ms) / TIMED_EVENTS;
+  };
+}
+
+export async function* longTrace(): AsyncGenerator<Ratio> {
+  const medians = await inTurn(9, microsecondsPerEvent(10_000), microsecondsPerEvent(1_000));
+  const work = 'Counting and checking one event after 10,000 requests';
+  yield* [{ work, against: '1,000 requests', unit: 'µs', target: 2, ...medians }];
 }
 
 /** Each turn has a tool result's worth of text, so 100 MB hold about 20,000 requests. */

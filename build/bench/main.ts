@@ -3,10 +3,10 @@ import { cpus } from 'node:os';
 import { noonZone } from '#fixtures/noon.ts';
 import { markdownTable } from '#shared/report/markdown.ts';
 import { largeAudit } from './audit.ts';
-import { liveRun, longThread } from './command-line.ts';
-import { largeImport, longWatch, watchOverhead } from './conversations.ts';
+import { commandStart, largeRun, liveRun, longThread } from './command-line.ts';
+import { largeImport, longTrace, longWatch, watchOverhead } from './conversations.ts';
 import type { Ratio } from './measure.ts';
-import { history, launch, memory } from './window.ts';
+import { history, launch, memory, planUsage } from './window.ts';
 
 const BENCHMARKS = {
   liveRun,
@@ -18,6 +18,10 @@ const BENCHMARKS = {
   longWatch,
   largeImport,
   largeAudit,
+  commandStart,
+  largeRun,
+  longTrace,
+  planUsage,
 };
 
 const isMissed = ({ ours, theirs, target = Infinity }: Ratio): boolean => ours / theirs > target;

@@ -1,10 +1,12 @@
 import { spawnSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ROOT, type Operator } from '#fixtures/operator.ts';
-import { storeRun } from '#fixtures/runs.ts';
+import { readingAt, storeRun } from '#fixtures/runs.ts';
+import { HOUR } from '#shared/base/time.ts';
 import { whileRunning, type Launched } from '../../e2e/launch.ts';
 import { Steps } from '../../e2e/steps.ts';
+import { sessionFiles } from './audit.ts';
 import { inTurn, type Ratio, type Sample } from './measure.ts';
 
 const SETTLE_MS = 2_500;
@@ -119,4 +121,37 @@ export async function* history(): AsyncGenerator<Ratio> {
       ...medians,
     },
   ];
+}
+
+/** From a click on Month until the frame with its sums. */
+async function untilMonthShown({ page }: Launched): Promise<number> {
+  await new Steps(page).click('Plan usage');
+  const totals = page.getByText(/requests wrote/).first();
+  const week = await totals.innerText();
+  const start = performance.now();
+  await page.getByText('Month', { exact: true }).click();
+  await totals.filter({ hasNotText: week }).waitFor();
+  return performance.now() - start;
+}
+
+/** A month of session files that have been audited, and a reading every three hours. */
+function withMonthOf(files: number): Sample {
+  return async (operator) => {
+    if (!existsSync(operator.dataDir)) {
+      operator.env.CLAUDE_CONFIG_DIR = sessionFiles(operator.root, files, 29);
+      await operator.cli(['audit', '--since=30d']);
+      for (let hours = 0; hours < 30 * 24; hours += 3) {
+        const taken_at = new Date(Date.now() - hours * HOUR).toISOString();
+        const reading = { ...readingAt(0, hours % 100), taken_at };
+        operator.context.store.readings.save({ ...reading, id: undefined, run: null, phase: null });
+      }
+    }
+    return inConsole(untilMonthShown)(operator);
+  };
+}
+
+export async function* planUsage(): AsyncGenerator<Ratio> {
+  const medians = await inTurn(3, withMonthOf(500), withMonthOf(50));
+  const work = 'Showing a month of 100,000 requests on Plan usage';
+  yield* [{ work, against: '10,000 requests', unit: 'ms', target: 10, ...medians }];
 }

@@ -3,17 +3,7 @@ import { Stop, verdictOf } from '#shared/messages/fault.ts';
 import { InputError } from '#shared/base/input.ts';
 import { toJson } from '#shared/base/text.ts';
 import packageJson from '../../package.json' with { type: 'json' };
-import { addAudit } from './commands/audit.ts';
-import { addCheck } from './commands/check.ts';
-import { addHistory } from './commands/history.ts';
-import { addImport } from './commands/import.ts';
-import { addObserve } from './commands/observe.ts';
-import { addProbe } from './commands/probe.ts';
-import { addRelay } from './commands/relay.ts';
-import { addReleases, useRelease } from './commands/releases.ts';
-import { addRun } from './commands/run.ts';
-import { addMend, addSweepAndBisect } from './commands/searches.ts';
-import { addWatch } from './commands/watch.ts';
+import { addCommands } from './commands.ts';
 import { EXIT, type GlobalOptions } from './invocation.ts';
 import { repeated } from './options.ts';
 import { tell } from './terminal.ts';
@@ -46,27 +36,15 @@ const program = new Command(packageJson.name)
   .option('--data-dir <dir>', 'where runs are stored (default: the window’s folder)')
   .option('--adapter <path>', 'the claude-agent-acp to use, instead of the one on PATH')
   .option('--release <version>', 'the same for a published release, installed if need be', repeated)
-  .hook('preAction', useRelease)
+  .hook('preAction', async (root, command) => {
+    if (!root.opts<GlobalOptions>().release) return;
+    const { useRelease } = await import('./commands/releases.ts');
+    await useRelease(root, command);
+  })
   .configureHelp({ showGlobalOptions: true })
   .addHelpText('before', QUESTIONS)
   .addHelpText('after', EPILOGUE)
   .exitOverride();
-
-for (const add of [
-  addWatch,
-  addMend,
-  addRelay,
-  addRun,
-  addSweepAndBisect,
-  addAudit,
-  addImport,
-  addReleases,
-  addCheck,
-  addHistory,
-  addObserve,
-  addProbe,
-])
-  add(program);
 
 function fail(error: unknown): number {
   if (error instanceof CommanderError && error.exitCode === 0) return EXIT.passed;
@@ -93,6 +71,8 @@ process.stdout.on('error', ({ code, message }: NodeJS.ErrnoException) => {
   process.exitCode = EXIT.badInput;
 });
 
-program.parseAsync().catch((error: unknown) => {
-  process.exitCode = fail(error);
-});
+addCommands(program, process.argv.slice(2))
+  .then(() => program.parseAsync())
+  .catch((error: unknown) => {
+    process.exitCode = fail(error);
+  });

@@ -15,7 +15,7 @@ import { searchResult } from '#engine/history/search-result.ts';
 import type { JobControl } from '#engine/context/control.ts';
 import { runJob } from '#engine/jobs/job.ts';
 import type { Environment } from '#engine/platform/system.ts';
-import { auditOfStored, auditedSession } from '#engine/jobs/audit.ts';
+import { auditOfStored, auditedSession } from '#engine/history/audits.ts';
 import { rejudge } from '#engine/session-files/rejudge.ts';
 import { declare } from '#engine/sources/probe/descriptors.ts';
 import type { RunQuery } from '#engine/store/runs.ts';

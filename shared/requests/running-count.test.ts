@@ -40,8 +40,8 @@ function* eventsOf({ connection, purpose, body, shows, stop_reason, isNewTurn },
   }
 }
 
-test('after every event, the running count is the length of the list', () => {
-  fc.assert(
+test('after every event, the running count is the length of the list', async () => {
+  await fc.assert(
     fc.property(fc.array(exchangeArbitrary, { minLength: 1, size: 'medium' }), (exchanges) => {
       const ledger = new Ledger();
       for (const connection of [0, 1]) ledger.add({ type: 'opened', connection, at: 0 });

@@ -8,7 +8,7 @@ import { parseSince } from '#shared/audit/since.ts';
 import { exportReport } from '#shared/report/export.ts';
 import { DAY, HOUR } from '#shared/base/time.ts';
 import { saveReading } from '../history/history.ts';
-import { auditOfStored, auditedSession } from './audit.ts';
+import { auditOfStored, auditedSession } from '../history/audits.ts';
 
 const session = (ago, common) =>
   new SessionFile(Date.now() - ago, {

@@ -1,37 +1,8 @@
-// Where the tokens went: a query on the stored requests, once the session files have been read.
-import { Auditor, type AuditView, type Span } from '#shared/audit/audit.ts';
-import { unique } from '#shared/base/collections.ts';
-import { InputError } from '#shared/base/input.ts';
-import type { JudgedRequest } from '#shared/cache/judge.ts';
-import { toNotices, type PossibleWarning } from '#shared/messages/warnings.ts';
-import { buildReport } from '#shared/report/build.ts';
-import type { Report } from '#shared/report/schema.ts';
-import { Ledger } from '#shared/requests/ledger.ts';
-import type { ModelRequest } from '#shared/requests/request.ts';
-import { conversationOptionsSchema } from '#shared/run/options.ts';
-import type { TraceEvent } from '#shared/trace/events.ts';
+import type { AuditView } from '#shared/audit/audit.ts';
 import type { Context } from '../context/context.ts';
 import type { JobControl } from '../context/control.ts';
-import { judgeLinked } from '../session-files/judge-files.ts';
-import { linkRequests, type LinkedRequest } from '../session-files/link.ts';
-import { readChangedFiles, scopeOf, type FileQuery } from '../session-files/read-changed.ts';
-import { factsOf, linkedFiles, rejudge } from '../session-files/rejudge.ts';
-import { commonRecord } from '../trace/recorder.ts';
-
-/** Reads no session file. */
-export function auditOfStored(
-  context: Context,
-  query: FileQuery,
-  warnings: PossibleWarning[] = [],
-): AuditView {
-  const { requests, sessionFiles } = context.store;
-  rejudge(context.store);
-  const scope = scopeOf(context, query);
-  const auditor = new Auditor(query.span);
-  for (const group of requests.groups(scope)) auditor.add(group);
-  const count = sessionFiles.damagedLines(scope.places, query.span.from);
-  return auditor.result(toNotices([...warnings, count > 0 && { code: 'line_damaged', count }]));
-}
+import { auditOfStored } from '../history/audits.ts';
+import { readChangedFiles, type FileQuery } from '../session-files/read-changed.ts';
 
 export async function audit(
   context: Context,
@@ -39,52 +10,4 @@ export async function audit(
   control: JobControl,
 ): Promise<AuditView> {
   return auditOfStored(context, query, await readChangedFiles(context, query, control));
-}
-
-/** A session's requests, and all those that they continue. */
-function withTheirPast(judged: JudgedRequest[], session: string): Set<ModelRequest> {
-  const previous = new Map(judged.map((one) => [one.request, one.previous]));
-  const shown = new Set([...previous.keys()].filter((request) => request.session === session));
-  // A set's loop also reaches what is added during it.
-  for (const request of shown) shown.add(previous.get(request) ?? request);
-  return shown;
-}
-
-function traceOfSession(linked: LinkedRequest[], session: string): TraceEvent[] {
-  const judged = judgeLinked(linked);
-  const shown = withTheirPast(judged, session);
-  const trace: TraceEvent[] = [];
-  for (const [index, { event }] of linked.entries()) {
-    const { request, previous } = judged[index] ?? {};
-    if (!request || !shown.has(request)) continue;
-    const own = event.purpose === 'subagent' ? 'Its subagents' : 'The session';
-    trace.push({
-      ...event,
-      session: event.session === session ? own : 'An earlier session',
-      // The links are stated, as the sessions by which they were found now have other names.
-      transcript: { ...event.transcript, history: undefined, follows: previous?.message ?? null },
-    });
-  }
-  return trace;
-}
-
-/** One audited session as an import would show it, or else the live run that it is part of. */
-export function auditedSession(context: Context, session: string, span: Span): Report {
-  const { store } = context;
-  const requests = store.requests.list(scopeOf(context, { paths: [], span }), session);
-  const files = unique(requests.map(({ file }) => file).filter((file) => file !== null));
-  if (files.length === 0) {
-    if (!requests[0]?.run) throw new InputError('That session is no longer stored.');
-    return store.runs.report(requests[0].run);
-  }
-  const groups = linkedFiles(store, store.sessionFiles.list());
-  const related = unique(files.flatMap((id) => groups.get(id) ?? []));
-  const linked = linkRequests(related.map((id) => factsOf(store, id)));
-  const begun = commonRecord({});
-  const options = conversationOptionsSchema.parse({ mode: 'imported' });
-  return buildReport(
-    { ...begun, kind: 'import', options, ended_at: begun.started_at },
-    Ledger.of(traceOfSession(linked, session)),
-    [],
-  );
 }

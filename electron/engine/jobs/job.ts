@@ -1,45 +1,30 @@
 // Whatever the operator starts has one shape: a spec, progress, a signal that cancels it, a result.
 import type { JobKind } from '#shared/fronts/jobs.ts';
 import type { Context } from '../context/context.ts';
-import { holdRelease, resolveVersion } from '../releases/installs.ts';
-import { learnAccount } from '../runtime/environment.ts';
-import { audit } from './audit.ts';
-import { importFiles } from '../sources/import/import.ts';
-import { probe } from '../sources/probe/probe.ts';
-import { qualify } from '../sources/procedure/qualify.ts';
-import { check } from './check.ts';
 import type { JobControl } from '../context/control.ts';
-import { watchAndKeepSpec } from './scenario.ts';
-import { runSearch } from './search.ts';
+import { learnAccount } from '../runtime/environment.ts';
 
+/** Each is loaded when it is needed, as loading all would take longer than a later audit does. */
 const JOBS = {
-  procedure: qualify,
-  watch: watchAndKeepSpec,
-  import: importFiles,
-  audit,
-  search: runSearch,
-  probe,
-  install: async (context: Context, { version }: { version: string }, control: JobControl) =>
-    holdRelease(context, await resolveVersion(context, version, control.signal), control),
-  check,
-} satisfies Record<
-  JobKind,
-  (context: Context, input: never, control: JobControl) => Promise<unknown>
->;
+  procedure: async () => (await import('../sources/procedure/qualify.ts')).qualify,
+  watch: async () => (await import('./scenario.ts')).watchAndKeepSpec,
+  import: async () => (await import('../sources/import/import.ts')).importFiles,
+  audit: async () => (await import('./audit.ts')).audit,
+  search: async () => (await import('./search.ts')).runSearch,
+  probe: async () => (await import('../sources/probe/probe.ts')).probe,
+  install: async () => (await import('./install.ts')).install,
+  check: async () => (await import('./check.ts')).check,
+} satisfies Record<JobKind, () => Promise<Job<never, unknown>>>;
 
-type Inputs = { [Kind in JobKind]: Parameters<(typeof JOBS)[Kind]>[1] };
-type Results = { [Kind in JobKind]: Awaited<ReturnType<(typeof JOBS)[Kind]>> };
+type Job<Input, Result> = (context: Context, input: Input, control: JobControl) => Promise<Result>;
+type Loaded<Kind extends JobKind> = Awaited<ReturnType<(typeof JOBS)[Kind]>>;
+type Inputs = { [Kind in JobKind]: Parameters<Loaded<Kind>>[1] };
+type Results = { [Kind in JobKind]: Awaited<ReturnType<Loaded<Kind>>> };
 
 export type JobSpec<Kind extends JobKind> = { kind: Kind } & Inputs[Kind];
 export type JobResult<Kind extends JobKind> = Results[Kind];
 
-const RUNNERS: {
-  [Kind in JobKind]: (
-    context: Context,
-    input: Inputs[Kind],
-    control: JobControl,
-  ) => Promise<Results[Kind]>;
-} = JOBS;
+const LOADERS: { [Kind in JobKind]: () => Promise<Job<Inputs[Kind], Results[Kind]>> } = JOBS;
 
 export async function runJob<Kind extends JobKind>(
   context: Context,
@@ -48,5 +33,6 @@ export async function runJob<Kind extends JobKind>(
 ): Promise<JobResult<Kind>> {
   learnAccount(context);
   const kind: Kind = spec.kind;
-  return RUNNERS[kind](context, spec, control);
+  const job = await LOADERS[kind]();
+  return job(context, spec, control);
 }
