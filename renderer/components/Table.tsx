@@ -50,6 +50,11 @@ export function CellContent({ cell, onOpen }: { cell: Cell } & TableActions): JS
   }
 }
 
+function lookOf(table: TableBlock): string {
+  if (table.head.length > ROOMY_COLUMNS) return 'many-columns';
+  return hasBars(table) ? 'chart' : '';
+}
+
 export function Table({
   table,
   onOpen,
@@ -60,7 +65,7 @@ export function Table({
     column < firstFigure ? undefined : 'figure';
   return (
     <div className="stack tight">
-      <Scroller label={label} className={head.length > ROOMY_COLUMNS ? 'many-columns' : ''}>
+      <Scroller label={label} className={lookOf(table)}>
         <table aria-label={label}>
           <thead>
             <tr>

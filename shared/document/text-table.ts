@@ -1,4 +1,5 @@
 // A table in columns of characters.
+import { unique } from '../base/collections.ts';
 import { oneLine } from './escape.ts';
 import { cellText, type Cell, type Table } from './table.ts';
 import { toneOf, type Tone } from './tone.ts';
@@ -22,65 +23,75 @@ export const PLAIN_TEXT: Terminal = {
   paint: (_, text) => text,
 };
 
+interface Row {
+  cells: Cell[];
+  /** What one line shows of each. */
+  texts: string[];
+}
+
 const GAP = '  ';
 
 function widest(texts: string[], { widthOf }: Terminal): number {
   return texts.reduce((most, text) => Math.max(most, widthOf(text)), 0);
 }
 
-/**
- * Narrows the columns until the table fits, each time the one with the most to spare. No word or
- * figure is split, so a table of many columns can stay wider than the terminal.
- */
-function fitWidths(columns: string[][], terminal: Terminal): number[] {
-  const widths = columns.map((texts) => widest(texts, terminal));
-  const needed = widths.reduce((sum, width) => sum + width + GAP.length, -GAP.length);
-  if (terminal.columns === null || needed <= terminal.columns) return widths;
+function columnOf(rows: Row[], column: number): string[] {
+  return rows.map(({ texts }) => texts[column] ?? '');
+}
 
-  const fits = columns.map((texts, column) => {
-    const words = [...new Set(texts)].flatMap((text) => text.split(' '));
+/**
+ * Narrows the columns until the table fits, each time the one with the most to spare. Null if it
+ * fits already, or could only be made to by splitting a word or a figure.
+ */
+function narrowedWidths(rows: Row[], widths: number[], terminal: Terminal): number[] | null {
+  const needed = widths.reduce((sum, width) => sum + width + GAP.length, -GAP.length);
+  if (terminal.columns === null || needed <= terminal.columns) return null;
+
+  const fits = widths.map((width, column) => {
+    const words = unique(columnOf(rows, column)).flatMap((text) => text.split(' '));
     const least = widest(words, terminal);
-    return { least, spare: (widths[column] ?? least) - least };
+    return { least, spare: width - least };
   });
   for (let excess = needed - terminal.columns; excess > 0; excess -= 1) {
     const roomiest = fits.reduce((best, fit) => (fit.spare > best.spare ? fit : best));
-    // Wrapped cells in rows that the terminal breaks anyway would be harder still to read.
-    if (roomiest.spare === 0) return widths;
+    if (roomiest.spare === 0) return null;
     roomiest.spare -= 1;
   }
   return fits.map(({ least, spare }) => least + spare);
 }
 
-export function textTable({ head, rows, firstFigure }: Table, terminal: Terminal): string {
-  const { widthOf, wrap, paint } = terminal;
-  const all = [head, ...rows];
-  const columns = head.map((_, column) =>
-    all.map((cells) => oneLine(cellText(cells[column] ?? ''))),
-  );
-  const widths = fitWidths(columns, terminal);
+/** A row for each line that its cells take at these widths. */
+function wrapRow(row: Row, widths: number[], { wrap }: Terminal): Row[] {
+  const wrapped = widths.map((width, column) => wrap(row.texts[column] ?? '', width).split('\n'));
+  const length = Math.max(...wrapped.map((lines) => lines.length));
+  return Array.from({ length }, (_, at) => ({
+    ...row,
+    texts: wrapped.map((lines) => lines[at] ?? ''),
+  }));
+}
 
-  function cellLines(row: number, column: number): string[] {
-    const text = columns[column]?.[row] ?? '';
-    const width = widths[column] ?? 0;
-    return widthOf(text) > width ? wrap(text, width).split('\n') : [text];
+export function textTable({ head, rows: body, firstFigure }: Table, terminal: Terminal): string {
+  const { widthOf, paint } = terminal;
+  const whole = [head, ...body].map((cells) => ({
+    cells,
+    texts: cells.map((cell) => oneLine(cellText(cell))),
+  }));
+  const natural = head.map((_, column) => widest(columnOf(whole, column), terminal));
+  const narrowed = narrowedWidths(whole, natural, terminal);
+  const rows = narrowed ? whole.flatMap((row) => wrapRow(row, narrowed, terminal)) : whole;
+  const widths = narrowed ?? natural;
+
+  function lineOf({ cells, texts }: Row): string {
+    const padded = texts.map((text, column) => {
+      const cell = cells[column];
+      const isStatus = typeof cell === 'object' && cell.kind === 'status';
+      const shown = isStatus ? paint(toneOf(cell.status), text) : text;
+      const padding = ' '.repeat(Math.max(0, (widths[column] ?? 0) - widthOf(text)));
+      return column < firstFigure ? shown + padding : padding + shown;
+    });
+    const line = padded.join(GAP).trimEnd();
+    return cells === head ? paint('bold', line) : line;
   }
 
-  function padded(text: string, column: number, cell: Cell | undefined): string {
-    const padding = ' '.repeat(Math.max(0, (widths[column] ?? 0) - widthOf(text)));
-    const isStatus = typeof cell === 'object' && cell.kind === 'status';
-    const shown = isStatus ? paint(toneOf(cell.status), text) : text;
-    return column < firstFigure ? shown + padding : padding + shown;
-  }
-
-  const lines: string[] = [];
-  for (const [row, cells] of all.entries()) {
-    const wrapped = head.map((_, column) => cellLines(row, column));
-    const height = Math.max(...wrapped.map(({ length }) => length));
-    for (let at = 0; at < height; at += 1) {
-      const texts = wrapped.map((parts, column) => padded(parts[at] ?? '', column, cells[column]));
-      const line = texts.join(GAP).trimEnd();
-      lines.push(row === 0 ? paint('bold', line) : line);
-    }
-  }
-  return lines.join('\n');
+  return rows.map(lineOf).join('\n');
 }
