@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { z } from 'zod';
 import { PINNED } from '#shared/base/pin.ts';
 import { REASONS, VERDICTS } from '#shared/messages/reasons.ts';
-import { markdownDocument, markdownTable } from '#shared/report/markdown.ts';
+import { markdownTable } from '#shared/document/markdown.ts';
 import { reportSchema } from '#shared/report/schema.ts';
 import { toJson } from '#shared/base/text.ts';
 import { parseThread } from '#shared/thread/thread-file.ts';
@@ -29,12 +29,12 @@ test('every reason code is listed with its fix', async () => {
     rows: [],
     firstFigure: 4,
   });
-  const page = markdownDocument([
+  const page = [
     '# Reason codes',
     'A run, case or probe that does not pass has one of these in `reason.code`. Codes are stable; the wording of messages is not. A command is shown here for an adapter on PATH; the console builds it from the one in use. This page is made from `shared/messages/reasons.ts`.',
     [head, ...rows].join('\n'),
-  ]);
-  await expect(page).toMatchFileSnapshot('../docs/reasons.md');
+  ].join('\n\n');
+  await expect(`${page}\n`).toMatchFileSnapshot('../docs/reasons.md');
 });
 
 test('the documented thread file is a valid one', () => {

@@ -93,7 +93,7 @@ test('credits that are on block the way until a new check or the operator says o
   await desktop.click('Agree and continue');
   await desktop.click('Skip');
   await desktop.click('Send 3 requests');
-  await desktop.sees('the operator stated that they had just been turned off');
+  await desktop.sees('You stated that you had just turned them off');
 });
 
 test('the flow waits for a reading to be saved, and another mode does not inherit it', async ({

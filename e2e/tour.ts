@@ -138,7 +138,7 @@ async function otherScreens(desktop: Desktop, operator: Operator, visit: Visit) 
   }
   await desktop.click('Plan usage');
   await desktop.click('Read session files');
-  await desktop.sees('Tokens written to the cache');
+  await desktop.sees(/^orchard, /);
   await visit('plan-usage');
   await desktop.click(/^orchard, /);
   await desktop.sees('The session');

@@ -1,7 +1,6 @@
 // A run's report on the user's own terminal, which may show what no export holds.
 import type { Context } from '#engine/context/context.ts';
 import { inspectRequests } from '#engine/history/inspect.ts';
-import { describeDiff } from '#shared/cache/block-diff.ts';
 import {
   code,
   isFold,
@@ -10,8 +9,6 @@ import {
   type DiffBlock,
   type OptionalBlock,
 } from '#shared/document/blocks.ts';
-import { diffText, differenceSection } from '#shared/document/diff.ts';
-import type { Section } from '#shared/document/table.ts';
 import { reportDocument } from '#shared/report/document.ts';
 import type { Report } from '#shared/report/schema.ts';
 import { wasStored } from '#shared/report/summary.ts';
@@ -45,17 +42,6 @@ export function diffsOf(context: Context, report: Report): DiffBlock[] {
       });
   }
   return blocks;
-}
-
-export function firstDifferences(context: Context, report: Report): Block[] {
-  return diffsOf(context, report).map(differenceSection);
-}
-
-export function missDiffs(context: Context, report: Report): Section[] {
-  return diffsOf(context, report).map((block) => ({
-    title: `First difference in ${block.to}, as [-before-]{+now+}`,
-    lines: [`${describeDiff(block.diff)}:  ${diffText(block)}`],
-  }));
 }
 
 function nextSteps({ id, mode, requests }: Report, self: string, offer: OptionalBlock): Block {

@@ -4,7 +4,6 @@ import { blocksOf, type OptionalBlock } from '#shared/document/blocks.ts';
 import { renderTerminal } from '#shared/document/terminal.ts';
 import type { Terminal } from '#shared/document/text-table.ts';
 import type * as WideText from './wide-text.ts';
-import { alignedLines, type Section, type Table } from '#shared/document/table.ts';
 
 type Style = Parameters<typeof styleText>[0];
 
@@ -48,46 +47,8 @@ export function terminalText(blocks: OptionalBlock[]): string {
   return renderTerminal(blocksOf(blocks), standardOutput());
 }
 
-const STATUS_STYLES = new Map<string, Style>(
-  Object.entries({
-    passed: 'green',
-    better: 'green',
-    failed: 'red',
-    regressed: 'red',
-    blocked: 'red',
-    inconclusive: 'yellow',
-  } as const),
-);
-
-/** Plain where standard output is no terminal, or NO_COLOR is set. */
-export function styled(style: Style, text: string): string {
-  return styleText(style, text, { stream: process.stdout });
-}
-
-export function styledStatus(status: string, text: string): string {
-  const style = STATUS_STYLES.get(status.toLowerCase());
-  return style ? styled(style, text) : text;
-}
-
 export function tell(line: string): void {
   process.stderr.write(`${line}\n`);
-}
-
-export function textTable(table: Table): string {
-  return alignedLines(table)
-    .map((cells) => cells.map((cell) => styledStatus(cell.trim(), cell)))
-    .map((cells) => cells.join('  ').trimEnd())
-    .map((line, index) => (index === 0 ? styled('bold', line) : line))
-    .join('\n');
-}
-
-export function textSection({ title, lines }: Section): string {
-  if (lines.length === 0) return '';
-  return [styled('bold', title), ...lines.map((line) => `  - ${line}`)].join('\n');
-}
-
-export function paragraphs(...blocks: (string | false | null | undefined)[]): string {
-  return `${blocks.filter(Boolean).join('\n\n')}\n`;
 }
 
 /** For progress, in which a line comes up again and again. */

@@ -78,7 +78,7 @@ export function CreditsQuestion({
             <p>The runtime reports that credits are on. Turn them off in Settings &gt; Usage.</p>
             <Tick
               label="I have just turned them off"
-              hint="The runtime’s answer can be an hour old. Your statement is recorded, and every guard stays on."
+              hint="Claude Code’s answer can be an hour old. Your statement is recorded, and every guard stays on."
               checked={consent.credits_just_turned_off}
               onChange={(credits_just_turned_off) =>
                 onChange({ ...consent, credits_just_turned_off })

@@ -54,7 +54,7 @@ function BlockView({ block, ...actions }: { block: Block } & Actions): ReactNode
         <div className="finding">
           <strong>{block.title}</strong>
           <p>{block.cause}</p>
-          <p className="muted">{block.remedy}</p>
+          <p>{block.remedy}</p>
         </div>
       );
     case 'diff':

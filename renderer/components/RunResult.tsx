@@ -19,15 +19,15 @@ interface Props {
 export function RunResult({ report, children, internals }: Props): JSX.Element {
   const { blocks } = useMemo(() => reportDocument(report, { front: 'window' }), [report]);
   const views = { [REQUESTS_LABEL]: <Requests report={report} /> };
+  const firstFold = blocks.findIndex(isFold);
+  const detailsAt = firstFold < 0 ? blocks.length : firstFold;
   return (
     <>
       {report.verdict === 'running' && <RunStatus report={report} />}
-      <Document blocks={blocks.filter((block) => !isFold(block))} views={views} />
+      <Document blocks={blocks.slice(0, detailsAt)} views={views} />
       {children}
-      <div>
-        {internals}
-        <Document blocks={blocks.filter(isFold)} views={views} />
-      </div>
+      {internals}
+      <Document blocks={blocks.slice(detailsAt)} views={views} />
     </>
   );
 }

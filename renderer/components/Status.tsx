@@ -2,8 +2,6 @@ import type { JSX } from 'react';
 import { statusLabel } from '#shared/base/text.ts';
 import { toneOf, type Tone } from '#shared/document/tone.ts';
 
-export { toneOf };
-
 const SHAPES: Record<Tone, string> = {
   good: 'M5 8.3l2 2 4-4.4',
   bad: 'M5.7 5.7l4.6 4.6m0-4.6l-4.6 4.6',

@@ -1,4 +1,4 @@
-import { Fragment, useState, type JSX, type ReactNode, type Ref } from 'react';
+import { useState, type JSX, type ReactNode, type Ref } from 'react';
 import type { Section } from '#shared/document/table.ts';
 
 /** Content that may be larger than its box. It takes the focus, so that keys can scroll it. */
@@ -19,16 +19,6 @@ export function Scroller({
       {children}
     </section>
   );
-}
-
-/** A name such as `reconstructed_continuation`, which browsers would never wrap by themselves. */
-export function RowName({ name = '' }: { name?: string }): JSX.Element[] {
-  return name.split(/(?<=_)/).map((part, index) => (
-    <Fragment key={index}>
-      {part}
-      <wbr />
-    </Fragment>
-  ));
 }
 
 export function Lines({ lines }: { lines: string[] }): JSX.Element {

@@ -1,13 +1,9 @@
 // How the renderers mark the parts of a diff.
 import { describeDiff } from '../cache/block-diff.ts';
-import { section, type Block, type DiffBlock } from './blocks.ts';
+import type { DiffBlock } from './blocks.ts';
 
 export const DIFF_TAGS = { same: 'span', removed: 'del', added: 'ins' } as const;
 const MARKS = { same: ['', ''], removed: ['[-', '-]'], added: ['{+', '+}'] };
-
-export function differenceSection(block: DiffBlock): Block {
-  return section(`First difference in ${block.to}`, [block]);
-}
 
 export function diffHeading({ diff, from, to }: DiffBlock): string {
   return `${describeDiff(diff)}: [-only in ${from}-] {+only in ${to}+}`;

@@ -28,7 +28,7 @@ interface AuditOptions {
 }
 
 const LIMITS =
-  'These are the counters in this machine’s session files. Use on other machines and on the web is not seen, nor are titles and suggestions. Tokens do not convert to percent of a plan.';
+  'These are the counters in this machine’s session files, and of your live runs. Use on other machines and on the web is not seen, and session files leave out titles and suggestions. Tokens do not convert to percent of a plan.';
 const LISTED = { days: 31, others: 10 };
 
 const TALLY_FIGURES = ['Requests', ...Object.values(COUNTER_LABELS), 'Lost', 'Expired'];

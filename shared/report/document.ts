@@ -13,7 +13,6 @@ import {
   type DiffBlock,
   type Document,
 } from '../document/blocks.ts';
-import { differenceSection } from '../document/diff.ts';
 import type { Front } from '../messages/advice.ts';
 import { isAlert } from '../spending/alerts.ts';
 import { describeTotals, importBreakdowns } from './audit-document.ts';
@@ -72,7 +71,7 @@ function highlights(report: Report, front: Front, diffs: DiffBlock[]): Block[] {
       summary.totals.requests > 0 &&
       section('Tokens', [paragraph(describeTotals(summary))]),
     section('Findings', findings.map(findingBlock)),
-    ...diffs.map(differenceSection),
+    ...diffs.map((diff) => section(`First difference in ${diff.to}`, [diff])),
     section('The simulator’s prediction', [list(predictionLines(report))]),
     section('Native continuation', [list(continuationLines(report))]),
     section('Plan usage', [list(planUsageLines(report))]),

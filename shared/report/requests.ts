@@ -6,8 +6,6 @@ import { barCell, statusCell, type Cell } from '../document/table.ts';
 import { COUNTERS, COUNTER_LABELS, type Count } from '../trace/tokens.ts';
 import type { Report, RequestReport } from './schema.ts';
 
-export { TEXT_LEGEND, textBar } from '../document/bars.ts';
-
 export const REQUESTS_LABEL = 'Requests';
 export const REQUEST_FIGURES = [...Object.values(COUNTER_LABELS), 'Reusable', 'Lost'];
 

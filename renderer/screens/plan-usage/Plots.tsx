@@ -14,7 +14,7 @@ const GRID = [0, 50, 100];
 const COLUMNS = 84;
 const LEGEND_ENTRIES = {
   'own-key': 'your reading',
-  'runtime-key': 'the runtime’s',
+  'runtime-key': 'Claude Code’s',
   'run-key': 'live run',
   'reset-key': 'reset',
   lost: 'lost',
