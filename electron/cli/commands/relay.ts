@@ -8,18 +8,20 @@ import { terminalText } from '../terminal.ts';
 function printRelay(_: unknown, command: Command): void {
   const { context, self, finish } = invocationOf(command);
   const path = installRelay(context, editorRelayFolder(context));
-  finish({ path }, () =>
-    terminalText([
-      code(path, 'Give your editor this as an agent:'),
-      code(`${self} watch`, 'It runs only while a watch is on:'),
-      paragraph(
-        'In Neovim and Emacs it takes the place of your usual Claude agent until you remove it.',
-      ),
-      ...editorEntries(path).map(({ editor, place, entry }) =>
-        code(entry, `${editor}, in ${place}:`),
-      ),
-    ]),
-  );
+  const instructions = [
+    code(
+      `${self} watch`,
+      'Give your editor this path as an agent. It runs only while a watch is on:',
+    ),
+    paragraph(
+      'In Neovim and Emacs it takes the place of your usual Claude agent until you remove it.',
+    ),
+    ...editorEntries(path).map(({ editor, place, entry }) =>
+      code(entry, `${editor}, in ${place}:`),
+    ),
+  ];
+  // The path is the whole of the first line, so that a script can take it.
+  finish({ path }, () => `${path}\n\n${terminalText(instructions)}`);
 }
 
 export function addRelay(program: Command): void {
