@@ -64,6 +64,12 @@ const ELECTRON = '^node_modules/electron/';
 export default {
   forbidden: [
     ...Object.entries(LAYERS).flatMap(([root, folders]) => layerRules(root, folders)),
+    // A migration has to give the same result whatever becomes of today's types and rules.
+    forbid(
+      'thaws-a-migration',
+      { path: '/migrations/', pathNot: '/(migrate|remove-identifiers)\\.ts$' },
+      { path: '^(shared|electron)/', pathNot: '/(migrations|base)/' },
+    ),
     forbid('is-circular', {}, { circular: true }),
     forbid('is-unresolved', {}, { couldNotResolve: true }),
     forbid('needs-node', { path: '^(shared|renderer)/' }, { dependencyTypes: ['core'] }),

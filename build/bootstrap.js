@@ -84,6 +84,7 @@ const TASKS = {
     run('prettier', ['--check', '.']);
     run('oxlint', ['--type-aware', '--deny-warnings']);
     run('depcruise', ['shared', 'electron', 'renderer']);
+    run('knip', ['--no-progress']);
     run('tsc', []);
     build();
     run('vitest', ['run', '--project=!slow', ...extra]);
