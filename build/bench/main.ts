@@ -1,7 +1,7 @@
 // Prints each speed target as a ratio. Linux only: memory is read from /proc.
 import { cpus } from 'node:os';
 import { noonZone } from '#fixtures/noon.ts';
-import { markdownTable } from '#shared/report/markdown.ts';
+import { markdownTable } from '#shared/document/markdown.ts';
 import { largeAudit } from './audit.ts';
 import { commandStart, largeRun, liveRun, longThread } from './command-line.ts';
 import { largeImport, longTrace, longWatch, watchOverhead } from './conversations.ts';

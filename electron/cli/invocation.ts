@@ -65,7 +65,7 @@ function selfCommand({ env, home }: Context, dataDir: string | undefined): strin
 }
 
 /** Unlike a stream's, this write does not pass over a file that takes only part of the text. */
-export function print(text: string): void {
+function print(text: string): void {
   if (!fstatSync(1).isFile()) return void process.stdout.write(text);
   try {
     writeFileSync(1, text);

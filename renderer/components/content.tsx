@@ -1,5 +1,4 @@
 import { useState, type JSX, type ReactNode, type Ref } from 'react';
-import type { Section } from '#shared/document/table.ts';
 
 /** Content that may be larger than its box. It takes the focus, so that keys can scroll it. */
 export function Scroller({
@@ -29,17 +28,6 @@ export function Lines({ lines }: { lines: string[] }): JSX.Element {
       ))}
     </ul>
   );
-}
-
-export function Sections({ sections }: { sections: Section[] }): JSX.Element[] {
-  return sections
-    .filter(({ lines }) => lines.length > 0)
-    .map(({ title, lines }) => (
-      <section key={title} className="stack tight">
-        <h2>{title}</h2>
-        <Lines lines={lines} />
-      </section>
-    ));
 }
 
 export function Fold({

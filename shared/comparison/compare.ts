@@ -115,7 +115,7 @@ export function compareReports(baseline: Report, run: Report): Comparison {
   };
 }
 
-export function comparisonTable({ baseline, run, rows }: Comparison): Table {
+function comparisonTable({ baseline, run, rows }: Comparison): Table {
   return {
     head: ['Aspect', `Baseline ${baseline}`, `Run ${run}`, 'Change'],
     rows: rows.map((row) => [

@@ -55,8 +55,3 @@ export function isBar(cell: Cell): cell is Extract<Cell, { kind: 'bar' }> {
 export function hasBars({ rows }: Table): boolean {
   return rows.some((cells) => cells.some(isBar));
 }
-
-export interface Section {
-  title: string;
-  lines: string[];
-}

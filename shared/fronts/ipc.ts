@@ -22,7 +22,6 @@ import type { Search, SearchResult } from '../trials/search.ts';
 import type { Gap } from '../trials/spec.ts';
 import { consentSchema } from '../spending/consent.ts';
 import type { Readiness } from '../spending/prerequisites.ts';
-import type { Table } from '../document/table.ts';
 import type { ThreadOutline } from '../thread/thread.ts';
 import type { ProtocolLog } from '../trace/protocol-log.ts';
 
@@ -183,7 +182,6 @@ export interface AgentView {
   key: string;
   report: AgentReport;
   form: AgentForm;
-  lines: string[];
 }
 
 export interface PlanUsage {
@@ -219,7 +217,7 @@ interface Replies {
   commandOfRun: string | null;
   inspectRun: Internals[];
   inspectRequest: BlockDiff | null;
-  compareRuns: Comparison & { table: Table };
+  compareRuns: Comparison;
   parseReading: Reading;
   saveReading: { saved: StoredReading; warning: string | null };
   annotateRun: { warning: string | null };
@@ -237,7 +235,7 @@ interface Replies {
   audit: AuditView;
   auditedSession: Report;
 
-  listAgents: { agents: AgentView[]; table: Table };
+  listAgents: { agents: AgentView[] };
   openDescriptor: { form: AgentForm; warning: string | null } | null;
   probeAgent: AgentReport | null;
   probeClaude: AgentReport;

@@ -16,6 +16,7 @@ import {
   type Document,
   type TableBlock,
 } from '../document/blocks.ts';
+import { renderMarkdown } from '../document/markdown.ts';
 import { linkCell, type Cell } from '../document/table.ts';
 import { COUNTERS, COUNTER_LABELS } from '../trace/tokens.ts';
 import { describeCause, describeCost } from './describe-findings.ts';
@@ -143,4 +144,9 @@ export function auditDocument(audit: Audit, options: AuditOptions = {}): Documen
     paragraph(describeTotals(audit)),
     ...auditBlocks(audit, options),
   ]);
+}
+
+/** It takes no project names, so an export can only hold their aliases. */
+export function auditToMarkdown(audit: Audit): string {
+  return renderMarkdown(auditDocument(audit));
 }

@@ -7,8 +7,7 @@ import { SUGGESTED_GROWTH } from '../procedure/options.ts';
 import type { Front } from '../messages/advice.ts';
 import { alertLabels, isAlert } from '../spending/alerts.ts';
 import { statusLabel } from '../base/text.ts';
-import type { Section } from '../document/table.ts';
-import { describeFinding, describeMisses, predictionLines } from './describe-findings.ts';
+import { describeMisses } from './describe-findings.ts';
 import type { Report } from './schema.ts';
 
 export const ADAPTER_SOURCES = {
@@ -109,17 +108,6 @@ export function notTriedLines(report: Report, front: Front): string[] {
   return front === 'terminal' && lacksGrowth(report)
     ? [`${GROWTH_UNTRIED} Add --grow ${SUGGESTED_GROWTH}.`]
     : [];
-}
-
-/** For the Watch screen, until it shows the report's document. */
-export function highlights(report: Report, front: Front): Section[] {
-  const unsaid = report.warnings.filter((warning) => !isAlert(warning));
-  return [
-    { title: 'Findings', lines: report.findings.map(describeFinding) },
-    { title: 'The simulator’s prediction', lines: predictionLines(report) },
-    { title: 'Not tried', lines: notTriedLines(report, front) },
-    { title: 'Warnings', lines: unsaid.map(({ message }) => message) },
-  ];
 }
 
 export function describeKind({ kind, mode }: Pick<Report, 'kind' | 'mode'>): string {

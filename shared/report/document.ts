@@ -63,7 +63,7 @@ function areRequestsDetail({ cases, options }: Report): boolean {
 }
 
 /** What there is to know or do about a run, beyond its verdict and its counters. */
-function highlights(report: Report, front: Front, diffs: DiffBlock[]): Block[] {
+export function highlights(report: Report, front: Front, diffs: DiffBlock[] = []): Block[] {
   const { summary, findings, warnings } = report;
   const unsaid = warnings.filter((warning) => !isAlert(warning));
   return blocksOf([
@@ -105,7 +105,7 @@ function details(report: Report, front: Front, isWhole: boolean): Block[] {
 }
 
 export function reportDocument(report: Report, options: ReportOptions = {}): Document {
-  const { front = 'terminal', isWhole = false, command, diffs = [] } = options;
+  const { front = 'terminal', isWhole = false, command, diffs } = options;
   const requests = requestTable(report, isWhole);
   const isDetail = areRequestsDetail(report);
   const picture = [caseTable(report), !isDetail && requests];

@@ -60,7 +60,7 @@ export function countIn(usage: WireUsage | null | undefined, counter: Counter): 
   return count === INVALID ? null : count;
 }
 
-export function mergeUsage(request: RequestUsage, usage: WireUsage | null | undefined): void {
+function mergeUsage(request: RequestUsage, usage: WireUsage | null | undefined): void {
   const earlierOutput = request.output_tokens;
   for (const counter of COUNTERS) request[counter] = countIn(usage, counter) ?? request[counter];
   for (const tier of TIERS)

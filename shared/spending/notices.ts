@@ -15,7 +15,7 @@ export function describeSetAside(names: string[]): string {
 
 export const CREDITS_UNKNOWN = describeWarning({ code: 'credits_unknown' });
 
-export const LIMIT_TERMS =
+const LIMIT_TERMS =
   'Every request counts, also titles, retries and subagents. At the limit, Claude Code is ended. Only a request that was already leaving can pass it: one for each conversation under way.';
 
 export function describeWatchSpend(maxRequests: number): string {

@@ -23,7 +23,7 @@ import {
   transcriptLineSchema,
 } from './transcript.ts';
 
-export const expectedSchema = textSchema
+const expectedSchema = textSchema
   .max(200)
   .refine(
     (text) => scrubPatterns(text) === text,

@@ -3,8 +3,7 @@ import { assertWritable, writeText } from '#engine/base/files.ts';
 import { ALL_TIME } from '#shared/audit/audit.ts';
 import { AUDITED_DAYS, parseSince } from '#shared/audit/since.ts';
 import { InputError } from '#shared/base/input.ts';
-import { auditToMarkdown } from '#shared/report/audit-markdown.ts';
-import { auditDocument } from '#shared/report/audit-document.ts';
+import { auditDocument, auditToMarkdown } from '#shared/report/audit-document.ts';
 import { invocationOf } from '../invocation.ts';
 import { terminalText } from '../terminal.ts';
 

@@ -4,6 +4,7 @@ import { writeText } from '#engine/base/files.ts';
 import { deleteRun, finishedRun } from '#engine/history/history.ts';
 import { inspectRun } from '#engine/history/inspect.ts';
 import { keysOf, unique } from '#shared/base/collections.ts';
+import { InputError } from '#shared/base/input.ts';
 import {
   compareReports,
   comparisonDocument,
@@ -86,14 +87,22 @@ function show(id: string, flags: { log?: boolean }, command: Command): void {
 
 async function exportRun(
   id: string,
-  flags: { format?: Format; out?: string },
+  flags: { format?: Format; out?: string; withText?: boolean },
   command: Command,
 ): Promise<void> {
   const { context, json, finish } = invocationOf(command);
   const { out } = flags;
   const format = flags.format ?? formatOfFile(out) ?? (json ? 'json' : 'md');
+  if (flags.withText && format !== 'md')
+    throw new InputError('--with-text applies only to Markdown.');
   const report = context.store.runs.report(id);
-  const text = exportReport(report, format);
+  const ownText = flags.withText
+    ? {
+        command: context.store.runSpecs.commandLine(report.id) ?? undefined,
+        diffs: diffsOf(context, report),
+      }
+    : {};
+  const text = exportReport(report, format, ownText);
   if (out !== undefined) await writeText(out, text, 'The export');
   finish(format === 'json' ? report : { format, text }, out === undefined ? text : '');
 }
@@ -152,6 +161,7 @@ export function addHistory(program: Command): void {
       ),
     )
     .option('--out <file>', 'write to this file instead of standard output')
+    .option('--with-text', 'add the scrubbed command and the differing lines to the Markdown')
     .action(exportRun);
   program
     .command('compare')

@@ -2,7 +2,6 @@ import { readDescriptor } from '#engine/base/files.ts';
 import { completeDescriptor } from '#engine/sources/probe/descriptors.ts';
 import { agentKey } from '#engine/store/agent-key.ts';
 import { formatCommandLine, parseCommandLine } from '#shared/agents/command-line.ts';
-import { agentTable, probeLines } from '#shared/agents/describe.ts';
 import type { GivenAgent } from '#shared/agents/descriptor.ts';
 import { agentReport } from '#shared/agents/probe.ts';
 import type { AgentForm, Handlers } from '#shared/fronts/ipc.ts';
@@ -35,10 +34,9 @@ export function agentHandlers(engine: WindowEngine): Pick<Handlers, Names> {
           key: agentKey(agent),
           report,
           form: formOf({ ...report.descriptor, env, reportsTokenUsage }),
-          lines: probeLines(report),
         };
       });
-      return { agents, table: agentTable(agents.map(({ report }) => report)) };
+      return { agents };
     },
     async openDescriptor() {
       const [path] = await askPathsToOpen(window, 'Choose the descriptor');

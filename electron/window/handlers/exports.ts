@@ -4,7 +4,7 @@ import { writeText } from '#engine/base/files.ts';
 import { exportAgents } from '#shared/agents/export.ts';
 import { agentReport } from '#shared/agents/probe.ts';
 import type { Exportable, Handlers } from '#shared/fronts/ipc.ts';
-import { auditToMarkdown } from '#shared/report/audit-markdown.ts';
+import { auditToMarkdown } from '#shared/report/audit-document.ts';
 import { compareReports, comparisonToMarkdown } from '#shared/comparison/compare.ts';
 import { FORMATS } from '#shared/report/formats.ts';
 import { renderMarkdown } from '#shared/document/markdown.ts';

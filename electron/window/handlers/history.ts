@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { configFolder } from '#engine/runtime/environment.ts';
 import type { Handlers } from '#shared/fronts/ipc.ts';
-import { compareReports, comparisonTable } from '#shared/comparison/compare.ts';
+import { compareReports } from '#shared/comparison/compare.ts';
 import { commandLineOf } from '#shared/trials/spec.ts';
 import { askPathsToOpen } from '../dialogs.ts';
 import type { WindowEngine } from '../window-engine.ts';
@@ -48,11 +48,7 @@ export function historyHandlers(engine: WindowEngine): Pick<Handlers, Names> {
       engine.perform(({ env }) => queries.annotate(id, note, { env, adapter: engine.adapter })),
     deleteRun: (id) => queries.deleteRun(id),
     async compareRuns({ baseline, run }) {
-      const comparison = compareReports(
-        await engine.reportOf(baseline),
-        await engine.reportOf(run),
-      );
-      return { ...comparison, table: comparisonTable(comparison) };
+      return compareReports(await engine.reportOf(baseline), await engine.reportOf(run));
     },
   };
 }

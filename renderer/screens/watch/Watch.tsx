@@ -1,15 +1,16 @@
 import type { JSX } from 'react';
 import { editorEntries } from '#shared/base/editors.ts';
-import { highlights } from '#shared/report/describe.ts';
+import { highlights } from '#shared/report/document.ts';
 import type { Report } from '#shared/report/schema.ts';
 import { REHEARSAL_OFFER } from '#shared/spending/notices.ts';
 import { Button } from '../../components/Button.tsx';
+import { Document } from '../../components/Document.tsx';
 import { Remedy } from '../../components/Notice.tsx';
 import { Output } from '../../components/Output.tsx';
 import { Page } from '../../components/Page.tsx';
 import { Requests } from '../../components/Requests.tsx';
 import { RunActions, RunStatus } from '../../components/RunStatus.tsx';
-import { Fold, Sections } from '../../components/content.tsx';
+import { Fold } from '../../components/content.tsx';
 import { useReply } from '../../state/api.ts';
 import { hasWorkInProgress, useFlow } from '../../state/flow.ts';
 import { goTo } from '../../state/navigation.ts';
@@ -88,7 +89,7 @@ export function Watch({ report }: { report: Report }): JSX.Element {
         </div>
       )}
       <Requests report={report} />
-      {hasEnded && <Sections sections={highlights(report, 'window')} />}
+      {hasEnded && <Document blocks={highlights(report, 'window')} />}
       {isMendable && report.mode === 'live' && (
         <p>
           {REHEARSAL_OFFER}{' '}

@@ -15,7 +15,7 @@ function essenceOf(request: unknown): string {
 }
 
 /** Plays an agent's part, for as long as the console's requests are the recorded ones. */
-export function replayPeer({ steps, fault }: RecordedConnection): Peer {
+function replayPeer({ steps, fault }: RecordedConnection): Peer {
   const outbox = new TransformStream<{ method: string; kept: unknown }>();
   const requests = outbox.readable.getReader();
   const writer = outbox.writable.getWriter();
