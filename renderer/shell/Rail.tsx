@@ -61,6 +61,8 @@ function Steps(): JSX.Element | null {
 
 export function Rail(): JSX.Element {
   const screen = useFlow((flow) => flow.screen);
+  // A search is an entry of the history from its first moment.
+  const place = screen === 'search' ? 'history' : screen;
   return (
     <nav className="rail" aria-label="Console">
       <p className="brand">ACP Qualify</p>
@@ -68,7 +70,7 @@ export function Rail(): JSX.Element {
         {keysOf(SCREENS).map((target) => (
           <li key={target}>
             <button
-              aria-current={screen === target ? 'page' : undefined}
+              aria-current={place === target ? 'page' : undefined}
               onClick={() => showScreen(target)}
             >
               {SCREENS[target]}

@@ -25,7 +25,7 @@ import {
   shownOptions,
 } from './form.ts';
 import { goTo, show, showJob } from './navigation.ts';
-import { NOT_CONFIRMED, completeSpec, searchFrom } from './result-actions.ts';
+import { NOT_CONFIRMED, completeSpec, searchFrom } from './searches.ts';
 
 export async function checkPrerequisites(): Promise<void> {
   const { run, options } = current();

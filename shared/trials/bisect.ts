@@ -47,10 +47,13 @@ export async function bisect(runner: Runner, range: BisectRange): Promise<Conclu
     const steps = Math.ceil(Math.log2(between.length + 1));
     const note = `about ${plural(steps, 'step')} left`;
     const { verdict } = await runner.run(onRelease(middle), { note });
-    if (verdict === 'passed') good = middle;
-    else if (verdict === 'failed') bad = middle;
-    else unjudged.add(middle);
-    between = releasesBetween({ ...range, good, bad });
+    if (verdict === 'passed') {
+      good = middle;
+      between = between.slice(between.indexOf(middle) + 1);
+    } else if (verdict === 'failed') {
+      bad = middle;
+      between = between.slice(0, between.indexOf(middle));
+    } else unjudged.add(middle);
     middle = middleOf(between, unjudged);
   }
   const { is_list_partial } = range;

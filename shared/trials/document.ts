@@ -18,7 +18,7 @@ import {
 } from '../document/blocks.ts';
 import { barCell, linkCell, statusCell, type Cell } from '../document/table.ts';
 import type { Front } from '../messages/advice.ts';
-import { describeCause, describeCost, describeRequests } from '../report/describe-findings.ts';
+import { findingBlock } from '../report/describe-findings.ts';
 import { describeNotTried } from '../report/describe.ts';
 import { evidenceOf } from '../run/modes.ts';
 import {
@@ -68,13 +68,21 @@ function inTableOrder({ kind, trials }: Search): Trial[] {
 export function trialTable(search: Search, medium: Medium): Block {
   const barOf = barScale(search.trials.map(stackOf));
   const hasIds = medium === 'terminal';
-  const head = ['Trial', ...(hasIds ? ['Run'] : []), 'Claude Code', 'Verdict', 'Tokens'];
+  // A mend's trials have long names, and most of them share the baseline's Claude Code.
+  const hasVersions = search.kind !== 'mend';
+  const head = [
+    'Trial',
+    ...(hasIds ? ['Run'] : []),
+    ...(hasVersions ? ['Claude Code'] : []),
+    'Verdict',
+    'Tokens',
+  ];
   const rows = inTableOrder(search).map((trial) => {
     const name = trial.is_reused ? `${trialName(trial)} (before the stop)` : trialName(trial);
     return [
       trial.run ? linkCell(name, { to: 'run', id: trial.run }) : name,
       ...(hasIds ? [trial.run ?? '–'] : []),
-      trial.claude_code ?? 'unknown',
+      ...(hasVersions ? [trial.claude_code ?? 'unknown'] : []),
       verdictCell(search, trial),
       barCell(barOf(stackOf(trial))),
       ...figuresOf(trial),
@@ -90,10 +98,9 @@ function shownStatus(search: Search): string {
 }
 
 function missBlocks({ finding, diff }: Miss, hasText: boolean): OptionalBlock[] {
-  const title = `${describeRequests(finding.requests)} (${describeCost(finding)})`;
   const [number] = finding.requests;
   return [
-    { kind: 'finding', title, cause: describeCause(finding), remedy: finding.remedy },
+    findingBlock(finding),
     diff && paragraph(describePlace(diff)),
     hasText && diff && { kind: 'diff', diff, from: 'the request before', to: `request ${number}` },
   ];

@@ -1,6 +1,7 @@
 // Turns a scenario into the spec that is stored, and a stored spec back into a scenario.
 import { withoutSecrets } from '#shared/agents/secrets.ts';
 import { InputError } from '#shared/base/input.ts';
+import { truncate } from '#shared/base/text.ts';
 import { MARKER } from '#shared/base/scrub.ts';
 import type { WatchRequest } from '#shared/run/watch-options.ts';
 import { isPlainSwitch } from '#shared/spending/payer-variables.ts';
@@ -134,9 +135,16 @@ function labelledTexts(spec: Spec): [label: string, kept: KeptText | undefined][
   }
   const numbered = (label: string, texts: KeptText[] = []): [string, KeptText][] =>
     texts.map((kept, index) => [`${label} ${index + 1}`, kept]);
+  const words = spec.client?.words ?? [];
+  // A secret that fills a whole word is only known by the flag before it.
+  const wordLabel = (index: number): string => {
+    const before = words[index - 1]?.text;
+    const label = `Word ${index + 1} of the command`;
+    return before?.startsWith('-') ? `${label}, after ${truncate(before, 40)}` : label;
+  };
   return [
     ...numbered('The command’s variable', spec.client?.env),
-    ...numbered('The command’s word', spec.client?.words),
+    ...words.map((kept, index): [string, KeptText] => [wordLabel(index), kept]),
     ['Working folder', spec.client?.folder],
     ...numbered('Claude Code’s variable', spec.runtime_env),
     ...numbered('Path to copy', spec.copies),

@@ -1,13 +1,14 @@
 import { useEffect, type JSX } from 'react';
 import { DOWNLOAD } from '#shared/releases/release.ts';
 import { Button } from '../../components/Button.tsx';
-import { Pending, Problem } from '../../components/Notice.tsx';
+import { Pending } from '../../components/Notice.tsx';
 import { Page } from '../../components/Page.tsx';
 import { Fold } from '../../components/content.tsx';
 import { Choice, TextField } from '../../components/fields.tsx';
-import { ask, useAction } from '../../state/api.ts';
+import { useAction } from '../../state/api.ts';
 import { hasWorkInProgress, update, useFlow } from '../../state/flow.ts';
 import { leaveReplay, setKind, shownOptions } from '../../state/form.ts';
+import { startSearch } from '../../state/searches.ts';
 import { cancelWork } from '../../state/runs.ts';
 import { ClientFields } from '../setup/ClientFields.tsx';
 import { ProcedureFields } from '../setup/Setup.tsx';
@@ -29,7 +30,7 @@ export function Releases(): JSX.Element {
   const isOtherwiseBusy = useFlow(hasWorkInProgress);
   const working = [jobs.search, jobs.install].find((job) => job?.isRunning && !job.search);
   const activity = working && (working.activity ?? 'Starting');
-  const { perform, error } = useAction();
+  const { perform } = useAction();
   // A replay's recording would fix the options.
   useEffect(leaveReplay, []);
   const named = versions.split(/[\s,]+/).filter(Boolean);
@@ -38,9 +39,7 @@ export function Releases(): JSX.Element {
     : named.length === 0 && 'Name the releases.';
 
   const start = (): void =>
-    perform(() =>
-      ask('startSearch', { search, releases: named, shown: shownOptions('rehearsal') }),
-    );
+    perform(() => startSearch({ search, releases: named, shown: shownOptions('rehearsal') }));
   return (
     <Page
       title="Compare releases"
@@ -57,7 +56,6 @@ export function Releases(): JSX.Element {
       }
     >
       {activity && <Pending>{activity}…</Pending>}
-      <Problem error={error} />
       <form
         id="search"
         className="stack"

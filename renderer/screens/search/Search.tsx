@@ -16,7 +16,7 @@ import { Fold } from '../../components/content.tsx';
 import { useReply } from '../../state/api.ts';
 import { hasWorkInProgress, useFlow } from '../../state/flow.ts';
 import { openRun, showScreen } from '../../state/navigation.ts';
-import { resumeSearch, searchFrom } from '../../state/result-actions.ts';
+import { resumeSearch, searchFrom } from '../../state/searches.ts';
 import { cancelWork } from '../../state/runs.ts';
 
 const TITLES = { mend: 'Find a fix', sweep: 'Sweep of releases', bisect: 'Bisect of releases' };
@@ -26,10 +26,14 @@ function Blocks({ blocks }: { blocks: Block[] }): JSX.Element {
   return <Document blocks={blocks} onOpen={({ id }) => void openRun(id, 'cases')} />;
 }
 
-function ClientOutput({ text }: { text: string | undefined }): JSX.Element | null {
+/** It starts open where it may be all that explains a trial. */
+function ClientOutput({ text, search }: { text?: string; search: Stored }): JSX.Element | null {
   if (!text) return null;
   return (
-    <Fold title="The client’s output">
+    <Fold
+      title="The client’s output"
+      open={search.trials.some(({ verdict }) => verdict === 'inconclusive')}
+    >
       <Output text={text} />
     </Fold>
   );
@@ -44,7 +48,7 @@ function InProgress({ job, search }: { job: JobView; search: Stored }): JSX.Elem
     >
       <Waiting>{job.activity ?? 'Starting'}…</Waiting>
       {search.trials.length > 0 && <Blocks blocks={[trialTable(search, 'window')]} />}
-      <ClientOutput text={job.output} />
+      <ClientOutput text={job.output} search={search} />
     </Page>
   );
 }
@@ -87,7 +91,7 @@ function Result({ result, output }: { result: SearchResult; output?: string }): 
       }
     >
       <Blocks blocks={searchDocument(result, 'window').blocks} />
-      <ClientOutput text={output} />
+      <ClientOutput text={output} search={search} />
       <Fold title={`Markdown for ${search.kind === 'mend' ? 'a pull request' : 'a bug report'}`}>
         <Export document={{ of: 'search', id: search.id, format: 'md' }} />
       </Fold>

@@ -1,15 +1,13 @@
 import type { JSX } from 'react';
 import { editorEntries } from '#shared/base/editors.ts';
-import { highlights } from '#shared/report/document.ts';
 import type { Report } from '#shared/report/schema.ts';
 import { REHEARSAL_OFFER } from '#shared/spending/notices.ts';
 import { Button } from '../../components/Button.tsx';
-import { Document } from '../../components/Document.tsx';
 import { Remedy } from '../../components/Notice.tsx';
 import { Output } from '../../components/Output.tsx';
 import { Page } from '../../components/Page.tsx';
-import { Requests } from '../../components/Requests.tsx';
-import { RunActions, RunStatus } from '../../components/RunStatus.tsx';
+import { RunResult } from '../../components/RunResult.tsx';
+import { RunActions } from '../../components/RunStatus.tsx';
 import { Fold } from '../../components/content.tsx';
 import { useReply } from '../../state/api.ts';
 import { hasWorkInProgress, useFlow } from '../../state/flow.ts';
@@ -57,6 +55,11 @@ export function Watch({ report }: { report: Report }): JSX.Element {
   const relay = !hasEnded && view?.relay;
   const isMendable = report.kind === 'watch' && report.verdict === 'failed';
   const command = useReply('commandOfRun', report.id).data;
+  const logs = hasEnded && (
+    <Fold title="Protocol logs">
+      <Internals report={report} />
+    </Fold>
+  );
   return (
     <Page
       title="Your client"
@@ -69,7 +72,6 @@ export function Watch({ report }: { report: Report }): JSX.Element {
         )
       }
     >
-      <RunStatus report={report} />
       {relay && (
         <div className="stack tight">
           <Remedy
@@ -88,27 +90,22 @@ export function Watch({ report }: { report: Report }): JSX.Element {
           )}
         </div>
       )}
-      <Requests report={report} />
-      {hasEnded && <Document blocks={highlights(report, 'window')} />}
-      {isMendable && report.mode === 'live' && (
-        <p>
-          {REHEARSAL_OFFER}{' '}
-          <Button look="link" onClick={() => void runAgain(report, { mode: 'rehearsal' })}>
-            Rehearse this command
-          </Button>
-        </p>
-      )}
-      {view?.output && (
-        <section className="stack tight">
-          <h2>The client’s output</h2>
-          <Output text={view.output} />
-        </section>
-      )}
-      {hasEnded && (
-        <Fold title="Protocol logs">
-          <Internals report={report} />
-        </Fold>
-      )}
+      <RunResult report={report} internals={logs}>
+        {isMendable && report.mode === 'live' && (
+          <p>
+            {REHEARSAL_OFFER}{' '}
+            <Button look="link" onClick={() => void runAgain(report, { mode: 'rehearsal' })}>
+              Rehearse this command
+            </Button>
+          </p>
+        )}
+        {view?.output && (
+          <section className="stack tight">
+            <h2>The client’s output</h2>
+            <Output text={view.output} />
+          </section>
+        )}
+      </RunResult>
     </Page>
   );
 }

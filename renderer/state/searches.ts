@@ -1,8 +1,9 @@
-// What can be done with a result. Each action uses the spec that made it, and never the form.
+// Starts searches. An action on a result uses the spec that made it, and never the form.
 import { messageOf } from '#shared/base/input.ts';
+import type { Argument } from '#shared/fronts/ipc.ts';
 import type { FollowUp } from '#shared/trials/fixes.ts';
 import { ask } from './api.ts';
-import { update } from './flow.ts';
+import { current, update } from './flow.ts';
 
 export const NOT_CONFIRMED = 'The command was not confirmed, so nothing was started.';
 
@@ -17,13 +18,26 @@ export async function completeSpec(result: string): Promise<boolean> {
   return isFilled;
 }
 
-async function startWithSpec(result: string, start: () => Promise<boolean>): Promise<void> {
+/** A search that fails before its first trial is not kept, so its screen gives way to the one before. */
+async function showingErrors(search: () => Promise<void>): Promise<void> {
+  const { screen, openedSearch } = current();
   try {
-    if (!(await completeSpec(result))) return;
-    if (!(await start())) update({ warning: NOT_CONFIRMED });
+    await search();
   } catch (error) {
+    if (current().screen === 'search') update({ screen, openedSearch });
     update({ warning: messageOf(error) });
   }
+}
+
+function startWithSpec(result: string, start: () => Promise<boolean>): Promise<void> {
+  return showingErrors(async () => {
+    if (!(await completeSpec(result))) return;
+    if (!(await start())) update({ warning: NOT_CONFIRMED });
+  });
+}
+
+export function startSearch(input: Argument<'startSearch'>): Promise<void> {
+  return showingErrors(() => ask('startSearch', input));
 }
 
 export function searchFrom(result: string, { kind, releases }: FollowUp): Promise<void> {
