@@ -138,6 +138,8 @@ export function searchDocument(result: SearchResult, medium: Medium): Document {
   const { search, misses, command } = result;
   const front = medium === 'window' ? 'window' : 'terminal';
   const hasText = medium !== 'export';
+  // On a terminal, the user has just typed it.
+  const hasCommand = hasText && medium !== 'terminal';
   const conclusion = describeConclusion(search, front);
   return documentOf('ACP Qualify', [
     verdict({
@@ -157,6 +159,6 @@ export function searchDocument(result: SearchResult, medium: Medium): Document {
     ...(search.earlier_notes ?? []).map(({ title, lines }) => section(title, [list(lines)])),
     discountedTrials(search, front),
     search.kind === 'mend' && notTried(result),
-    hasText && command !== null && section('The command', [code(command)]),
+    hasCommand && command !== null && section('The command', [code(command)]),
   ]);
 }
