@@ -1,6 +1,7 @@
 import { confirm } from './consent.ts';
 import { fstatSync, realpathSync, writeFileSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
+import { stringifyChunked } from '@discoveryjs/json-ext';
 import type { Command } from 'commander';
 import which from 'which';
 import { createContext, type Context } from '#engine/context/context.ts';
@@ -10,10 +11,10 @@ import { shellWord } from '#shared/base/commands.ts';
 import { Stop } from '#shared/messages/fault.ts';
 import type { JobKind, JobProgress } from '#shared/fronts/jobs.ts';
 import { isUrgent } from '#shared/spending/alerts.ts';
-import { toJson } from '#shared/base/text.ts';
 import { tellOnce } from './terminal.ts';
 
 const NAME = 'acp-qualify';
+const PIECE_CHARACTERS = 60_000;
 
 export const EXIT = {
   passed: 0,
@@ -74,6 +75,13 @@ function print(text: string): void {
   }
 }
 
+/** In pieces, as the text of a large report would take several times its size in memory. */
+function printJson(value: unknown): void {
+  for (const piece of stringifyChunked(value, { space: 2, highWaterMark: PIECE_CHARACTERS }))
+    print(piece);
+  print('\n');
+}
+
 export function invocationOf(command: Command): Invocation {
   const options = command.optsWithGlobals<GlobalOptions>();
   const packageRoot = join(import.meta.dirname, '../..');
@@ -95,7 +103,8 @@ export function invocationOf(command: Command): Invocation {
       return whileCancellable((signal) => runJob(context, spec, { signal, onProgress, confirm }));
     },
     finish(value, text, exitCode = EXIT.passed) {
-      print(options.json ? toJson(value) : typeof text === 'string' ? text : text());
+      if (options.json) printJson(value);
+      else print(typeof text === 'string' ? text : text());
       process.exitCode = exitCode;
     },
   };

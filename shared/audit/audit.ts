@@ -135,16 +135,20 @@ export const ALL_TIME: Span = { from: 0, to: Number.MAX_SAFE_INTEGER };
 /** For an import, whose sessions keep the aliases that its requests have. */
 export function summaryOf(judged: JudgedRequest[]): Summary {
   const auditor = new Auditor(ALL_TIME);
-  for (const row of rowsOf(judged))
-    auditor.add({
+  for (const row of rowsOf(judged)) {
+    const incomplete = COUNTERS.some((counter) => row[counter] === null) ? 1 : 0;
+    const subagent_requests = row.purpose === 'subagent' ? 1 : 0;
+    const group = {
       requests: 1,
-      incomplete: COUNTERS.some((counter) => row[counter] === null) ? 1 : 0,
-      subagent_requests: row.purpose === 'subagent' ? 1 : 0,
+      incomplete,
+      subagent_requests,
       project: '',
       project_name: '',
-      ...row,
       findings: [],
-    });
+    };
+    // Copying each row would take longer than summing it.
+    auditor.add(Object.assign(row, group));
+  }
   const { audit, sessionKeys } = auditor.result([]);
   return {
     ...audit,

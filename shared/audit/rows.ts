@@ -3,6 +3,7 @@ import { partsOf } from '../cache/findings.ts';
 import type { JudgedRequest } from '../cache/judge.ts';
 import type { Purpose } from '../trace/events.ts';
 import type { Count, Tokens } from '../trace/tokens.ts';
+import { SUMMED } from './tally.ts';
 
 export const CLIENT_KINDS = {
   sdk: 'ACP and the SDK',
@@ -31,16 +32,37 @@ export interface RequestRow extends Tokens {
   copy: number;
 }
 
+export const ROW_FIELDS = [
+  'message',
+  'session',
+  'client',
+  'at',
+  'purpose',
+  'model',
+  ...SUMMED,
+  'outcome',
+  'findings',
+  'copy',
+] as const satisfies (keyof RequestRow)[];
+
+/** A row's values, in the order of its fields. A thread hands these over twice as fast as objects. */
+export type Cells = RequestRow[keyof RequestRow][];
+
+export function cellsOf(row: RequestRow): Cells {
+  return ROW_FIELDS.map((field) => row[field]);
+}
+
 function lostByFault({ outcome, lost, expired }: JudgedRequest): Count {
   if (lost === null) return null;
   return outcome === 'miss' ? lost - expired : 0;
 }
 
-export function rowsOf(judged: JudgedRequest[]): RequestRow[] {
+/** One at a time, as a large import has no room for them all. */
+export function* rowsOf(judged: JudgedRequest[]): Generator<RequestRow> {
   const parts = partsOf(judged);
-  return judged.map((one, index) => {
+  for (const [index, one] of judged.entries()) {
     const { message, session, at, purpose, usage } = one.request;
-    return {
+    yield {
       message,
       session,
       client: 'unknown',
@@ -57,5 +79,5 @@ export function rowsOf(judged: JudgedRequest[]): RequestRow[] {
       findings: parts[index]?.length ? JSON.stringify(parts[index]) : null,
       copy: 0,
     };
-  });
+  }
 }

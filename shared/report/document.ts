@@ -63,7 +63,7 @@ function areRequestsDetail({ cases, options }: Report): boolean {
 }
 
 /** What there is to know or do about a run, beyond its verdict and its counters. */
-export function highlights(report: Report, front: Front, diffs: DiffBlock[] = []): Block[] {
+function highlights(report: Report, front: Front, diffs: DiffBlock[] = []): Block[] {
   const { summary, findings, warnings } = report;
   const unsaid = warnings.filter((warning) => !isAlert(warning));
   return blocksOf([

@@ -1,6 +1,7 @@
 // The JSON objects of a file: one on each line, or all in one array.
-import { open } from 'node:fs/promises';
+import { closeSync, openSync, readSync } from 'node:fs';
 import { basename } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import { formatCount } from '#shared/base/figures.ts';
 import { InputError, tryJson, type Parser } from '#shared/base/input.ts';
 import { LIMITS } from '#shared/base/limits.ts';
@@ -35,18 +36,21 @@ export function tooLarge(name: string, bytes: number): InputError {
   );
 }
 
-/** Each chunk overwrites the one before. A stream's own would pile up until memory is next collected. */
+/**
+ * Each chunk overwrites the one before, where a stream's would pile up until memory is next
+ * collected. Reading at once is much faster than through Node's threads when all cores are busy.
+ */
 async function* chunksOf(path: string): AsyncGenerator<Buffer> {
-  const file = await open(path);
+  const file = openSync(path, 'r');
   const buffer = Buffer.allocUnsafe(CHUNK_BYTES);
   try {
-    for (;;) {
-      const { bytesRead } = await file.read(buffer);
-      if (bytesRead === 0) return;
-      yield buffer.subarray(0, bytesRead);
+    for (let size = readSync(file, buffer); size > 0; size = readSync(file, buffer)) {
+      yield buffer.subarray(0, size);
+      // This lets a cancel through.
+      await setImmediate();
     }
   } finally {
-    await file.close();
+    closeSync(file);
   }
 }
 

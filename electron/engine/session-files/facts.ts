@@ -42,8 +42,11 @@ export interface SessionFacts {
 }
 
 /** Only the last line of a message may have its final output count. */
-export function laterOf(a: ApiMessage, b: ApiMessage): ApiMessage {
-  const outputOf = ({ usage }: ApiMessage): number => Number(usage?.output_tokens) || 0;
+export function laterOf<Message extends { usage?: { output_tokens?: unknown } | null }>(
+  a: Message,
+  b: Message,
+): Message {
+  const outputOf = ({ usage }: Message): number => Number(usage?.output_tokens) || 0;
   return outputOf(b) >= outputOf(a) ? b : a;
 }
 

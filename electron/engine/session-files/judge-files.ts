@@ -1,5 +1,5 @@
 // From session files to the rows of their requests. It can run in any thread.
-import { rowsOf, type RequestRow } from '#shared/audit/rows.ts';
+import { cellsOf, rowsOf, type RequestRow } from '#shared/audit/rows.ts';
 import { DEFAULTS } from '#shared/base/defaults.ts';
 import type { Scrubber } from '#shared/base/scrub.ts';
 import { predecessorsOf } from '#shared/cache/continuation.ts';
@@ -15,12 +15,8 @@ import { SessionReader, isSessionLine } from './reader.ts';
 
 /** Unlike aliases and salted fingerprints, digests are the same in another file and on another day. */
 class DigestingRedactor extends Redactor {
-  /** A message spans several lines in a row. */
-  #latest = { id: '', digest: digest('') };
-
   override alias(_kind: unknown, id: string): string {
-    if (id !== this.#latest.id) this.#latest = { id, digest: digest(id) };
-    return this.#latest.digest;
+    return digest(id);
   }
 
   override fingerprint(value: unknown): string {
@@ -37,33 +33,41 @@ export function judgeLinked(linked: LinkedRequest[]): JudgedRequest[] {
 /** Each file gets a row for every message that it holds, even as a copy, as it can be audited alone. */
 export function judgeFiles(files: SessionFacts[]): RequestRow[][] {
   const linked = linkRequests(files);
-  const judged = new Map(
-    rowsOf(judgeLinked(linked)).map((row, index) => [
-      row.message,
-      { row, original: linked[index]?.original },
-    ]),
+  const rows = [...rowsOf(judgeLinked(linked))];
+  const places = new Map(linked.map(({ original }, index) => [original.message.id, index]));
+  return files.map(({ answers }, position) =>
+    answers.map((answer) => {
+      const place = Number(places.get(answer.message.id));
+      const copy = answer === linked[place]?.original ? 0 : position + 1;
+      return {
+        ...(rows[place] as RequestRow),
+        session: answer.session,
+        client: answer.client,
+        copy,
+      };
+    }),
   );
-  return files.map(({ answers }, position) => {
-    const rows: RequestRow[] = [];
-    for (const answer of answers) {
-      const { row, original } = judged.get(answer.message.id) ?? {};
-      const copy = answer === original ? 0 : position + 1;
-      if (row) rows.push({ ...row, session: answer.session, client: answer.client, copy });
-    }
-    return rows;
-  });
 }
 
 export function judgeAlone(facts: SessionFacts): FileJudgement {
-  return { needs: needsOf(facts), offers: offersOf(facts), rows: judgeFiles([facts]).flat() };
+  return {
+    needs: needsOf(facts).join(' '),
+    offers: offersOf(facts).join(' '),
+    rows: judgeFiles([facts]).flat().map(cellsOf),
+  };
 }
 
-/** `earlier` is what the store holds of the same file. Gives null if the file cannot be read. */
-export type ReadFile = (path: string, earlier: string | null) => Promise<FileReading | null>;
+export interface FileToRead {
+  path: string;
+  /** The facts that the store holds of it. */
+  earlier: string | null;
+}
+
+/** Gives null for a file that cannot be read. */
+export type ReadFiles = (files: FileToRead[]) => Promise<(FileReading | null)[]>;
 
 async function readAndJudge(
-  path: string,
-  earlier: string | null,
+  { path, earlier }: FileToRead,
   redactor: Redactor,
 ): Promise<FileReading> {
   const reader = new SessionReader(path, redactor);
@@ -87,7 +91,11 @@ async function readAndJudge(
   };
 }
 
-export function fileReader(scrubber: Scrubber): ReadFile {
+export function fileReader(scrubber: Scrubber): ReadFiles {
   const redactor = new DigestingRedactor(scrubber, 'third_party');
-  return (path, earlier) => readAndJudge(path, earlier, redactor).catch(() => null);
+  return async (files) => {
+    const readings: (FileReading | null)[] = [];
+    for (const file of files) readings.push(await readAndJudge(file, redactor).catch(() => null));
+    return readings;
+  };
 }

@@ -17,7 +17,9 @@ import { filesOf } from './paths.ts';
 import { openReaders, type Reader } from './readers.ts';
 
 /** Files are saved in batches, because each commit costs an fsync. */
-const REQUESTS_PER_TRANSACTION = 10_000;
+const REQUESTS_PER_TRANSACTION = 5_000;
+/** A reader is given enough at once to last while the store is being written. */
+const BYTES_PER_BATCH = 6_000_000;
 
 export interface FileQuery {
   /** None for this machine's own use: Claude Code's folder, and the console's live runs. */
@@ -65,6 +67,19 @@ function changedAmong({ store }: Context, paths: string[], since: number): Chang
   return changed;
 }
 
+function* batchesOf(files: ChangedFile[]): Generator<ChangedFile[]> {
+  const batch: ChangedFile[] = [];
+  let bytes = 0;
+  for (const file of files) {
+    batch.push(file);
+    bytes += file.size;
+    if (bytes < BYTES_PER_BATCH) continue;
+    yield batch.splice(0);
+    bytes = 0;
+  }
+  if (batch.length > 0) yield batch;
+}
+
 async function readAndSave(
   context: Context,
   files: ChangedFile[],
@@ -72,7 +87,7 @@ async function readAndSave(
 ): Promise<Omissions> {
   const { database, sessionFiles } = context.store;
   const omissions = new Omissions(context.scrubber);
-  const queue = files.values();
+  const queue = batchesOf(files);
   const unsaved: [FileIdentity, FileReading][] = [];
   let unsavedRequests = 0;
   let done = 0;
@@ -85,13 +100,21 @@ async function readAndSave(
   }
 
   async function work({ read }: Reader): Promise<void> {
-    for (const { path, state, id } of queue) {
-      const reading = await read(path, id === undefined ? null : sessionFiles.facts(id));
+    for (const batch of queue) {
+      const readings = await read(
+        batch.map(({ path, id }) => ({
+          path,
+          earlier: id === undefined ? null : sessionFiles.facts(id),
+        })),
+      );
       if (signal.aborted) throw stopOf(signal);
-      done += 1;
-      if (reading) unsaved.push([{ places: placesOf(path), state }, reading]);
-      else omissions.note('file_unreadable', path);
-      unsavedRequests += reading?.rows.length ?? 0;
+      for (const [index, { path, state }] of batch.entries()) {
+        const reading = readings[index];
+        if (reading) unsaved.push([{ places: placesOf(path), state }, reading]);
+        else omissions.note('file_unreadable', path);
+        unsavedRequests += reading?.rows.length ?? 0;
+      }
+      done += batch.length;
       if (unsavedRequests < REQUESTS_PER_TRANSACTION) continue;
       save();
       onProgress?.({ activity: `Read ${formatCount(done)} of ${plural(files.length, 'file')}` });
@@ -103,7 +126,7 @@ async function readAndSave(
     files.map(({ size }) => size),
   );
   try {
-    // Each reader has a second file at hand, so that it does not wait for the disk or for a save.
+    // Each reader has a second batch at hand, so that it does not wait for the disk or for a save.
     await Promise.all([...readers, ...readers].map(work));
   } finally {
     for (const reader of readers) reader.close();

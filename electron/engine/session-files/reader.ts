@@ -34,19 +34,30 @@ export function isSessionLine(line: JsonObject): boolean {
   return typeof line.type === 'string' && !isRpc(line);
 }
 
-/** A line's uuid names nobody, so 52 bits of it do in place of a digest, which costs far more. */
-function shortened(uuid: string): string {
-  return `${crc32(uuid)}${uuid.slice(-5)}`;
-}
-
 function clientKindOf({ entrypoint }: Line): ClientKind {
   if (!entrypoint) return 'unknown';
   if (entrypoint === 'cli') return 'terminal';
   return /sdk|acp/.test(entrypoint) ? 'sdk' : 'app';
 }
 
+/** A line's `message`, of which nothing is checked yet. */
+interface RawMessage {
+  id?: unknown;
+  usage?: Record<string, unknown> | null;
+}
+
+/** The lines of one message mostly come in a row, and only the fullest of them is worth checking. */
+interface OpenAnswer {
+  line: Line;
+  raw: RawMessage;
+  kept: SessionLine[];
+  texts: string[];
+  isForked: boolean;
+}
+
 /** A client that rebuilds a history writes answers that no request stands behind. */
-function isMadeUp({ version }: Line, { usage }: ApiMessage): boolean {
+function isMadeUp({ version }: Line, { id, usage }: RawMessage): boolean {
+  if (typeof id !== 'string') return true;
   if (COUNTERS.some((counter) => usage?.[counter])) return false;
   return !version || COUNTERS.some((counter) => usage?.[counter] === 0);
 }
@@ -65,6 +76,9 @@ export class SessionReader {
   /** The same few sessions and subagents come in every message. */
   readonly #digests = new Map<string, string>();
   #cwd: string | undefined;
+  #open: OpenAnswer | undefined;
+  /** A line's parent is mostly the line before it. */
+  #last = { uuid: '', id: '' };
 
   constructor(path: string, redactor: Redactor) {
     this.#path = path;
@@ -76,36 +90,49 @@ export class SessionReader {
     if (typeof raw.cwd === 'string') this.#cwd ??= raw.cwd;
     compiledSchema ??= z.compile(lineSchema);
     const line = compiledSchema.parse(raw);
+    const parent = line.parentUuid ? this.#idOf(line.parentUuid) : null;
+    const id = line.uuid ? this.#idOf(line.uuid) : '';
     const kept: SessionLine = {
-      id: line.uuid ? shortened(line.uuid) : '',
-      parent: line.parentUuid ? shortened(line.parentUuid) : null,
+      id,
+      parent,
       at: Date.parse(line.timestamp ?? '') || null,
       kind: 'other',
     };
+    this.#lines.push(kept);
     if (line.isCompactSummary || COMPACTIONS.includes(line.subtype ?? '')) kept.kind = 'compaction';
     else if (line.subtype === 'api_error') kept.kind = 'api_error';
-    else if (!isMessage(line) || line.isMeta) kept.kind = 'other';
-    else if (line.type === 'assistant') this.#readAnswer(line, kept, 'forkedFrom' in raw);
+    else if (!isMessage(line) || line.isMeta) return;
+    else if (line.type === 'assistant') this.#readAnswer(line, kept, raw.forkedFrom !== undefined);
     else this.#readQuestion(line, kept);
-    kept.id ||= kept.answer ?? '';
-    if (kept.id) this.#lines.push(kept);
   }
 
   facts(): SessionFacts {
+    this.#closeAnswer();
     const folder = this.#redactor.scrubber.scrub(this.#cwd ?? 'unknown');
     return {
       project: digest(this.#cwd ?? ''),
       project_name: basename(folder.replaceAll('\\', '/')),
       born_at: statSync(this.#path).birthtimeMs,
-      lines: this.#lines,
+      lines: this.#lines.filter(({ id }) => id),
       answers: [...this.#answers.values()],
     };
+  }
+
+  /** A line's uuid names nobody, so 52 bits of it do in place of a digest, which costs far more. */
+  #idOf(uuid: string): string {
+    if (uuid !== this.#last.uuid) this.#last = { uuid, id: `${crc32(uuid)}${uuid.slice(-5)}` };
+    return this.#last.id;
   }
 
   #digestOf(id: string): string {
     const known = this.#digests.get(id) ?? digest(id);
     this.#digests.set(id, known);
     return known;
+  }
+
+  /** A shorter text matches no other, and could be guessed from its fingerprint. */
+  #fingerprintOf(text: string): string {
+    return text.length >= DISTINCTIVE_CHARACTERS ? this.#redactor.fingerprint(text) : '';
   }
 
   #readQuestion(line: Line, kept: SessionLine): void {
@@ -118,24 +145,40 @@ export class SessionReader {
   #readAnswer(line: Line, kept: SessionLine, isForked: boolean): void {
     const blocks = blocksOfLine(line);
     const text = textOf(blocks);
-    const message = this.#redactor.fromModel(line.message);
-    // A shorter text matches no other, and could be guessed from its fingerprint.
-    const fingerprint =
-      text.length >= DISTINCTIVE_CHARACTERS ? this.#redactor.fingerprint(text) : '';
-    if (!message || isMadeUp(line, message)) {
+    const raw = Object(line.message) as RawMessage;
+    if (isMadeUp(line, raw)) {
       kept.kind = 'made_up';
-      if (text) kept.said = { fingerprint, characters: text.length };
+      if (text) kept.said = { fingerprint: this.#fingerprintOf(text), characters: text.length };
       return;
     }
     kept.kind = 'answer';
-    kept.sign = signIn(blocks);
-    kept.answer = message.id;
-    const answer = this.#answers.get(message.id) ?? this.#newAnswer(line, message, isForked);
-    answer.message = laterOf(answer.message, message);
-    if (fingerprint && !answer.replies.includes(fingerprint)) answer.replies.push(fingerprint);
+    const sign = signIn(blocks);
+    if (sign) kept.sign = sign;
+    if (this.#open?.raw.id !== raw.id) this.#closeAnswer();
+    const open = (this.#open ??= { line, raw, kept: [], texts: [], isForked });
+    open.raw = laterOf(open.raw, raw);
+    open.kept.push(kept);
+    if (!open.texts.includes(text)) open.texts.push(text);
   }
 
-  #newAnswer(line: Line, message: ApiMessage, isForked: boolean): SessionAnswer {
+  #closeAnswer(): void {
+    const open = this.#open;
+    this.#open = undefined;
+    const message = open && this.#redactor.fromModel(open.raw);
+    if (!open || !message) return;
+    const answer = this.#answers.get(message.id) ?? this.#newAnswer(open, message);
+    answer.message = laterOf(answer.message, message);
+    for (const kept of open.kept) {
+      kept.answer = message.id;
+      kept.id ||= message.id;
+    }
+    for (const text of open.texts) {
+      const fingerprint = this.#fingerprintOf(text);
+      if (fingerprint) answer.replies.push(fingerprint);
+    }
+  }
+
+  #newAnswer({ line, isForked }: OpenAnswer, message: ApiMessage): SessionAnswer {
     const redactor = this.#redactor;
     const answer: SessionAnswer = {
       message,

@@ -5,23 +5,30 @@ import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import { createBirpc } from 'birpc';
 import type { Context } from '../context/context.ts';
-import { fileReader, type ReadFile } from './judge-files.ts';
+import { fileReader, type ReadFiles } from './judge-files.ts';
 
 /** Starting a thread takes about as long as reading this much. */
 const BYTES_PER_THREAD = 20_000_000;
 /** One thread writes to the store, and cannot keep up with more. */
 const MOST_THREADS = 4;
+/** By default a thread takes four times as much, and is hardly faster. */
+const YOUNG_GENERATION_MB = 48;
 
 export interface Reader {
-  read: ReadFile;
+  read: ReadFiles;
   close: () => unknown;
 }
 
 function startThread({ packageRoot, scrubber }: Context): Reader {
   // It is handed on as text, since a packaged console keeps its files in an archive.
   const program = readFileSync(join(packageRoot, 'dist/reader/reader-thread.cjs'), 'utf8');
-  const thread = new Worker(program, { eval: true, workerData: scrubber.known, execArgv: [] });
-  const remote = createBirpc<{ read: ReadFile }>(
+  const thread = new Worker(program, {
+    eval: true,
+    workerData: scrubber.known,
+    execArgv: [],
+    resourceLimits: { maxYoungGenerationSizeMb: YOUNG_GENERATION_MB },
+  });
+  const remote = createBirpc<{ read: ReadFiles }>(
     {},
     {
       post: (message) => thread.postMessage(message),
@@ -30,7 +37,7 @@ function startThread({ packageRoot, scrubber }: Context): Reader {
     },
   );
   thread.on('error', (error) => remote.$close(error));
-  return { read: (path, earlier) => remote.read(path, earlier), close: () => thread.terminate() };
+  return { read: (files) => remote.read(files), close: () => thread.terminate() };
 }
 
 export function openReaders(context: Context, sizes: number[]): Reader[] {

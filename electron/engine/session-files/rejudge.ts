@@ -1,5 +1,6 @@
 // Brings the stored requests up to date, from the stored facts alone. A file is first judged by
 // itself. Files that refer to each other are then judged together, as an import of them would be.
+import { cellsOf } from '#shared/audit/rows.ts';
 import { Stop } from '#shared/messages/fault.ts';
 import type { StoredFile } from '../store/session-files.ts';
 import type { Store } from '../store/store.ts';
@@ -46,7 +47,8 @@ function rejudgeFiles(store: Store): void {
   for (const group of new Set(unlinked.map(({ id }) => groups.get(id) ?? []))) {
     if (group.length === 1) continue;
     const rows = judgeFiles(group.map((id) => factsOf(store, id)));
-    for (const [index, id] of group.entries()) requests.replaceOfFile(id, rows[index] ?? []);
+    for (const [index, id] of group.entries())
+      requests.replaceOfFile(id, rows[index]?.map(cellsOf) ?? []);
   }
   sessionFiles.markAllLinked();
 }

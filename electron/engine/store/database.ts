@@ -17,7 +17,7 @@ export const LOCK_WAIT_MS = 60_000;
 /** Waiting for a lock blocks the thread, on which the spend guards run too. */
 const SHORT_WAIT_MS = 20;
 /** The index of messages is written in no order, and should fit. */
-const CACHE_KB = 16_000;
+const CACHE_KB = 8_000;
 export const SQLITE_BUSY = 5;
 const SQLITE_DAMAGE = { error: 1, corrupt: 11, notADatabase: 26 };
 
@@ -135,7 +135,7 @@ export class Database {
   }
 
   /** Runs one statement for each list of values. It belongs in a transaction. */
-  writeEach(sql: string, lists: SQLInputValue[][]): void {
+  writeEach(sql: string, lists: Iterable<SQLInputValue[]>): void {
     storing(() => {
       const statement = this.#prepare(sql);
       for (const values of lists) statement.run(...values);

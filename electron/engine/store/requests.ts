@@ -1,7 +1,14 @@
 // One flat row for each request, whatever its source, and the queries on them.
 import type { SQLInputValue } from 'node:sqlite';
 import type { RequestGroup, Span } from '#shared/audit/audit.ts';
-import { CLIENT_KINDS, rowsOf, type RequestRow } from '#shared/audit/rows.ts';
+import {
+  CLIENT_KINDS,
+  ROW_FIELDS,
+  cellsOf,
+  rowsOf,
+  type Cells,
+  type RequestRow,
+} from '#shared/audit/rows.ts';
 import { SUMMED } from '#shared/audit/tally.ts';
 import type { JudgedRequest } from '#shared/cache/judge.ts';
 import { RULES_VERSION } from '#shared/cache/rules-version.ts';
@@ -22,21 +29,9 @@ export interface Scope {
 
 export type UsedRequest = RequestRow & { run: string | null; file: number | null };
 
-const FIELDS = [
-  'message',
-  'session',
-  'client',
-  'at',
-  'purpose',
-  'model',
-  ...SUMMED,
-  'outcome',
-  'findings',
-  'copy',
-] as const satisfies (keyof RequestRow)[];
-
-const INSERT = `INSERT INTO requests (run, file, is_use, rules, ${FIELDS.join(', ')})
-  VALUES (?, ?, ?, '${RULES_VERSION}', ${FIELDS.map(() => '?').join(', ')})`;
+/** Takes the run, the file, whether the request is use of the plan, and its cells. */
+const INSERT = `INSERT INTO requests (rules, run, file, is_use, ${ROW_FIELDS.join(', ')})
+  VALUES ('${RULES_VERSION}', ?, ?, ?, ${ROW_FIELDS.map(() => '?').join(', ')})`;
 
 /** Where a session file has a live run's message too, the file's row counts, as it knows the project. */
 const AFTER_ANY_FILE = Number.MAX_SAFE_INTEGER;
@@ -65,17 +60,6 @@ const GROUPS = `
   ) AS sums LEFT JOIN session_files ON session_files.id = file
   ORDER BY at, session`;
 
-function valuesOf(
-  run: string | null,
-  file: number | null,
-  isUse: boolean,
-  row: RequestRow,
-): SQLInputValue[] {
-  const values: SQLInputValue[] = [run, file, isUse ? 1 : 0];
-  for (const field of FIELDS) values.push(row[field]);
-  return values;
-}
-
 /** Whether a request of this run spent the plan's allowance, and can be counted without counting it twice. */
 function isUseOfPlan(run: RunRecord, row: RequestRow): boolean {
   if (!spendsPlan(run)) return false;
@@ -92,23 +76,23 @@ export class Requests {
   }
 
   replaceOfRun(run: RunRecord, { digests }: Ledger, judged: JudgedRequest[]): void {
-    const lists = rowsOf(judged).map((row) => {
+    const lists = Array.from(rowsOf(judged), (row) => {
       row.message = digests.get(row.message ?? '') ?? null;
       row.session = digests.get(row.session ?? '') ?? `${run.id} ${row.session}`;
       row.client = 'console';
       row.copy = AFTER_ANY_FILE;
-      return valuesOf(run.id, null, isUseOfPlan(run, row), row);
+      return [run.id, null, isUseOfPlan(run, row) ? 1 : 0, ...cellsOf(row)];
     });
     this.#database.write('DELETE FROM requests WHERE run = ?', run.id);
     this.#database.writeEach(INSERT, lists);
     this.#database.write('UPDATE runs SET rules = ? WHERE id = ?', RULES_VERSION, run.id);
   }
 
-  replaceOfFile(file: number, rows: RequestRow[]): void {
+  replaceOfFile(file: number, rows: Cells[]): void {
     this.#database.write('DELETE FROM requests WHERE file = ?', file);
     this.#database.writeEach(
       INSERT,
-      rows.map((row) => valuesOf(null, file, true, row)),
+      rows.map((row) => [null, file, 1, ...row]),
     );
   }
 

@@ -1,5 +1,5 @@
 // What has been read of Claude Code's session files. It stays when Claude Code deletes them.
-import type { RequestRow } from '#shared/audit/rows.ts';
+import type { Cells } from '#shared/audit/rows.ts';
 import { RULES_VERSION } from '#shared/cache/rules-version.ts';
 import { hasTable, inEachCopy } from './copies.ts';
 import { storing, type Database } from './database.ts';
@@ -14,10 +14,10 @@ export interface FileIdentity {
 
 /** What today's rules make of one session file by itself. */
 export interface FileJudgement {
-  /** The digests of what it refers to and lacks, and of what it has that another file may refer to. */
-  needs: string[];
-  offers: string[];
-  rows: RequestRow[];
+  /** What it refers to and lacks, and what it has that another file may refer to: ids, with spaces between. */
+  needs: string;
+  offers: string;
+  rows: Cells[];
 }
 
 export interface FileReading extends FileJudgement {
@@ -110,7 +110,7 @@ export class SessionFiles {
   saveJudgement(id: number, { needs, offers, rows }: FileJudgement): void {
     const sql =
       'UPDATE session_files SET rules = ?, is_linked = 0, needs = ?, offers = ? WHERE id = ?';
-    this.#database.write(sql, RULES_VERSION, needs.join(' '), offers.join(' '), id);
+    this.#database.write(sql, RULES_VERSION, needs, offers, id);
     this.#requests.replaceOfFile(id, rows);
   }
 
