@@ -2,7 +2,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import type { Span } from '#shared/audit/audit.ts';
-import { formatCount, plural } from '#shared/base/figures.ts';
+import { plural } from '#shared/base/figures.ts';
 import { RULES_VERSION } from '#shared/cache/rules-version.ts';
 import { LIFETIMES } from '#shared/cache/rules.ts';
 import type { PossibleWarning } from '#shared/messages/warnings.ts';
@@ -16,10 +16,10 @@ import { Omissions } from './omissions.ts';
 import { filesOf } from './paths.ts';
 import { openReaders, type Reader } from './readers.ts';
 
-/** Files are saved in batches, because each commit costs an fsync. */
-const REQUESTS_PER_TRANSACTION = 5_000;
-/** A reader is given enough at once to last while the store is being written. */
-const BYTES_PER_BATCH = 6_000_000;
+/** Files are read and saved in batches, because each commit costs an fsync. */
+const BYTES_PER_BATCH = 12_000_000;
+/** A terminal gets one line for each step. */
+const PROGRESS_STEPS = 5;
 
 export interface FileQuery {
   /** None for this machine's own use: Claude Code's folder, and the console's live runs. */
@@ -88,15 +88,14 @@ async function readAndSave(
   const { database, sessionFiles } = context.store;
   const omissions = new Omissions(context.scrubber);
   const queue = batchesOf(files);
-  const unsaved: [FileIdentity, FileReading][] = [];
-  let unsavedRequests = 0;
   let done = 0;
 
-  function save(): void {
-    database.transaction(() => {
-      for (const [identity, reading] of unsaved.splice(0)) sessionFiles.save(identity, reading);
-    });
-    unsavedRequests = 0;
+  function save(batch: ChangedFile[], readings: (FileReading | null)[]): void {
+    for (const [index, { path, state }] of batch.entries()) {
+      const reading = readings[index];
+      if (reading) sessionFiles.save({ places: placesOf(path), state }, reading);
+      else omissions.note('file_unreadable', path);
+    }
   }
 
   async function work({ read }: Reader): Promise<void> {
@@ -108,16 +107,11 @@ async function readAndSave(
         })),
       );
       if (signal.aborted) throw stopOf(signal);
-      for (const [index, { path, state }] of batch.entries()) {
-        const reading = readings[index];
-        if (reading) unsaved.push([{ places: placesOf(path), state }, reading]);
-        else omissions.note('file_unreadable', path);
-        unsavedRequests += reading?.rows.length ?? 0;
-      }
+      database.transaction(() => save(batch, readings));
       done += batch.length;
-      if (unsavedRequests < REQUESTS_PER_TRANSACTION) continue;
-      save();
-      onProgress?.({ activity: `Read ${formatCount(done)} of ${plural(files.length, 'file')}` });
+      const percent = Math.floor((done / files.length) * PROGRESS_STEPS) * (100 / PROGRESS_STEPS);
+      if (percent > 0 && percent < 100)
+        onProgress?.({ activity: `Read ${percent}% of ${plural(files.length, 'file')}` });
     }
   }
 
@@ -131,7 +125,6 @@ async function readAndSave(
   } finally {
     for (const reader of readers) reader.close();
   }
-  if (unsaved.length > 0) save();
   return omissions;
 }
 
