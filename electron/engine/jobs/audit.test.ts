@@ -72,7 +72,7 @@ test('it sums the last seven days, with the worst session first and a pause apar
   expect((await operator.cli(['audit'])).stdout).toMatch(
     /^pantry, \d{4}-.*\(1 subagent request\) +3 \(1 incomplete\)/m,
   );
-  const stored = readFileSync(join(operator.dataDir, 'store.sqlite'), 'utf8');
+  const stored = operator.stored();
   expect([
     operator.leaks(exported),
     stored.includes(SECRET_PROMPT),

@@ -1,4 +1,5 @@
 // All that is kept of one of Claude Code's session files. It holds no text but the project's name.
+import { deflateSync, inflateSync } from 'node:zlib';
 import type { ClientKind } from '#shared/audit/rows.ts';
 import { unique } from '#shared/base/collections.ts';
 import type { Circumstance } from '#shared/trace/events.ts';
@@ -39,6 +40,15 @@ export interface SessionFacts {
   born_at: number;
   lines: SessionLine[];
   answers: SessionAnswer[];
+}
+
+/** For the store. Plain JSON would take an eighth of the files' own size, and longer to save. */
+export function packFacts(facts: SessionFacts): Uint8Array {
+  return deflateSync(JSON.stringify(facts), { level: 1 });
+}
+
+export function unpackFacts(packed: Uint8Array): SessionFacts {
+  return JSON.parse(inflateSync(packed).toString()) as SessionFacts;
 }
 
 /** Only the last line of a message may have its final output count. */

@@ -9,7 +9,14 @@ import { digest } from '../base/digest.ts';
 import type { FileJudgement, FileReading } from '../store/session-files.ts';
 import { Redactor } from '../trace/redactor.ts';
 import { entriesIn } from './entries.ts';
-import { needsOf, offersOf, withEarlier, type SessionFacts } from './facts.ts';
+import {
+  needsOf,
+  offersOf,
+  packFacts,
+  unpackFacts,
+  withEarlier,
+  type SessionFacts,
+} from './facts.ts';
 import { linkRequests, type LinkedRequest } from './link.ts';
 import { SessionReader, isSessionLine } from './reader.ts';
 
@@ -60,7 +67,7 @@ export function judgeAlone(facts: SessionFacts): FileJudgement {
 export interface FileToRead {
   path: string;
   /** The facts that the store holds of it. */
-  earlier: string | null;
+  earlier: Uint8Array | null;
 }
 
 /** Gives null for a file that cannot be read. */
@@ -79,14 +86,12 @@ async function readAndJudge(
       else if (!isCut || number === 1) damaged += 1;
     }
   }
-  const facts = earlier
-    ? withEarlier(reader.facts(), JSON.parse(earlier) as SessionFacts)
-    : reader.facts();
+  const facts = earlier ? withEarlier(reader.facts(), unpackFacts(earlier)) : reader.facts();
   return {
     project: facts.project,
     project_name: facts.project_name,
     damaged_lines: damaged,
-    facts: JSON.stringify(facts),
+    facts: packFacts(facts),
     ...judgeAlone(facts),
   };
 }

@@ -11,7 +11,7 @@ import { stopOf, type Context } from '../context/context.ts';
 import type { JobControl } from '../context/control.ts';
 import { configFolder } from '../runtime/environment.ts';
 import type { Scope } from '../store/requests.ts';
-import type { FileIdentity, FileReading } from '../store/session-files.ts';
+import type { FileReading } from '../store/session-files.ts';
 import { Omissions } from './omissions.ts';
 import { filesOf } from './paths.ts';
 import { openReaders, type Reader } from './readers.ts';

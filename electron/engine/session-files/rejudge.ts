@@ -4,7 +4,7 @@ import { cellsOf } from '#shared/audit/rows.ts';
 import { Stop } from '#shared/messages/fault.ts';
 import type { StoredFile } from '../store/session-files.ts';
 import type { Store } from '../store/store.ts';
-import type { SessionFacts } from './facts.ts';
+import { unpackFacts, type SessionFacts } from './facts.ts';
 import { judgeAlone, judgeFiles } from './judge-files.ts';
 
 /** Each list holds a file, and those that need something of it. */
@@ -33,7 +33,7 @@ export function linkedFiles(store: Store, files: StoredFile[]): Map<number, numb
 }
 
 export function factsOf({ sessionFiles }: Store, id: number): SessionFacts {
-  return JSON.parse(sessionFiles.facts(id)) as SessionFacts;
+  return unpackFacts(sessionFiles.facts(id));
 }
 
 function rejudgeFiles(store: Store): void {

@@ -20,7 +20,7 @@ export const REQUEST_TABLES = `
   );
   CREATE TABLE IF NOT EXISTS session_facts (
     file INTEGER PRIMARY KEY REFERENCES session_files (id) ON DELETE CASCADE,
-    facts TEXT NOT NULL
+    facts BLOB NOT NULL
   );
   CREATE TABLE IF NOT EXISTS requests (
     run TEXT REFERENCES runs (id) ON DELETE CASCADE,

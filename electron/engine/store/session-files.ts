@@ -25,8 +25,8 @@ export interface FileReading extends FileJudgement {
   project: string;
   project_name: string;
   damaged_lines: number;
-  /** As JSON, from which its requests can be judged again. */
-  facts: string;
+  /** Its requests can be judged again from these. */
+  facts: Uint8Array;
 }
 
 export interface StoredFile {
@@ -69,10 +69,9 @@ export class SessionFiles {
       }));
   }
 
-  facts(id: number): string {
-    return String(
-      this.#database.rows('SELECT facts FROM session_facts WHERE file = ?', id)[0]?.facts,
-    );
+  facts(id: number): Uint8Array {
+    const [row] = this.#database.rows('SELECT facts FROM session_facts WHERE file = ?', id);
+    return row?.facts as Uint8Array;
   }
 
   offers(id: number): string[] {

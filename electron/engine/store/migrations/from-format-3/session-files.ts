@@ -1,6 +1,7 @@
 // Format 3 kept a session file as its requests, already linked. Now it is kept as its lines. The
 // file may be gone, so each request becomes the lines that lead to the same links.
 import type { DatabaseSync } from 'node:sqlite';
+import { deflateSync } from 'node:zlib';
 import type { Fields, Message } from '../frozen.ts';
 
 interface OldRequest {
@@ -79,7 +80,7 @@ export function migrateSessionFiles(sqlite: DatabaseSync): void {
     );
     CREATE TABLE session_facts (
       file INTEGER PRIMARY KEY REFERENCES session_files (id) ON DELETE CASCADE,
-      facts TEXT NOT NULL
+      facts BLOB NOT NULL
     )`);
   const insertFile = sqlite.prepare(`INSERT INTO session_files
     (key, places, state, project, project_name, damaged_lines) VALUES (?, ?, '', ?, ?, ?)`);
@@ -97,7 +98,8 @@ export function migrateSessionFiles(sqlite: DatabaseSync): void {
       file.project_name,
       file.damaged_lines,
     );
-    insertFacts.run(lastInsertRowid, JSON.stringify(factsOf(file, Number(row.first_at))));
+    const facts = JSON.stringify(factsOf(file, Number(row.first_at)));
+    insertFacts.run(lastInsertRowid, deflateSync(facts));
   }
   sqlite.exec('DROP TABLE old_files');
 }
