@@ -5,7 +5,7 @@ import type { Report } from '#shared/report/schema.ts';
 import { isUrgent } from '#shared/spending/alerts.ts';
 import { hasWorkInProgress, useFlow } from '../state/flow.ts';
 import { goTo } from '../state/navigation.ts';
-import { cancelWork, findFix, newRun, runAgain } from '../state/runs.ts';
+import { cancelWork, newRun, runAgain } from '../state/runs.ts';
 import { Button } from './Button.tsx';
 import { Document } from './Document.tsx';
 import { Notice } from './Notice.tsx';
@@ -17,10 +17,6 @@ export function RunActions({
   report: Report;
   stop?: string;
 }): JSX.Element {
-  const isMendable =
-    useFlow(
-      ({ jobs, client }) => jobs.watch?.id === report.id && client.commandLine.trim() !== '',
-    ) && report.verdict === 'failed';
   const isLive = report.mode === 'live';
   const isOtherwiseBusy = useFlow(hasWorkInProgress);
   if (useFlow(({ run }) => run.phase === 'running'))
@@ -35,20 +31,11 @@ export function RunActions({
         </Button>
       )}
       <Button
-        look={isMendable && !isLive ? 'plain' : 'primary'}
+        look="primary"
         onClick={() => goTo(isLive && report.requests.begun > 0 ? 'after' : 'report')}
       >
         Continue
       </Button>
-      {isMendable && (
-        <Button
-          look={isLive ? 'plain' : 'primary'}
-          disabled={isOtherwiseBusy}
-          onClick={() => void findFix()}
-        >
-          Find a fix
-        </Button>
-      )}
     </>
   );
 }

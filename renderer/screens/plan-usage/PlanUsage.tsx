@@ -64,7 +64,8 @@ export function PlanUsage(): JSX.Element {
       title="Plan usage"
       lead={
         <>
-          Your readings of the plan’s meters, and the tokens in Claude Code’s session files.{' '}
+          Your readings of the plan’s meters, and the tokens of your live runs and of Claude Code’s
+          session files. Those files are read when you ask, and around a live run.{' '}
           <UsageSettingsLink />
         </>
       }
@@ -109,8 +110,8 @@ export function PlanUsage(): JSX.Element {
       </Pending>
       {whole && !hasTokens && (
         <p className="muted">
-          No requests have been read for this period. Session files are only read when you ask, and
-          only their counters are kept.
+          No requests have been read for this period. Of a session file, the console keeps the
+          counters and no text.
         </p>
       )}
       {view && hasTokens && <Notice>{describeTotals({ ...view.audit, since: null })}</Notice>}
