@@ -2,6 +2,7 @@
 import { cpSync, readFileSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
+import { factsOf } from '#engine/session-files/rejudge.ts';
 import { FORMAT } from '#engine/store/database.ts';
 import { ROOT, filesUnder } from '#fixtures/operator.ts';
 import { test } from '#fixtures/test.ts';
@@ -40,3 +41,21 @@ test.for(RELEASED)(
     ).toEqual(stores.map(() => [0o600, false]));
   },
 );
+
+test('a mend of format 4 opens with its trials and its spec', ({ operator }) => {
+  cpSync(join(FOLDER, '4/store.sqlite'), join(operator.dataDir, 'store.sqlite'));
+  const { searches } = operator.context.store;
+  const [mend] = searches.list();
+  expect(mend.trials.map(({ verdict }) => verdict)).toEqual(['failed', 'failed', 'passed']);
+  expect(searches.specOf(mend.id).client.words[1].text).toBe('~/client.mjs');
+});
+
+test('format 4 keeps what an audit read of a file that is gone', ({ operator }) => {
+  cpSync(join(FOLDER, '4/store.sqlite'), join(operator.dataDir, 'store.sqlite'));
+  const { store } = operator.context;
+  const [file] = store.sessionFiles.list();
+  const reads = factsOf(store, file.id).answers.map(
+    ({ message }) => message.usage.cache_read_input_tokens,
+  );
+  expect(reads).toEqual([0, 100, 200, 300]);
+});
