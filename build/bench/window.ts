@@ -129,7 +129,7 @@ async function untilMonthShown({ page }: Launched): Promise<number> {
   const totals = page.getByText(/requests wrote/).first();
   const week = await totals.innerText();
   const start = performance.now();
-  await page.getByText('Month', { exact: true }).click();
+  await page.getByRole('radio', { name: 'Month' }).check();
   await totals.filter({ hasNotText: week }).waitFor();
   return performance.now() - start;
 }

@@ -1,6 +1,6 @@
-import { confirm } from './consent.ts';
 import { fstatSync, realpathSync, writeFileSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
+import { Readable } from 'node:stream';
 import { stringifyChunked } from '@discoveryjs/json-ext';
 import type { Command } from 'commander';
 import which from 'which';
@@ -11,6 +11,7 @@ import { shellWord } from '#shared/base/commands.ts';
 import { Stop } from '#shared/messages/fault.ts';
 import type { JobKind, JobProgress } from '#shared/fronts/jobs.ts';
 import { isUrgent } from '#shared/spending/alerts.ts';
+import { confirm } from './consent.ts';
 import { tellOnce } from './terminal.ts';
 
 const NAME = 'acp-qualify';
@@ -65,21 +66,23 @@ function selfCommand({ env, home }: Context, dataDir: string | undefined): strin
   return dataDir === undefined ? start : `${start} --data-dir ${word(dataDir)}`;
 }
 
-/** Unlike a stream's, this write does not pass over a file that takes only part of the text. */
-function print(text: string): void {
-  if (!fstatSync(1).isFile()) return void process.stdout.write(text);
+function print(pieces: Iterable<string>): void {
+  if (!fstatSync(1).isFile()) {
+    Readable.from(pieces).pipe(process.stdout);
+    return;
+  }
   try {
-    writeFileSync(1, text);
+    // Unlike a stream's, this write does not pass over a file that takes only part of the text.
+    for (const piece of pieces) writeFileSync(1, piece);
   } catch (error) {
     process.nextTick(() => process.stdout.emit('error', error));
   }
 }
 
-/** In pieces, as the text of a large report would take several times its size in memory. */
-function printJson(value: unknown): void {
-  for (const piece of stringifyChunked(value, { space: 2, highWaterMark: PIECE_CHARACTERS }))
-    print(piece);
-  print('\n');
+/** In pieces, as the whole text of a large report would take several times its size in memory. */
+function* jsonOf(value: unknown): Generator<string> {
+  yield* stringifyChunked(value, { space: 2, highWaterMark: PIECE_CHARACTERS });
+  yield '\n';
 }
 
 export function invocationOf(command: Command): Invocation {
@@ -103,8 +106,8 @@ export function invocationOf(command: Command): Invocation {
       return whileCancellable((signal) => runJob(context, spec, { signal, onProgress, confirm }));
     },
     finish(value, text, exitCode = EXIT.passed) {
-      if (options.json) printJson(value);
-      else print(typeof text === 'string' ? text : text());
+      if (options.json) print(jsonOf(value));
+      else print([typeof text === 'string' ? text : text()]);
       process.exitCode = exitCode;
     },
   };

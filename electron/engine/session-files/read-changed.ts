@@ -17,7 +17,7 @@ import { filesOf } from './paths.ts';
 import { openReaders, type Reader } from './readers.ts';
 
 /** Files are read and saved in batches, because each commit costs an fsync. */
-const BYTES_PER_BATCH = 12_000_000;
+const BYTES_PER_BATCH = 8_000_000;
 /** A terminal gets one line for each step. */
 const PROGRESS_STEPS = 5;
 
