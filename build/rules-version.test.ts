@@ -6,8 +6,12 @@ import { digest } from '#engine/base/digest.ts';
 
 const RULES = [
   'shared/{trace,requests,cache}/*.ts',
+  'shared/base/{defaults,limits,models,scrub}.ts',
+  'shared/thread/{thread,transcript}.ts',
+  'shared/procedure/case-requests.ts',
   'shared/audit/rows.ts',
-  'shared/thread/transcript.ts',
+  'electron/engine/store/requests.ts',
+  'electron/engine/trace/redactor.ts',
   'electron/engine/session-files/{entries,facts,judge-files,link,reader}.ts',
 ];
 

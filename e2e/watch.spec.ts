@@ -130,7 +130,7 @@ test('a stored command asks for its secret, and is confirmed before it runs agai
   const dialog = desktop.page.getByRole('dialog');
   await dialog.getByRole('button', { name: 'Continue' }).click();
   await expect(dialog).toContainText('was not stored in full');
-  await dialog.getByLabel('Word 5 of the command, after --api-key').fill('hunter3');
+  await dialog.getByLabel('Word 5 of the command (after --api-key)').fill('hunter3');
   await dialog.getByRole('button', { name: 'Continue' }).click();
   await desktop.sees('nothing was started');
   expect(await asked()).toEqual([expect.stringContaining('"--api-key" "hunter3"')]);

@@ -2,7 +2,7 @@
 import { cpSync, readFileSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
-import { factsOf } from '#engine/session-files/rejudge.ts';
+import { factsOfAll } from '#engine/session-files/rejudge.ts';
 import { FORMAT } from '#engine/store/database.ts';
 import { ROOT, filesUnder } from '#fixtures/operator.ts';
 import { test } from '#fixtures/test.ts';
@@ -54,7 +54,7 @@ test('format 4 keeps what an audit read of a file that is gone', ({ operator }) 
   cpSync(join(FOLDER, '4/store.sqlite'), join(operator.dataDir, 'store.sqlite'));
   const { store } = operator.context;
   const [file] = store.sessionFiles.list();
-  const reads = factsOf(store, file.id).answers.map(
+  const reads = factsOfAll(store, [file.id])[0].answers.map(
     ({ message }) => message.usage.cache_read_input_tokens,
   );
   expect(reads).toEqual([0, 100, 200, 300]);

@@ -1,6 +1,9 @@
 // The scenario that made each result, for the actions that run it again.
+import type { Context } from '#engine/context/context.ts';
+import { learnPutBack } from '#engine/jobs/put-back.ts';
 import { gapsIn, scenarioFrom, type Scenario } from '#engine/jobs/spec.ts';
 import { InputError } from '#shared/base/input.ts';
+import type { Scrubber } from '#shared/base/scrub.ts';
 import type { Gap, Spec } from '#shared/trials/spec.ts';
 
 const NO_SPEC =
@@ -9,12 +12,14 @@ const NO_SPEC =
 /** Each method takes the id of a watch or of a search. */
 export class ResultScenarios {
   readonly #home: string;
+  readonly #scrubber: Scrubber;
   readonly #specOf: (id: string) => Promise<Spec | undefined>;
   /** These still have what scrubbing takes out of a spec, and so are in memory only. */
   readonly #whole = new Map<string, Scenario>();
 
-  constructor(home: string, specOf: (id: string) => Promise<Spec | undefined>) {
+  constructor({ home, scrubber }: Context, specOf: (id: string) => Promise<Spec | undefined>) {
     this.#home = home;
+    this.#scrubber = scrubber;
     this.#specOf = specOf;
   }
 
@@ -28,7 +33,9 @@ export class ResultScenarios {
   }
 
   async fill(id: string, filled: Gap[]): Promise<void> {
-    this.remember(id, await scenarioFrom(await this.#spec(id), this.#home, filled));
+    const spec = await this.#spec(id);
+    this.remember(id, await scenarioFrom(spec, this.#home, filled));
+    learnPutBack(this.#scrubber, gapsIn(spec, this.#home), filled);
   }
 
   async get(id: string): Promise<Scenario> {

@@ -54,7 +54,7 @@ export class WindowEngine {
         timeout: -1,
       },
     );
-    this.scenarios = new ResultScenarios(this.home, (id) => this.queries.specOf(id));
+    this.scenarios = new ResultScenarios(this.#context, (id) => this.queries.specOf(id));
   }
 
   /** The path of an adapter that the operator chose. */

@@ -34,7 +34,7 @@ function Steps(): JSX.Element | null {
   const flow = useFlow();
   const { run } = flow;
   const { mode } = reportIn(flow) ?? flow.options;
-  const steps = stepsFor(mode);
+  const steps = stepsFor(reportIn(flow) ?? { mode });
   const names = kindIn(flow) === 'watch' ? { ...STEPS, ...WATCH_STEPS } : STEPS;
   const isRestart = (step: Step): boolean => step === 'setup' && run.phase === 'shown';
   // The first screen asks other questions too, and a free run can start from there.

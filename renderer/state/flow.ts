@@ -28,8 +28,8 @@ export type Step = keyof typeof STEPS;
 export type ResultStep = 'cases' | 'after' | 'report';
 
 /** A free run has no credits to agree to, and moves no meter. */
-export function stepsFor(mode: Report['mode']): Step[] {
-  if (mode === 'imported') return [];
+export function stepsFor({ mode, kind }: Pick<Report, 'mode'> & Partial<Report>): Step[] {
+  if (mode === 'imported' || kind === 'probe') return [];
   return mode === 'live' ? keysOf(STEPS) : ['setup', 'prerequisites', 'cases', 'report'];
 }
 

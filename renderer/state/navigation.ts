@@ -32,7 +32,7 @@ export function goTo(step: Step): void {
 /** To the step after this one, or before it, in the present mode. */
 export function stepBy(offset: 1 | -1): void {
   const flow = current();
-  const steps = stepsFor((reportIn(flow) ?? flow.options).mode);
+  const steps = stepsFor(reportIn(flow) ?? { mode: flow.options.mode });
   goTo(steps[steps.indexOf(flow.run.step) + offset] ?? flow.run.step);
 }
 

@@ -14,7 +14,8 @@ import {
   type Counter,
   type Tokens,
 } from '../trace/tokens.ts';
-import { isMeasured, type AgentReport, type TurnReport } from './probe.ts';
+import { isMeasured, type TurnReport } from '../report/probe-turns.ts';
+import type { AgentReport } from './probe.ts';
 
 const NOT_ADDED = 'not added';
 
@@ -115,5 +116,6 @@ export function probeLines(agent: AgentReport): string[] {
     ...agent.turns.flatMap((turn, index) =>
       turnLines(turn).map((line) => `Turn ${index + 1}: ${line}`),
     ),
+    ...(agent.run ? [`The probe is stored as run ${agent.run}.`] : []),
   ];
 }

@@ -1,2 +1,2 @@
 /** A digest of the code that reads and judges requests. `npm test -- --update` writes it. */
-export const RULES_VERSION = '78880c5b';
+export const RULES_VERSION = '1e575467';

@@ -20,12 +20,13 @@ blockquote { border-left: 4px solid #59636e; }
 del { background: #f8d7da; }
 ins { background: #d4edda; }
 table { border-collapse: collapse; width: 100%; font-size: .8rem; font-variant-numeric: tabular-nums; overflow-wrap: normal; }
-th, td { text-align: left; white-space: nowrap; padding: .35rem .5rem; border-bottom: 1px solid #d5dae0; }
+td:first-child { min-width: 4.5rem; }
+th, td { text-align: left; padding: .35rem .4rem; border-bottom: 1px solid #d5dae0; }
 .figure { text-align: right; }
-.chart { width: 100%; white-space: normal; }
+.chart { width: 25%; }
 small { color: #59636e; }
 .legend i { display: inline-block; width: .75rem; height: .75rem; margin: 0 .3rem -.1rem .75rem; }
-.bar { display: flex; min-width: 8rem; height: .9rem; }
+.bar { display: flex; min-width: 5rem; height: .9rem; }
 .bar i { min-width: 2px; }
 .lost { background: repeating-linear-gradient(135deg, #bf2330 0 3px, #f0a9ae 3px 5px); }
 .uncached { background: #7d8794; }

@@ -130,7 +130,7 @@ test('a wide character takes two columns, in a sentence and in a table', () => {
   );
 });
 
-test('a table wraps its words to fit, and stays as it is where that cannot help', () => {
+test('a table wraps its words to fit, and becomes a list where that cannot help', () => {
   const rows = [['the top shelf of the pantry', '1,000']];
   const block = table('Places', { head: ['Place', 'Jars'], rows, firstFigure: 1 });
   expect(linesOn(21, block)).toEqual([
@@ -138,5 +138,7 @@ test('a table wraps its words to fit, and stays as it is where that cannot help'
     'the top shelf   1,000',
     'of the pantry',
   ]);
-  expect(linesOn(8, block)).toEqual(linesOn(null, block));
+  expect(linesOn(11, block).join('|')).toBe(
+    '- Place:|  the top|  shelf of|  the|  pantry;|  Jars:|  1,000',
+  );
 });

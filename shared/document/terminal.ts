@@ -2,8 +2,8 @@
 import { TEXT_LEGEND } from './bars.ts';
 import { findingText, type Block, type TableBlock, type VerdictBlock } from './blocks.ts';
 import { diffHeading, diffText } from './diff.ts';
-import { dropControls } from './escape.ts';
-import { hasBars } from './table.ts';
+import { dropControls, oneLine } from './escape.ts';
+import { cellText, hasBars, isBar } from './table.ts';
 import { textTable, type Terminal } from './text-table.ts';
 import { toneOf } from './tone.ts';
 
@@ -37,11 +37,38 @@ function verdictLines(block: VerdictBlock, terminal: Terminal): string[] {
   return why.length > 0 ? [...top, '', ...why] : top;
 }
 
+function withoutBars(table: TableBlock): TableBlock {
+  const bars = table.rows[0]?.findIndex(isBar) ?? -1;
+  if (bars < 0) return table;
+  return {
+    ...table,
+    head: table.head.toSpliced(bars, 1),
+    rows: table.rows.map((cells) => cells.toSpliced(bars, 1)),
+    firstFigure: table.firstFigure > bars ? table.firstFigure - 1 : table.firstFigure,
+  };
+}
+
+/** Each row as an item of a list, with its headings beside its cells. */
+function rowsAsItems({ head, rows }: TableBlock, terminal: Terminal): string[] {
+  return rows.flatMap((cells) => {
+    const named = cells.map((cell, column) => [head[column], oneLine(cellText(cell))]);
+    const parts = named.filter(([, text]) => text).map((part) => part.filter(Boolean).join(': '));
+    return flow(parts.join('; '), terminal, '- ');
+  });
+}
+
+/** For a narrow terminal, a table gives up its bars, then its spacing, and then its columns. */
+function bodyLines(table: TableBlock, terminal: Terminal): string[] {
+  const whole = textTable(table, terminal);
+  if (whole !== null) return hasBars(table) ? [whole, ...flow(TEXT_LEGEND, terminal)] : [whole];
+  const plain = withoutBars(table);
+  const narrow = textTable(plain, terminal) ?? textTable(plain, terminal, 1);
+  return narrow === null ? rowsAsItems(plain, terminal) : [narrow];
+}
+
 function tableLines(table: TableBlock, terminal: Terminal): string[] {
-  const lines = [textTable(table, terminal)];
-  if (hasBars(table)) lines.push(...flow(TEXT_LEGEND, terminal));
-  if (table.note) lines.push(...flow(table.note, terminal));
-  return lines;
+  const note = table.note ? flow(table.note, terminal) : [];
+  return [...bodyLines(table, terminal), ...note];
 }
 
 /** A table ignores the indent, as it needs all the room that there is. */

@@ -29,8 +29,6 @@ interface Row {
   texts: string[];
 }
 
-const GAP = '  ';
-
 function widest(texts: string[], { widthOf }: Terminal): number {
   return texts.reduce((most, text) => Math.max(most, widthOf(text)), 0);
 }
@@ -41,11 +39,16 @@ function columnOf(rows: Row[], column: number): string[] {
 
 /**
  * Narrows the columns until the table fits, each time the one with the most to spare. Null if it
- * fits already, or could only be made to by splitting a word or a figure.
+ * could only be made to by splitting a word or a figure.
  */
-function narrowedWidths(rows: Row[], widths: number[], terminal: Terminal): number[] | null {
-  const needed = widths.reduce((sum, width) => sum + width + GAP.length, -GAP.length);
-  if (terminal.columns === null || needed <= terminal.columns) return null;
+function narrowedWidths(
+  rows: Row[],
+  widths: number[],
+  gap: number,
+  terminal: Terminal,
+): number[] | null {
+  const needed = widths.reduce((sum, width) => sum + width + gap, -gap);
+  if (terminal.columns === null || needed <= terminal.columns) return widths;
 
   const fits = widths.map((width, column) => {
     const words = unique(columnOf(rows, column)).flatMap((text) => text.split(' '));
@@ -70,26 +73,31 @@ function wrapRow(row: Row, widths: number[], { wrap }: Terminal): Row[] {
   }));
 }
 
-export function textTable({ head, rows: body, firstFigure }: Table, terminal: Terminal): string {
+/** Null if it cannot be made to fit. */
+export function textTable(
+  { head, rows: body, firstFigure }: Table,
+  terminal: Terminal,
+  gap = 2,
+): string | null {
   const { widthOf, paint } = terminal;
   const whole = [head, ...body].map((cells) => ({
     cells,
     texts: cells.map((cell) => oneLine(cellText(cell))),
   }));
   const natural = head.map((_, column) => widest(columnOf(whole, column), terminal));
-  const narrowed = narrowedWidths(whole, natural, terminal);
-  const rows = narrowed ? whole.flatMap((row) => wrapRow(row, narrowed, terminal)) : whole;
-  const widths = narrowed ?? natural;
+  const widths = narrowedWidths(whole, natural, gap, terminal);
+  if (!widths) return null;
+  const rows = widths === natural ? whole : whole.flatMap((row) => wrapRow(row, widths, terminal));
 
   function lineOf({ cells, texts }: Row): string {
     const padded = texts.map((text, column) => {
       const cell = cells[column];
       const isStatus = typeof cell === 'object' && cell.kind === 'status';
       const shown = isStatus ? paint(toneOf(cell.status), text) : text;
-      const padding = ' '.repeat(Math.max(0, (widths[column] ?? 0) - widthOf(text)));
+      const padding = ' '.repeat(Math.max(0, (widths?.[column] ?? 0) - widthOf(text)));
       return column < firstFigure ? shown + padding : padding + shown;
     });
-    const line = padded.join(GAP).trimEnd();
+    const line = padded.join(' '.repeat(gap)).trimEnd();
     return cells === head ? paint('bold', line) : line;
   }
 

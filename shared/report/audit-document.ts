@@ -29,7 +29,7 @@ interface AuditOptions {
 }
 
 const LIMITS =
-  'These are the counters in this machine’s session files, and of your live runs. Use on other machines and on the web is not seen, and session files leave out titles and suggestions. Tokens do not convert to percent of a plan.';
+  'These are the counters in the session files that were read and, unless a path was given, those of your live runs. Use on other machines and on the web is not seen, and session files leave out titles and suggestions. Tokens do not convert to percent of a plan.';
 const LISTED = { days: 31, others: 10 };
 
 const TALLY_FIGURES = ['Requests', ...Object.values(COUNTER_LABELS), 'Lost', 'Expired'];
@@ -49,10 +49,11 @@ function tallyFigures(tally: Tally): string[] {
 
 export function describeTotals({ totals, since }: Summary & Partial<Audit>): string {
   const { requests, incomplete, lost_tokens: lost, expired_tokens: expired } = totals;
+  const { cache_creation_input_tokens: written, cache_read_input_tokens: read } = totals;
   const span = since ? ` since ${formatLocal(since)}` : '';
   if (requests === 0) return `No request was found${span}.`;
   return [
-    `${plural(requests, 'request')}${span} wrote ${formatCount(totals.cache_creation_input_tokens)} tokens to the cache and read ${formatCount(totals.cache_read_input_tokens)}.`,
+    `${plural(requests, 'request')}${span} wrote ${written === null ? 'an unreported number of' : formatCount(written)} tokens to the cache and read ${read === null ? 'an unreported number' : formatCount(read)}.`,
     lost === null ? 'None could be judged.' : `Misses paid again for ${formatCount(lost)}.`,
     Boolean(expired) && `Another ${formatCount(expired)} expired in pauses.`,
     incomplete > 0 && `${plural(incomplete, 'request')} left a counter unreported.`,

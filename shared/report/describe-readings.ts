@@ -29,8 +29,8 @@ function changeLine(change: Change): string {
   return [line, ...change.caveats.map(({ message }) => message)].join(' ');
 }
 
-export function planUsageLines({ plan_usage, mode }: Report): string[] {
-  const skipped =
-    plan_usage.skipped && mode === 'live' ? ['You took no reading before the run.'] : [];
+export function planUsageLines({ plan_usage, mode, kind }: Report): string[] {
+  const isExpected = mode === 'live' && kind !== 'probe';
+  const skipped = plan_usage.skipped && isExpected ? ['You took no reading before the run.'] : [];
   return [...skipped, ...plan_usage.changes.map(changeLine)];
 }

@@ -7,7 +7,7 @@ import type { Report } from './schema.ts';
 
 function describeAgent({ runtime, descriptor }: Report): string {
   const source = runtime.adapter_source ? ` (${ADAPTER_SOURCES[runtime.adapter_source]})` : '';
-  return `Agent: ${descriptor.name}${source}, reportsTokenUsage ${descriptor.reportsTokenUsage}; Node.js ${runtime.node ?? 'unknown'}`;
+  return `Agent: ${descriptor.name}${source}, reportsTokenUsage ${descriptor.reportsTokenUsage ?? 'not declared'}; Node.js ${runtime.node ?? 'unknown'}`;
 }
 
 function procedureLines(report: Report): string[] {
@@ -31,7 +31,8 @@ export function setUpLines(report: Report): string[] {
   ];
   if (report.recorded_from) lines.push(`Recorded from a ${report.recorded_from} run`);
   if (report.kind !== 'import') lines.push(describeAgent(report));
-  if (report.mode === 'live') {
+  const isOfOtherAgent = report.kind === 'probe' && !spending;
+  if (report.mode === 'live' && !isOfOtherAgent) {
     lines.push(
       `Plan: ${runtime.plan ?? 'unknown'}. Usage credits: ${options.credits ?? 'not stated'} according to you, ${report.credits_switch} according to Claude Code`,
     );
@@ -39,5 +40,6 @@ export function setUpLines(report: Report): string[] {
   if (spending) lines.push(`Requests: ${describeSpending(spending)}`);
   else if (options.max_requests !== undefined)
     lines.push(`Requests: at most ${options.max_requests}`);
+  if (report.kind === 'probe') return lines;
   return [...lines, `Reuse needed: ${formatShare(options.min_reuse)}`, ...procedureLines(report)];
 }

@@ -55,7 +55,10 @@ export function describeProgress(report: Report): string {
   return `Case ${index + 1} of ${cases.length}, ${caseName(cases, index)}: ${statusLabel(latest.status).toLowerCase()}`;
 }
 
-export function subject({ kind, client, model, runtime }: Report): string {
+export function subject({ kind, client, model, runtime, descriptor, summary }: Report): string {
+  if (kind === 'probe') return `A probe of ${descriptor.name}`;
+  if (summary && summary.models.length > 1)
+    return `Past conversations with ${summary.models.length} models`;
   const setting = `${model} on ${describeVersions(runtime)}`;
   if (kind === 'procedure' || !client.name) return setting;
   return `${[client.name, client.version].join(' ').trim()} with ${setting}`;
@@ -78,6 +81,8 @@ function conversationSentence(report: Report, front: Front): string {
 }
 
 function verdictSentence(report: Report, front: Front): string {
+  if (report.kind === 'probe' && report.verdict === 'passed')
+    return 'The agent answered both prompts.';
   if (report.kind !== 'procedure') return conversationSentence(report, front);
   const repeated = report.cases.filter(({ id }) => id === 'reconstructed');
   const passed = repeated.filter(({ status }) => status === 'passed').length;
@@ -111,5 +116,5 @@ export function notTriedLines(report: Report, front: Front): string[] {
 }
 
 export function describeKind({ kind, mode }: Pick<Report, 'kind' | 'mode'>): string {
-  return kind === 'watch' ? `${mode} watch` : mode;
+  return kind === 'watch' || kind === 'probe' ? `${mode} ${kind}` : mode;
 }

@@ -90,7 +90,7 @@ ${Object.entries(properties)
   .join('\n')}
     </properties>
 ${tests.map(testCase).join('\n')}
-    <system-out>${text(textTable(requestTable(report, true), PLAIN_TEXT))}</system-out>
+    <system-out>${text(textTable(requestTable(report, true), PLAIN_TEXT) ?? '')}</system-out>
   </testsuite>
 </testsuites>
 `;

@@ -6,6 +6,7 @@ import type { Ledger } from '../requests/ledger.ts';
 import { turnFault } from '../requests/turn-fault.ts';
 import type { ProbeRecord } from '../run/record.ts';
 import type { Assessment } from './assessment.ts';
+import { figureWarnings, turnsOf } from './probe-turns.ts';
 import { assessConversations } from './conversations.ts';
 
 const STDERR_LINES = 12;
@@ -43,7 +44,7 @@ export function assessProbe(record: ProbeRecord, ledger: Ledger): Assessment {
     fault: probeFault(ledger),
     judged,
     findings: [],
-    warnings: [],
+    warnings: figureWarnings(turnsOf(ledger)),
     fields: {
       ...fields,
       not_proven: ['That the agent hits the cache: a probe only shows what it reports.'],

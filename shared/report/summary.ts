@@ -11,7 +11,7 @@ export interface RunSummary extends Pick<
   lacks_after_reading: boolean;
   /** What the service said about spending, in a few words each. */
   alerts?: string[];
-  /** Of a watch or an import. */
+  /** Of a watch or an import, or the agent of a probe. */
   client?: string | null;
 }
 
@@ -29,11 +29,18 @@ export function summarize({
   plan_usage,
   warnings,
   client,
+  descriptor,
 }: Report): RunSummary {
   const hasAfter = plan_usage.readings.some(
     ({ source, phase }) => isOperators(source) && phase === 'after',
   );
   const lacks_after_reading = !plan_usage.skipped && !hasAfter && requests.begun > 0;
+  const names = {
+    procedure: null,
+    watch: client.name,
+    import: client.name,
+    probe: descriptor.name,
+  };
   return {
     id,
     kind,
@@ -46,7 +53,7 @@ export function summarize({
     note,
     lacks_after_reading,
     alerts: alertLabels(warnings),
-    client: kind === 'procedure' ? null : client.name,
+    client: names[kind],
   };
 }
 

@@ -84,7 +84,7 @@ test('occupancy and the draft response’s zeros never become what a request rea
     occupancy(9000),
     endTurn({ usage: { inputTokens: 0 } }),
   ]);
-  expect(requests).toMatchObject([{ is_turn_total: true, read: null, cached: null }]);
+  expect(requests).toMatchObject([{ usage: { input_tokens: null }, read: null, cached: null }]);
   expect(sessions[0].turns[0].context).toEqual({ used: 9000, size: 200_000 });
 });
 

@@ -11,7 +11,7 @@ import {
   type Connection,
   type Origin,
 } from './connection.ts';
-import { trustedFigures } from './dialects.ts';
+import { isAllZero, trustedFigures } from './dialects.ts';
 import { pairAnswers } from './pairing.ts';
 import { isMainConversation, type Departure, type ModelRequest } from './request.ts';
 import { unreportedUsage } from './usage.ts';
@@ -94,7 +94,8 @@ function unansweredIn(origin: Origin, hasRawMessages: boolean): Ordered[] {
     turn.stop_reason !== null &&
     !turn.result?.is_error;
   const count = neededNone ? 0 : impliedRequests(turn) - turn.answers.length;
-  const totals = turn.answers.length === 0 ? trustedFigures(turn)?.figures.tokens : undefined;
+  const figures = turn.answers.length === 0 ? trustedFigures(turn)?.figures : undefined;
+  const totals = figures && !isAllZero(figures) ? figures.tokens : undefined;
   return Array.from({ length: count }, () => ({
     ...requestOf(undefined, undefined, []),
     order: turn.answers.at(-1)?.order ?? turn.order,

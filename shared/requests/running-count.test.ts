@@ -68,7 +68,7 @@ test('a prompt waits until its request leaves, and a tool call until the next on
     ...eventsOf({ ...exchange, stop_reason: 'end_turn' }, 2),
   ].map((event) => {
     ledger.add({ ...event, at: 0 });
-    return [ledger.requestCount, ledger.waitingPrompts, ledger.running.isToolCalled];
+    return [ledger.requestCount, ledger.waitingPrompts, ledger.running.isToolCalledOn(0)];
   });
   expect(states).toEqual([
     [0, 1, false],
@@ -76,5 +76,17 @@ test('a prompt waits until its request leaves, and a tool call until the next on
     [1, 0, true],
     [2, 0, false],
     [2, 0, false],
+  ]);
+});
+
+test('a tool call is seen in the log alone, and another adapter’s answer does not hide it', () => {
+  const exchange = { purpose: 'prompt', body: 'logged', isNewTurn: true };
+  const ledger = Ledger.of([
+    ...eventsOf({ ...exchange, connection: 0, shows: ['log'], stop_reason: 'tool_use' }, 1),
+    ...eventsOf({ ...exchange, connection: 1, shows: ['stream'], stop_reason: 'end_turn' }, 2),
+  ]);
+  expect([0, 1].map((connection) => ledger.running.isToolCalledOn(connection))).toEqual([
+    true,
+    false,
   ]);
 });

@@ -1,5 +1,6 @@
-// What the spend gate asks after every event, kept up to date in constant time. It counts as
-// many requests as the list has, without working out which answer belongs to which.
+// What the spend gate asks after every event, kept up to date in constant time. It counts the
+// requests without working out which answer belongs to which, so unlike the list it takes an
+// answer that came just before its request's file for that very request.
 import type { Answer, Turn } from './connection.ts';
 import { isMainConversation, type Departure } from './request.ts';
 
@@ -9,6 +10,8 @@ type Side = 'main' | 'other';
 interface Seen {
   departures: Record<Side | 'lost', number>;
   answers: Record<Side, number>;
+  /** The main conversation's latest answer, unless another request has left since. */
+  latest?: Answer;
 }
 
 /** An answer with no departure to pair with is a request of its own. */
@@ -24,12 +27,11 @@ export class RunningCount {
   /** Where each answer is counted. Null for one that came with its departure. */
   readonly #places = new WeakMap<Answer, { seen: Seen; side: Side } | null>();
   readonly #begun = new WeakSet<Turn>();
-  /** The main conversation's latest answer, unless another request has left since. */
-  #latest: Answer | undefined;
 
-  /** Whether the main conversation's latest request was answered with a tool call. */
-  get isToolCalled(): boolean {
-    return (this.#latest?.usage?.stop_reason ?? this.#latest?.logged?.stop_reason) === 'tool_use';
+  /** Whether that adapter's latest request was answered with a tool call. */
+  isToolCalledOn(connection: number): boolean {
+    const { latest } = this.#seenOn(connection);
+    return (latest?.usage?.stop_reason ?? latest?.logged?.stop_reason) === 'tool_use';
   }
 
   hasBegun(turn: Turn): boolean {
@@ -55,7 +57,7 @@ export class RunningCount {
     const side = isMainConversation(departure) ? 'main' : 'other';
     // A request's file can come just after its answer.
     const isLate = seen.departures.main < seen.answers.main;
-    if (side === 'main' && !isLate) this.#latest = answer;
+    if (side === 'main' && !isLate) this.#seenOn(connection ?? origin?.connection).latest = answer;
     if (connection === undefined) return;
     if (prompt) this.#change(seen, () => (seen.departures[side] += 1));
     else if (departure.is_body_lost) this.#change(seen, () => (seen.departures.lost += 1));
@@ -69,7 +71,9 @@ export class RunningCount {
     if (earlier === null) return;
     const seen = this.#seenOn(answer.connection);
     const side = streamed?.agent === null ? 'main' : 'other';
-    if (side === 'main' && earlier?.side !== 'main') this.#latest = answer;
+    // Where no raw messages come, only the log shows a tool call.
+    const isLoggedCall = seen.answers.main === 0 && answer.logged?.stop_reason === 'tool_use';
+    if (isLoggedCall || (side === 'main' && earlier?.side !== 'main')) seen.latest = answer;
     this.#withdraw(answer);
     this.#places.set(answer, { seen, side });
     this.#change(seen, () => (seen.answers[side] += 1));

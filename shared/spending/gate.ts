@@ -49,11 +49,8 @@ export function refusalOf(rules: SpendRules, ledger: Ledger, connection: Connect
 }
 
 /** Why the runtime has to be ended at once, in the middle of a turn or between two. */
-export function breachOf(
-  rules: SpendRules,
-  ledger: Ledger,
-  { key_source, sessions }: Connection,
-): Fault | null {
+export function breachOf(rules: SpendRules, ledger: Ledger, connection: Connection): Fault | null {
+  const { key_source, sessions } = connection;
   if (ledger.hasStrayAnswer)
     return {
       code: 'rehearsal_not_isolated',
@@ -68,7 +65,8 @@ export function breachOf(
       : serviceFault(rules, ledger));
   if (fault || rules.limit === Infinity) return fault ?? null;
   // A tool's result is sure to be one more request, which need not be waited for.
-  const isAboutToSend = ledger.running.isToolCalled && turns.some(isOpen);
+  const isAboutToSend =
+    ledger.running.isToolCalledOn(ledger.connections.indexOf(connection)) && turns.some(isOpen);
   const count = isAboutToSend ? ledger.requestCount + 1 : ledger.requestCount;
   return count > rules.limit ? LIMIT_REACHED : null;
 }

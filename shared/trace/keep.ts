@@ -1,6 +1,7 @@
 // Redaction is a schema. A field that no schema names is dropped, and each string that is named
 // goes through one of these, so that none can be kept by oversight.
 import { z } from 'zod';
+import { LIMITS } from '../base/limits.ts';
 
 export interface Keep {
   /** One of the protocol's own words. */
@@ -30,10 +31,10 @@ export const wireText = lenient(z.string());
 export const wireFlag = lenient(z.boolean());
 export const wireAmount = lenient(z.number().nonnegative());
 
-/** Stands for a figure that was sent but is negative or not a number. It is never counted. */
+/** Stands for a figure that was sent but is negative, absurd or not a number. It is never counted. */
 export const INVALID = 'invalid';
 export const wireCounter = z
-  .union([z.int().nonnegative(), z.literal(INVALID)])
+  .union([z.int().nonnegative().max(LIMITS.counter), z.literal(INVALID)])
   .nullish()
   .catch(INVALID);
 

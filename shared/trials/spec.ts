@@ -10,6 +10,8 @@ export interface KeptText {
   had_home: boolean;
   /** False if a secret or an identifier was removed, which only the user can put back. */
   is_whole: boolean;
+  /** Tells apart texts that differ in what was removed. It is too short to confirm a guess at that. */
+  check?: string;
 }
 
 /** A file's text is not stored. The digest shows whether the file still holds it. */

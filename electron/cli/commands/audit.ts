@@ -3,6 +3,7 @@ import { assertWritable, writeText } from '#engine/base/files.ts';
 import { ALL_TIME } from '#shared/audit/audit.ts';
 import { AUDITED_DAYS, parseSince } from '#shared/audit/since.ts';
 import { InputError } from '#shared/base/input.ts';
+import { renderHtml } from '#shared/document/html.ts';
 import { auditDocument, auditToMarkdown } from '#shared/report/audit-document.ts';
 import { invocationOf } from '../invocation.ts';
 import { terminalText } from '../terminal.ts';
@@ -32,7 +33,10 @@ async function auditCommand(
     paths,
     span: { ...ALL_TIME, from },
   });
-  if (out !== undefined) await writeText(out, auditToMarkdown(audit), 'The audit');
+  if (out !== undefined) {
+    const text = /\.html?$/i.test(out) ? renderHtml(auditDocument(audit)) : auditToMarkdown(audit);
+    await writeText(out, text, 'The audit');
+  }
   finish(audit, () => terminalText(auditDocument(audit, { projectNames }).blocks));
 }
 
@@ -45,7 +49,10 @@ export function addAudit(program: Command): void {
       '--since <when>',
       `such as 24h, 30d, 2026-01-31 or all (default: ${AUDITED_DAYS}d; all for a path)`,
     )
-    .option('--out <file>', 'also write it as Markdown, with aliases for projects and sessions')
+    .option(
+      '--out <file>',
+      'also write it as Markdown or .html, with aliases for projects and sessions',
+    )
     .option('--erase', 'erase the counters that audits have kept')
     .action(auditCommand);
 }

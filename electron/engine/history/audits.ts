@@ -14,7 +14,7 @@ import type { Context } from '../context/context.ts';
 import { judgeLinked } from '../session-files/judge-files.ts';
 import { linkRequests, type LinkedRequest } from '../session-files/link.ts';
 import { scopeOf, type FileQuery } from '../session-files/read-changed.ts';
-import { factsOf, linkedFiles, rejudge } from '../session-files/rejudge.ts';
+import { factsOfAll, linkedFiles, rejudge } from '../session-files/rejudge.ts';
 import { commonRecord } from '../trace/recorder.ts';
 
 export function auditOfStored(
@@ -63,13 +63,14 @@ export function auditedSession(context: Context, session: string, span: Span): R
   const { store } = context;
   const requests = store.requests.list(scopeOf(context, { paths: [], span }), session);
   const files = unique(requests.map(({ file }) => file).filter((file) => file !== null));
-  if (files.length === 0) {
-    if (!requests[0]?.run) throw new InputError('That session is no longer stored.');
-    return store.runs.report(requests[0].run);
-  }
+  // A live run saw the prompts, and so can show more of a miss than a session file can.
+  const losing = requests.filter(({ lost_tokens }) => lost_tokens);
+  const [run, ...others] = unique((files.length > 0 ? losing : requests).map((one) => one.run));
+  if (run && (others.length === 0 || files.length === 0)) return store.runs.report(run);
+  if (files.length === 0) throw new InputError('That session is no longer stored.');
   const groups = linkedFiles(store, store.sessionFiles.list());
   const related = unique(files.flatMap((id) => groups.get(id) ?? []));
-  const linked = linkRequests(related.map((id) => factsOf(store, id)));
+  const linked = linkRequests(factsOfAll(store, related));
   const begun = commonRecord({});
   const options = conversationOptionsSchema.parse({ mode: 'imported' });
   return buildReport(

@@ -1,9 +1,11 @@
 import { appendFileSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
+import { ACCOUNT } from '#fixtures/identity.ts';
 import { SECRET_PROMPT, SessionFile, toLines } from '#fixtures/logs.ts';
 import { usage } from '#fixtures/messages.ts';
 import { test } from '#fixtures/test.ts';
+import { ALL_TIME } from '#shared/audit/audit.ts';
 import { parseSince } from '#shared/audit/since.ts';
 import { exportReport } from '#shared/report/export.ts';
 import { DAY, HOUR } from '#shared/base/time.ts';
@@ -258,6 +260,7 @@ test('live requests count as use, each once, and rehearsed or imported ones neve
     requests: 3,
     cache_read_input_tokens: model_requests[1].cache_read_input_tokens,
   });
+  expect(between.audit).toMatchObject({ findings: [], sessions: [{ requests: 3 }] });
   expect(auditedSession(operator.context, between.sessionKeys['session-1'], span).mode).toBe(
     'live',
   );
@@ -265,6 +268,46 @@ test('live requests count as use, each once, and rehearsed or imported ones neve
   // A watched client's requests are in its session files too, and its titles are not.
   await operator.watch({ queries: 2, history: 'resume' }, '--mode=live', '--credits=off');
   expect((await audit(operator)).totals.requests).toBe(operator.standIn.requests.length);
+});
+
+test('an audit keeps what a live watch proved, which its session files cannot show', async ({
+  operator,
+}) => {
+  const client = { queries: 2, history: 'flattened' };
+  const { report } = await operator.watch(client, '--mode=live', '--credits=off');
+  const lost = report.model_requests.find(({ outcome }) => outcome === 'miss').lost_tokens;
+  const { audit: found, sessionKeys } = auditOfStored(operator.context, {
+    paths: [],
+    span: ALL_TIME,
+  });
+  expect(found.totals.lost_tokens).toBe(lost);
+  const worst = sessionKeys[found.sessions[0].session];
+  expect(auditedSession(operator.context, worst, ALL_TIME).id).toBe(report.id);
+});
+
+test('the check for other activity stores no organisation’s name', async ({ operator }) => {
+  const { id } = await operator.run();
+  keep(operator, 'work', session(0, { cwd: `/srv/${ACCOUNT.organisation}` }).grow(1).lines);
+  await operator.cli(['observe', '--run', id, '--phase=after', '--used=five_hour=10']);
+  expect([operator.context.store.sessionFiles.list().length, operator.leaks()]).toEqual([1, []]);
+});
+
+test('absurd counters and a damaged outline spoil no later audit', async ({ operator }) => {
+  keep(
+    operator,
+    'absurd',
+    session(HOUR)
+      .turn(usage(5e15, 9, 0))
+      .turn(usage(5e15, 9, 9)).lines,
+  );
+  const gone = keep(operator, 'gone', session(HOUR).grow(2).lines);
+  const { totals } = await audit(operator);
+  expect(totals).toMatchObject({ requests: 4, incomplete: 2, input_tokens: 4 });
+  rmSync(gone);
+  const { database } = operator.context.store;
+  database.write("UPDATE session_facts SET facts = x'00'");
+  database.write("UPDATE session_files SET rules = 'old', state = ''");
+  expect(await audit(operator)).toMatchObject({ totals });
 });
 
 test.for(['yesterday-ish', '2026-02-30', '3/4', '7', '2999-01-01', ''])(

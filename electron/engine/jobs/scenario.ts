@@ -1,8 +1,10 @@
 // Runs a scenario: as the user gave it, or as a trial.
+import { InputError } from '#shared/base/input.ts';
 import { Stop } from '#shared/messages/fault.ts';
 import type { Report } from '#shared/report/schema.ts';
 import { wasStored } from '#shared/report/summary.ts';
 import { parseRuntimeEnv } from '#shared/run/runtime-env.ts';
+import { isPlainSwitch } from '#shared/spending/payer-variables.ts';
 import { publishable, type MissingLine } from '#shared/trials/missing-lines.ts';
 import { addsLines, optionsIn, variablesIn, type TrialChange } from '#shared/trials/trial.ts';
 import type { Context } from '../context/context.ts';
@@ -41,6 +43,12 @@ function quietly(control: JobControl): JobControl {
   };
 }
 
+/** A resumed search takes its changes from the store, and the user has confirmed only its command. */
+function isHarmless(change: TrialChange): boolean {
+  if (change.type === 'variable') return isPlainSwitch(change.name, change.value);
+  return change.type !== 'option' || /\.options\.(?:title|promptSuggestions)$/.test(change.name);
+}
+
 /** Whatever the scenario says, this is a rehearsal. Only a watched client can be given changes. */
 export async function rehearse(
   context: Context,
@@ -54,6 +62,8 @@ export async function rehearse(
     return { report, missing_lines: [] };
   }
 
+  if (!changes.every(isHarmless))
+    throw new InputError('That search holds a change that no mend makes. Start a new one.');
   const variables = {
     ...parseRuntimeEnv(scenario.request.runtime_env ?? []),
     ...variablesIn(changes),

@@ -4,6 +4,7 @@ import { expect } from 'vitest';
 import { test } from '#fixtures/test.ts';
 import { ownThread } from '#fixtures/threads.ts';
 import { readThread } from '../base/files.ts';
+import { learnPutBack } from './put-back.ts';
 import { gapsIn, scenarioFrom, specOf } from './spec.ts';
 
 const stored = (operator, scenario) =>
@@ -50,6 +51,20 @@ test('a spec that lost a secret does not run until the secret is put back', asyn
     text: text.replace('[token]', `hunter${at + 1}`),
   }));
   expect(await scenarioFrom(spec, home, filled)).toMatchObject(scenario);
+});
+
+test('what was put back is not stored with the next result', ({ operator }) => {
+  const gaps = [{ label: 'Word', text: 'jam:[token]@[email]/pantry' }];
+  const typed = 'jam:plumjam77@quince88/pantry';
+  learnPutBack(operator.context.scrubber, gaps, [{ label: 'Word', text: typed }]);
+  const { words } = stored(operator, watchOf(operator, [typed])).client;
+  expect(words[1].text).not.toMatch(/plumjam|quince/);
+  expect(words[1].text).toMatch(/^jam:.*\/pantry$/);
+});
+
+test('commands that differ only in what is scrubbed have different specs', ({ operator }) => {
+  const specWith = (mode) => stored(operator, watchOf(operator, [], { runtime_env: [mode] }));
+  expect(specWith('MODE=one')).not.toEqual(specWith('MODE=two'));
 });
 
 test('a live watch comes back as a rehearsal, without its agreement or its limit', async ({

@@ -37,7 +37,8 @@ function keepText(
   text = scrubber.scrub(original),
 ): KeptText {
   const had_home = original.includes(home);
-  return { text, had_home, is_whole: original === (had_home ? withHome(text, home) : text) };
+  const is_whole = original === (had_home ? withHome(text, home) : text);
+  return { text, had_home, is_whole, check: is_whole ? undefined : digest(original).slice(0, 4) };
 }
 
 function keepOptional(context: Context, text: string | undefined): KeptText | undefined {
@@ -140,7 +141,7 @@ function labelledTexts(spec: Spec): [label: string, kept: KeptText | undefined][
   const wordLabel = (index: number): string => {
     const before = words[index - 1]?.text;
     const label = `Word ${index + 1} of the command`;
-    return before?.startsWith('-') ? `${label}, after ${truncate(before, 40)}` : label;
+    return before?.startsWith('-') ? `${label} (after ${truncate(before, 40)})` : label;
   };
   return [
     ...numbered('The command’s variable', spec.client?.env),

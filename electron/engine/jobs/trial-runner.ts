@@ -91,7 +91,9 @@ export class TrialRunner implements Runner {
     for (const verdict of ['passed', 'failed']) {
       const earlier = this.trials.findLast((trial) => trial.verdict === verdict);
       if (!earlier) continue;
-      const fresh = await this.#rehearse(earlier, { note: `it had ${verdict}` });
+      const fresh = await this.#rehearse(earlier, {
+        note: `to check that it still ${verdict === 'passed' ? 'passes' : 'fails'}`,
+      });
       this.#throwIfCancelled();
       if (hasClientFault(fresh)) {
         this.#save({ trials: [...this.trials, fresh] });

@@ -47,8 +47,13 @@ export function packFacts(facts: SessionFacts): Uint8Array {
   return deflateSync(JSON.stringify(facts), { level: 1 });
 }
 
-export function unpackFacts(packed: Uint8Array): SessionFacts {
-  return JSON.parse(inflateSync(packed).toString()) as SessionFacts;
+/** Null if they were damaged in the store. */
+export function unpackFacts(packed: Uint8Array): SessionFacts | null {
+  try {
+    return JSON.parse(inflateSync(packed).toString()) as SessionFacts;
+  } catch {
+    return null;
+  }
 }
 
 /** Only the last line of a message may have its final output count. */

@@ -86,7 +86,8 @@ async function readAndJudge(
       else if (!isCut || number === 1) damaged += 1;
     }
   }
-  const facts = earlier ? withEarlier(reader.facts(), unpackFacts(earlier)) : reader.facts();
+  const known = earlier && unpackFacts(earlier);
+  const facts = known ? withEarlier(reader.facts(), known) : reader.facts();
   return {
     project: facts.project,
     project_name: facts.project_name,

@@ -9,7 +9,7 @@ import type { PossibleWarning } from '#shared/messages/warnings.ts';
 import { digest } from '../base/digest.ts';
 import { stopOf, type Context } from '../context/context.ts';
 import type { JobControl } from '../context/control.ts';
-import { configFolder } from '../runtime/environment.ts';
+import { configFolder, learnAccount } from '../runtime/environment.ts';
 import type { Scope } from '../store/requests.ts';
 import type { FileReading } from '../store/session-files.ts';
 import { Omissions } from './omissions.ts';
@@ -86,6 +86,8 @@ async function readAndSave(
   { signal, onProgress }: JobControl,
 ): Promise<Omissions> {
   const { database, sessionFiles } = context.store;
+  // A project's folder can be named after the organisation.
+  learnAccount(context);
   const omissions = new Omissions(context.scrubber);
   const queue = batchesOf(files);
   let done = 0;

@@ -32,22 +32,33 @@ export function linkedFiles(store: Store, files: StoredFile[]): Map<number, numb
   return groups;
 }
 
-export function factsOf({ sessionFiles }: Store, id: number): SessionFacts {
-  return unpackFacts(sessionFiles.facts(id));
+/** A file whose facts were damaged is left out, and keeps the rows that it has. */
+function factsByFile({ sessionFiles }: Store, ids: number[]): Map<number, SessionFacts> {
+  const found = new Map<number, SessionFacts>();
+  for (const id of ids) {
+    const facts = unpackFacts(sessionFiles.facts(id));
+    if (facts) found.set(id, facts);
+  }
+  return found;
+}
+
+export function factsOfAll(store: Store, ids: number[]): SessionFacts[] {
+  return [...factsByFile(store, ids).values()];
 }
 
 function rejudgeFiles(store: Store): void {
   const { sessionFiles, requests } = store;
   for (const { id } of sessionFiles.list().filter(({ isOutdated }) => isOutdated))
-    sessionFiles.saveJudgement(id, judgeAlone(factsOf(store, id)));
+    for (const facts of factsOfAll(store, [id])) sessionFiles.saveJudgement(id, judgeAlone(facts));
 
   const files = sessionFiles.list();
   const groups = linkedFiles(store, files);
   const unlinked = files.filter(({ isLinked }) => !isLinked);
   for (const group of new Set(unlinked.map(({ id }) => groups.get(id) ?? []))) {
     if (group.length === 1) continue;
-    const rows = judgeFiles(group.map((id) => factsOf(store, id)));
-    for (const [index, id] of group.entries())
+    const facts = factsByFile(store, group);
+    const rows = judgeFiles([...facts.values()]);
+    for (const [index, id] of [...facts.keys()].entries())
       requests.replaceOfFile(id, rows[index]?.map(cellsOf) ?? []);
   }
   sessionFiles.markAllLinked();

@@ -35,13 +35,24 @@ const INSERT = `INSERT INTO requests (rules, run, file, is_use, ${ROW_FIELDS.joi
 
 /** Where a session file has a live run's message too, the file's row counts, as it knows the project. */
 const AFTER_ANY_FILE = Number.MAX_SAFE_INTEGER;
+/** It takes these from the run's row, which was judged with its prompt in view. */
+const JUDGEMENT: string[] = ['run', 'outcome', 'lost_tokens', 'expired_tokens', 'findings'];
+
+const USED_FIELDS = ['run', 'file', ...ROW_FIELDS].map((field) =>
+  JUDGEMENT.includes(field)
+    ? `iif(seen.run IS NULL, own.${field}, seen.${field}) AS ${field}`
+    : `own.${field}`,
+);
 
 /** Defines `used`: the requests of a scope, with each message once. An undated one is in all time only. */
 const USED = `
   WITH files AS MATERIALIZED (
     SELECT id FROM session_files WHERE EXISTS (SELECT 1 FROM json_each(?1) WHERE instr(places, value))
+  ), seen AS MATERIALIZED (
+    SELECT message, ${JUDGEMENT.join(', ')} FROM requests INDEXED BY requests_by_run
+    WHERE ?4 AND run IS NOT NULL AND is_use AND outcome <> 'unjudged' GROUP BY message
   ), used AS (
-    SELECT * FROM requests AS own
+    SELECT ${USED_FIELDS.join(', ')} FROM requests AS own LEFT JOIN seen USING (message)
     WHERE coalesce(at, 0) >= ?2 AND coalesce(at, 0) < ?3
       AND iif(file IS NULL, ?4 AND is_use, file IN files)
       AND (copy = 0 OR NOT EXISTS (
@@ -79,6 +90,10 @@ export class Requests {
     const lists = Array.from(rowsOf(judged), (row) => {
       row.message = digests.get(row.message ?? '') ?? null;
       row.session = digests.get(row.session ?? '') ?? `${run.id} ${row.session}`;
+      // The cases are one piece of work, and that one of them is uncached is what it is for.
+      if (run.kind === 'procedure') row.session = run.id;
+      if (run.kind === 'procedure' && row.outcome === 'excused' && !row.expired_tokens)
+        row.findings = null;
       row.client = 'console';
       row.copy = AFTER_ANY_FILE;
       return [run.id, null, isUseOfPlan(run, row) ? 1 : 0, ...cellsOf(row)];
@@ -126,7 +141,7 @@ export class Requests {
   /** Each with the time of its first request since then. */
   liveRunsSince(from: number): { run: string; at: string }[] {
     const sql = `SELECT run, min(at) AS at FROM requests
-      WHERE run IN (SELECT id FROM runs WHERE summary ->> 'mode' = 'live') AND at >= ?
+      WHERE run IN (SELECT run FROM requests WHERE run IS NOT NULL AND is_use) AND at >= ?
       GROUP BY run ORDER BY 2`;
     return this.#database
       .rows(sql, from)

@@ -8,6 +8,7 @@ import { Page } from '../../components/Page.tsx';
 import { RunResult } from '../../components/RunResult.tsx';
 import { Fold } from '../../components/content.tsx';
 import { Choice } from '../../components/fields.tsx';
+import { stepsFor } from '../../state/flow.ts';
 import { newRun } from '../../state/runs.ts';
 import { Internals } from '../cases/Internals.tsx';
 import { Annotate } from './Annotate.tsx';
@@ -17,8 +18,9 @@ const { csv: _, ...WITHOUT_CASES } = FORMATS;
 
 export function ReportScreen({ report }: { report: Report }): JSX.Element {
   const [format, setFormat] = useState<Format>('md');
-  // An import has no other screen on which its logs could be read.
-  const logs = report.kind === 'import' && (
+  // An import or a probe has no other screen on which its logs could be read.
+  const hasSteps = stepsFor(report).length > 0;
+  const logs = !hasSteps && (
     <Fold title="Protocol logs">
       <Internals report={report} />
     </Fold>
@@ -27,7 +29,7 @@ export function ReportScreen({ report }: { report: Report }): JSX.Element {
   return (
     <Page
       title={`Report of run ${report.id}`}
-      hasBack={report.kind !== 'import'}
+      hasBack={hasSteps}
       actions={
         <>
           <Annotate report={report} />

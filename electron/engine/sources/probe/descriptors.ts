@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { descriptorSchema, withCapability, type GivenAgent } from '#shared/agents/descriptor.ts';
-import { agentReport, isMeasured, type Agent } from '#shared/agents/probe.ts';
+import { agentReport, type Agent } from '#shared/agents/probe.ts';
+import { isMeasured } from '#shared/report/probe-turns.ts';
 import { secretsIn, withoutSecrets } from '#shared/agents/secrets.ts';
 import { InputError, parseInput } from '#shared/base/input.ts';
 import { MARKER, SHORTEST_SECRET } from '#shared/base/scrub.ts';

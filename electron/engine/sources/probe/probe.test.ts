@@ -219,6 +219,10 @@ test('a turn of zeros is not totalled, and a failed probe gives the agent’s ow
     reported: 0,
     of: 2,
   });
+  expect(operator.context.store.runs.report('last')).toMatchObject({
+    model_requests: [{ input_tokens: null }, { input_tokens: null }],
+    warnings: [{ code: 'all_zeros' }],
+  });
   const subject = {
     descriptor: { name: 'broken', command: 'sh', args: ['-c', 'echo No such model >&2; exit 1'] },
   };

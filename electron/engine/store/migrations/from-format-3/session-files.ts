@@ -26,8 +26,13 @@ interface OldFile {
   requests: OldRequest[];
 }
 
-function linesOf({ at, purpose, message: { id }, transcript }: OldRequest): Fields[] {
-  const { follows, history: [rebuilt] = [], after = [] } = transcript;
+function linesOf(
+  { at, purpose, message: { id }, transcript }: OldRequest,
+  ids: Set<unknown>,
+): Fields[] {
+  const { history: [rebuilt] = [], after = [] } = transcript;
+  // Format 3 left a request unjudged if it followed no message of its file.
+  const follows = ids.has(transcript.follows) ? transcript.follows : null;
   const lines: Fields[] = [];
   let parent = follows && `answer:${follows}`;
   // These signs belong to the message before.
@@ -58,7 +63,9 @@ function factsOf({ project, project_name, requests }: OldFile, born_at: number):
       setup: transcript.setup ?? {},
     }),
   );
-  return { project, project_name, born_at, lines: requests.flatMap(linesOf), answers };
+  const ids = new Set(requests.map(({ message }) => message.id));
+  const lines = requests.flatMap((request) => linesOf(request, ids));
+  return { project, project_name, born_at, lines, answers };
 }
 
 /** The rows of their requests are made by the first query, with the rules of its day. */
