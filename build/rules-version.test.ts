@@ -11,8 +11,9 @@ const RULES = [
   'shared/procedure/case-requests.ts',
   'shared/audit/rows.ts',
   'electron/engine/store/requests.ts',
-  'electron/engine/trace/redactor.ts',
-  'electron/engine/session-files/{entries,facts,judge-files,link,reader}.ts',
+  'electron/engine/trace/{quotations,redactor,tap}.ts',
+  'electron/engine/session-files/{entries,facts,format,judge-files,link,read-file,reader}.ts',
+  'electron/engine/session-files/logs/*.ts',
 ];
 
 test('the version of the rules is that of their source', async () => {

@@ -19,7 +19,10 @@ test.for(RELEASED)('a store of format %s opens whole', async (format, { operator
   const outputs = JSON.parse(readFileSync(join(FOLDER, format, 'outputs.json'), 'utf8'));
   for (const [command, output] of Object.entries(outputs)) {
     const { stdout } = await operator.cli([...command.split(' '), '--json']);
-    expect(JSON.parse(stdout), command).toMatchObject(output);
+    // A later release can have more to warn of.
+    const kept = output.warnings?.map((warning) => expect.objectContaining(warning));
+    const expected = kept ? { ...output, warnings: expect.arrayContaining(kept) } : output;
+    expect(JSON.parse(stdout), command).toMatchObject(expected);
   }
   expect((await operator.cli(['show', 'last', '--log'])).stdout).toContain('sent session/prompt');
 });

@@ -1,8 +1,15 @@
 // Where the tokens of many session files went.
+import { isOtherVendors } from '../base/models.ts';
 import { HOUR, formatLocal } from '../base/time.ts';
 import { Findings, type Finding, type FindingPart } from '../cache/findings.ts';
 import type { JudgedRequest } from '../cache/judge.ts';
-import type { Notice } from '../messages/warnings.ts';
+import {
+  toNotices,
+  type Notice,
+  type PossibleWarning,
+  type Warning,
+} from '../messages/warnings.ts';
+import { GAPS, type Gaps } from '../trace/events.ts';
 import { COUNTERS } from '../trace/tokens.ts';
 import { CLIENT_KINDS, rowsOf, type RequestRow } from './rows.ts';
 import type { SessionTally, Summary, Tally } from './schema.ts';
@@ -40,7 +47,7 @@ export const QUARTER = HOUR / 4;
 
 /** The sums of requests that are alike in all that an audit breaks down. `at` is the first one's. */
 export interface RequestGroup
-  extends Tally, Pick<RequestRow, 'at' | 'session' | 'model' | 'client'> {
+  extends Tally, Gaps, Pick<RequestRow, 'at' | 'session' | 'model' | 'client'> {
   /** A digest of the working folder, and that folder's name. */
   project: string;
   project_name: string;
@@ -57,6 +64,13 @@ export class Auditor {
   readonly #quarters = new Map<number, AuditView['timeline'][number] & { day: string }>();
   readonly #projects = new Map<string, NamedTally>();
   readonly #models = new Map<string, NamedTally>();
+  readonly #otherModels = new Map<string, NamedTally>();
+  readonly #gaps: Gaps = {
+    compactions: 0,
+    unseen_tokens: 0,
+    unfinished_outputs: 0,
+    invalid_counters: 0,
+  };
   readonly #clients = new Map<string, NamedTally>();
   readonly #sessions = new Map<string, SessionTally>();
   readonly #projectNames: Record<string, string> = {};
@@ -68,6 +82,15 @@ export class Auditor {
 
   add(group: RequestGroup): void {
     const { at, client } = group;
+    const model = group.model ?? 'unknown';
+    if (isOtherVendors(group.model)) {
+      addTo(
+        tallyIn(this.#otherModels, model, () => ({ name: model })),
+        group,
+      );
+      return;
+    }
+    for (const gap of GAPS) this.#gaps[gap] += group[gap];
     const project = tallyIn(this.#projects, group.project, () => ({
       name: `project-${this.#projects.size + 1}`,
     }));
@@ -79,7 +102,6 @@ export class Auditor {
       subagent_requests: 0,
     }));
     session.subagent_requests += group.subagent_requests;
-    const model = group.model ?? 'unknown';
     const tallies = [
       this.#totals,
       project,
@@ -93,7 +115,15 @@ export class Auditor {
     for (const parts of group.findings) this.#findings.add(parts, 0);
   }
 
-  result(warnings: Notice[]): AuditView {
+  /** What the sums leave out. */
+  #gapWarnings(): PossibleWarning[] {
+    const found = GAPS.filter((code) => this.#gaps[code] > 0);
+    const warnings = found.map((code) => ({ code, count: this.#gaps[code] }) as Warning);
+    const names = [...this.#otherModels.keys()];
+    return [...warnings, names.length > 0 && { code: 'other_vendor', names }];
+  }
+
+  result(warnings: PossibleWarning[]): AuditView {
     const ranked = <T extends Tally>(tallies: Map<string, T>): T[] =>
       [...tallies.values()].sort(worstFirst);
     const { from } = this.#span;
@@ -107,9 +137,10 @@ export class Auditor {
         days: [...this.#days.values()].sort((a, b) => a.day.localeCompare(b.day)),
         projects: ranked(this.#projects),
         models: ranked(this.#models),
+        other_models: ranked(this.#otherModels),
         clients: ranked(this.#clients),
         sessions: ranked(this.#sessions),
-        warnings,
+        warnings: toNotices([...this.#gapWarnings(), ...warnings]),
       },
       projectNames: this.#projectNames,
       sessionKeys: Object.fromEntries(
@@ -133,7 +164,7 @@ export class Auditor {
 export const ALL_TIME: Span = { from: 0, to: Number.MAX_SAFE_INTEGER };
 
 /** For an import, whose sessions keep the aliases that its requests have. */
-export function summaryOf(judged: JudgedRequest[]): Summary {
+export function summaryOf(judged: JudgedRequest[]): Summary & Pick<Audit, 'warnings'> {
   const auditor = new Auditor(ALL_TIME);
   for (const row of rowsOf(judged)) {
     const incomplete = COUNTERS.some((counter) => row[counter] === null) ? 1 : 0;

@@ -1,7 +1,8 @@
 // The flat form of a judged request, whatever its source. Every sum over requests is made from these.
 import { partsOf } from '../cache/findings.ts';
 import type { JudgedRequest } from '../cache/judge.ts';
-import type { Purpose } from '../trace/events.ts';
+import type { ModelRequest } from '../requests/request.ts';
+import { GAPS, type Gaps, type Purpose } from '../trace/events.ts';
 import type { Count, Tokens } from '../trace/tokens.ts';
 import { SUMMED } from './tally.ts';
 
@@ -14,7 +15,7 @@ export const CLIENT_KINDS = {
 };
 export type ClientKind = keyof typeof CLIENT_KINDS;
 
-export interface RequestRow extends Tokens {
+export interface RequestRow extends Tokens, Gaps {
   /** These two are digests of the real ids, so they are the same in a run and in any file. */
   message: string | null;
   session: string | null;
@@ -40,6 +41,7 @@ export const ROW_FIELDS = [
   'purpose',
   'model',
   ...SUMMED,
+  ...GAPS,
   'outcome',
   'findings',
   'copy',
@@ -52,6 +54,17 @@ export function cellsOf(row: RequestRow): Cells {
   return ROW_FIELDS.map((field) => row[field]);
 }
 
+export function gapsOf({ gaps, usage, is_turn_total }: ModelRequest): Gaps {
+  const isUnfinished = usage.stop_reason === null && usage.output_tokens !== null && !is_turn_total;
+  return {
+    compactions: 0,
+    unseen_tokens: 0,
+    unfinished_outputs: isUnfinished ? 1 : 0,
+    invalid_counters: 0,
+    ...gaps,
+  };
+}
+
 function lostByFault({ outcome, lost, expired }: JudgedRequest): Count {
   if (lost === null) return null;
   return outcome === 'miss' ? lost - expired : 0;
@@ -62,6 +75,7 @@ export function* rowsOf(judged: JudgedRequest[]): Generator<RequestRow> {
   const parts = partsOf(judged);
   for (const [index, one] of judged.entries()) {
     const { message, session, at, purpose, usage } = one.request;
+    const gaps = gapsOf(one.request);
     yield {
       message,
       session,
@@ -73,6 +87,10 @@ export function* rowsOf(judged: JudgedRequest[]): Generator<RequestRow> {
       cache_creation_input_tokens: usage.cache_creation_input_tokens,
       cache_read_input_tokens: usage.cache_read_input_tokens,
       output_tokens: usage.output_tokens,
+      compactions: gaps.compactions,
+      unseen_tokens: gaps.unseen_tokens,
+      unfinished_outputs: gaps.unfinished_outputs,
+      invalid_counters: gaps.invalid_counters,
       outcome: one.outcome,
       lost_tokens: lostByFault(one),
       expired_tokens: one.lost === null ? null : one.expired,

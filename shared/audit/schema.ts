@@ -24,6 +24,9 @@ export const summarySchema = z.object({
   totals: tallySchema,
   days: z.array(tallySchema.extend({ day: z.string().describe('The local date.') })),
   models: z.array(tallySchema.extend({ name: z.string() })),
+  other_models: z
+    .array(tallySchema.extend({ name: z.string() }))
+    .describe('Other vendors’ models, which use none of the plan and are in no other sum.'),
   sessions: z.array(sessionTallySchema).describe('The worst first.'),
 });
 export type Summary = z.infer<typeof summarySchema>;

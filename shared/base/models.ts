@@ -15,6 +15,11 @@ export function alwaysThinks(model: string): boolean {
   return /fable|-5-5\b/i.test(model);
 }
 
+/** Claude Code can be pointed at another vendor's models, which use none of the plan. */
+export function isOtherVendors(model: string | null): boolean {
+  return model !== null && !/claude|anthropic|opus|sonnet|haiku|fable|mythos|^arn:/i.test(model);
+}
+
 export const DEFAULT_MODEL = 'claude-opus-5';
 
 export const modelSchema = z

@@ -97,6 +97,11 @@ const CAUSES = {
     'Thinking, effort, speed or tool choice changed, and the cache is matched on them.',
     'Give the same values whenever you open or resume the session.',
   ],
+  thinking_began: [
+    'settings_changed',
+    'It was the conversation’s first request with thinking, and turning that on invalidates the cached messages.',
+    'Keep thinking on, or off, for the whole conversation.',
+  ],
   tools: [
     'tools_changed',
     'The tools changed, and they lead the prompt.',
@@ -111,6 +116,16 @@ const CAUSES = {
     'tools_changed',
     'Claude Code listed other tools than before, as when an MCP server connects late.',
     'Let the MCP servers connect before the first prompt, and keep the same ones.',
+  ],
+  server_arrived: [
+    'tools_changed',
+    'An MCP server connected after the conversation had begun, and its tools lead the prompt.',
+    'Let it connect before the first prompt, or leave ENABLE_TOOL_SEARCH on, which adds late tools at the end.',
+  ],
+  server_left: [
+    'tools_changed',
+    'The tools of an MCP server were no longer offered, and they lead the prompt.',
+    'Keep the server connected for the whole conversation, and wait for it after a restart.',
   ],
   tool_loaded: [
     'tools_changed',
@@ -170,6 +185,12 @@ const CAUSES = {
     'The context that Claude Code adds to a conversation, such as its list of skills, moved or changed.',
     'Keep one process for the conversation, or try a newer adapter.',
   ],
+  hook: [
+    'history_changed',
+    'The context that a hook had added to the conversation was dropped or changed, as happens on resume.',
+    `Let the hook add no context, keep one process for the conversation, ${OR_UPGRADE}`,
+    STABLE_RESUME,
+  ],
   tool_id: [
     'history_changed',
     'A tool call was rebuilt with another id.',
@@ -206,6 +227,11 @@ const CAUSES = {
     'Rebuild it as separate messages in a transcript.',
   ],
   history: ['history_changed', 'An earlier message changed.', 'Only ever append to the history.'],
+  shortened: [
+    'history_changed',
+    'The prompt was shorter than what had been cached, so something was removed from the history.',
+    'Only ever append to the history. A rewind, or Claude Code clearing old tool results, also does this.',
+  ],
   past_the_start: [
     'history_changed',
     'It read all that the conversation began with, so the tools and system prompt held and a later message changed.',
@@ -233,6 +259,8 @@ export interface Diagnosis {
   options?: string[];
   /** The model's name as the session first had it, with or without [1m]. */
   model?: string;
+  /** The hook or the MCP servers that it is about. */
+  culprits?: string[];
   /** The cause that shows first in the prompts, where this one only leads to it. */
   seen_as?: CauseName;
   /** The client rebuilt the history in a new session. */
@@ -240,13 +268,14 @@ export interface Diagnosis {
 }
 
 export function describeDiagnosis(diagnosis: Diagnosis): Cause {
-  const { name, evidence, options, model, seen_as = name } = diagnosis;
+  const { name, evidence, options, model, culprits, seen_as = name } = diagnosis;
   const [, message, remedy, ...changes]: Entry = CAUSES[name];
   const cause = { code: CAUSES[seen_as][0], message, remedy, changes, evidence };
   if (options) {
     cause.message = `The session was not set up as before: ${options.join(', ')}.`;
     cause.remedy = `Give the same ${options.join(', ')} whenever you open or resume the session.`;
   }
+  if (culprits) cause.message += ` It was ${culprits.map((one) => `“${one}”`).join(' and ')}.`;
   if (model) {
     cause.remedy = `Name the model in every session: set ${OPTIONS}.model to ${model}, or ANTHROPIC_MODEL=${model}. Adapter 0.77.0 and later keep it.`;
     cause.changes = [variable('ANTHROPIC_MODEL', model), STABLE_RESUME];

@@ -2,7 +2,7 @@
 // structure of its file, else by its session and what the adapter replayed.
 import { unique } from '../base/collections.ts';
 import type { Connection } from '../requests/connection.ts';
-import { isConversation, lastWordsIn, type ModelRequest } from '../requests/request.ts';
+import { isConversation, isOnClaude, lastWordsIn, type ModelRequest } from '../requests/request.ts';
 import { OPTIONS, changesIn } from '../requests/setup.ts';
 import type { Block } from '../trace/prompt.ts';
 import { PROMPT_COUNTERS } from '../trace/tokens.ts';
@@ -40,7 +40,7 @@ function followSameQuestion(a: Word[], b: Word[]): boolean {
   return one !== undefined && one.fingerprint === other?.fingerprint;
 }
 
-function hasSameInstructions(a: ModelRequest, b: ModelRequest): boolean {
+export function hasSameInstructions(a: ModelRequest, b: ModelRequest): boolean {
   if (a.prompt && b.prompt) return a.prompt.tails.at(-2) === b.prompt.tails.at(-2);
   return changesIn(a.setup, b.setup, ['systemPrompt']).length === 0;
 }
@@ -90,8 +90,7 @@ class Past {
       if (known) return known;
     }
     const previous =
-      this.#inHistory(request, words) ??
-      (hasHistory ? inSession : this.#latest(`assistant ${quotes}`));
+      this.#inHistory(request, words) ?? (hasHistory ? inSession : this.#quoted(quotes));
     if (isCompactedSince(request, previous)) return undefined;
     const hasPast = hasHistory || (!prompt && origin?.session.is_reopened);
     return previous ?? (hasPast && this.#byKey.size > 0 ? 'untraced' : undefined);
@@ -99,6 +98,12 @@ class Past {
 
   #latest(key: string): ModelRequest | undefined {
     return this.#byKey.get(key)?.at(-1);
+  }
+
+  /** A paste can be cut short anywhere, so it continues the end of the conversation that it quotes. */
+  #quoted(said: string | undefined): ModelRequest | undefined {
+    const quoted = this.#latest(`assistant ${said}`) ?? this.#latest(`user ${said}`);
+    return quoted && (this.#latest(`conversation ${quoted.conversation}`) ?? quoted);
   }
 
   #inHistory(request: ModelRequest, words: Word[]): ModelRequest | undefined {
@@ -116,10 +121,17 @@ class Past {
     return twin ?? anchor;
   }
 
+  /** An answer is filed under every request of its turn, but belongs to the one that gave it. */
+  #thatSaid(role: string, fingerprint: string): ModelRequest[] {
+    const filed = this.#byKey.get(`${role} ${fingerprint}`) ?? [];
+    const authors = filed.filter(({ replies }) => replies.includes(fingerprint));
+    return authors.length > 0 ? authors : filed;
+  }
+
   /** The request whose answer, or else whose question, stands latest in the history. */
   #anchorOf(request: ModelRequest, words: Word[], lastAnswer: number): ModelRequest | undefined {
     for (const [at, { role, fingerprint, characters }] of words.entries()) {
-      const named = at > 0 ? (this.#byKey.get(`${role} ${fingerprint}`) ?? []) : [];
+      const named = at > 0 ? this.#thatSaid(role, fingerprint) : [];
       if (named.length === 0) continue;
       const asked = words.slice(at).findIndex((word) => word.role === 'user');
       const before = asked < 0 ? [] : words.slice(at + asked);
@@ -155,13 +167,18 @@ function isStated({ transcript }: ModelRequest): boolean {
 
 export function predecessorsOf(requests: ModelRequest[], connections: Connection[]): Predecessors {
   const predecessors: Predecessors = new Map();
-  const byMessage = new Map(requests.map((request) => [request.message, request]));
+  const own = requests.filter((one) => isConversation(one) && isOnClaude(one));
+  const byMessage = new Map(own.map((request) => [request.message, request]));
   const pasts = new Map<string, Past>();
+  const files = new Map<string | null, number | null>();
   // Session files mostly name what each request follows, and then no past has to be searched.
-  const isAllStated = requests.every(isStated);
-  for (const request of requests.filter((one) => isConversation(one) && hasCounters(one))) {
+  const isAllStated = own.every(isStated);
+  for (const request of own.filter(hasCounters)) {
     const { transcript, origin, purpose, resends } = request;
-    const scope = `${connections[origin?.connection ?? -1]?.file ?? null} ${purpose === 'subagent'}`;
+    // A conversation only goes on in another file under its session's real id.
+    const file = files.get(request.session) ?? connections[origin?.connection ?? -1]?.file ?? null;
+    files.set(request.session, file);
+    const scope = `${file} ${purpose === 'subagent'}`;
     const past = pasts.get(scope) ?? new Past(predecessors);
     pasts.set(scope, past);
     const previous = isStated(request)
@@ -169,9 +186,7 @@ export function predecessorsOf(requests: ModelRequest[], connections: Connection
       : past.predecessorOf(request);
     // A resend reads what its first try wrote, which shows nothing about the conversation.
     const isSecondTry = resends && hasCounters(resends);
-    const isKnowable = previous !== 'untraced' || purpose !== 'subagent';
-    if (previous && previous !== request && !isSecondTry && isKnowable)
-      predecessors.set(request, previous);
+    if (previous && previous !== request && !isSecondTry) predecessors.set(request, previous);
     if (!isAllStated) past.add(request);
   }
   return predecessors;

@@ -1,8 +1,9 @@
 // Why a request missed, where both prompts were seen.
+import { unique } from '../base/collections.ts';
 import type { ModelRequest } from '../requests/request.ts';
 import { blocksIn, type Block, type Prompt } from '../trace/prompt.ts';
 import type { CauseName } from './causes.ts';
-import { divergenceOf, type Divergence } from './divergence.ts';
+import { blocksShownFor, divergenceOf, type Divergence } from './divergence.ts';
 import { isInReach } from './rules.ts';
 
 /** Parts of Claude Code's own context, each of which the user changes in another way. */
@@ -32,6 +33,7 @@ function systemCause(divergence: Divergence): CauseName {
 }
 
 function contextCause(divergence: Divergence, block: Block, isRebuilt: boolean): CauseName {
+  if (hooksBehind(divergence).length > 0) return 'hook';
   if (/^(?:<system-reminder>\s*)?<total_tokens>/.test(block.text ?? '')) return 'token_reminder';
   return (
     (divergence.kind === 'changed' && changedPart(divergence)) ||
@@ -71,6 +73,26 @@ export function causeInPrompts(
   if (isPasted(request, previous)) return 'flattened';
   if (roles.includes('instructions')) return systemCause(divergence);
   return historyCause(divergence, request.session !== previous.session);
+}
+
+const HOOK_CONTEXT = /(?<=^|>\s*)[\w:-]{1,80}(?= hook (?:additional context|success))/gm;
+
+/** The hooks whose context is in only one of the two blocks, or in both with other words. */
+export function hooksBehind(divergence: Divergence | null): string[] {
+  if (!divergence) return [];
+  const [was = [], is = []] = blocksShownFor(divergence).map(({ text = '' }) =>
+    text.split('\n').filter((line) => line.includes(' hook ')),
+  );
+  const differing = [...was, ...is].filter((line) => was.includes(line) !== is.includes(line));
+  return unique(differing.join('\n').match(HOOK_CONTEXT) ?? []);
+}
+
+/** The MCP servers that have tools in `prompt` and none in `other`. */
+export function serversOnlyIn(prompt: Prompt | undefined, other: Prompt | undefined): string[] {
+  if (!prompt || !other) return [];
+  const known = new Set(blocksIn(other).map(({ server }) => server));
+  const servers = blocksIn(prompt).map(({ server }) => server);
+  return unique(servers.filter((server) => server !== undefined)).filter((one) => !known.has(one));
 }
 
 export function isPasted({ quotes, session }: ModelRequest, previous: ModelRequest): boolean {

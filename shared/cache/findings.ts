@@ -1,14 +1,23 @@
 // What the judged requests come to: each kind of waste, with its tokens, cause and remedy.
 import { z } from 'zod';
-import type { ModelRequest } from '../requests/request.ts';
-import { OPTIONS } from '../requests/setup.ts';
+import { isOnClaude, type ModelRequest } from '../requests/request.ts';
+import { OPTIONS, changesIn } from '../requests/setup.ts';
 import { countSchema } from '../base/schemas.ts';
 import { PROMPT_COUNTERS, difference, plus, total, type Count } from '../trace/tokens.ts';
 import { CAUSE_CODES, causeSchema, describeDiagnosis, type Diagnosis } from './causes.ts';
-import type { JudgedRequest } from './judge.ts';
+import { hasSameInstructions } from './continuation.ts';
+import { EXPIRY, type JudgedRequest } from './judge.ts';
 
 export const findingSchema = z.object({
-  kind: z.enum(['miss', 'expired', 'uncached', 'unasked', 'short_lifetime', 'duplicate']),
+  kind: z.enum([
+    'miss',
+    'expired',
+    'uncached',
+    'unasked',
+    'short_lifetime',
+    'duplicate',
+    'ignored',
+  ]),
   cause: z.enum(CAUSE_CODES).nullable(),
   evidence: causeSchema.shape.evidence.nullable(),
   requests: z.array(z.int()).describe('Their numbers, which count from 1.'),
@@ -66,6 +75,13 @@ const WASTES = {
       'The same long text stood twice in one prompt. The figure is the simulator’s estimate, for each prompt.',
     remedy: 'Send it once. Claude Code loads CLAUDE.md by itself, so a client need not.',
   },
+  ignored: {
+    kind: 'ignored',
+    message:
+      'The client changed its system prompt on resume, and the change never reached the model: this Claude Code keeps the one that a session began with.',
+    remedy:
+      'Put what varies into the newest user message. A custom system prompt with snapshot: false is sent anew, and then loses the cache.',
+  },
 } satisfies Record<string, Waste>;
 
 function lossesOf({ outcome, diagnosis, lost, expired, request }: JudgedRequest): FindingPart[] {
@@ -74,12 +90,7 @@ function lossesOf({ outcome, diagnosis, lost, expired, request }: JudgedRequest)
   if (outcome === 'excused')
     return [{ kind: 'uncached', diagnosis, tokens: request.usage.input_tokens }];
   const parts: FindingPart[] = [{ kind: 'miss', diagnosis, tokens: difference(lost, expired) }];
-  if (expired > 0)
-    parts.push({
-      kind: 'expired',
-      diagnosis: { name: 'expired', evidence: 'service' },
-      tokens: expired,
-    });
+  if (expired > 0) parts.push({ kind: 'expired', diagnosis: EXPIRY, tokens: expired });
   return parts;
 }
 
@@ -91,6 +102,7 @@ function uncachedPart({ prompt, usage }: ModelRequest): FindingPart {
 
 function wasteOf(request: ModelRequest): FindingPart[] {
   const { purpose, usage, duplicate_tokens } = request;
+  if (request.is_pass) return [];
   if (purpose === 'title' || purpose === 'suggestion' || purpose === 'other')
     return [
       { waste: purpose, tokens: total(PROMPT_COUNTERS.map((counter) => usage[counter])).value },
@@ -104,6 +116,15 @@ function wasteOf(request: ModelRequest): FindingPart[] {
   return parts;
 }
 
+function isSystemPromptIgnored({ request, previous }: JudgedRequest): boolean {
+  if (!request.prompt || !previous?.prompt || request.session !== previous.session) return false;
+  // A client that gives none on resume means to keep the first.
+  const isChanged = changesIn(previous.setup, request.setup, ['systemPrompt']).some(
+    (name) => request.setup[name] !== undefined,
+  );
+  return isChanged && hasSameInstructions(request, previous);
+}
+
 /** Each request's parts in the findings. */
 export function partsOf(judged: JudgedRequest[]): FindingPart[][] {
   const uncached = new Set<ModelRequest | undefined>();
@@ -112,7 +133,8 @@ export function partsOf(judged: JudgedRequest[]): FindingPart[][] {
   return judged.map((one) => {
     const parts = lossesOf(one);
     if (uncached.has(one.request)) parts.push(uncachedPart(one.request));
-    parts.push(...wasteOf(one.request));
+    if (isSystemPromptIgnored(one)) parts.push({ waste: 'ignored', tokens: null });
+    if (isOnClaude(one.request)) parts.push(...wasteOf(one.request));
     return parts;
   });
 }

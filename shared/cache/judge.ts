@@ -1,5 +1,11 @@
 // The one judge. It holds each request against what the request that it continues left cached.
-import { lastWordsIn, type ModelRequest } from '../requests/request.ts';
+import {
+  isConversation,
+  isMainConversation,
+  isOnClaude,
+  lastWordsIn,
+  type ModelRequest,
+} from '../requests/request.ts';
 import { turnsCachingOff } from '../requests/setup.ts';
 import type { Count } from '../trace/tokens.ts';
 import type { Diagnosis } from './causes.ts';
@@ -11,12 +17,21 @@ import { LIFETIMES, cacheMinimumOf } from './rules.ts';
 /** "excused" is a miss that fails nothing: the entry had run out, or caching was off on purpose. */
 export const OUTCOMES = ['hit', 'miss', 'excused', 'unjudged'] as const;
 
+export const UNJUDGED_REASONS = [
+  'first',
+  'new_conversation',
+  'aside',
+  'untraced',
+  'unreported',
+] as const;
+export type UnjudgedReason = (typeof UNJUDGED_REASONS)[number];
+
 export interface JudgedRequest {
   request: ModelRequest;
   previous?: ModelRequest;
-  /** It has a past, and what that is could not be told. */
-  isUntraced: boolean;
   outcome: (typeof OUTCOMES)[number];
+  /** Null unless the outcome is "unjudged". */
+  unjudgedBecause: UnjudgedReason | null;
   reusable: Count;
   lost: Count;
   /** The part of the loss whose own lifetime had run out. */
@@ -35,19 +50,16 @@ function longLivedIn({ usage, read, cached }: ModelRequest, before: Count): Coun
   return before === null ? (short ? 0 : null) : Math.min(before, read ?? 0);
 }
 
-/** How many of `reusable` tokens had run out, and on what evidence. */
-function expiryOf(
-  elapsed: number,
-  reusable: number,
-  read: number,
-  longLived: Count,
-): [tokens: number, evidence: Diagnosis['evidence']] {
-  if (elapsed > LIFETIMES['1h']) return [reusable, 'service'];
-  if (!(elapsed > LIFETIMES['5m'])) return [0, 'service'];
+/** The service never says that an entry ran out. That is worked out from the requests' times. */
+export const EXPIRY: Diagnosis = { name: 'expired', evidence: 'inferred' };
+
+/** How many of `reusable` tokens had run out. */
+function expiredOf(elapsed: number, reusable: number, read: number, longLived: Count): number {
+  if (elapsed > LIFETIMES['1h']) return reusable;
+  if (!(elapsed > LIFETIMES['5m'])) return 0;
+  if (longLived !== null) return reusable - longLived;
   // Old session files name no lifetime. Reading nothing at all is what the short one leads to.
-  return longLived === null
-    ? [read === 0 ? reusable : 0, 'inferred']
-    : [reusable - longLived, 'service'];
+  return read === 0 ? reusable : 0;
 }
 
 function repeatsUncached(request: ModelRequest, previous: ModelRequest): boolean {
@@ -110,17 +122,32 @@ function weigh(
   }
 
   const elapsed = (request.at ?? NaN) - (previous.at ?? NaN);
-  const [ranOut, evidence] = expiryOf(elapsed, reusable, read, past.longLived);
-  const expired = Math.min(lost, ranOut);
+  const expired = Math.min(lost, expiredOf(elapsed, reusable, read, past.longLived));
   if (expired > 0 && isEnough(lost - expired)) {
     judged.outcome = 'excused';
     judged.expired = lost;
-    judged.diagnosis = { name: 'expired', evidence };
+    judged.diagnosis = EXPIRY;
     return;
   }
   judged.outcome = 'miss';
   judged.expired = expired;
   judged.diagnosis = diagnose([request, previous], past.first);
+}
+
+/** `hasBegun` says whether an earlier request began a conversation. */
+function whyUnjudged(
+  request: ModelRequest,
+  predecessor: ModelRequest | 'untraced' | undefined,
+  hasBegun: boolean,
+): UnjudgedReason {
+  if (!isConversation(request) || !isOnClaude(request)) return 'aside';
+  if (predecessor === 'untraced' || request.is_doubtful || predecessor?.is_doubtful)
+    return 'untraced';
+  if (request.read === null || predecessor?.cached === null) return 'unreported';
+  if (request.resends) return 'aside';
+  // After a request that cached nothing, this is the first with anything to keep.
+  const isFirst = predecessor !== undefined || !hasBegun || request.purpose === 'subagent';
+  return isFirst ? 'first' : 'new_conversation';
 }
 
 /** `minReuse` is the share of the reusable tokens that has to be read. With 0, any read will do. */
@@ -130,6 +157,7 @@ export function judgeRequests(
   minReuse: number,
 ): JudgedRequest[] {
   const lineages = new Map<ModelRequest | undefined, Lineage>();
+  let hasBegun = false;
   return requests.map((request) => {
     const predecessor = predecessors.get(request);
     const previous = predecessor === 'untraced' ? undefined : predecessor;
@@ -138,8 +166,8 @@ export function judgeRequests(
     const judged: JudgedRequest = {
       request,
       previous,
-      isUntraced: predecessor === 'untraced',
       outcome: 'unjudged',
+      unjudgedBecause: null,
       reusable: null,
       lost: null,
       expired: 0,
@@ -147,6 +175,9 @@ export function judgeRequests(
       repeatsUncached: false,
     };
     if (previous) weigh(judged, previous, past, minReuse);
+    if (judged.outcome === 'unjudged')
+      judged.unjudgedBecause = whyUnjudged(request, predecessor, hasBegun);
+    hasBegun ||= isMainConversation(request) && isOnClaude(request) && request.read !== null;
     return judged;
   });
 }

@@ -7,9 +7,10 @@ import type { Block } from '../trace/prompt.ts';
 export const CACHE_MINIMUM = { smallest: 512, largest: 4_096 } as const;
 
 const MINIMUMS: [RegExp, number][] = [
-  [/opus-5|fable|-5-5\b/, CACHE_MINIMUM.smallest],
-  [/sonnet-(?:5|4-[56])|opus-4-8/, 1_024],
-  [/opus-4-7/, 2_048],
+  [/opus-5|fable|mythos-5|-5-5\b/, CACHE_MINIMUM.smallest],
+  [/opus-4-7|mythos-preview|3-5-haiku|haiku-3-5/, 2_048],
+  [/opus-4-[56]\b/, CACHE_MINIMUM.largest],
+  [/sonnet|opus-4/, 1_024],
 ];
 
 export function cacheMinimumOf(model: string): number {
@@ -46,9 +47,4 @@ export function isInReach(blocks: Pick<Block, 'kind'>[], entry: number, mark: nu
     if (!isSameRun) positions += 1;
   }
   return entry <= mark && positions <= LOOKBACK;
-}
-
-/** These take the effort as a message of the conversation, so changing it loses nothing. */
-export function isEffortFree(model: string): boolean {
-  return /-5-5\b|fable-5-1/.test(model);
 }

@@ -56,6 +56,10 @@ export const REASONS = {
     'Put a newer Node.js first on your PATH.',
     () => 'nvm install 24',
   ),
+  tool_not_offered: blocked(
+    'A scripted reply calls a tool that Claude Code did not offer.',
+    'Correct its name in the replies file.',
+  ),
   adapter_missing: blocked(
     'claude-agent-acp could not be started.',
     {

@@ -115,7 +115,7 @@ const WARNINGS = {
   other_activity: ({ count, tokens }: Counted & { tokens: string }) =>
     `Meanwhile Claude Code made ${plural(count, 'other request')} on this machine, with ${tokens} tokens.`,
   activity_unchecked:
-    'Claude Code’s session files could not be read, so other requests on this machine were not looked for.',
+    'Some or all of Claude Code’s session files could not be read, so there may have been other requests on this machine.',
   meter_invalid: ({ problem }: { problem: string }) => problem,
   not_live: ({ what }: { what: string }) => `${what} spends nothing, so it caused no change.`,
   stale_reading: 'A reading may be older than its time says.',
@@ -135,11 +135,12 @@ const WARNINGS = {
     `The adapter asked for ${names.join(', ')}, which was refused.`,
   prompt_totals_differ: ({ totals }: { totals: number[] }) =>
     `The prompt totals differ between cases (${totals.map(formatCount).join(', ')} tokens), so the prompts were not identical.`,
-  turns_failed: ({ count }: Counted) => `${plural(count, 'prompt')} ended in an error.`,
+  turns_failed: ({ count, errors }: Counted & { errors: string[] }) =>
+    `${plural(count, 'prompt')} ended in an error: ${errors.map((error) => `“${error}”`).join('; ')}.`,
   turn_totals:
     'Without raw SDK messages, the counters are each turn’s totals. They can sum several requests, give 0 for a missing counter, and are not judged.',
   counter_invalid: ({ names }: Named) =>
-    `Negative or not a whole number, and so left unreported: ${names.join(', ')}.`,
+    `Negative, absurdly large or not a whole number, and so left unreported: ${names.join(', ')}.`,
   lines_invalid: ({ count }: Counted) =>
     `${plural(count, 'line')} could not be read as JSON-RPC, and went on unchanged.`,
   earlier_rule: ({ verdict }: { verdict: string }) =>
@@ -148,15 +149,31 @@ const WARNINGS = {
   // Files that were imported or audited.
   zeros_may_be_unreported:
     'A session file writes 0 for a counter that it never got, so a 0 here may have been unreported. A request with 0 written and 0 read is not judged.',
+  compactions: ({ count }: Counted) =>
+    `Not counted: ${plural(count, 'compaction')}. Claude Code writes a compaction’s own request, which reads the whole conversation, to no session file.`,
+  unseen_tokens: ({ count }: Counted) =>
+    `Not counted: ${plural(count, 'token')} that only Claude Code’s own totals show. That is the work of subagents, titles or compactions, or output that the log does not give for each request.`,
+  unfinished_outputs: ({ count }: Counted) =>
+    `The output can be too low: ${plural(count, 'answer')} had no stop reason, and so may have only the count that Claude Code got as the answer began.`,
+  invalid_counters: ({ count }: Counted) =>
+    `${plural(count, 'request')} had a counter that is negative, absurdly large or no whole number. It is left unreported.`,
+  other_vendor: ({ names }: Named) =>
+    `Not counted or judged, as they are not Claude and use none of your plan: ${truncate(names.join(', '), 500)}.`,
   file_empty: (facts: LeftOut) => leftOut('Empty', facts),
   file_skipped: (facts: LeftOut | Counted) =>
     'count' in facts
       ? `Left out, as their names do not end in .jsonl: ${plural(facts.count, 'file')}.`
       : leftOut('Left out, as they hold no conversation in a known form', facts),
   file_unreadable: (facts: LeftOut) => leftOut('Left out, as they could not be read', facts),
+  file_too_large: (facts: LeftOut) => leftOut('Left out, as larger than the limit', facts),
+  file_irregular: (facts: LeftOut) => leftOut('Left out, as pipes, sockets or devices', facts),
+  link_broken: (facts: LeftOut) => leftOut('Left out, as links that lead nowhere', facts),
+  link_repeated: (facts: LeftOut) =>
+    leftOut('Not followed, as links that loop or lead to what was read already', facts),
+  line_too_long: (facts: LeftOut) => leftOut('Left out, as longer than the limit', facts),
   line_damaged: (facts: LeftOut | Counted) =>
     'count' in facts
-      ? `Left out, as damaged or of another kind: ${plural(facts.count, 'line')}. An import of the same files names them.`
+      ? `Left out, as damaged, too long or of another kind: ${plural(facts.count, 'line')}. An import of the same files names them.`
       : leftOut('Left out, as damaged or of another kind', facts),
   line_cut: (facts: LeftOut) => leftOut('Left out, as cut short at the end of its file', facts),
 

@@ -6,6 +6,7 @@ import {
   toNotices,
   type Notice,
   type PossibleWarning,
+  type StoredWarning,
 } from '../messages/warnings.ts';
 import { HOUR, MINUTE } from '../base/time.ts';
 import { formatTotal, total } from '../trace/tokens.ts';
@@ -71,6 +72,7 @@ interface RunSpan {
   ended_at: string | null;
   account_idle: boolean;
   other_activity?: OtherActivity;
+  notices: StoredWarning[];
   kind: string;
   options: { mode: string };
 }
@@ -96,6 +98,7 @@ function caveatsOf(run: RunSpan, before: StoredReading, after: StoredReading): N
     !brackets && { code: 'outside_run' },
     !run.account_idle && { code: 'account_not_paused' },
     otherActivityWarning(run, before.taken_at, after.taken_at),
+    ...run.notices.filter(({ code }) => code === 'activity_unchecked'),
   ]);
 }
 

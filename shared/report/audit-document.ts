@@ -110,11 +110,23 @@ function namedTable(what: string, all: NamedTally[], pages: number): TableBlock 
   return tallyTable(what, all, all.slice(0, pages * LISTED.others), ({ name }) => name);
 }
 
+function otherModels({ other_models }: Summary, pages: number): Block {
+  return section('Other vendors’ models, not counted', [
+    namedTable('Other model', other_models, pages),
+  ]);
+}
+
 /** A table of one row would only repeat the totals. */
 export function importBreakdowns(summary: Summary): Block[] {
-  return [dayTable(summary, 1), namedTable('Model', summary.models, 1), sessionTable(summary, 1)]
+  const tables = [
+    dayTable(summary, 1),
+    namedTable('Model', summary.models, 1),
+    sessionTable(summary, 1),
+  ];
+  const sections = tables
     .filter(({ rows }) => rows.length > 1)
     .map((tallies) => section(tallies.label, [tallies]));
+  return [...sections, otherModels(summary, 1)];
 }
 
 function auditFinding(finding: Audit['findings'][number]): Block {
@@ -136,6 +148,7 @@ export function auditBlocks(audit: Audit, { projectNames, pages = 1 }: AuditOpti
     fold('By project', [namedTable('Project', projects, pages)]),
     fold('By model', [namedTable('Model', audit.models, pages)]),
     fold('By client', [namedTable('Client', audit.clients, pages)]),
+    otherModels(audit, pages),
     aside(LIMITS),
   ]);
 }

@@ -43,11 +43,13 @@ function requestReports(judged: JudgedRequest[], isLive: boolean): RequestReport
       model: usage.model,
       ...byCounter((counter) => usage[counter]),
       is_turn_total,
+      is_pass: request.is_pass ?? false,
       resends: indexes.get(resends) ?? null,
       continues: indexes.get(previous) ?? null,
       reusable_tokens: reusable,
       lost_tokens: lost,
       outcome,
+      unjudged_because: one.unjudgedBecause,
       cause: diagnosis && describeDiagnosis(diagnosis),
       cache_miss_reason: miss_reason,
       predicted_read_tokens: prediction?.read ?? null,
@@ -106,6 +108,7 @@ export function buildReport(
     record.kind === 'procedure' ? fields.requests.planned : record.options.max_requests;
   const hasEarlierRule = record.ended_at !== null && fault !== today.fault;
   const client = ledger.connections.find((connection) => connection.client)?.client;
+  const summary = record.kind === 'import' ? summaryOf(judged) : null;
   const report: Report = {
     ...record,
     ...fields,
@@ -126,7 +129,7 @@ export function buildReport(
     causes: findings.flatMap((one) =>
       one.cause ? { code: one.cause, message: describeFinding(one) } : [],
     ),
-    summary: record.kind === 'import' ? summaryOf(judged) : null,
+    summary,
     prompt_parts: promptParts(ledger),
     spending:
       count && typeof agreed === 'number'
@@ -135,6 +138,7 @@ export function buildReport(
     warnings: toNotices([
       ...warningsOf(record, ledger, readings),
       ...warnings,
+      ...(summary?.warnings ?? []),
       hasEarlierRule && { code: 'earlier_rule', verdict: verdictOf(today.fault) },
     ]),
     plan_usage: {

@@ -3,22 +3,28 @@ import { predecessorsOf } from '../cache/continuation.ts';
 import { findingsOf, type Finding } from '../cache/findings.ts';
 import { judgeRequests, reuseSummary, type JudgedRequest } from '../cache/judge.ts';
 import { unique } from '../base/collections.ts';
+import { truncate } from '../base/text.ts';
 import { verdictOf, whatHappened, type Fault } from '../messages/fault.ts';
 import { Ledger } from '../requests/ledger.ts';
-import { isConversation, isMainConversation } from '../requests/request.ts';
+import { isConversation, isMainConversation, isOnClaude } from '../requests/request.ts';
 import { errorFault } from '../requests/turn-fault.ts';
 import type { ConversationRecord, ProbeRecord } from '../run/record.ts';
 import type { PossibleWarning } from '../messages/warnings.ts';
+import type { TurnError } from '../requests/connection.ts';
 import type { Assessment } from './assessment.ts';
 import { describeRequests } from './describe-findings.ts';
 
+const WRONG_SETUP = ['relay_unused', 'tool_not_offered'];
+const LISTED_ERRORS = 3;
+const ERROR_CHARACTERS = 300;
+const PATH = /(?<![\w/])(?:~|[A-Z]:|\/[^\s/"']+)[\\/][^\s"']*/g;
+
 function whyUnjudged(judged: JudgedRequest[], ledger: Ledger): Fault {
   const failed = ledger.sessions.flatMap(({ turns }) => turns).findLast(({ error }) => error);
-  // The agent's own words can quote the client's paths, so only their kind is passed on.
   if (failed?.error) return { code: errorFault(failed.error, failed).code };
-  const own = judged.filter(({ request }) => isConversation(request));
+  const own = judged.filter(({ request }) => isConversation(request) && isOnClaude(request));
   const reasons: [boolean, string][] = [
-    [own.length === 0, 'No model request was seen'],
+    [own.length === 0, 'No request to Claude was seen'],
     [
       own.every(({ request }) => request.is_turn_total),
       'Only whole turns were reported, and no raw SDK messages',
@@ -44,10 +50,10 @@ function whyUnjudged(judged: JudgedRequest[], ledger: Ledger): Fault {
 
 function verdictFault(judged: JudgedRequest[], findings: Finding[], ledger: Ledger): Fault | null {
   const { stop, connections } = ledger;
-  // A miss on another runtime than the one asked for would be blamed on the wrong release.
+  // A miss on another runtime, or in another scenario, than the one asked for would mislead.
   if (
     stop &&
-    (stop.code === 'relay_unused' || ['cancelled', 'interrupted'].includes(verdictOf(stop)))
+    (WRONG_SETUP.includes(stop.code) || ['cancelled', 'interrupted'].includes(verdictOf(stop)))
   )
     return stop;
   // A miss is evidence, whatever went wrong after it.
@@ -56,7 +62,9 @@ function verdictFault(judged: JudgedRequest[], findings: Finding[], ledger: Ledg
     return {
       code: failing.some(({ kind }) => kind === 'miss') ? 'requests_missed' : 'history_uncached',
     };
-  const untraced = judged.flatMap(({ isUntraced }, index) => (isUntraced ? index + 1 : []));
+  const untraced = judged.flatMap(({ request, unjudgedBecause }, index) =>
+    unjudgedBecause === 'untraced' && isMainConversation(request) ? index + 1 : [],
+  );
   return (
     stop ??
     connections.find(({ fault }) => fault)?.fault ??
@@ -67,12 +75,19 @@ function verdictFault(judged: JudgedRequest[], findings: Finding[], ledger: Ledg
   );
 }
 
+/** The agent's own words are scrubbed already, but can still quote the client's paths. */
+function shortened({ message }: TurnError): string {
+  return truncate(message.replace(PATH, '[path]'), ERROR_CHARACTERS);
+}
+
 function conversationWarnings(fault: Fault | null, ledger: Ledger): PossibleWarning[] {
   const { stop, requests } = ledger;
-  const failed = ledger.sessions.flatMap(({ turns }) => turns.filter(({ error }) => error)).length;
+  const turns = ledger.sessions.flatMap((session) => session.turns);
+  const failures = turns.map(({ error }) => error).filter((error) => error !== null);
+  const errors = unique(failures.map(shortened)).slice(0, LISTED_ERRORS);
   return [
     stop && stop !== fault && { code: stop.code, message: whatHappened(stop) },
-    failed > 0 && { code: 'turns_failed', count: failed },
+    failures.length > 0 && { code: 'turns_failed', count: failures.length, errors },
     requests.some(({ is_turn_total }) => is_turn_total) && { code: 'turn_totals' },
   ];
 }

@@ -41,10 +41,15 @@ export function requestsToCsv(report: Report): string {
       ...(reusable_tokens === null ? ['none', 'none'] : [reusable_tokens, lost_tokens]),
       outcome,
       cause?.code ?? '',
+      request.unjudged_because ?? '',
     ];
   });
   const head = ['request', 'session', 'purpose', 'answered_by', 'is_turn_total', ...COUNTERS];
-  return toCsv(report, [...head, 'reusable_tokens', 'lost_tokens', 'outcome', 'cause'], rows);
+  return toCsv(
+    report,
+    [...head, 'reusable_tokens', 'lost_tokens', 'outcome', 'cause', 'unjudged_because'],
+    rows,
+  );
 }
 
 /** A run with no cases has its requests in their place. */

@@ -45,7 +45,10 @@ export function continuationLines({ continuation, options }: Report): string[] {
   ];
 }
 
-export function describePrompt(prompt: NonNullable<CaseReport['prompt']>): string {
+export function describePrompt(
+  prompt: NonNullable<CaseReport['prompt']>,
+  mode: Report['mode'],
+): string {
   const { blocks, baseline, first_difference: position } = prompt;
   const marks = [...blocks.keys()].filter((index) => blocks[index]?.marked);
   const read = blocks.filter(({ fate }) => fate === 'read').length;
@@ -53,8 +56,13 @@ export function describePrompt(prompt: NonNullable<CaseReport['prompt']>): strin
   const where = block
     ? `${position} (${block.role}, ${plural(block.characters, 'character')})`
     : position;
+  // The service only gives sums, and never says which blocks it read.
+  const fate =
+    mode === 'live'
+      ? `of which the simulator predicts ${read} to be read`
+      : `${read} read from the simulator’s cache`;
   return [
-    `${plural(blocks.length, 'block')}, ${read} read from the cache`,
+    `${plural(blocks.length, 'block')}, ${fate}`,
     marks.length > 0 ? `cache marks on ${marks.join(', ')}` : 'no cache marks',
     baseline &&
       (position === null
@@ -87,7 +95,8 @@ function perCase(
 
 export function promptLines(report: Report): string[] {
   return perCase(report, ({ prompt }) => [
-    prompt && `${describePrompt(prompt)}; extra requests: ${describeExtraRequests(prompt)}`,
+    prompt &&
+      `${describePrompt(prompt, report.mode)}; extra requests: ${describeExtraRequests(prompt)}`,
   ]);
 }
 

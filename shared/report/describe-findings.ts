@@ -3,6 +3,7 @@ import { missesIn, type Finding } from '../cache/findings.ts';
 import { isDecisive } from '../cache/judge.ts';
 import { formatCount, plural } from '../base/figures.ts';
 import { findingText, type FindingBlock } from '../document/blocks.ts';
+import { isMainConversation } from '../requests/request.ts';
 import { formatTotal, total } from '../trace/tokens.ts';
 import type { Report } from './schema.ts';
 
@@ -15,6 +16,7 @@ const TOKEN_WORDS: Record<Finding['kind'], string> = {
   unasked: 'not asked for',
   short_lifetime: 'written',
   duplicate: 'twice',
+  ignored: 'affected',
 };
 
 /** `numbers` count from 1. */
@@ -37,6 +39,7 @@ export function describeCause({
 }
 
 export function describeCost({ kind, tokens }: Pick<Finding, 'kind' | 'tokens'>): string {
+  if (kind === 'ignored') return 'a change was ignored';
   return tokens === null ? 'tokens unreported' : `${plural(tokens, 'token')} ${TOKEN_WORDS[kind]}`;
 }
 
@@ -59,6 +62,35 @@ export function describeMisses({
   if (reuse.of === 0) return null;
   if (count === 0) return `0 of ${judged} missed the cache.`;
   return `${formatCount(count)} of ${judged} missed the cache, and ${plural(lost, 'token')} ${lost === 1 ? 'was' : 'were'} paid for again.`;
+}
+
+const LEFT_UNJUDGED = {
+  new_conversation: 'began a new conversation',
+  restarted: 'began anew within a session, as after a compaction',
+  untraced: 'could not be matched with an earlier request',
+  unreported: 'lacked a cache counter',
+};
+
+/** The requests of conversations in which a loss could hide, although the others passed. */
+export function describeUnjudged({ model_requests, reuse, reason }: Report): string[] {
+  if (reuse.of === 0) return [];
+  const sessions = new Set<string | null>();
+  const numbers = new Map<string, number[]>();
+  for (const [index, request] of model_requests.entries()) {
+    const { session, unjudged_because: because } = request;
+    const isRestart = because === 'new_conversation' && sessions.has(session);
+    if (isMainConversation(request)) sessions.add(session);
+    if (!because || because === 'first' || because === 'aside') continue;
+    if (because === 'untraced' && reason?.code === 'continuation_unknown') continue;
+    const what = LEFT_UNJUDGED[isRestart ? 'restarted' : because];
+    const alike = numbers.get(what) ?? [];
+    alike.push(index + 1);
+    numbers.set(what, alike);
+  }
+  return [...numbers].map(
+    ([what, alike]) =>
+      `${describeRequests(alike)} ${what}, and ${alike.length === 1 ? 'was' : 'were'} not judged.`,
+  );
 }
 
 export function unaskedCount({ findings }: Report): number {

@@ -7,7 +7,7 @@ import { SUGGESTED_GROWTH } from '../procedure/options.ts';
 import type { Front } from '../messages/advice.ts';
 import { alertLabels, isAlert } from '../spending/alerts.ts';
 import { statusLabel } from '../base/text.ts';
-import { describeMisses } from './describe-findings.ts';
+import { describeMisses, describeUnjudged } from './describe-findings.ts';
 import type { Report } from './schema.ts';
 
 export const ADAPTER_SOURCES = {
@@ -77,7 +77,9 @@ function conversationSentence(report: Report, front: Front): string {
     report.spending &&
     report.model_requests.length > 0 &&
     `Requests: ${describeSpending(report.spending)}.`;
-  return [describeMisses(report), why, spent].filter(Boolean).join(' ');
+  return [describeMisses(report), ...describeUnjudged(report), why, spent]
+    .filter(Boolean)
+    .join(' ');
 }
 
 function verdictSentence(report: Report, front: Front): string {

@@ -1,5 +1,6 @@
 // The table of a run's requests: a row and a bar for each, grouped by session.
 import { formatCount, plural } from '../base/figures.ts';
+import type { UnjudgedReason } from '../cache/judge.ts';
 import { barScale, type Stack } from '../document/bars.ts';
 import { table, type TableBlock } from '../document/blocks.ts';
 import { barCell, statusCell, type Cell } from '../document/table.ts';
@@ -38,13 +39,29 @@ export function requestBars({ model_requests }: Report): (request: RequestReport
   return (request) => barCell(draw(stackOf(request)));
 }
 
-export function describePurpose({ purpose, is_turn_total, resends }: RequestReport): string {
+export function describePurpose({
+  purpose,
+  is_turn_total,
+  is_pass,
+  resends,
+}: RequestReport): string {
+  if (is_pass) return 'advisor';
   if (resends !== null) return 'resend';
   return is_turn_total ? 'turn total' : purpose.replace('_', ' ');
 }
 
-export function describeOutcome({ outcome, cause }: RequestReport): string {
-  if (outcome === 'unjudged') return 'not judged';
+const UNJUDGED: Record<UnjudgedReason, string> = {
+  first: 'first request',
+  new_conversation: 'new conversation',
+  aside: 'side request',
+  untraced: 'past unknown',
+  unreported: 'no counters',
+};
+
+export function describeOutcome(request: RequestReport): string {
+  const { outcome, cause, unjudged_because, continues } = request;
+  if (unjudged_because === 'first' && continues !== null) return 'nothing cached yet';
+  if (unjudged_because) return UNJUDGED[unjudged_because];
   return cause ? `${outcome}: ${cause.code.replace('_', ' ')}` : outcome;
 }
 

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { summarySchema } from '../audit/schema.ts';
 import { causeSchema } from '../cache/causes.ts';
 import { findingSchema } from '../cache/findings.ts';
-import { OUTCOMES } from '../cache/judge.ts';
+import { OUTCOMES, UNJUDGED_REASONS } from '../cache/judge.ts';
 import { changeSchema } from '../plan-usage/change.ts';
 import { creditsSwitchSchema } from '../plan-usage/from-runtime.ts';
 import { storedReadingSchema } from '../plan-usage/reading.ts';
@@ -32,7 +32,9 @@ const blockSchema = z.object({
   characters: z.int(),
   tokens: z.int().describe('The simulator’s estimate.'),
   marked: z.boolean().describe('Whether the block carries a cache mark.'),
-  fate: z.enum(['read', 'written', 'uncached']).describe('In the simulator’s cache.'),
+  fate: z
+    .enum(['read', 'written', 'uncached'])
+    .describe('In the simulator’s cache. For a live run, that is only a prediction.'),
 });
 
 const promptSchema = z.object({
@@ -88,11 +90,18 @@ const requestReportSchema = z.object({
   is_turn_total: z
     .boolean()
     .describe('The counters sum all the requests of a turn, as no raw message came.'),
+  is_pass: z.boolean().describe('It is an advisor’s pass within the request before it.'),
   resends: z.int().nullable().describe('The index of the unfinished request that it sends again.'),
   continues: z.int().nullable().describe('The index of the request that it continues.'),
   reusable_tokens: countSchema.describe('What that one left cached; null if none or unknown.'),
   lost_tokens: countSchema.describe('Reusable less read, at least 0; null if either is.'),
   outcome: z.enum(OUTCOMES).describe('"excused" is a miss that fails nothing.'),
+  unjudged_because: z
+    .enum(UNJUDGED_REASONS)
+    .nullable()
+    .describe(
+      'Null if it was judged. "first" had nothing cached before it; "new_conversation" is a later prompt with no past; "aside" is outside the conversation, as a title is; "untraced" could not be matched with what it continues; "unreported" lacks a counter.',
+    ),
   cause: causeSchema.nullable().describe('Null unless it missed.'),
   cache_miss_reason: z
     .object({ type: z.string(), missed_tokens: countSchema })

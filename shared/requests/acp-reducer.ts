@@ -4,7 +4,7 @@ import type { ConnectionEvent, TraceEvent } from '../trace/events.ts';
 import type { AgentNotification } from '../trace/kept-agent.ts';
 import { SESSION_OPENERS } from '../trace/kept-client.ts';
 import { SYNTHETIC_MODEL, type SdkMessage } from '../trace/kept-sdk.ts';
-import { addToAnswer } from './answer.ts';
+import { addToAnswer, settleOutput } from './answer.ts';
 import {
   isOpen,
   newConnection,
@@ -26,6 +26,7 @@ import {
   turnError,
   updateTurn,
 } from './turn-facts.ts';
+import { countIn } from './usage.ts';
 
 const MOST_NAMES = 10;
 const LONGEST_QUEUE = 100;
@@ -174,8 +175,14 @@ export class AcpReducer {
     if (message.type === 'conversation_reset') return void (session.is_reset = true);
     // Whatever comes before the first prompt is replayed history.
     if (!turn) return;
-    if (message.type === 'result') noteResult(session, turn, message);
-    else if (!message.isReplay) this.#addModelMessage(originIn(number, session, turn), message);
+    if (message.type !== 'result') {
+      if (!message.isReplay) this.#addModelMessage(originIn(number, session, turn), message);
+      return;
+    }
+    noteResult(session, turn, message);
+    // Outside a file, the simulator or Claude Code's log gives each final count.
+    if (connection.file !== null)
+      settleOutput(turn.answers, countIn(message.usage, 'output_tokens'));
   }
 
   #addModelMessage(origin: Origin, message: ModelMessage): void {

@@ -1,18 +1,66 @@
 // A model's message, however often and wherever it shows.
-import type { ApiMessage, WireUsage } from '../trace/kept-sdk.ts';
-import { byCounter, exactSum, type Counter } from '../trace/tokens.ts';
-import type { Answer, Passes } from './connection.ts';
+import { INVALID } from '../trace/keep.ts';
+import type { ApiMessage } from '../trace/kept-sdk.ts';
+import {
+  COUNTERS,
+  byCounter,
+  cachedBy,
+  difference,
+  exactSum,
+  plus,
+  type Count,
+  type Counter,
+} from '../trace/tokens.ts';
+import type { Answer } from './connection.ts';
 import { countIn, mergeMessage, unreportedUsage, type RequestUsage } from './usage.ts';
 
-function passesIn(usage: WireUsage | null | undefined): Passes | undefined {
-  const own = usage?.iterations?.filter(({ type }) => type === 'message') ?? [];
-  const [first, last] = [own[0], own.at(-1)];
-  if (first === last) return undefined;
+/** A request's own counters leave these passes out. */
+const EXTRA_PASSES = ['advisor_message', 'compaction'];
+
+/** With several passes, the first says what was read, and the last what is left cached. */
+export function cacheUseOf(
+  usage: RequestUsage,
+  passes: Answer['passes'],
+): { read: Count; cached: Count } {
+  const own = passes?.filter(({ type }) => type === 'message') ?? [];
+  if (own.length < 2) return { read: usage.cache_read_input_tokens, cached: cachedBy(usage) };
+  const last = own.at(-1);
   const cached = exactSum([
     countIn(last, 'cache_read_input_tokens'),
     countIn(last, 'cache_creation_input_tokens'),
   ]);
-  return { read: countIn(first, 'cache_read_input_tokens'), cached };
+  return { read: countIn(own[0], 'cache_read_input_tokens'), cached };
+}
+
+export function extraPassesIn(passes: Answer['passes'], model: string | null): RequestUsage[] {
+  const extra = passes?.filter(({ type }) => EXTRA_PASSES.includes(type ?? '')) ?? [];
+  return extra.map((pass) => {
+    const usage = unreportedUsage();
+    mergeMessage(usage, {
+      id: '',
+      model: pass.model ?? model,
+      stop_reason: 'end_turn',
+      usage: pass,
+    });
+    return usage;
+  });
+}
+
+/**
+ * Without stream events, an answer has only the output count that it started with. Its turn's total
+ * gives the true count of one such answer, and shows those of several to be unknown.
+ */
+export function settleOutput(answers: Answer[], turnTotal: Count): void {
+  const counted = exactSum(answers.map(({ usage }) => usage?.output_tokens ?? null));
+  const missing = difference(turnTotal, counted);
+  if (missing === null || missing < 0) return;
+  const unfinished = answers.filter(({ usage }) => usage?.stop_reason === null);
+  const isKnown = missing === 0 || unfinished.length === 1;
+  for (const answer of unfinished) {
+    if (!answer.usage) continue;
+    answer.usage.output_tokens = isKnown ? plus(answer.usage.output_tokens, missing) : null;
+    answer.gaps = { ...answer.gaps, unfinished_outputs: 0 };
+  }
 }
 
 export function addToAnswer(
@@ -21,7 +69,9 @@ export function addToAnswer(
   to: 'usage' | 'logged' = 'usage',
 ): void {
   mergeMessage((answer[to] ??= unreportedUsage()), message);
-  answer.passes = passesIn(message.usage) ?? answer.passes;
+  if (message.usage?.iterations?.length) answer.passes = message.usage.iterations;
+  if (COUNTERS.some((counter) => message.usage?.[counter] === INVALID))
+    answer.gaps = { ...answer.gaps, invalid_counters: 1 };
   const reason = message.diagnostics?.cache_miss_reason;
   if (reason)
     answer.miss_reason = {

@@ -1,7 +1,8 @@
 // What ACP shows: connections, which hold sessions, which hold turns, which hold the model's answers.
 import type { Fault } from '../messages/fault.ts';
-import type { Utterance } from '../trace/events.ts';
+import type { Gaps, Utterance } from '../trace/events.ts';
 import type { AuthStatus, TokenFields } from '../trace/kept-agent.ts';
+import type { WireUsage } from '../trace/kept-sdk.ts';
 import type { Count } from '../trace/tokens.ts';
 import type { Setup } from './setup.ts';
 import type { RequestUsage, SessionUsage } from './usage.ts';
@@ -9,12 +10,6 @@ import type { RequestUsage, SessionUsage } from './usage.ts';
 export interface MissReason {
   type: string;
   missed_tokens: Count;
-}
-
-/** With several passes, the first says what was read, and the last what is left cached. */
-export interface Passes {
-  read: Count;
-  cached: Count;
 }
 
 export interface Answer {
@@ -26,7 +21,8 @@ export interface Answer {
   usage?: RequestUsage;
   /** From the runtime's log. */
   logged?: RequestUsage;
-  passes?: Passes;
+  passes?: WireUsage['iterations'];
+  gaps?: Partial<Gaps>;
   miss_reason?: MissReason;
   /** The fingerprints of its blocks. */
   replies: string[];
@@ -59,7 +55,7 @@ export interface Turn {
   /** The fingerprints of the prompt's last text, and of the answer. */
   question: string | null;
   replies: string[];
-  /** The fingerprint of an earlier answer that the prompt holds as pasted text. */
+  /** The fingerprint of an earlier question or answer that the prompt holds as pasted text. */
   quotes: string | null;
   /** Kept only where the console itself asked the question. */
   answer: string;
@@ -127,7 +123,7 @@ export interface Connection {
   has_sent_nothing: boolean;
   /** It was opened ahead, and its turn has not come. */
   is_waiting: boolean;
-  /** Of an import. Conversations do not go on from one file to another. */
+  /** Of an import. */
   file: number | null;
   /** The fingerprint of the git status at each opening of a session. */
   workspaces: string[];

@@ -9,7 +9,7 @@ import { addToAnswer } from './answer.ts';
 import { isOpen, type Answer, type Connection, type Session } from './connection.ts';
 import { listRequests } from './list.ts';
 import { RunningCount } from './running-count.ts';
-import type { Departure, ModelRequest } from './request.ts';
+import { hasLeft, type Departure, type ModelRequest } from './request.ts';
 
 export class Ledger {
   /** Requests to the simulator that were for no model, each with the connection whose turn it was. */
@@ -38,6 +38,8 @@ export class Ledger {
   readonly #links: Link[] = [];
   readonly #departures: Departure[] = [];
   readonly #answers = new Map<string, Answer>();
+  /** By message: the file of its request in Claude Code's log. */
+  readonly #index = new Map<string, string>();
   #latest: { order: number; at: number | null } = { order: 0, at: null };
   #requests: ModelRequest[] | undefined;
 
@@ -57,7 +59,7 @@ export class Ledger {
 
   /** How many have left. Only a Claude Code that logs nothing needs the whole list for that. */
   get requestCount(): number {
-    return this.isObserved ? this.running.count : this.requests.length;
+    return this.isObserved ? this.running.count : this.requests.filter(hasLeft).length;
   }
 
   /** Those in which the service has mentioned overage or a limit. */
@@ -82,6 +84,7 @@ export class Ledger {
       answers: answers(),
       connections,
       isObserved,
+      index: this.#index,
     }));
   }
 
@@ -103,6 +106,9 @@ export class Ledger {
         addToAnswer(answer, message, 'logged');
         return this.running.noteAnswer(answer);
       }
+      case 'indexed':
+        this.#index.set(event.message, event.log_file);
+        return;
       case 'unserved': {
         const connection = this.connections.findLastIndex(({ is_waiting }) => !is_waiting);
         return void this.others.push({ ...event.request, connection });
@@ -146,6 +152,7 @@ export class Ledger {
       purpose: event.purpose,
       model: event.model,
       is_body_lost: event.is_body_lost,
+      log_file: event.log_file,
       quotes: event.quotes,
       duplicate_tokens: event.duplicate_tokens,
       transcript,

@@ -1,9 +1,9 @@
 // One list of requests: every one that left, and no other.
 import type { Purpose } from '../trace/events.ts';
 import { isSamePrompt } from '../trace/prompt.ts';
-import { COUNTERS, cachedBy, type Counter } from '../trace/tokens.ts';
+import { COUNTERS, type Counter } from '../trace/tokens.ts';
 import { originIn } from './acp-reducer.ts';
-import { usageOf } from './answer.ts';
+import { cacheUseOf, extraPassesIn, usageOf } from './answer.ts';
 import {
   impliedRequests,
   isOpen,
@@ -14,6 +14,7 @@ import {
 import { isAllZero, trustedFigures } from './dialects.ts';
 import { pairAnswers } from './pairing.ts';
 import { isMainConversation, type Departure, type ModelRequest } from './request.ts';
+import { noteUnseenWork } from './unseen.ts';
 import { unreportedUsage } from './usage.ts';
 
 interface Known {
@@ -22,6 +23,8 @@ interface Known {
   connections: Connection[];
   /** Whether the simulator or the runtime's log sees every request. */
   isObserved: boolean;
+  /** By message: the file of its request in Claude Code's log, where that has an index. */
+  index: Map<string, string>;
 }
 
 type Ordered = ModelRequest & { order: number };
@@ -54,16 +57,12 @@ function requestOf(
   // A session file writes 0 for a missing counter, so two zeros there show nothing.
   const isBlank =
     departure?.transcript && !usage.cache_read_input_tokens && !usage.cache_creation_input_tokens;
-  const { read, cached } = answer?.passes ?? {
-    read: usage.cache_read_input_tokens,
-    cached: cachedBy(usage),
-  };
+  const { read, cached } = cacheUseOf(usage, answer?.passes);
+  const askedAt = origin?.turn.answers[0] === answer ? origin?.turn.sent_at : null;
+  const stated = departure?.transcript?.gaps;
   return {
     order: departure?.order ?? answer?.order ?? 0,
-    at:
-      departure?.at ??
-      (origin?.turn.answers[0] === answer ? origin?.turn.sent_at : answer?.at) ??
-      null,
+    at: departure?.at ?? askedAt ?? answer?.at ?? null,
     session,
     connection: departure?.connection ?? answer?.connection,
     conversation: purpose === 'subagent' ? (answer?.streamed?.agent ?? null) : session,
@@ -81,6 +80,8 @@ function requestOf(
     transcript: departure?.transcript,
     origin,
     is_turn_total: false,
+    passes: answer?.passes,
+    gaps: stated ? { ...answer?.gaps, ...stated } : answer?.gaps,
   };
 }
 
@@ -140,19 +141,46 @@ function markResends(requests: ModelRequest[]): void {
   }
 }
 
+/** Its counters still count in the sums, but say nothing about its own prompt. */
+function inDoubt(request: Ordered): Ordered {
+  return { ...request, read: null, cached: null, is_doubtful: true };
+}
+
+function withExtraPasses(requests: ModelRequest[]): ModelRequest[] {
+  const all: ModelRequest[] = [];
+  for (const request of requests) {
+    all.push(request);
+    const { at, session, connection, message, passes } = request;
+    for (const usage of extraPassesIn(passes, request.usage.model))
+      all.push({
+        ...requestOf(undefined, undefined, []),
+        at,
+        session,
+        connection,
+        message,
+        usage,
+        is_pass: true,
+      });
+  }
+  return all;
+}
+
 export function listRequests({
   departures,
   answers,
   connections,
   isObserved,
+  index,
 }: Known): ModelRequest[] {
   const pairs = new Map(departures.flatMap((one) => (one.answer ? [[one, one.answer]] : [])));
   const logged = Map.groupBy(departures, ({ connection }) => connection);
   const answered = Map.groupBy(answers, ({ connection }) => connection);
+  const doubtful = new Set<Departure>();
   for (const [connection, own] of logged) {
     if (connection === undefined) continue;
-    for (const [departure, answer] of pairAnswers(own, answered.get(connection) ?? []))
-      pairs.set(departure, answer);
+    const pairing = pairAnswers(own, answered.get(connection) ?? [], index);
+    for (const [departure, answer] of pairing.pairs) pairs.set(departure, answer);
+    for (const departure of pairing.doubtful) doubtful.add(departure);
   }
   const streamed = answers.flatMap((answer) => (answer.streamed && answer.usage) || []);
   const reported = COUNTERS.filter(
@@ -166,12 +194,21 @@ export function listRequests({
   const requests = [
     ...departures
       .filter((one) => !covered.has(one))
-      .map((departure) => requestOf(departure, pairs.get(departure), reported)),
+      .map((departure) => {
+        const request = requestOf(departure, pairs.get(departure), reported);
+        return doubtful.has(departure) ? inDoubt(request) : request;
+      }),
     ...answers.flatMap((answer) =>
       paired.has(answer) ? [] : requestOf(undefined, answer, reported),
     ),
     ...implied,
   ].sort((a, b) => a.order - b.order);
+  // The files of one conversation can be named in any order.
+  const isFromLogs = connections.some(({ file }) => file !== null);
+  if (isFromLogs && requests.every(({ at }) => at !== null))
+    requests.sort((a, b) => Number(a.at) - Number(b.at));
   markResends(requests);
-  return requests;
+  const all = withExtraPasses(requests);
+  if (!isObserved) noteUnseenWork(all, connections);
+  return all;
 }

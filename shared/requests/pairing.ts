@@ -1,10 +1,14 @@
-// The runtime's log does not say which response answers which request, so that is worked out.
+// Which response in Claude Code's log answers which request. Newer releases keep an index that
+// says so. Otherwise it is worked out, and a pair that could as well be another is marked.
 import { baseModel } from '../base/models.ts';
-import { blocksIn, tokensOfBlocks, type Prompt } from '../trace/prompt.ts';
+import { blocksIn, isSamePrompt, tokensOfBlocks, type Prompt } from '../trace/prompt.ts';
 import { cachedBy, promptTotal } from '../trace/tokens.ts';
 import type { Answer } from './connection.ts';
 import { isMainConversation, lastWordsIn, type Departure } from './request.ts';
 import { unreportedUsage, type RequestUsage } from './usage.ts';
+
+/** Text differs in density, so sizes within a fifth of each other tell two prompts apart by chance only. */
+const CLEAR_LEAD = 0.2;
 
 const sizes = new WeakMap<Prompt, number>();
 
@@ -55,10 +59,27 @@ function takeMain(answer: Answer, open: Unanswered): Departure | undefined {
   return open.take(inSession) ?? open.earlier.pop() ?? open.takeNextToLeave();
 }
 
+function counted(answer: Answer | undefined): RequestUsage {
+  return answer?.usage ?? answer?.logged ?? unreportedUsage();
+}
+
+/** How many tokens the service counts for each one of our estimate, in the pairs that are certain. */
+function densityIn(pairs: Map<Departure, Answer>): number {
+  let [service, estimate] = [0, 0];
+  for (const [{ prompt }, answer] of pairs) {
+    const tokens = promptTotal(counted(answer));
+    if (!prompt || !tokens) continue;
+    service += tokens;
+    estimate += sizeOf(prompt);
+  }
+  return estimate > 0 ? service / estimate : 1;
+}
+
 /** Titles, suggestions and subagents run side by side. Lower is likelier. */
 function distanceRule(
   departures: Departure[],
   answers: Answer[],
+  density: number,
 ): (answer: Answer, to: Departure) => number {
   const exchanges = departures.flatMap(({ prompt }) => (prompt ? lastExchange(prompt) : []));
   const questions = new Map(exchanges.map(({ reply, question }) => [reply, question]));
@@ -66,8 +87,6 @@ function distanceRule(
     answers.flatMap((answer) => answer.replies.map((reply) => [reply, answer])),
   );
   const isStreaming = answers.some(({ streamed }) => streamed);
-  const counted = (answer: Answer | undefined): RequestUsage =>
-    answer?.usage ?? answer?.logged ?? unreportedUsage();
 
   return (answer, { prompt, model, purpose }) => {
     if (!prompt) return Infinity;
@@ -85,17 +104,47 @@ function distanceRule(
       // A hit reads just what the answer before it left.
       [usage.cache_read_input_tokens !== (cachedBy(before) ?? NaN), 1],
     ];
-    const misfit = Math.abs(Math.log((promptTotal(usage) || 1) / (sizeOf(prompt) || 1)));
+    const misfit = Math.abs(Math.log((promptTotal(usage) || 1) / (density * sizeOf(prompt) || 1)));
     return signsAgainst.reduce((sum, [applies, weight]) => sum + Number(applies) * weight, misfit);
   };
 }
 
-/** For the requests and the answers of one adapter. */
-export function pairAnswers(departures: Departure[], answers: Answer[]): Map<Departure, Answer> {
+export interface Pairing {
+  pairs: Map<Departure, Answer>;
+  doubtful: Set<Departure>;
+}
+
+function indexedPairs(
+  departures: Departure[],
+  answers: Answer[],
+  index: Map<string, string>,
+): Map<Departure, Answer> {
+  const byFile = new Map(departures.map((departure) => [departure.log_file, departure]));
   const pairs = new Map<Departure, Answer>();
-  const distance = distanceRule(departures, answers);
+  for (const answer of answers) {
+    const departure = index.has(answer.id) && byFile.get(index.get(answer.id));
+    if (departure) pairs.set(departure, answer);
+  }
+  return pairs;
+}
+
+/** A retry sends the same prompt, and leaves no doubt about what was asked. */
+function areAlike(a: Departure, b: Departure): boolean {
+  return a.prompt !== undefined && b.prompt !== undefined && isSamePrompt(a.prompt, b.prompt);
+}
+
+/** For the requests and the answers of one adapter. */
+export function pairAnswers(
+  departures: Departure[],
+  answers: Answer[],
+  index: Map<string, string>,
+): Pairing {
+  const pairs = indexedPairs(departures, answers, index);
+  const doubtful = new Set<Departure>();
+  const indexed = new Set(pairs.values());
+  const unpaired = answers.filter((answer) => !indexed.has(answer));
   const isMain = ({ streamed }: Answer): boolean => streamed?.agent === null;
-  const logged = departures.filter(({ prompt }) => prompt);
+  const unanswered = (): Departure[] => departures.filter((one) => one.prompt && !pairs.has(one));
   const lost = departures.filter(({ is_body_lost }) => is_body_lost);
 
   function pair(own: Answer[], open: Unanswered, take: typeof takeMain): void {
@@ -106,17 +155,23 @@ export function pairAnswers(departures: Departure[], answers: Answer[]): Map<Dep
     }
   }
 
+  pair(unpaired.filter(isMain), new Unanswered(unanswered().filter(isMainConversation)), takeMain);
+  const distance = distanceRule(departures, answers, densityIn(pairs));
+
   function takeNearest(answer: Answer, open: Unanswered): Departure | undefined {
     const distances = open.earlier.map((departure) => distance(answer, departure));
-    return open.take(distances.lastIndexOf(Math.min(...distances)));
+    const least = Math.min(...distances);
+    const close = open.earlier.filter((_, at) => Number(distances[at]) < least + CLEAR_LEAD);
+    const nearest = open.take(distances.lastIndexOf(least));
+    if (nearest && close.some((rival) => !areAlike(rival, nearest)))
+      for (const departure of close) doubtful.add(departure);
+    return nearest;
   }
 
-  pair(answers.filter(isMain), new Unanswered(logged.filter(isMainConversation)), takeMain);
-  const left = new Unanswered(logged.filter((departure) => !pairs.has(departure)));
   pair(
-    answers.filter((answer) => !isMain(answer)),
-    left,
+    unpaired.filter((answer) => !isMain(answer)),
+    new Unanswered(unanswered()),
     takeNearest,
   );
-  return pairs;
+  return { pairs, doubtful };
 }

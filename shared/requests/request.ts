@@ -1,6 +1,8 @@
 // The record that everything else is made from: one model request.
 import { LIMITS } from '../base/limits.ts';
-import type { Purpose, RequestEvent } from '../trace/events.ts';
+import { isOtherVendors } from '../base/models.ts';
+import type { Gaps, Purpose, RequestEvent } from '../trace/events.ts';
+import type { WireUsage } from '../trace/kept-sdk.ts';
 import { backwards, type Block, type Prompt } from '../trace/prompt.ts';
 import type { Count } from '../trace/tokens.ts';
 import type { Answer, MissReason, Origin } from './connection.ts';
@@ -37,6 +39,12 @@ export interface ModelRequest {
   origin?: Origin;
   /** Its counters are the sums of a whole turn, as nothing showed single requests. */
   is_turn_total: boolean;
+  /** It is an advisor's pass within the request before it, and did not leave by itself. */
+  is_pass?: true;
+  passes?: WireUsage['iterations'];
+  /** Its counters may be those of another request, which ran beside it. */
+  is_doubtful?: true;
+  gaps?: Partial<Gaps>;
 }
 
 /** A `request` event, with what the trace knew as it came. */
@@ -55,6 +63,15 @@ export function isMainConversation({ purpose }: { purpose: Purpose }): boolean {
 /** Titles, suggestions and compactions are not. */
 export function isConversation(request: { purpose: Purpose }): boolean {
   return isMainConversation(request) || request.purpose === 'subagent';
+}
+
+export function hasLeft({ is_pass }: ModelRequest): boolean {
+  return !is_pass;
+}
+
+/** Another vendor's model has its own cache rules. Whatever a seen prompt names, Claude's apply. */
+export function isOnClaude({ prompt, usage }: ModelRequest): boolean {
+  return prompt !== undefined || !isOtherVendors(usage.model);
 }
 
 const words = new WeakMap<Prompt, Block[]>();

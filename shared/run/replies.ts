@@ -24,6 +24,9 @@ const replySchema = z
 /** What the simulator answers, in place of a model. */
 export type ScriptedReply = z.infer<typeof replySchema>;
 
+/** Each of a rehearsal's own answers has such a word, which no other text has. */
+export const REPLY_MARK = /\bzq[\da-f]{8}\b/;
+
 export function parseReplies(text: string): ScriptedReply[] {
   return parseJsonInput(z.array(replySchema), text, 'The replies file');
 }

@@ -4,7 +4,7 @@ import type { Fault } from '../messages/fault.ts';
 import { formatCount } from '../base/figures.ts';
 import type { Turn } from '../requests/connection.ts';
 import type { Ledger } from '../requests/ledger.ts';
-import { isMainConversation, type ModelRequest } from '../requests/request.ts';
+import { hasLeft, isMainConversation, type ModelRequest } from '../requests/request.ts';
 import { httpStatusOf } from '../requests/turn-fault.ts';
 
 export interface RequestCount {
@@ -58,7 +58,9 @@ function arrivalsOf(own: ModelRequest[], failed: Set<ModelRequest>, isStopped: b
   return arrived.length;
 }
 
-export function countRequests({ requests, stop }: Ledger): RequestCount {
+export function countRequests(ledger: Ledger): RequestCount {
+  const { stop } = ledger;
+  const requests = ledger.requests.filter(hasLeft);
   const failed = failedRequests(requests);
   let sent = 0;
   for (const own of Map.groupBy(requests, ({ connection }) => connection).values())

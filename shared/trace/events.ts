@@ -52,7 +52,21 @@ export type ConnectionEvent =
   | { type: 'closed'; fault: Fault | null; stderr: string };
 
 /** What happened between a request and the one before it, as a session file shows. */
-export type Circumstance = 'tool_loaded' | 'thinking' | 'interrupted';
+export type Circumstance =
+  'tools_listed' | 'tool_loaded' | 'thinking_began' | 'thinking' | 'interrupted';
+
+/** What the counters of a request leave out. */
+export const GAPS = [
+  // Compactions beside it, which no session file has the request of.
+  'compactions',
+  // Tokens that only Claude Code's own totals show.
+  'unseen_tokens',
+  // 1 if its output count may be the one that its answer started with.
+  'unfinished_outputs',
+  // 1 if it gave a counter that cannot be true.
+  'invalid_counters',
+] as const;
+export type Gaps = Record<(typeof GAPS)[number], number>;
 
 /** A request that left, as the simulator, the runtime's log or a session file has it. */
 export interface RequestEvent {
@@ -61,11 +75,13 @@ export interface RequestEvent {
   purpose: Purpose;
   /** Only the runtime's log says which adapter a request came from. */
   connection?: number;
+  /** A fingerprint of its file's name in that log. */
+  log_file?: string;
   /** Its file in that log is missing or cut short, although its answer may have come. */
   is_body_lost?: true;
   model?: string;
   prompt?: EncodedPrompt;
-  /** The fingerprint of an earlier answer that its prompt holds as pasted text. */
+  /** The fingerprint of an earlier question or answer that its prompt holds as pasted text. */
   quotes?: string;
   /** The size of text that stands twice in its prompt. */
   duplicate_tokens?: number;
@@ -79,6 +95,7 @@ export interface RequestEvent {
     history?: Utterance[];
     setup?: Record<string, string>;
     after?: Circumstance[];
+    gaps?: Partial<Gaps>;
   };
 }
 
@@ -91,6 +108,8 @@ type ModelEvent =
   | RequestEvent
   /** From the runtime's log, which does not say what it answers, and gives 0 for a missing counter. */
   | { type: 'response'; connection: number; message: ApiMessage; replies: string[] }
+  /** Newer releases' logs have an index, which does say so. */
+  | { type: 'indexed'; log_file: string; message: string }
   | { type: 'unserved'; request: OtherRequest };
 
 type RunEvent =

@@ -20,13 +20,12 @@ const countersSchema = z.object({
     z.object({ ephemeral_5m_input_tokens: wireCount, ephemeral_1h_input_tokens: wireCount }),
   ),
 });
-/** With an advisor, one request has several passes, and its own counters are their sums. */
-const passSchema = countersSchema.extend({ type: lenient(z.literal('message')) });
-
-export const wireUsageSchema = countersSchema.extend({
-  iterations: lenient(z.array(passSchema).max(100)),
+/** With an advisor, one request has several passes, and its own counters sum those of the type "message". */
+const keptUsage = keeping(({ word }) => {
+  const pass = countersSchema.extend({ type: lenient(word), model: lenient(word) });
+  return countersSchema.extend({ iterations: lenient(z.array(pass).max(100)) });
 });
-export type WireUsage = z.infer<typeof wireUsageSchema>;
+export type WireUsage = Kept<typeof keptUsage>;
 
 const modelUsageSchema = z.object({
   inputTokens: wireCount,
@@ -39,19 +38,20 @@ const modelUsageSchema = z.object({
 /** The model of the runtime's own error messages, which no request stands behind. */
 export const SYNTHETIC_MODEL = '<synthetic>';
 
-export const keptApiMessage = keeping(({ word, messageId }) =>
-  z.object({
+export const keptApiMessage = keeping((keep) => {
+  const { word, messageId } = keep;
+  return z.object({
     id: messageId,
     model: lenient(word),
     stop_reason: lenient(word),
-    usage: lenient(wireUsageSchema),
+    usage: lenient(keptUsage(keep)),
     diagnostics: lenient(
       z.object({
         cache_miss_reason: lenient(z.object({ type: word, cache_missed_input_tokens: wireCount })),
       }),
     ),
-  }),
-);
+  });
+});
 export type ApiMessage = Kept<typeof keptApiMessage>;
 
 const meterSchema = z.object({
@@ -88,7 +88,7 @@ export const keptSdkMessage = keeping((keep) => {
         z.object({
           type: z.literal('message_delta'),
           delta: lenient(z.object({ stop_reason: word })),
-          usage: lenient(wireUsageSchema),
+          usage: lenient(keptUsage(keep)),
         }),
       ]),
     }),
@@ -99,7 +99,7 @@ export const keptSdkMessage = keeping((keep) => {
       is_error: wireFlag,
       api_error_status: wireCount,
       stop_reason: word,
-      usage: lenient(wireUsageSchema),
+      usage: lenient(keptUsage(keep)),
       modelUsage: lenient(z.record(keep.word, modelUsageSchema)),
       total_cost_usd: wireAmount,
     }),

@@ -13,6 +13,8 @@ export interface Block {
   fingerprint: string;
   /** For what Claude Code wrote into the conversation: its reminders, or what a compaction left. */
   label?: 'context' | 'compacted';
+  /** For a tool, the MCP server that offers it. */
+  server?: string;
   /** Scrubbed, and kept only at a miss's first difference. It is never exported. */
   text?: string;
 }

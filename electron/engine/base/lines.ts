@@ -9,13 +9,14 @@ const NEWLINE = 0x0a;
 /** Node's own readline has no limit on the length of a line, and would hold a file with none whole. */
 export class LineSplitter {
   readonly #mostBytes: number;
-  readonly #tooLong: () => Error;
+  readonly #onTooLong: () => void;
   #parts: Buffer[] = [];
   #size = 0;
 
-  constructor(mostBytes: number, tooLong: () => Error) {
+  /** Unless `onTooLong` throws, such a line comes out empty. */
+  constructor(mostBytes: number, onTooLong: () => void) {
     this.#mostBytes = mostBytes;
-    this.#tooLong = tooLong;
+    this.#onTooLong = onTooLong;
   }
 
   /** The lines that end in this chunk. */
@@ -23,10 +24,15 @@ export class LineSplitter {
     for (let start = 0; start < chunk.length;) {
       const end = chunk.indexOf(NEWLINE, start);
       const part = chunk.subarray(start, end < 0 ? chunk.length : end);
-      // The caller may use its chunk again, so the start of a line that goes on is copied.
-      this.#parts.push(end < 0 ? Buffer.from(part) : part);
+      const didFit = this.#size <= this.#mostBytes;
       this.#size += part.length;
-      if (this.#size > this.#mostBytes) throw this.#tooLong();
+      if (this.#size <= this.#mostBytes) {
+        // The caller may use its chunk again, so the start of a line that goes on is copied.
+        this.#parts.push(end < 0 ? Buffer.from(part) : part);
+      } else if (didFit) {
+        this.#parts = [];
+        this.#onTooLong();
+      }
       if (end < 0) return;
       yield this.#parts.length === 1 ? part : this.rest();
       this.#parts = [];
@@ -46,7 +52,9 @@ export async function* linesOf(
   mostBytes: number,
   tooLong: () => Error,
 ): AsyncGenerator<Line> {
-  const splitter = new LineSplitter(mostBytes, tooLong);
+  const splitter = new LineSplitter(mostBytes, () => {
+    throw tooLong();
+  });
   for await (const chunk of source) {
     for (const bytes of splitter.linesEndingIn(chunk)) yield { bytes, isEnded: true };
   }

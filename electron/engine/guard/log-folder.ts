@@ -22,16 +22,19 @@ export interface DebugLines {
   offset: number;
 }
 
-/** The debug log has a line for each request as it really leaves. */
-export function readDebugLog(path: string, offset: number): DebugLines {
+/** The whole lines that a file has gained since `offset`, and where they end. */
+export function linesSince(path: string, offset: number): { text: string; offset: number } {
   const descriptor = orUndefined(() => openSync(path, 'r'));
-  if (descriptor === undefined) return { sources: [], offset };
+  if (descriptor === undefined) return { text: '', offset };
   const bytes = Buffer.alloc(Math.max(0, fstatSync(descriptor).size - offset));
   readSync(descriptor, bytes, { position: offset });
   closeSync(descriptor);
   const whole = bytes.subarray(0, bytes.lastIndexOf('\n') + 1);
-  return {
-    sources: [...whole.toString().matchAll(DEPARTURE)].map(([, source = '']) => source),
-    offset: offset + whole.length,
-  };
+  return { text: whole.toString(), offset: offset + whole.length };
+}
+
+/** The debug log has a line for each request as it really leaves. */
+export function readDebugLog(path: string, since: number): DebugLines {
+  const { text, offset } = linesSince(path, since);
+  return { sources: [...text.matchAll(DEPARTURE)].map(([, source = '']) => source), offset };
 }

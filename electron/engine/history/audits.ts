@@ -3,11 +3,11 @@ import { Auditor, type AuditView, type Span } from '#shared/audit/audit.ts';
 import { unique } from '#shared/base/collections.ts';
 import { InputError } from '#shared/base/input.ts';
 import type { JudgedRequest } from '#shared/cache/judge.ts';
-import { toNotices, type PossibleWarning } from '#shared/messages/warnings.ts';
+import type { PossibleWarning } from '#shared/messages/warnings.ts';
 import { buildReport } from '#shared/report/build.ts';
 import type { Report } from '#shared/report/schema.ts';
 import { Ledger } from '#shared/requests/ledger.ts';
-import type { ModelRequest } from '#shared/requests/request.ts';
+import { hasLeft, type ModelRequest } from '#shared/requests/request.ts';
 import { conversationOptionsSchema } from '#shared/run/options.ts';
 import type { TraceEvent } from '#shared/trace/events.ts';
 import type { Context } from '../context/context.ts';
@@ -28,7 +28,7 @@ export function auditOfStored(
   const auditor = new Auditor(query.span);
   for (const group of requests.groups(scope)) auditor.add(group);
   const count = sessionFiles.damagedLines(scope.places, query.span.from);
-  return auditor.result(toNotices([...warnings, count > 0 && { code: 'line_damaged', count }]));
+  return auditor.result([...warnings, count > 0 && { code: 'line_damaged', count }]);
 }
 
 /** A session's requests, and all those that they continue. */
@@ -41,7 +41,7 @@ function withTheirPast(judged: JudgedRequest[], session: string): Set<ModelReque
 }
 
 function traceOfSession(linked: LinkedRequest[], session: string): TraceEvent[] {
-  const judged = judgeLinked(linked);
+  const judged = judgeLinked(linked).filter(({ request }) => hasLeft(request));
   const shown = withTheirPast(judged, session);
   const trace: TraceEvent[] = [];
   for (const [index, { event }] of linked.entries()) {

@@ -91,7 +91,7 @@ test('each message counts once, however often it is copied or read, until it is 
   const path = operator.write('.claude/projects/p/first.jsonl', text.slice(0, cut));
   expect(await audit(operator)).toMatchObject({
     totals: { requests: 3, output_tokens: 15 },
-    warnings: [],
+    warnings: [{ code: 'unfinished_outputs' }],
   });
   appendFileSync(path, text.slice(cut));
   const whole = (await audit(operator)).totals;

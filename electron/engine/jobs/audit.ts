@@ -9,5 +9,6 @@ export async function audit(
   query: FileQuery,
   control: JobControl,
 ): Promise<AuditView> {
-  return auditOfStored(context, query, await readChangedFiles(context, query, control));
+  const { warnings } = await readChangedFiles(context, query, control);
+  return auditOfStored(context, query, warnings);
 }

@@ -147,8 +147,11 @@ export class RunAdapters {
   async #noteOtherActivity(): Promise<void> {
     const recorder = this.#recorder;
     const own = new Set<string | null>(recorder.ledger.digests.values());
-    const requests = await requestsSince(this.stage.context, recorder.earliestTime);
-    if (!requests) return recorder.warn({ code: 'activity_unchecked' });
+    const { requests, isWhole } = await requestsSince(this.stage.context, recorder.earliestTime);
+    if (!isWhole)
+      recorder.noteChecks({
+        notices: [...recorder.record.notices, { code: 'activity_unchecked' }],
+      });
     const others = requests.filter(
       ({ session, message }) => !own.has(session) && !own.has(message),
     );

@@ -17,6 +17,7 @@ import {
   DEBUG_FILE,
   SIDE_QUERY,
   isRequestFile,
+  linesSince,
   readDebugLog,
 } from '../guard/log-folder.ts';
 import { remove } from '../platform/remove.ts';
@@ -29,6 +30,14 @@ import { PromptTap } from '../trace/prompt-tap.ts';
 
 /** Claude Code gives a large debug log this name, and begins a new one. */
 const ROTATED_FILE = 'debug.1.txt';
+
+const indexLineSchema = z.object({ request_file: z.string(), message_id: z.string() });
+
+interface RequestFile {
+  name: string;
+  body: MessagesRequest;
+  at: number;
+}
 
 export interface LogReader {
   prompts: PromptTap;
@@ -52,8 +61,9 @@ export class RequestLog {
   readonly #reader: LogReader;
   readonly #watcher: FSWatcher;
   #noted = 0;
+  #indexOffset = 0;
   /** A suggestion gets its file, and can still be dropped before it leaves. */
-  #suggestion: { body: MessagesRequest; at: number } | undefined;
+  #suggestion: RequestFile | undefined;
   #suggestionsLeft = 0;
 
   constructor(folder: string, connection: number, reader: LogReader) {
@@ -76,8 +86,7 @@ export class RequestLog {
         (a, b) => a.at - b.at || Number(isRequestFile(b.name)) - Number(isRequestFile(a.name)),
       );
     for (const { name, at } of files) this.#readFile(name, at);
-    // It names the session, and is not needed.
-    remove(join(this.folder, 'index.jsonl'));
+    this.#readIndex();
     const departures = this.#readDebugLog();
     if (files.length + departures > 0) this.#reader.onChange();
   }
@@ -85,7 +94,7 @@ export class RequestLog {
   /** This many requests are known to have left, so any of them that has no file yet is counted without one. */
   countWithoutFiles(known: number): void {
     if (this.#noted >= known) return;
-    while (this.#noted < known) this.#note(undefined, Date.now());
+    while (this.#noted < known) this.#note(undefined);
     this.#reader.onChange();
   }
 
@@ -108,20 +117,30 @@ export class RequestLog {
     const body = requestSchema.safeParse(raw).data;
     const mayBeDropped =
       body && existsSync(this.debugFile) && purposeOf(body, blocksOf(body), false) === 'suggestion';
-    if (mayBeDropped) this.#suggestion = { body, at };
-    else this.#noteFile(body, at);
+    if (mayBeDropped) this.#suggestion = { body, at, name };
+    else this.#noteFile(body && { body, at, name });
   }
 
-  #noteFile(body: MessagesRequest | undefined, at: number): void {
+  #readIndex(): void {
+    const { text, offset } = linesSince(join(this.folder, 'index.jsonl'), this.#indexOffset);
+    this.#indexOffset = offset;
+    for (const line of text.split('\n').filter(Boolean)) {
+      const entry = tryJson(indexLineSchema, line);
+      if (entry) this.#reader.prompts.onIndexed(entry.request_file, entry.message_id);
+    }
+  }
+
+  #noteFile(file: RequestFile | undefined): void {
     this.files += 1;
-    this.#note(body, at);
+    this.#note(file);
   }
 
-  #note(body: MessagesRequest | undefined, at: number): void {
+  #note(file: RequestFile | undefined): void {
     const { prompts, cache } = this.#reader;
     this.#noted += 1;
-    if (body) prompts.onLoggedRequest(this.#connection, seeRequest(cache, body, at), at);
-    else prompts.onRequestWithoutBody(this.#connection, { is_body_lost: true });
+    if (!file) return prompts.onRequestWithoutBody(this.#connection, { is_body_lost: true });
+    const { name, body, at } = file;
+    prompts.onLoggedRequest(this.#connection, seeRequest(cache, body, at), at, name);
   }
 
   /** Returns how many requests it found. */
@@ -133,7 +152,7 @@ export class RequestLog {
       if (source === 'prompt_suggestion') this.#suggestionsLeft += 1;
     }
     if (this.#suggestion && this.#suggestionsLeft > 0) {
-      this.#noteFile(this.#suggestion.body, this.#suggestion.at);
+      this.#noteFile(this.#suggestion);
       this.#suggestion = undefined;
       this.#suggestionsLeft -= 1;
     }

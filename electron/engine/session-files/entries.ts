@@ -1,7 +1,7 @@
 // The JSON objects of a file: one on each line, or all in one array.
-import { closeSync, openSync, readSync } from 'node:fs';
+import { closeSync, constants, openSync, readSync } from 'node:fs';
 import { basename } from 'node:path';
-import { setImmediate } from 'node:timers/promises';
+import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
 import { formatCount } from '#shared/base/figures.ts';
 import { InputError, tryJson, type Parser } from '#shared/base/input.ts';
 import { LIMITS } from '#shared/base/limits.ts';
@@ -15,9 +15,11 @@ export interface FileEntry {
   value: JsonObject | null;
   /** It is the file's last line, with no end, as while that is being written. */
   isCut?: boolean;
+  isTooLong?: boolean;
 }
 
 const CHUNK_BYTES = 1 << 18;
+const PIPE_WAIT_MS = 5;
 
 function asObject(value: unknown): JsonObject | null {
   return typeof value === 'object' && !Array.isArray(value) ? (value as JsonObject | null) : null;
@@ -30,10 +32,22 @@ export function isRpc(line: JsonObject): boolean {
   return typeof line.method === 'string' || ('id' in line && ('result' in line || 'error' in line));
 }
 
-export function tooLarge(name: string, bytes: number): InputError {
-  return new InputError(
+export class TooLarge extends InputError {}
+
+export function tooLarge(name: string, bytes: number): TooLarge {
+  return new TooLarge(
     `${name} is larger than the limit of ${formatCount(bytes)} bytes. Nothing was imported.`,
   );
+}
+
+/** Null if a pipe has nothing to give yet. */
+function readNow(file: number, buffer: Buffer): number | null {
+  try {
+    return readSync(file, buffer);
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === 'EAGAIN') return null;
+    throw error;
+  }
 }
 
 /**
@@ -41,13 +55,13 @@ export function tooLarge(name: string, bytes: number): InputError {
  * collected. Reading at once is much faster than through Node's threads when all cores are busy.
  */
 async function* chunksOf(path: string): AsyncGenerator<Buffer> {
-  const file = openSync(path, 'r');
+  // A pipe that nobody writes to must not block the thread, on which a cancel arrives.
+  const file = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
   const buffer = Buffer.allocUnsafe(CHUNK_BYTES);
   try {
-    for (let size = readSync(file, buffer); size > 0; size = readSync(file, buffer)) {
-      yield buffer.subarray(0, size);
-      // This lets a cancel through.
-      await setImmediate();
+    for (let size = readNow(file, buffer); size !== 0; size = readNow(file, buffer)) {
+      yield buffer.subarray(0, size ?? 0);
+      await (size === null ? sleep(PIPE_WAIT_MS) : setImmediate());
     }
   } finally {
     closeSync(file);
@@ -64,10 +78,6 @@ export async function* entriesIn(path: string): AsyncGenerator<FileEntry[]> {
   const batch: FileEntry[] = [];
 
   function addLine(bytes: Buffer, isEnded: boolean): void {
-    // A pipe has no size to ask for beforehand, and an array has to be held whole.
-    const most = array ? LIMITS.importArrayBytes : LIMITS.importBytes;
-    size += bytes.length;
-    if (size > most) throw tooLarge(name, most);
     number += 1;
     const text = bytes.toString().trim();
     if (!text) return;
@@ -81,10 +91,14 @@ export async function* entriesIn(path: string): AsyncGenerator<FileEntry[]> {
     batch.push({ number, value, isCut: !value && !isEnded });
   }
 
-  const splitter = new LineSplitter(LIMITS.importLineBytes, () =>
-    tooLarge(`${name}, line ${number + 1},`, LIMITS.importLineBytes),
-  );
+  const splitter = new LineSplitter(LIMITS.importLineBytes, () => {
+    batch.push({ number: number + 1, value: null, isTooLong: true });
+  });
   for await (const chunk of chunksOf(path)) {
+    // A pipe has no size to ask for beforehand, and an array has to be held whole.
+    const most = array ? LIMITS.importArrayBytes : LIMITS.importBytes;
+    size += chunk.length;
+    if (size > most) throw tooLarge(name, most);
     for (const bytes of splitter.linesEndingIn(chunk)) addLine(bytes, true);
     yield batch.splice(0);
   }

@@ -2,8 +2,9 @@
 import { deflateSync, inflateSync } from 'node:zlib';
 import type { ClientKind } from '#shared/audit/rows.ts';
 import { unique } from '#shared/base/collections.ts';
-import type { Circumstance } from '#shared/trace/events.ts';
+import type { Circumstance, Gaps } from '#shared/trace/events.ts';
 import type { ApiMessage } from '#shared/trace/kept-sdk.ts';
+import { PROMPT_COUNTERS } from '#shared/trace/tokens.ts';
 
 export interface SessionLine {
   id: string;
@@ -12,6 +13,8 @@ export interface SessionLine {
   /** "made_up" is an answer that a client wrote, and that no request stands behind. */
   kind: 'prompt' | 'tool_result' | 'answer' | 'made_up' | 'compaction' | 'api_error' | 'other';
   sign?: Circumstance;
+  /** A compaction that took a request, as clearing old tool results does not. */
+  is_summary?: true;
   /** For a made-up answer, the fingerprint and length of its words. */
   said?: { fingerprint: string; characters: number };
   /** The id of the message that it is a part of. */
@@ -28,8 +31,9 @@ export interface SessionAnswer {
   /** Null in the main conversation. */
   agent: string | null;
   setup: Record<string, string>;
-  /** The file says that a fork copied it from another session. */
-  is_forked?: true;
+  /** A fork copied it from another session, or it is in a log and may have a session file too. */
+  is_copy?: true;
+  gaps?: Partial<Gaps>;
 }
 
 export interface SessionFacts {
@@ -65,10 +69,21 @@ export function laterOf<Message extends { usage?: { output_tokens?: unknown } | 
   return outputOf(b) >= outputOf(a) ? b : a;
 }
 
+function promptSizeOf({ message }: SessionAnswer): string {
+  return PROMPT_COUNTERS.map((counter) => message.usage?.[counter]).join();
+}
+
 /** What was read of a file before stays, even if the file no longer has it. */
 export function withEarlier(facts: SessionFacts, earlier: SessionFacts): SessionFacts {
   const present = new Set(facts.answers.map(({ message }) => message.id));
-  const gone = earlier.answers.filter(({ message }) => !present.has(message.id));
+  const missing = earlier.answers.filter(({ message }) => !present.has(message.id));
+  if (missing.length === 0) return facts;
+  // Newer rules can give a message another id, and it must not count twice for that.
+  const known = new Set(earlier.answers.map(({ message }) => message.id));
+  const renamed = new Set(
+    facts.answers.filter(({ message }) => !known.has(message.id)).map(promptSizeOf),
+  );
+  const gone = missing.filter((answer) => !renamed.has(promptSizeOf(answer)));
   if (gone.length === 0) return facts;
   const ids = new Set(facts.lines.map(({ id }) => id));
   const goneLines = earlier.lines.filter(({ id }) => !ids.has(id));

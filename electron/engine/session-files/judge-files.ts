@@ -8,7 +8,6 @@ import { Ledger } from '#shared/requests/ledger.ts';
 import { digest } from '../base/digest.ts';
 import type { FileJudgement, FileReading } from '../store/session-files.ts';
 import { Redactor } from '../trace/redactor.ts';
-import { entriesIn } from './entries.ts';
 import {
   needsOf,
   offersOf,
@@ -18,12 +17,15 @@ import {
   type SessionFacts,
 } from './facts.ts';
 import { linkRequests, type LinkedRequest } from './link.ts';
-import { SessionReader, isSessionLine } from './reader.ts';
+import { LogFacts } from './logs/log-facts.ts';
+import { readFile } from './read-file.ts';
+import { SessionReader } from './reader.ts';
+import { SESSION_FILE } from './session-file.ts';
 
 /** Unlike aliases and salted fingerprints, digests are the same in another file and on another day. */
 class DigestingRedactor extends Redactor {
-  override alias(_kind: unknown, id: string): string {
-    return digest(id);
+  override aliasOfDigest(_kind: unknown, idDigest: string): string {
+    return idDigest;
   }
 
   override fingerprint(value: unknown): string {
@@ -31,7 +33,6 @@ class DigestingRedactor extends Redactor {
   }
 }
 
-/** In the same order as they are given. */
 export function judgeLinked(linked: LinkedRequest[]): JudgedRequest[] {
   const { requests } = Ledger.of(linked.map(({ event }) => event));
   return judgeRequests(requests, predecessorsOf(requests, []), DEFAULTS.min_reuse);
@@ -40,20 +41,18 @@ export function judgeLinked(linked: LinkedRequest[]): JudgedRequest[] {
 /** Each file gets a row for every message that it holds, even as a copy, as it can be audited alone. */
 export function judgeFiles(files: SessionFacts[]): RequestRow[][] {
   const linked = linkRequests(files);
-  const rows = [...rowsOf(judgeLinked(linked))];
-  const places = new Map(linked.map(({ original }, index) => [original.message.id, index]));
-  return files.map(({ answers }, position) =>
-    answers.map((answer) => {
-      const place = Number(places.get(answer.message.id));
-      const copy = answer === linked[place]?.original ? 0 : position + 1;
-      return {
-        ...(rows[place] as RequestRow),
-        session: answer.session,
-        client: answer.client,
-        copy,
-      };
-    }),
-  );
+  // An advisor's passes have rows of their own, under their request's message.
+  const rows = Map.groupBy(rowsOf(judgeLinked(linked)), ({ message }) => message);
+  const originals = new Set(linked.map(({ original }) => original));
+  return files.map(({ answers }, position) => {
+    const own: RequestRow[] = [];
+    for (const answer of answers) {
+      const { message, session, client } = answer;
+      const copy = originals.has(answer) ? 0 : position + 1;
+      for (const row of rows.get(message.id) ?? []) own.push({ ...row, session, client, copy });
+    }
+    return own;
+  });
 }
 
 export function judgeAlone(facts: SessionFacts): FileJudgement {
@@ -77,21 +76,21 @@ async function readAndJudge(
   { path, earlier }: FileToRead,
   redactor: Redactor,
 ): Promise<FileReading> {
-  const reader = new SessionReader(path, redactor);
-  let damaged = 0;
-  for await (const entries of entriesIn(path)) {
-    for (const { number, value, isCut } of entries) {
-      if (value && isSessionLine(value)) reader.add(value);
-      // A last line that is cut short is still being written.
-      else if (!isCut || number === 1) damaged += 1;
-    }
-  }
+  const session = new SessionReader(path, redactor);
+  let reader: SessionReader | LogFacts = session;
+  const { skipped } = await readFile(path, (format) => {
+    if (format === SESSION_FILE) return { read: (line) => session.add(line), end: () => {} };
+    reader = new LogFacts(path, redactor.scrubber);
+    return format.begin(reader.sink).openFile(path);
+  });
+  // A last line that is cut short is still being written.
+  const damaged = skipped.filter(({ code, number }) => code !== 'line_cut' || number === 1);
   const known = earlier && unpackFacts(earlier);
   const facts = known ? withEarlier(reader.facts(), known) : reader.facts();
   return {
     project: facts.project,
     project_name: facts.project_name,
-    damaged_lines: damaged,
+    damaged_lines: damaged.length,
     facts: packFacts(facts),
     ...judgeAlone(facts),
   };

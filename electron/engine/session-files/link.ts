@@ -14,7 +14,11 @@ export interface LinkedRequest {
 interface Message {
   original: SessionAnswer;
   latest: ApiMessage;
+  /** Those of the original. */
   lines: SessionLine[];
+  /** Whose files hold it. A forked subagent's begins with a copy of its parent's last message. */
+  agents: (string | null)[];
+  compactions: number;
 }
 
 /** What lies between a message and the one before it. */
@@ -32,6 +36,11 @@ function hasSign(message: Message | undefined, sign: Circumstance): boolean {
   return message !== undefined && message.lines.some((line) => line.sign === sign);
 }
 
+function outranks(answer: SessionAnswer, original: SessionAnswer): boolean {
+  if (answer.is_copy !== original.is_copy) return !answer.is_copy;
+  return answer.agent === null && original.agent !== null;
+}
+
 class SessionTree {
   readonly messages = new Map<string | undefined, Message>();
   readonly #lines = new Map<string | null | undefined, SessionLine>();
@@ -39,27 +48,40 @@ class SessionTree {
   readonly #answersTo = new Map<string | null, Message>();
 
   /** A copied history keeps its messages' ids, and counts once. */
-  add({ answers, lines }: SessionFacts): void {
+  addAnswers({ answers }: SessionFacts): void {
     for (const answer of answers) {
-      const known = this.messages.get(answer.message.id);
+      const { message: latest, agent } = answer;
+      const known = this.messages.get(latest.id);
       if (!known) {
-        this.messages.set(answer.message.id, {
+        this.messages.set(latest.id, {
           original: answer,
-          latest: answer.message,
+          latest,
           lines: [],
+          agents: [agent],
+          compactions: 0,
         });
         continue;
       }
-      known.latest = laterOf(known.latest, answer.message);
-      if (known.original.is_forked && !answer.is_forked) known.original = answer;
+      known.latest = laterOf(known.latest, latest);
+      known.agents.push(agent);
+      if (outranks(answer, known.original)) known.original = answer;
     }
+  }
+
+  addLines({ answers, lines }: SessionFacts): void {
+    const own = new Set(answers);
+    // A compaction is put down to the message before it, or else to the file's first.
+    let nearest = this.messages.get(answers[0]?.message.id);
     for (const line of lines) {
+      const message = this.messages.get(line.answer);
+      nearest = message ?? nearest;
+      if (message && own.has(message.original)) message.lines.push(line);
       if (this.#lines.has(line.id)) continue;
       this.#lines.set(line.id, line);
-      const message = this.messages.get(line.answer);
-      if (!message) continue;
-      message.lines.push(line);
-      this.#answersTo.set(line.parent, message);
+      if (message) this.#answersTo.set(line.parent, message);
+      // Its boundary and its summary are one compaction.
+      if (nearest && line.is_summary && !this.#lines.get(line.parent)?.is_summary)
+        nearest.compactions += 1;
     }
   }
 
@@ -82,7 +104,7 @@ class SessionTree {
       const before =
         this.messages.get(line.answer) ?? (isPastRetry ? this.#answersTo.get(id) : undefined);
       if (before && before !== message) {
-        if (before.original.agent === message.original.agent) approach.previous = before;
+        if (before.agents.includes(message.original.agent)) approach.previous = before;
         break;
       }
       if (line.said) approach.history = [{ role: 'assistant', ...line.said }];
@@ -107,7 +129,9 @@ class SessionTree {
 /** In the order in which they were sent. */
 export function linkRequests(files: SessionFacts[]): LinkedRequest[] {
   const tree = new SessionTree();
-  for (const file of files.toSorted((a, b) => a.born_at - b.born_at)) tree.add(file);
+  const oldestFirst = files.toSorted((a, b) => a.born_at - b.born_at);
+  for (const file of oldestFirst) tree.addAnswers(file);
+  for (const file of oldestFirst) tree.addLines(file);
   const approaches = [...tree.messages.values()].map((message) => tree.approachTo(message));
   if (approaches.every(({ sentAt }) => sentAt !== null))
     approaches.sort((a, b) => Number(a.sentAt) - Number(b.sentAt));
@@ -115,6 +139,8 @@ export function linkRequests(files: SessionFacts[]): LinkedRequest[] {
   const latest = new Map<string, Message>();
   /** The messages of turns that have thought so far. */
   const thinking = new Set<Message | undefined>();
+  /** The messages from a conversation's first thought on. */
+  const haveThought = new Set<Message | undefined>();
   return approaches.map((approach) => {
     const { message, history, purpose = 'prompt', signs: after } = approach;
     const { original } = message;
@@ -124,6 +150,10 @@ export function linkRequests(files: SessionFacts[]): LinkedRequest[] {
     latest.set(conversation, message);
     if (hasSign(message, 'thinking') || (purpose === 'tool_result' && thinking.has(previous)))
       thinking.add(message);
+    if (hasSign(message, 'thinking') && !haveThought.has(previous)) after.push('thinking_began');
+    if (hasSign(message, 'thinking') || haveThought.has(previous)) haveThought.add(message);
+    const { compactions } = message;
+    const gaps = compactions > 0 ? { ...original.gaps, compactions } : original.gaps;
     if (hasSign(previous, 'tool_loaded')) after.push('tool_loaded');
     if (purpose === 'prompt' && thinking.has(previous)) after.push('thinking');
     const event: EventOf<'request'> = {
@@ -133,7 +163,13 @@ export function linkRequests(files: SessionFacts[]): LinkedRequest[] {
       purpose: original.agent === null ? purpose : 'subagent',
       message: message.latest,
       replies: original.replies,
-      transcript: { follows: previous?.latest.id ?? null, history, setup: original.setup, after },
+      transcript: {
+        follows: previous?.latest.id ?? null,
+        history,
+        setup: original.setup,
+        after,
+        gaps,
+      },
     };
     return { event, original };
   });

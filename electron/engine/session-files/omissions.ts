@@ -1,11 +1,13 @@
-// What an import left out. None of it is passed over in silence.
+// What an import or an audit left out. None of it is passed over in silence.
 import { basename } from 'node:path';
 import { describeWarning, type Warning } from '#shared/messages/warnings.ts';
 import { Scrubber } from '#shared/base/scrub.ts';
 
 const LISTED = 10;
 
-type Kind = 'file_empty' | 'file_skipped' | 'file_unreadable' | 'line_damaged' | 'line_cut';
+type Kind = Extract<Warning['code'], `${'file' | 'link'}_${string}` | `line_${string}`>;
+
+const UNREAD: Kind[] = ['file_unreadable', 'file_too_large', 'link_broken'];
 
 interface Omission {
   code: Kind;
@@ -37,6 +39,12 @@ export class Omissions {
     this.#omissions.push({ code, place: this.#nameOf(path), isStray: true });
   }
 
+  /** A folder's name can be a project's, which no report holds. */
+  noteInFolder(code: Kind, path: string): void {
+    if (path.endsWith('.jsonl')) this.note(code, path);
+    else this.noteStray(code, path);
+  }
+
   warnings(): Warning[] {
     return [...Map.groupBy(this.#omissions, ({ code }) => code)].map(([code, omissions]) => {
       const named = omissions.filter(({ isStray }) => !isStray);
@@ -45,10 +53,16 @@ export class Omissions {
   }
 
   /** For the screen only. */
-  describeStrays(): string | null {
+  describeStrays(): string[] {
     const strays = this.#omissions.filter(({ isStray }) => isStray);
-    if (strays.length === 0) return null;
-    return describeWarning({ code: 'file_skipped', ...firstOf(strays), strays: 0 });
+    return [...Map.groupBy(strays, ({ code }) => code)].map(([code, alike]) =>
+      describeWarning({ code, ...firstOf(alike), strays: 0 } as Warning),
+    );
+  }
+
+  /** Whether requests may lie in what could not be read. */
+  get hasUnread(): boolean {
+    return this.#omissions.some(({ code }) => UNREAD.includes(code));
   }
 
   #nameOf(path: string): string {

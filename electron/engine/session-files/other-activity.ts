@@ -1,5 +1,6 @@
 // Checks the user's statement that the account was paused, against this machine's other requests.
 import { ALL_TIME } from '#shared/audit/audit.ts';
+import { isOtherVendors } from '#shared/base/models.ts';
 import type { OtherActivity } from '#shared/plan-usage/change.ts';
 import type { Reading } from '#shared/plan-usage/reading.ts';
 import { spendsPlan } from '#shared/run/record.ts';
@@ -9,15 +10,22 @@ import type { UsedRequest } from '../store/requests.ts';
 import { readChangedFiles, scopeOf } from './read-changed.ts';
 import { rejudge } from './rejudge.ts';
 
-/** Null if they cannot be known, which must not cost a run its result. */
-export async function requestsSince(context: Context, from: number): Promise<UsedRequest[] | null> {
+/** `isWhole` is false if there can be more. That must not cost a run its result. */
+export async function requestsSince(
+  context: Context,
+  from: number,
+): Promise<{ requests: UsedRequest[]; isWhole: boolean }> {
   const query = { paths: [], span: { ...ALL_TIME, from } };
   try {
-    await readChangedFiles(context, query, { signal: new AbortController().signal });
+    const { omissions } = await readChangedFiles(context, query, {
+      signal: new AbortController().signal,
+    });
     rejudge(context.store);
-    return context.store.requests.list(scopeOf(context, query));
+    const all = context.store.requests.list(scopeOf(context, query));
+    const requests = all.filter(({ model }) => !isOtherVendors(model));
+    return { requests, isWhole: !omissions.hasUnread };
   } catch {
-    return null;
+    return { requests: [], isWhole: false };
   }
 }
 
@@ -39,10 +47,11 @@ export async function noteLaterActivity(
   if (!spendsPlan(run)) return;
   const [start, end] = [Date.parse(run.started_at), Date.parse(run.ended_at ?? '')];
   const times = [added, ...readings.ofRun(id)].map(({ taken_at }) => Date.parse(taken_at));
-  const requests = await requestsSince(context, Math.min(start, ...times));
+  const { requests, isWhole } = await requestsSince(context, Math.min(start, ...times));
   const notices = run.notices.filter(({ code }) => code !== 'activity_unchecked');
-  if (!requests) {
-    runs.update({ ...run, notices: [...notices, { code: 'activity_unchecked' }] });
+  if (!isWhole) notices.push({ code: 'activity_unchecked' });
+  if (!isWhole && requests.length === 0) {
+    runs.update({ ...run, notices });
     return;
   }
   const isDuring = ({ at }: OtherActivity[number]): boolean => at >= start && at <= end;

@@ -1,8 +1,9 @@
 // Brings the store up to date with session files, by reading those that have changed.
-import { existsSync, statSync } from 'node:fs';
+import { lstatSync, statSync, type Stats } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import type { Span } from '#shared/audit/audit.ts';
 import { plural } from '#shared/base/figures.ts';
+import { LIMITS } from '#shared/base/limits.ts';
 import { RULES_VERSION } from '#shared/cache/rules-version.ts';
 import { LIFETIMES } from '#shared/cache/rules.ts';
 import type { PossibleWarning } from '#shared/messages/warnings.ts';
@@ -42,24 +43,45 @@ function rootsOf(context: Context, { paths }: FileQuery): string[] {
 
 export function scopeOf(context: Context, query: FileQuery): Scope {
   const places = rootsOf(context, query).map((root) => digest(root));
-  return { places, span: query.span, withLiveRuns: query.paths.length === 0 };
+  // "The last 24 hours" end now, whatever a file's clock said.
+  const { from, to } = query.span;
+  const span = { from, to: from > 0 ? Math.min(to, Date.now() + 1) : to };
+  return { places, span, withLiveRuns: query.paths.length === 0 };
 }
 
 function placesOf(path: string): string[] {
   return dirname(path) === path ? [digest(path)] : [digest(path), ...placesOf(dirname(path))];
 }
 
-function changedAmong({ store }: Context, paths: string[], since: number): ChangedFile[] {
+function statsOf(path: string, omissions: Omissions): Stats | undefined {
+  try {
+    // Claude Code may have just deleted it.
+    return statSync(path, { throwIfNoEntry: false });
+  } catch {
+    omissions.note('file_unreadable', path);
+    return undefined;
+  }
+}
+
+function changedAmong(
+  { store }: Context,
+  paths: string[],
+  since: number,
+  omissions: Omissions,
+): ChangedFile[] {
   const known = store.sessionFiles.states();
   // The console's own sessions are counted by their runs, and their files will be removed.
   const ownLabels = store.resources.labels();
   const changed: ChangedFile[] = [];
   for (const path of paths) {
     if (ownLabels.some((label) => path.includes(label))) continue;
-    // Claude Code may have just deleted it.
-    const stats = statSync(path, { throwIfNoEntry: false });
+    const stats = statsOf(path, omissions);
     // A file from before the span can still have left a cache entry that lives into it.
     if (!stats || stats.mtimeMs < since - LIFETIMES['1h']) continue;
+    if (stats.size > LIMITS.importBytes) {
+      omissions.note('file_too_large', path);
+      continue;
+    }
     const state = `${stats.size} ${stats.mtimeMs} ${RULES_VERSION}`;
     const earlier = known.get(digest(path));
     if (earlier?.state !== state) changed.push({ path, size: stats.size, state, id: earlier?.id });
@@ -83,12 +105,10 @@ function* batchesOf(files: ChangedFile[]): Generator<ChangedFile[]> {
 async function readAndSave(
   context: Context,
   files: ChangedFile[],
+  omissions: Omissions,
   { signal, onProgress }: JobControl,
-): Promise<Omissions> {
+): Promise<void> {
   const { database, sessionFiles } = context.store;
-  // A project's folder can be named after the organisation.
-  learnAccount(context);
-  const omissions = new Omissions(context.scrubber);
   const queue = batchesOf(files);
   let done = 0;
 
@@ -127,26 +147,29 @@ async function readAndSave(
   } finally {
     for (const reader of readers) reader.close();
   }
-  return omissions;
 }
 
-/** Gives what was left out. */
 export async function readChangedFiles(
   context: Context,
   query: FileQuery,
   control: JobControl,
-): Promise<PossibleWarning[]> {
+): Promise<{ warnings: PossibleWarning[]; omissions: Omissions }> {
+  // A project's folder can be named after the organisation.
+  learnAccount(context);
+  const omissions = new Omissions(context.scrubber);
   const isOwnFolder = query.paths.length === 0;
   // A machine on which Claude Code has not run yet has no such folder.
-  const found = await filesOf(
-    rootsOf(context, query).filter((root) => !isOwnFolder || existsSync(root)),
-  );
+  const isThere = (root: string): boolean =>
+    lstatSync(root, { throwIfNoEntry: false }) !== undefined;
+  const roots = rootsOf(context, query).filter((root) => !isOwnFolder || isThere(root));
+  const found = filesOf(roots, omissions);
   const paths = found
     .filter(({ path, isInFolder }) => !isInFolder || path.endsWith('.jsonl'))
     .map(({ path }) => path);
-  const changed = changedAmong(context, paths, query.span.from);
-  const unreadable =
-    changed.length > 0 ? (await readAndSave(context, changed, control)).warnings() : [];
+  const changed = changedAmong(context, paths, query.span.from, omissions);
+  if (changed.length > 0) await readAndSave(context, changed, omissions, control);
+  for (const warning of omissions.describeStrays()) control.onProgress?.({ warning });
   const count = found.length - paths.length;
-  return [...unreadable, !isOwnFolder && count > 0 && { code: 'file_skipped', count }];
+  const skipped: PossibleWarning = !isOwnFolder && count > 0 && { code: 'file_skipped', count };
+  return { warnings: [...omissions.warnings(), skipped], omissions };
 }

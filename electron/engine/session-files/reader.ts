@@ -11,9 +11,9 @@ import { blocksOfLine, isMessage, transcriptLineSchema } from '#shared/thread/tr
 import type { Circumstance } from '#shared/trace/events.ts';
 import { wireText } from '#shared/trace/keep.ts';
 import type { ApiMessage } from '#shared/trace/kept-sdk.ts';
-import { COUNTERS } from '#shared/trace/tokens.ts';
+import { COUNTERS, PROMPT_COUNTERS } from '#shared/trace/tokens.ts';
 import { digest } from '../base/digest.ts';
-import type { Redactor } from '../trace/redactor.ts';
+import { isServiceId, type Redactor } from '../trace/redactor.ts';
 import { isRpc, type JsonObject } from './entries.ts';
 import { laterOf, type SessionAnswer, type SessionFacts, type SessionLine } from './facts.ts';
 
@@ -22,13 +22,12 @@ const lineSchema = transcriptLineSchema.extend({
   version: wireText,
   effort: wireText,
   entrypoint: wireText,
+  requestId: wireText,
 });
 type Line = z.infer<typeof lineSchema>;
 
 /** Compiling takes some milliseconds, which only a command that reads a file should pay. */
 let compiledSchema: typeof lineSchema | undefined;
-
-const COMPACTIONS = ['compact_boundary', 'microcompact_boundary'];
 
 export function isSessionLine(line: JsonObject): boolean {
   return typeof line.type === 'string' && !isRpc(line);
@@ -53,6 +52,27 @@ interface OpenAnswer {
   kept: SessionLine[];
   texts: string[];
   isForked: boolean;
+  /** A question or a tool's result has come since its first line. */
+  isFollowed?: boolean;
+  /** An earlier message had the same id. */
+  isIdReused: boolean;
+}
+
+/** Some gateways give every answer the same id. */
+function isAnotherMessage(open: OpenAnswer, line: Line, raw: RawMessage): boolean {
+  if (open.raw.id !== raw.id) return true;
+  if (line.requestId && open.line.requestId) return line.requestId !== open.line.requestId;
+  const isOtherPrompt = PROMPT_COUNTERS.some(
+    (name) => raw.usage?.[name] !== open.raw.usage?.[name],
+  );
+  return isOtherPrompt && open.isFollowed === true;
+}
+
+/** Where its id may not be its own, a message goes by what it holds, which a fork's copy holds too. */
+function withUniqueId({ raw, texts, isIdReused }: OpenAnswer): RawMessage {
+  if (!isIdReused && isServiceId(String(raw.id))) return raw;
+  const counters = PROMPT_COUNTERS.map((counter) => raw.usage?.[counter]);
+  return { ...raw, id: JSON.stringify([raw.id, counters, texts[0]]) };
 }
 
 /** A client that rebuilds a history writes answers that no request stands behind. */
@@ -60,6 +80,10 @@ function isMadeUp({ version }: Line, { id, usage }: RawMessage): boolean {
   if (typeof id !== 'string') return true;
   if (COUNTERS.some((counter) => usage?.[counter])) return false;
   return !version || COUNTERS.some((counter) => usage?.[counter] === 0);
+}
+
+function listsTools(attachment: unknown): boolean {
+  return (attachment as { type?: unknown } | null | undefined)?.type === 'deferred_tools_delta';
 }
 
 function signIn(blocks: ContentBlock[]): Circumstance | undefined {
@@ -99,7 +123,9 @@ export class SessionReader {
       kind: 'other',
     };
     this.#lines.push(kept);
-    if (line.isCompactSummary || COMPACTIONS.includes(line.subtype ?? '')) kept.kind = 'compaction';
+    if (line.isCompactSummary || line.subtype === 'compact_boundary') kept.is_summary = true;
+    if (kept.is_summary || line.subtype === 'microcompact_boundary') kept.kind = 'compaction';
+    else if (line.type === 'attachment' && listsTools(raw.attachment)) kept.sign = 'tools_listed';
     else if (line.subtype === 'api_error') kept.kind = 'api_error';
     else if (!isMessage(line) || line.isMeta) return;
     else if (line.type === 'assistant') this.#readAnswer(line, kept, raw.forkedFrom !== undefined);
@@ -138,6 +164,7 @@ export class SessionReader {
   #readQuestion(line: Line, kept: SessionLine): void {
     const blocks = blocksOfLine(line);
     kept.kind = blocks.some(({ type }) => type === 'tool_result') ? 'tool_result' : 'prompt';
+    if (this.#open) this.#open.isFollowed = true;
     if (kept.kind === 'prompt' && String(blocks[0]?.text).startsWith('[Request interrupted'))
       kept.sign = 'interrupted';
   }
@@ -154,8 +181,9 @@ export class SessionReader {
     kept.kind = 'answer';
     const sign = signIn(blocks);
     if (sign) kept.sign = sign;
-    if (this.#open?.raw.id !== raw.id) this.#closeAnswer();
-    const open = (this.#open ??= { line, raw, kept: [], texts: [], isForked });
+    const isIdReused = this.#open?.raw.id === raw.id;
+    if (this.#open && isAnotherMessage(this.#open, line, raw)) this.#closeAnswer();
+    const open = (this.#open ??= { line, raw, kept: [], texts: [], isForked, isIdReused });
     open.raw = laterOf(open.raw, raw);
     open.kept.push(kept);
     if (!open.texts.includes(text)) open.texts.push(text);
@@ -164,8 +192,9 @@ export class SessionReader {
   #closeAnswer(): void {
     const open = this.#open;
     this.#open = undefined;
-    const message = open && this.#redactor.fromModel(open.raw);
-    if (!open || !message) return;
+    if (!open) return;
+    const message = this.#redactor.fromModel(withUniqueId(open));
+    if (!message) return;
     const answer = this.#answers.get(message.id) ?? this.#newAnswer(open, message);
     answer.message = laterOf(answer.message, message);
     for (const kept of open.kept) {
@@ -190,7 +219,7 @@ export class SessionReader {
     };
     if (line.version) answer.setup[RUNTIME_SETUP.version] = redactor.word(line.version);
     if (line.effort) answer.setup.effort = redactor.word(line.effort);
-    if (isForked) answer.is_forked = true;
+    if (isForked) answer.is_copy = true;
     this.#answers.set(message.id, answer);
     return answer;
   }

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { MINUTE } from '#shared/base/time.ts';
+import { cacheMinimumOf } from '#shared/cache/rules.ts';
 import { PromptCache } from './cache.ts';
 import { MessagesApi } from './messages.ts';
 import { blocksOf, requestSchema } from './prompt.ts';
@@ -120,6 +121,32 @@ test.for([
   ['the tool choice', { tool_choice: { type: 'any' } }, '800/1300'],
 ])('of 600 + 700 + 800 tokens, a change of %s gives %j', ([, change, counters]) => {
   expect(send([layered, { ...layered, ...change }])).toEqual(['2100/0', counters]);
+});
+
+test.for([
+  ['at the top level', [], '800/1300'],
+  [
+    'by a message of the conversation',
+    [{ role: 'system', content: [], output_config: { effort: 'low' } }],
+    '0/2100',
+  ],
+])('whatever the model, an effort that changes %s gives %j', ([, more, counters]) => {
+  const at = (effort) => ({
+    ...layered,
+    model: 'claude-opus-5-5',
+    messages: [...layered.messages, ...more],
+    output_config: { effort },
+  });
+  expect(send([at('low'), at('high')])).toEqual(['2100/0', counters]);
+});
+
+test.for([
+  [512, 'opus-5 fable-5 mythos-5 sonnet-5-5 haiku-5-5'],
+  [1024, 'sonnet-4-20250514 sonnet-4-5 sonnet-5 opus-4-20250514 opus-4-1 opus-4-8'],
+  [2048, 'opus-4-7 mythos-preview 3-5-haiku-20241022'],
+  [4096, 'opus-4-5-20251101 opus-4-6 haiku-4-5'],
+])('the cache minimum is %i tokens for %s', ([minimum, models]) => {
+  for (const model of models.split(' ')) expect(cacheMinimumOf(`claude-${model}`)).toBe(minimum);
 });
 
 test('an entry is written only at a mark, so an unmarked shared start is not read', () => {

@@ -20,6 +20,8 @@ export interface Asked {
   question: string;
   purpose: Purpose;
   mayThink: boolean;
+  /** The names of those that the request offers. */
+  tools: string[];
 }
 
 /** Stands in for the model. */
@@ -122,7 +124,8 @@ export class MessagesApi {
     const mayThink = request.thinking
       ? request.thinking.type !== 'disabled'
       : alwaysThinks(request.model);
-    const content = contentOf(this.#respond({ blocks, question, purpose, mayThink }));
+    const tools = request.tools.map(({ name }) => String(name));
+    const content = contentOf(this.#respond({ blocks, question, purpose, mayThink, tools }));
     const said = content.map((part) =>
       part.type === 'text'
         ? part.text

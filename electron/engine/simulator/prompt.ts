@@ -1,6 +1,6 @@
 // A Messages API request as the cache sees it: one sequence of blocks.
 import { z } from 'zod';
-import { estimateTokens, isEffortFree } from '#shared/cache/rules.ts';
+import { estimateTokens } from '#shared/cache/rules.ts';
 import { lenient } from '#shared/trace/keep.ts';
 import type { Block } from '#shared/trace/prompt.ts';
 import { digest } from '../base/digest.ts';
@@ -18,25 +18,31 @@ const contentSchema = z.union([
   z.array(partSchema),
 ]);
 
+const outputSchema = lenient(
+  z.object({ effort: z.unknown().optional(), format: z.unknown().optional() }),
+);
+
 export const requestSchema = z.object({
   model: z.string(),
   stream: z.boolean().optional(),
   metadata: lenient(z.object({ user_id: z.string() })),
   thinking: lenient(z.object({ type: z.string(), budget_tokens: z.number().optional() })),
-  output_config: lenient(
-    z.object({ effort: z.unknown().optional(), format: z.unknown().optional() }),
-  ),
+  output_config: outputSchema,
   speed: z.unknown().optional(),
   tool_choice: z.unknown().optional(),
   cache_control: markSchema,
   tools: z.array(partSchema).default([]),
   system: contentSchema.default([]),
-  messages: z.array(z.object({ role: z.string(), content: contentSchema })),
+  messages: z.array(
+    z.object({ role: z.string(), content: contentSchema, output_config: outputSchema }),
+  ),
 });
 export type MessagesRequest = z.infer<typeof requestSchema>;
 
 export interface PromptBlock extends Pick<Block, 'role' | 'kind' | 'tokens' | 'digest'> {
   text: string;
+  /** For a tool, the MCP server that offers it. */
+  server?: string;
   /** The lifetime that its cache mark asks for. */
   mark: '5m' | '1h' | null;
 }
@@ -63,6 +69,7 @@ export function toBlock(role: string, { cache_control, ...part }: Part): PromptB
     tokens: estimateTokens(text.length) + media * MEDIA_TOKENS,
     digest: digest([role, text]),
     mark: lifetimeOf(cache_control),
+    server: role === 'tool' ? /^mcp__(.+?)__/.exec(String(part.name))?.[1] : undefined,
   };
 }
 
@@ -73,13 +80,18 @@ export function settingsOf({
   thinking,
   output_config,
   tool_choice,
+  messages,
 }: MessagesRequest): Record<'tool' | 'instructions' | 'messages', object> {
+  // An effort that is set by a message of the conversation leaves all before that message cached.
+  const isEffortInMessages = messages.some(
+    (message) => message.role === 'system' && message.output_config?.effort !== undefined,
+  );
   return {
     tool: { model },
     instructions: { speed },
     messages: {
       thinking,
-      effort: isEffortFree(model) ? undefined : output_config?.effort,
+      effort: isEffortInMessages ? undefined : output_config?.effort,
       tool_choice,
     },
   };

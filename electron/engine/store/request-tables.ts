@@ -40,6 +40,10 @@ export const REQUEST_TABLES = `
     outcome TEXT NOT NULL,
     lost_tokens INTEGER,
     expired_tokens INTEGER,
+    compactions INTEGER NOT NULL,
+    unseen_tokens INTEGER NOT NULL,
+    unfinished_outputs INTEGER NOT NULL,
+    invalid_counters INTEGER NOT NULL,
     findings TEXT,
     copy INTEGER NOT NULL
   );

@@ -15,6 +15,7 @@ import { RULES_VERSION } from '#shared/cache/rules-version.ts';
 import type { Ledger } from '#shared/requests/ledger.ts';
 import { isConversation } from '#shared/requests/request.ts';
 import { spendsPlan, type RunRecord } from '#shared/run/record.ts';
+import { GAPS } from '#shared/trace/events.ts';
 import { COUNTERS } from '#shared/trace/tokens.ts';
 import type { Database, Row } from './database.ts';
 import { REQUEST_GROUP } from './request-tables.ts';
@@ -66,7 +67,7 @@ const GROUPS = `
     SELECT file, session, model, client, min(at) AS at, count(*) AS requests,
       sum(${COUNTERS.join(' + ')} IS NULL) AS incomplete,
       sum(purpose = 'subagent') AS subagent_requests, group_concat(findings) AS findings,
-      ${SUMMED.map((field) => `sum(${field}) AS ${field}`).join(', ')}
+      ${[...SUMMED, ...GAPS].map((field) => `sum(${field}) AS ${field}`).join(', ')}
     FROM used GROUP BY ${REQUEST_GROUP}
   ) AS sums LEFT JOIN session_files ON session_files.id = file
   ORDER BY at, session`;

@@ -13,6 +13,7 @@ import { toBlock, type PromptBlock } from '../simulator/prompt.ts';
 import type { SeenRequest } from '../simulator/seen-request.ts';
 import type { SimulatorListener } from '../simulator/server.ts';
 import { duplicateTokensIn } from './duplicates.ts';
+import { Questions } from './quotations.ts';
 import { Redactor } from './redactor.ts';
 import type { TraceSink } from './tap.ts';
 
@@ -20,6 +21,10 @@ import type { TraceSink } from './tap.ts';
 const CARRIAGE_RETURN = '␍';
 
 const contentSchema = z.object({ content: z.array(z.looseObject({})) }).catch({ content: [] });
+
+function textOf(blocks: PromptBlock[]): string {
+  return blocks.map(({ text }) => text).join('\n');
+}
 
 export class PromptTap implements SimulatorListener {
   /** Claude Code's, as its latest request gave it. */
@@ -30,6 +35,8 @@ export class PromptTap implements SimulatorListener {
   /** By the block's own digest, and by its number in the trace. */
   readonly #numbers = new Map<string, number>();
   readonly #texts: string[] = [];
+  /** As prompts have them, which is not always as they passed over ACP. */
+  readonly #questions = new Questions();
 
   constructor(redactor: Redactor, sink: TraceSink) {
     this.#redactor = redactor;
@@ -41,7 +48,7 @@ export class PromptTap implements SimulatorListener {
     const text = message.content.findLast((part) => part.type === 'text')?.text;
     const question = seen.blocks.findLast(({ role }) => role === 'user')?.text ?? '';
     if (text && isMainConversation(seen))
-      this.#redactor.quotations.note(question, text, this.#redactor.fingerprint(text));
+      this.#redactor.answers.note(question, text, this.#redactor.fingerprint(text));
     this.#sink.append({
       ...request,
       message: this.#redactor.fromModel(message) ?? undefined,
@@ -60,8 +67,14 @@ export class PromptTap implements SimulatorListener {
     });
   }
 
-  onLoggedRequest(connection: number, seen: SeenRequest, at: number): void {
-    this.#sink.append({ ...this.#eventFor(seen), connection }, at);
+  onLoggedRequest(connection: number, seen: SeenRequest, at: number, file: string): void {
+    const log_file = this.#redactor.fingerprint(file);
+    this.#sink.append({ ...this.#eventFor(seen), connection, log_file }, at);
+  }
+
+  onIndexed(file: string, messageId: string): void {
+    const message = this.#redactor.alias('message', messageId);
+    this.#sink.append({ type: 'indexed', log_file: this.#redactor.fingerprint(file), message });
   }
 
   onRequestWithoutBody(connection: number, facts?: Pick<RequestEvent, 'is_body_lost'>): void {
@@ -94,9 +107,7 @@ export class PromptTap implements SimulatorListener {
   #eventFor({ session, model, version, purpose, blocks, outcome }: SeenRequest): RequestEvent {
     this.runtimeVersion = version ?? this.runtimeVersion;
     const redactor = this.#redactor;
-    const isBeginning =
-      isMainConversation({ purpose }) && !blocks.some(({ role }) => role === 'assistant');
-    const fresh = isBeginning ? blocks.filter(({ digest }) => !this.#numbers.has(digest)) : [];
+    const quotes = purpose === 'prompt' ? this.#quotationIn(blocks) : undefined;
     const numbers = sectionsOf(blocks).map((section) =>
       section.map((block) => this.#numberOf(block)),
     );
@@ -106,12 +117,33 @@ export class PromptTap implements SimulatorListener {
       purpose,
       model: redactor.word(model),
       prompt: { ...outcome, chains: this.#encoder.encode(numbers) },
-      quotes: redactor.quotations.find(fresh.map(({ text }) => text).join('\n')),
+      quotes,
       duplicate_tokens: duplicateTokensIn(blocks),
     };
   }
 
-  #numberOf({ role, kind, text, tokens, digest }: PromptBlock): number {
+  /** Notes the prompt's question, and gives what a new conversation quotes of an earlier one. */
+  #quotationIn(blocks: PromptBlock[]): string | undefined {
+    const lastAnswer = blocks.findLastIndex(({ role }) => role === 'assistant');
+    const asked = blocks
+      .slice(lastAnswer + 1)
+      .filter(({ role, text }) => role === 'user' && labelOf(role, text) !== 'context');
+    const question = textOf(asked);
+    let quotes: string | undefined;
+    if (lastAnswer < 0) {
+      // A history can also be pasted into the system prompt.
+      const fresh = blocks.filter((one) => !asked.includes(one) && !this.#numbers.has(one.digest));
+      const instructions = textOf(fresh.filter(({ role }) => role === 'instructions'));
+      quotes =
+        this.#redactor.answers.find(`${textOf(fresh)}\n${question}`) ??
+        this.#questions.find(question) ??
+        this.#questions.find(instructions);
+    }
+    this.#questions.note(question, this.#redactor.fingerprint(asked.at(-1)?.text ?? ''));
+    return quotes;
+  }
+
+  #numberOf({ role, kind, text, tokens, digest, server }: PromptBlock): number {
     const known = this.#numbers.get(digest);
     if (known !== undefined) return known;
     const redactor = this.#redactor;
@@ -123,6 +155,7 @@ export class PromptTap implements SimulatorListener {
       digest: redactor.speaker === 'third_party' ? redactor.fingerprint(digest) : digest,
       fingerprint: redactor.fingerprint(text),
       label: labelOf(role, text),
+      server: server && redactor.scrubber.scrub(server),
     };
     this.#sink.append({ type: 'block', block });
     this.#numbers.set(digest, this.#texts.length);

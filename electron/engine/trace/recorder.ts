@@ -13,7 +13,7 @@ import { UNKNOWN_RUNTIME } from '#shared/base/runtime.ts';
 import type { Fact, TraceEvent } from '#shared/trace/events.ts';
 import packageJson from '../../../package.json' with { type: 'json' };
 import { faultOf, type Context } from '../context/context.ts';
-import { digest, randomId } from '../base/digest.ts';
+import { randomId } from '../base/digest.ts';
 import type { JobControl } from '../context/control.ts';
 import { Throttle } from '../base/throttle.ts';
 import { Autosave } from '../store/autosave.ts';
@@ -83,8 +83,7 @@ export class Recorder<Kind extends RunRecord = RunRecord> extends Autosave imple
     this.#context = context;
     this.#onProgress = onProgress;
     if (spendsPlan(record))
-      this.redactor.onAlias = (alias, id) =>
-        this.append({ type: 'aliased', alias, digest: digest(id) });
+      this.redactor.onAlias = (alias, digest) => this.append({ type: 'aliased', alias, digest });
   }
 
   get record(): Kind {

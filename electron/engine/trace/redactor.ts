@@ -7,13 +7,22 @@ import { keptAgentMessage, type AgentMessage } from '#shared/trace/kept-agent.ts
 import { keptClientMessage, type ClientMessage } from '#shared/trace/kept-client.ts';
 import { keptApiMessage, type ApiMessage } from '#shared/trace/kept-sdk.ts';
 import { digest, randomId } from '../base/digest.ts';
-import { Quotations } from './quotations.ts';
+import { Answers, Questions } from './quotations.ts';
 
 /** The protocol's own words. An organisation that is called "Max" must not erase the plan. */
 const VOCABULARY =
   /^(?:[A-Za-z_/]{1,40}|Claude (?:Pro|Max|Ultra)|claude-[\w.[\]-]{1,60}|\d+\.\d+\.\d+)$/;
 
 const SERVICE_MESSAGE_ID = /^msg_01[A-Za-z\d]{20,}$/;
+
+const REAL_SESSION_ID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/;
+
+type AliasKind = 'session' | 'message';
+
+/** A gateway makes ids of its own, and can give the same one to every answer. */
+export function isServiceId(messageId: string): boolean {
+  return messageId.startsWith('msg_');
+}
 
 const identitySchema = z.object({
   authStatus: z.object({ account: z.object({ email: wireText, organization: wireText }) }),
@@ -45,15 +54,18 @@ export type Speaker = 'console' | 'recording' | 'third_party';
 export class Redactor {
   readonly scrubber: Scrubber;
   readonly speaker: Speaker;
-  readonly quotations = new Quotations();
-  /** Hears of each id that gets an alias. */
-  onAlias: ((alias: string, id: string) => void) | undefined;
+  /** What was asked over ACP, and what was answered anywhere. */
+  readonly questions = new Questions();
+  readonly answers = new Answers();
+  /** Hears of each id that gets an alias, by its digest. */
+  onAlias: ((alias: string, idDigest: string) => void) | undefined;
   readonly #salt = randomId() + randomId();
   readonly #aliases = { session: new Map<string, string>(), message: new Map<string, string>() };
   /** The same few come in every message. */
   readonly #words = new Map<string, string>();
   /** Sets ids apart from those of the files before. */
   #scope = '';
+  #hasRealSession = false;
   readonly #keep: Keep = {
     word: z.string().transform((text) => this.word(text)),
     text: z.string().transform((text) => this.#text(text)),
@@ -71,20 +83,25 @@ export class Redactor {
     this.speaker = speaker;
   }
 
-  /** Logs often have made-up ids, which mean something else in each. */
-  beginFile(number: number | null): void {
-    this.#scope = number === null ? '' : `${number} `;
+  /** Logs often have made-up ids, which mean something else in each. Null keeps every id as it is. */
+  beginFile(name: string | null): void {
+    this.#scope = name === null ? '' : `${name} `;
+    this.#hasRealSession = false;
   }
 
-  alias(kind: 'session' | 'message', id: string): string {
-    const aliases = this.#aliases[kind];
+  alias(kind: AliasKind, id: string): string {
     if (kind === 'session' && this.#knownSession(id) === id) return id;
-    const key = SERVICE_MESSAGE_ID.test(id) ? id : this.#scope + id;
-    const known = aliases.get(key);
+    if (kind === 'session' && REAL_SESSION_ID.test(id)) this.#hasRealSession = true;
+    return this.aliasOfDigest(kind, this.#digestOf(kind, id));
+  }
+
+  aliasOfDigest(kind: AliasKind, idDigest: string): string {
+    const aliases = this.#aliases[kind];
+    const known = aliases.get(idDigest);
     if (known) return known;
     const alias = `${kind}-${aliases.size + 1}`;
-    aliases.set(key, alias);
-    this.onAlias?.(alias, id);
+    aliases.set(idDigest, alias);
+    this.onAlias?.(alias, idDigest);
     return alias;
   }
 
@@ -137,7 +154,17 @@ export class Redactor {
   #knownSession(id: string): string | null {
     const { session } = this.#aliases;
     const isAlias = this.speaker === 'recording' && [...session.values()].includes(id);
-    return isAlias ? id : (session.get(this.#scope + id) ?? null);
+    return isAlias ? id : (session.get(this.#digestOf('session', id)) ?? null);
+  }
+
+  /** An id that Claude Code or the service made means the same in every file. */
+  #digestOf(kind: AliasKind, id: string): string {
+    if (!this.#scope) return digest(id);
+    const isReal =
+      kind === 'session'
+        ? REAL_SESSION_ID.test(id)
+        : SERVICE_MESSAGE_ID.test(id) || (this.#hasRealSession && isServiceId(id));
+    return digest(isReal ? id : this.#scope + id);
   }
 
   #text(text: string): string {

@@ -34,8 +34,8 @@ export class Tap {
   readonly #redactor: Redactor;
   readonly #sink: TraceSink;
   readonly #omitted = new Map<string, Extract<ConnectionEvent, { type: 'omitted' }>>();
-  /** The session of each unanswered prompt or load, by the request's id. */
-  readonly #awaited = new Map<string | number, SessionKey>();
+  /** Each unanswered prompt or load, by the request's id. */
+  readonly #awaited = new Map<string | number, { session: SessionKey; isPrompt: boolean }>();
   /** Text comes in chunks, and can only be redacted as a whole. */
   readonly #answers = new Map<SessionKey, string>();
   readonly #histories = new Map<SessionKey, { role: Utterance['role']; text: string }[]>();
@@ -64,18 +64,21 @@ export class Tap {
     const session = params?.sessionId ?? null;
     const isPrompt = method === 'session/prompt';
     const question = isPrompt ? questionIn(raw) : '';
+    const { questions, answers } = this.#redactor;
     const quotes =
       isPrompt && !this.#questions.has(session)
-        ? this.#redactor.quotations.find(question)
+        ? (answers.find(question) ?? questions.find(question))
         : undefined;
     if (isPrompt) {
-      this.#release(session);
-      this.#questions.set(session, question.slice(-LIMITS.comparedCharacters));
+      this.#releaseAnswer(session);
+      this.#questions.set(session, capped(question));
+      questions.note(capped(question), params?.prompt?.findLast(({ text }) => text)?.text ?? '');
       this.#answers.set(session, '');
       this.#lastPrompted = session;
     }
     if (method === 'session/load') this.#histories.set(session, []);
-    if (id !== undefined && (isPrompt || method === 'session/load')) this.#awaited.set(id, session);
+    if (id !== undefined && (isPrompt || method === 'session/load'))
+      this.#awaited.set(id, { session, isPrompt });
     this.#add({
       type: 'sent',
       message,
@@ -95,10 +98,8 @@ export class Tap {
       const { sessionId = null, update } = message.params;
       if (update.sessionUpdate !== 'usage_update') return this.#takeChunk(sessionId, update);
     }
-    if ('id' in message && !('method' in message) && this.#awaited.has(message.id)) {
-      this.#release(this.#awaited.get(message.id) ?? null);
-      this.#awaited.delete(message.id);
-    }
+    if ('id' in message && !('method' in message))
+      this.#noteResponse(message.id, 'error' in message);
     this.#add({ type: 'received', message });
     return message;
   }
@@ -111,7 +112,10 @@ export class Tap {
   }
 
   close(fault: Fault | null, stderr = ''): void {
-    for (const session of this.#answers.keys()) this.#release(session);
+    for (const session of this.#answers.keys()) {
+      this.#releaseHistory(session);
+      this.#releaseAnswer(session);
+    }
     this.#add({
       type: 'closed',
       fault,
@@ -148,8 +152,17 @@ export class Tap {
     return null;
   }
 
-  /** Passes on what was held back. Of someone else's conversation, that is only fingerprints. */
-  #release(session: SessionKey): void {
+  #noteResponse(id: string | number, isError: boolean): void {
+    const awaited = this.#awaited.get(id);
+    if (!awaited) return;
+    this.#awaited.delete(id);
+    const { session, isPrompt } = awaited;
+    // A prompt can be sent, and fail, while the history is still being replayed.
+    if (!isPrompt || !isError) this.#releaseHistory(session);
+    if (isPrompt) this.#releaseAnswer(session);
+  }
+
+  #releaseHistory(session: SessionKey): void {
     const history = this.#histories.get(session)?.map(({ role, text }) => ({
       role,
       fingerprint: this.#redactor.fingerprint(text),
@@ -157,13 +170,16 @@ export class Tap {
     }));
     this.#histories.delete(session);
     if (history?.length) this.#add({ type: 'replayed', session, history });
+  }
 
+  /** Passes on what was held back. Of someone else's conversation, that is only a fingerprint. */
+  #releaseAnswer(session: SessionKey): void {
     const answer = this.#answers.get(session);
     if (!answer) return;
     this.#answers.set(session, '');
     if (this.#redactor.speaker === 'third_party') {
       const fingerprint = this.#redactor.fingerprint(answer);
-      this.#redactor.quotations.note(this.#questions.get(session) ?? '', answer, fingerprint);
+      this.#redactor.answers.note(this.#questions.get(session) ?? '', answer, fingerprint);
       this.#add({ type: 'answered', session, fingerprint });
     } else {
       this.#addAnswer(session, this.#redactor.scrubber.head(answer, LIMITS.answerCharacters));

@@ -21,7 +21,7 @@ export function Internals({ report }: { report: Report }): JSX.Element {
   const { data, error } = useReply('inspectRun', report.id);
   const cases = (data ?? []).map((internals, index) => ({ ...report.cases[index], ...internals }));
   const strips = cases.flatMap(({ name, prompt, diff }) =>
-    prompt ? <PromptStrip key={name} {...{ name, prompt, diff }} /> : [],
+    prompt ? <PromptStrip key={name} mode={report.mode} {...{ name, prompt, diff }} /> : [],
   );
 
   return (
@@ -29,6 +29,12 @@ export function Internals({ report }: { report: Report }): JSX.Element {
       <Problem error={report.requests.begun > 0 ? error : undefined} />
       {strips.length > 0 && (
         <Fold title="Prompts, block by block" open={arePromptsWorthALook(report)}>
+          {report.mode === 'live' && (
+            <p className="muted">
+              These colours are the simulator’s prediction for the prompts that were sent. What the
+              service read is in the table of cases.
+            </p>
+          )}
           <Legend entries={STRIP_LEGEND} />
           {strips}
         </Fold>

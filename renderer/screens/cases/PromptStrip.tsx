@@ -2,16 +2,17 @@ import type { JSX } from 'react';
 import type { BlockDiff } from '#shared/cache/block-diff.ts';
 import { plural } from '#shared/base/figures.ts';
 import { describeExtraRequests, describePrompt } from '#shared/report/describe-cases.ts';
-import type { CaseReport } from '#shared/report/schema.ts';
+import type { CaseReport, Report } from '#shared/report/schema.ts';
 import { Diff } from '../../components/Diff.tsx';
 
 interface Props {
   name: string;
+  mode: Report['mode'];
   prompt: NonNullable<CaseReport['prompt']>;
   diff?: BlockDiff | null;
 }
 
-export function PromptStrip({ name, prompt, diff }: Props): JSX.Element {
+export function PromptStrip({ name, mode, prompt, diff }: Props): JSX.Element {
   return (
     <div className="stack tight">
       <strong>{name}</strong>
@@ -24,12 +25,12 @@ export function PromptStrip({ name, prompt, diff }: Props): JSX.Element {
               .join(' ')}
             // By its root, so that a one-line block still shows beside the system prompt.
             style={{ flexGrow: Math.sqrt(characters) }}
-            title={`Block ${index}: ${role}, ${plural(characters, 'character')}, ${fate}`}
+            title={`Block ${index}: ${role}, ${plural(characters, 'character')}, ${fate} in the simulator`}
           />
         ))}
       </div>
       <small>
-        {describePrompt(prompt)}. Extra requests: {describeExtraRequests(prompt)}.
+        {describePrompt(prompt, mode)}. Extra requests: {describeExtraRequests(prompt)}.
       </small>
       {diff && <Diff diff={diff} from="the request before" to={name} />}
     </div>

@@ -120,9 +120,9 @@ test('a session file shows where the cache was lost, and what is no miss', async
     output_tokens: 7,
   });
   expect(outcome(report)).toBe(
-    '2 of 3 judged requests missed the cache, and 9,300 tokens were paid for again.',
+    '2 of 3 judged requests missed the cache, and 9,300 tokens were paid for again. Request 7 began anew within a session, as after a compaction, and was not judged. Request 8 lacked a cache counter, and was not judged.',
   );
-  expect(codes(report)).toEqual(['zeros_may_be_unreported']);
+  expect(codes(report)).toEqual(['zeros_may_be_unreported', 'compactions']);
   expect(exportReport(report, 'junit')).toContain('tests="4" failures="2" errors="0" skipped="1"');
 });
 
@@ -211,12 +211,6 @@ test.for([
 test.for([
   ['line 1: It is no line of a JP log, or', [SESSION, '{"hello":1}']],
   ['is empty', ['\n']],
-  [
-    'line 1, is nested too deeply',
-    [
-      `{"id":1,"method":"session/new","params":{"_meta":{"systemPrompt":${'['.repeat(1e5)}${']'.repeat(1e5)}}}}`,
-    ],
-  ],
 ])('%j stores nothing, not even of a good file', async ([message, files], { operator }) => {
   await expect(importing(operator, ...files)).rejects.toThrow(message);
   expect(operator.context.store.runs.list({})).toEqual([]);
@@ -316,7 +310,7 @@ test('a folder is judged, and what is left out of it is named on screen only', a
   operator.write('folder/quillfeather-divorce.pdf', 'PDF');
   const { stdout, stderr } = await operator.cli(['import', '--json', 'folder']);
   const report = JSON.parse(stdout);
-  expect(stderr).toContain('empty.jsonl; notes.md; quillfeather-divorce.pdf');
+  expect(stderr).toMatch(/Empty: empty.jsonl[^]*notes.md; quillfeather-divorce.pdf/);
   expect(report.warnings[1].message).toContain('2 files in the folder');
   expect(operator.leaks(stdout)).toEqual([]);
   expect([report.verdict, codes(report)]).toEqual([
@@ -336,8 +330,11 @@ test('the account in a model’s ARN is neither stored nor exported', async ({ o
   }
 });
 
-test('deeply nested JSON is refused, with no stack trace', async ({ operator }) => {
+test('a line that is nested too deeply is named, with no stack trace', async ({ operator }) => {
   const nested = `{"jsonrpc":"2.0","id":1,"method":"session/new","params":{"_meta":{"claudeCode":{"options":{"tools":${'['.repeat(50_000)}${']'.repeat(50_000)}}}}}}`;
-  const { exitCode, stderr } = await operator.cli(['import', operator.write('deep.jsonl', nested)]);
-  expect([exitCode, stderr]).toEqual([2, expect.stringMatching(/^error: .*nested too deeply.*$/)]);
+  const { verdict, warnings } = await importing(operator, SESSION, `${nested}\n`);
+  expect([verdict, warnings[0].message]).toEqual([
+    'passed',
+    expect.stringContaining('file 1.txt, line 1'),
+  ]);
 });

@@ -2,30 +2,30 @@
 import { basename } from 'node:path';
 import { formatCount } from '#shared/base/figures.ts';
 import { InputError, parseInput } from '#shared/base/input.ts';
+import { LIMITS } from '#shared/base/limits.ts';
 import { assess, buildReport } from '#shared/report/build.ts';
 import type { Report } from '#shared/report/schema.ts';
 import { Ledger } from '#shared/requests/ledger.ts';
 import { conversationOptionsSchema } from '#shared/run/options.ts';
 import type { ConversationRecord } from '#shared/run/record.ts';
 import type { Fact, TraceEvent } from '#shared/trace/events.ts';
-import { stopOf, type Context } from '../../context/context.ts';
+import type { Context } from '../../context/context.ts';
 import type { JobControl } from '../../context/control.ts';
 import { commonRecord } from '../../trace/recorder.ts';
 import { Redactor } from '../../trace/redactor.ts';
-import { Tap } from '../../trace/tap.ts';
-import { JP_LOG, RPC_LOG, ZED_LOG } from './acp-logs.ts';
-import { entriesIn, type JsonObject } from '../../session-files/entries.ts';
-import type { FormatReader, ImportFormat, ImportSink, LineReader } from './format.ts';
+import { TooLarge, tooLarge } from '../../session-files/entries.ts';
+import {
+  sinkFor,
+  type FormatReader,
+  type ImportFormat,
+  type LineReader,
+} from '../../session-files/format.ts';
 import { Omissions } from '../../session-files/omissions.ts';
 import { filesOf, unreadable, type ImportFile } from '../../session-files/paths.ts';
-import { SESSION_FILE } from './session-file.ts';
-import { STREAM_JSON } from './stream-json.ts';
+import { IMPORT_FORMATS, readFile } from '../../session-files/read-file.ts';
 
-const IMPORT_FORMATS = [JP_LOG, ZED_LOG, RPC_LOG, STREAM_JSON, SESSION_FILE];
 const EVENTS_PER_ROW = 500;
 const FILES_PER_PROGRESS = 200;
-/** A file whose first lines are all of no known kind is some other file. */
-const MOST_LEADING_LINES = 20;
 
 export interface ImportInput {
   paths: string[];
@@ -38,55 +38,34 @@ interface Reading {
   signal: AbortSignal;
 }
 
-/** False for a line that is damaged. */
-function takes(reader: LineReader, value: JsonObject, path: string, line: number): boolean {
-  try {
-    reader.read(value);
-    return true;
-  } catch (error) {
-    if (error instanceof RangeError)
-      throw new InputError(
-        `${basename(path)}, line ${line}, is nested too deeply. Nothing was imported.`,
-      );
-    if (error instanceof InputError) return false;
-    throw error;
-  }
-}
-
 async function importFile(
   { path, isInFolder }: ImportFile,
   { readerFor, omissions, signal }: Reading,
 ): Promise<void> {
-  let open: { format: ImportFormat; reader: LineReader } | undefined;
-  const damaged: number[] = [];
-  let cut: number | undefined;
-  const isOtherFile = (): boolean => !open && damaged.length === MOST_LEADING_LINES;
-  for await (const entries of entriesIn(path)) {
-    if (signal.aborted) throw stopOf(signal);
-    for (const { number, value, isCut } of entries) {
-      if (isOtherFile()) break;
-      const format = value && (open?.format ?? IMPORT_FORMATS.find((one) => one.matches(value)));
-      const isKnown = value && format?.matches(value);
-      if (format && isKnown) open ??= { format, reader: readerFor(format, path) };
-      if (isCut) cut = number;
-      if (!isKnown || !open || !takes(open.reader, value, path, number)) damaged.push(number);
-    }
-    if (isOtherFile()) break;
-  }
-  if (open) {
-    open.reader.end();
-    for (const number of damaged)
-      omissions.note(number === cut ? 'line_cut' : 'line_damaged', path, number);
+  const { isKnown, skipped } = await readFile(path, (format) => readerFor(format, path), signal);
+  const [first] = skipped;
+  if (isKnown) {
+    for (const { code, number } of skipped) omissions.note(code, path, number);
   } else if (isInFolder) {
-    omissions.noteStray(damaged.length === 0 ? 'file_empty' : 'file_skipped', path);
-  } else if (damaged.length === 0) {
+    omissions.noteStray(first ? 'file_skipped' : 'file_empty', path);
+  } else if (!first) {
     omissions.note('file_empty', path);
+  } else if (first.code === 'line_too_long') {
+    throw tooLarge(`${basename(path)}, line ${first.number},`, LIMITS.importLineBytes);
   } else {
     const kinds = IMPORT_FORMATS.map(({ name }) => name).join(', or of ');
     throw new InputError(
-      `${basename(path)}, line ${damaged[0]}: It is no line of ${kinds}, as JSON in UTF-8. Nothing was imported.`,
+      `${basename(path)}, line ${first.number}: It is no line of ${kinds}, as JSON in UTF-8. Nothing was imported.`,
     );
   }
+}
+
+/** A file that was named has to be read. One that only lies in a folder is left out, and named. */
+function giveUpOn({ path, isInFolder }: ImportFile, error: unknown, omissions: Omissions): void {
+  const isOfSystem = error instanceof Error && 'syscall' in error;
+  if (isInFolder && isOfSystem) omissions.noteInFolder('file_unreadable', path);
+  else if (isInFolder && error instanceof TooLarge) omissions.noteInFolder('file_too_large', path);
+  else throw isOfSystem ? unreadable(path, error) : error;
 }
 
 export async function importFiles(
@@ -94,7 +73,8 @@ export async function importFiles(
   { paths, minReuse }: ImportInput,
   { signal, onProgress }: JobControl,
 ): Promise<Report> {
-  const files = await filesOf(paths);
+  const omissions = new Omissions(scrubber);
+  const files = filesOf(paths, omissions);
   const options = parseInput(
     conversationOptionsSchema,
     { mode: 'imported', min_reuse: minReuse },
@@ -107,17 +87,13 @@ export async function importFiles(
   const events: TraceEvent[] = [];
   const ledger = new Ledger();
   const redactor = new Redactor(scrubber, 'third_party');
-  const append = (fact: Fact, at: number | null = null): void => {
+  const append = (fact: Fact, at: number | null): void => {
     const event = { ...fact, at };
     ledger.add(event);
     if (events.push(event) === EVENTS_PER_ROW) rows.push(JSON.stringify(events.splice(0)));
   };
   let file = 0;
-  const sink: ImportSink = {
-    redactor,
-    append,
-    openConnection: () => new Tap(ledger.connections.length, redactor, { append }, { file }),
-  };
+  const sink = sinkFor(ledger, redactor, append, () => file);
 
   const readers = new Map<ImportFormat, FormatReader>();
   function readerFor(format: ImportFormat, path: string): LineReader {
@@ -125,24 +101,22 @@ export async function importFiles(
     readers.set(format, reader);
     return reader.openFile(path);
   }
-  const omissions = new Omissions(scrubber);
   for (const one of files) {
-    redactor.beginFile((file += 1));
+    file += 1;
+    redactor.beginFile(String(file));
     if (file % FILES_PER_PROGRESS === 0)
       onProgress?.({
         activity: `Reading file ${formatCount(file)} of ${formatCount(files.length)}`,
       });
-    await importFile(one, { readerFor, omissions, signal }).catch((error: unknown) => {
-      throw error instanceof Error && 'syscall' in error ? unreadable(one.path, error) : error;
-    });
+    await importFile(one, { readerFor, omissions, signal }).catch((error: unknown) =>
+      giveUpOn(one, error, omissions),
+    );
   }
+  for (const warning of omissions.describeStrays()) onProgress?.({ warning });
   if (readers.size === 0)
     throw new InputError(
       `${paths.map((path) => basename(path)).join(', ')} is empty, or holds no conversation.`,
     );
-
-  const strays = omissions.describeStrays();
-  if (strays) onProgress?.({ warning: strays });
 
   const versions = [...readers.values()].map(({ finish }) => finish?.());
   const { connections } = ledger;

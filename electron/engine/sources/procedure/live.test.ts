@@ -6,6 +6,7 @@ import { ACCOUNT, TOKEN } from '#fixtures/identity.ts';
 import { ADAPTER } from '#fixtures/operator.ts';
 import { test } from '#fixtures/test.ts';
 import { shellWord } from '#shared/base/commands.ts';
+import { promptLines } from '#shared/report/describe-cases.ts';
 import { exportReport } from '#shared/report/export.ts';
 import { FORMATS } from '#shared/report/formats.ts';
 import { check } from '../../jobs/check.ts';
@@ -170,4 +171,13 @@ test('a check spends nothing, and shows an unknown answer as unknown', async ({ 
   });
   expect(operator.standIn.requests).toEqual([]);
   expect(await operator.leftovers()).toEqual([]);
+});
+
+test('a live report never passes off the simulator’s cache as the service’s', async ({
+  operator,
+}) => {
+  const error = { status: 429, type: 'rate_limit_error', message: 'Slow down' };
+  operator.standIn.reply = (_, index) => (index === 1 ? { error } : undefined);
+  const lines = promptLines(await operator.run());
+  expect(lines[1]).toMatch(/\d+ blocks, of which the simulator predicts \d+ to be read/);
 });

@@ -1,7 +1,7 @@
 // Each known cause is brought about on the real runtime, and its remedy is shown to end it.
 import { join } from 'node:path';
 import { expect } from 'vitest';
-import { ROOT, realAgent } from '#fixtures/operator.ts';
+import { REBUILDER, ROOT, realAgent } from '#fixtures/operator.ts';
 import { test } from '#fixtures/test.ts';
 import { causeNamed } from '#fixtures/runs.ts';
 
@@ -96,3 +96,53 @@ test.for([
     expect(operator.leaks()).toEqual([]);
   },
 );
+
+const causesOf = ({ report }) => report.findings.map(({ kind, message }) => `${kind}: ${message}`);
+
+test('a hook whose context is dropped on resume is named', async ({ operator }) => {
+  const hookSpecificOutput = {
+    hookEventName: 'PreToolUse',
+    additionalContext: 'Jars are in grams.',
+  };
+  const command = `echo '${JSON.stringify({ hookSpecificOutput })}'`;
+  const settings = {
+    hooks: { PreToolUse: [{ matcher: 'Read', hooks: [{ type: 'command', command }] }] },
+  };
+  operator.write('project/.claude/settings.json', settings);
+  operator.write('project/notes.txt', 'Quince');
+  operator.write('replies.json', READS);
+  const habits = JSON.stringify({ ...resumed, queries: 2, options: [{ tools: ['Read'] }] });
+  const flags = ['watch', '--json', '--replies=../replies.json', '--', 'node', REBUILDER, habits];
+  const { stdout } = await operator.cli(flags, '', 'project');
+  expect(causesOf({ report: JSON.parse(stdout) })).toEqual([
+    expect.stringMatching(/^miss: .*hook.*“PreToolUse:Read”/),
+  ]);
+});
+
+test('an MCP server whose tools come late is named', async ({ operator }) => {
+  const watched = await operator.watch({
+    ...resumed,
+    queries: 2,
+    options: [serving(), serving('jam')],
+  });
+  expect(causesOf(watched)).toEqual([expect.stringMatching(/^miss: An MCP server.*“pantry”/)]);
+});
+
+test('a new effort is a miss unless Claude Code sends it as a message', async ({ operator }) => {
+  const options = ['low', 'high'].map((effort) => ({ model: 'claude-opus-5-5', effort }));
+  const client = { ...resumed, queries: 2, options };
+  expect((await operator.watch(client)).report.findings).toMatchObject([
+    { cause: 'settings_changed' },
+  ]);
+  expect((await operator.watch(client, ...NEWER)).report.verdict).toBe('passed');
+});
+
+test('a system prompt that changes on resume and never reaches the model is a finding', async ({
+  operator,
+}) => {
+  const watched = await operator.watch({ ...resumed, queries: 2, mistake: 'clock' }, ...NEWER);
+  expect([watched.report.verdict, causesOf(watched)]).toEqual([
+    'passed',
+    [expect.stringMatching(/^ignored: /)],
+  ]);
+});

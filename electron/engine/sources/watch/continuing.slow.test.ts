@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { expect } from 'vitest';
 import { ADAPTERS } from '#fixtures/operator.ts';
 import { test } from '#fixtures/test.ts';
+import { outcome } from '#shared/report/describe.ts';
 
 test('two conversations side by side, with the same questions, are not mixed up', async ({
   operator,
@@ -80,6 +81,39 @@ test('/clear begins a conversation, and fails nothing', async ({ operator }) => 
   });
   expect(report.model_requests.map(({ continues }) => continues)).toEqual([null, 0, null, 2]);
   expect(report.verdict).toBe('passed');
+});
+
+test('each compaction begins anew, and the verdict says so', async ({ operator }) => {
+  const questions = [
+    'Where is it?',
+    'Sure?',
+    '/compact',
+    'And the tea?',
+    'Sure?',
+    '/compact',
+    'Why?',
+    'Sure?',
+  ];
+  const { report } = await operator.watch({ queries: 1, questions });
+  expect(report.verdict).toBe('passed');
+  expect(outcome(report)).toContain('Requests 4, 7 began anew within a session');
+});
+
+test('a turn that Claude Code starts after a background task is continued like any other', async ({
+  operator,
+}) => {
+  const input = {
+    description: 'Look',
+    prompt: 'Look around',
+    subagent_type: 'general-purpose',
+    run_in_background: true,
+  };
+  operator.write('replies.json', [{ tool: 'Agent', input }]);
+  const client = { queries: 1, questions: 2, pauseMs: 8000, options: [{ tools: ['Agent'] }] };
+  const { report } = await operator.watch(client, '--replies=replies.json');
+  const main = report.model_requests.filter(({ purpose }) => purpose !== 'subagent');
+  const [background, last] = main.slice(-2);
+  expect([report.verdict, report.model_requests[last.continues]]).toEqual(['passed', background]);
 });
 
 test.for(ADAPTERS)(

@@ -78,6 +78,27 @@ describe.for(ADAPTERS)('on %s', ([version, adapter]) => {
     ]).toEqual(['passed', true]);
   });
 
+  test('parallel subagents keep their own counters', async ({ operator }) => {
+    const calls = [1000, 1700, 2700].map((words) => ({
+      tool: 'Agent',
+      input: { ...agent(false).input, prompt: `Look. ${'jam '.repeat(words)}` },
+    }));
+    answering(operator, [{ calls }]);
+    const main = operator.standIn.respond;
+    operator.standIn.respond = (asked) =>
+      asked.purpose === 'subagent' && asked.question.startsWith('Look.') ? READ : main(asked);
+    // The answers come in another order than their requests.
+    operator.standIn.reply = (_, index) => ({ delayMs: 900 - (index % 3) * 400 });
+    const { report } = await operator.watch(WITH_TOOLS, ...LIVE, '--max-requests=30');
+    const outcomes = report.model_requests
+      .filter(({ purpose }) => purpose === 'subagent')
+      .map((one) => one.unjudged_because ?? one.outcome);
+    expect([report.verdict, outcomes.toSorted()]).toEqual([
+      'passed',
+      ['first', 'first', 'first', 'hit', 'hit', 'hit'],
+    ]);
+  });
+
   test('prompts that are queued list only the requests that left', async ({ operator }) => {
     operator.standIn.reply = () => ({ delayMs: 500 });
     const { report } = await operator.watch(

@@ -1,27 +1,57 @@
 // What the simulator answers a watched client.
+import type { Fault } from '#shared/messages/fault.ts';
 import type { ScriptedReply } from '#shared/run/replies.ts';
 import type { Purpose } from '#shared/trace/events.ts';
-import type { Responder } from '../../simulator/messages.ts';
+import { labelOf } from '#shared/trace/prompt.ts';
+import { randomId } from '../../base/digest.ts';
+import type { Asked, Responder } from '../../simulator/messages.ts';
 
 /** Each has the form that the runtime expects, or it would ask again. */
 const ASIDES: Partial<Record<Purpose, string>> = {
   title: '{"title":"A rehearsal"}',
   suggestion: 'Go on',
   subagent: 'Done.',
-  other: '<summary>The conversation so far was a rehearsal.</summary>',
 };
 
+/** It matches REPLY_MARK. */
+function newMark(): string {
+  return `zq${randomId()}`;
+}
+
+function toolFault({ tool, calls = [] }: ScriptedReply, { tools, blocks }: Asked): Fault | null {
+  // Tools that wait for a search are only listed, one on each line of Claude Code's context.
+  const isListed = (name: string): boolean =>
+    blocks.some(
+      ({ role, text }) => labelOf(role, text) === 'context' && text.split('\n').includes(name),
+    );
+  const called = tool ? [tool] : calls.map((call) => call.tool);
+  const missing = called.find((name) => !tools.includes(name) && !isListed(name));
+  if (missing === undefined) return null;
+  return {
+    code: 'tool_not_offered',
+    detail: `It calls ${missing}. The tools are: ${tools.join(', ') || 'none'}`,
+  };
+}
+
 /** Takes the conversation's replies off the front of `replies`, and numbers its own after them. */
-export function watchResponder(replies: ScriptedReply[]): Responder {
+export function watchResponder(
+  replies: ScriptedReply[],
+  onFault?: (fault: Fault) => void,
+): Responder {
   let count = 0;
-  return ({ purpose, mayThink }) => {
+  return (asked) => {
+    const { purpose, mayThink } = asked;
+    if (purpose === 'other')
+      return { text: `<summary>The conversation so far was a rehearsal (${newMark()}).</summary>` };
     const aside = ASIDES[purpose];
     if (aside) return { text: aside };
     count += 1;
-    // No two are alike, so a rebuilt history shows which conversation it belongs to.
-    const text = `This is reply ${count} of a rehearsal.`;
-    return (
-      replies.shift() ?? { thinking: mayThink ? `This is thought ${count}.` : undefined, text }
-    );
+    const scripted = replies.shift();
+    const fault = scripted && toolFault(scripted, asked);
+    if (fault) onFault?.(fault);
+    else if (scripted) return scripted;
+    // The mark comes first, so that a history shows whose it is even when it is cut short.
+    const text = `(${newMark()}) This is reply ${count} of a rehearsal.`;
+    return { thinking: mayThink ? `This is thought ${count}.` : undefined, text };
   };
 }

@@ -24,7 +24,7 @@ test('a client that rebuilds its history fails, is told why, and passes with the
   const failed = operator.context.store.runs.report('last');
   expect([exitCode, outcomes(failed)]).toEqual([1, ['unjudged', 'miss', 'miss']]);
   expect(stdout).toMatch(
-    /^This is reply 1[^]*2 of 2 judged requests missed the cache, and [\d,]+ tokens were paid for again\./,
+    /^\(zq\w{8}\) This is reply 1[^]*2 of 2 judged requests missed the cache, and [\d,]+ tokens were paid for again\./,
   );
   expect(stdout).toContain('[-system: <total_tokens>');
   expect(failed).toMatchObject({ kind: 'watch', client: { name: 'rebuilder', exit_code: 0 } });
@@ -190,4 +190,15 @@ test('live, overage stops the next prompt, and a key in the client’s environme
   expect([exitCode, report.reason.code]).toEqual([4, 'overage_possible']);
   expect(operator.standIn.requests).toHaveLength(1);
   expect(JSON.stringify(operator.standIn.requests)).not.toContain(TOKEN);
+});
+
+test('a scripted tool that was not offered ends the watch, and the offered ones are listed', async ({
+  operator,
+}) => {
+  operator.write('replies.json', [{ tool: 'Raed', input: {} }]);
+  const client = { options: [{ tools: ['Read', 'Write'] }] };
+  const { report, exitCode } = await operator.watch(client, '--replies=replies.json');
+  expect([exitCode, report.reason.code]).toEqual([4, 'tool_not_offered']);
+  expect(report.reason.message).toContain('It calls Raed. The tools are: Read, Write.');
+  expect(report.model_requests).toHaveLength(1);
 });

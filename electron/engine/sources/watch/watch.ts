@@ -156,7 +156,9 @@ export async function watch(
   const use = {
     mode,
     adapter,
-    respond: watchResponder(replies),
+    respond: watchResponder(replies, ({ code, detail = '' }) =>
+      cancelled.abort(new Stop(code, scrubber.scrub(detail))),
+    ),
     limit: options.max_requests ?? Infinity,
     control,
   };

@@ -1,17 +1,19 @@
 // What `claude -p --output-format stream-json` prints: the raw messages that an adapter passes on.
-import type { ImportFormat } from './format.ts';
+import type { ImportFormat } from '../format.ts';
 
 export const STREAM_JSON: ImportFormat = {
   name: 'Claude Code’s stream-json',
   matches: (line) => typeof line.type === 'string' && typeof line.session_id === 'string',
   begin: (sink) => ({
     openFile() {
-      const tap = sink.openConnection();
+      let at: number | null = null;
+      const tap = sink.openConnection(() => at);
       /** The sessions whose turn has not ended. The stream shows no prompts, only their results. */
       const asking = new Set<unknown>();
       return {
         read(message) {
           const { type, session_id: sessionId, stop_reason } = message;
+          at = Date.parse(String(message.timestamp)) || null;
           const isOfTurn =
             type === 'system'
               ? message.subtype === 'init'

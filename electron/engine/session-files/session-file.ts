@@ -1,8 +1,8 @@
 // Claude Code's session files, which are linked with each other once all have been read.
 import { RUNTIME_SETUP } from '#shared/requests/setup.ts';
-import type { SessionFacts } from '../../session-files/facts.ts';
-import { linkRequests } from '../../session-files/link.ts';
-import { SessionReader, isSessionLine } from '../../session-files/reader.ts';
+import type { SessionFacts } from './facts.ts';
+import { linkRequests } from './link.ts';
+import { SessionReader, isSessionLine } from './reader.ts';
 import type { ImportFormat } from './format.ts';
 
 export const SESSION_FILE: ImportFormat = {
@@ -21,7 +21,10 @@ export const SESSION_FILE: ImportFormat = {
       finish() {
         let version: string | undefined;
         for (const { event, original } of linkRequests(files.splice(0))) {
-          append({ ...event, session: redactor.alias('session', original.session) }, event.at);
+          append(
+            { ...event, session: redactor.aliasOfDigest('session', original.session) },
+            event.at,
+          );
           version = original.setup[RUNTIME_SETUP.version] ?? version;
         }
         return version;

@@ -1,9 +1,9 @@
 // Files of ACP messages: JP's logs, and plain ones such as acpx prints.
 import { z } from 'zod';
 import { parseInput } from '#shared/base/input.ts';
-import { isRpc } from '../../session-files/entries.ts';
+import { isRpc } from '../entries.ts';
 import type { Tap } from '../../trace/tap.ts';
-import type { ImportFormat } from './format.ts';
+import type { ImportFormat } from '../format.ts';
 
 const AGENT_METHOD =
   /^(?:session\/(?:update|request_permission)$|fs\/|terminal\/|elicitation\/|_claude\/|_auth\/)/;
