@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { expect } from 'vitest';
 import { ADAPTERS } from '#fixtures/operator.ts';
 import { test } from '#fixtures/test.ts';
-import { outcome } from '#shared/report/describe.ts';
+import { outcome as verdictSentence } from '#shared/report/describe.ts';
 
 test('two conversations side by side, with the same questions, are not mixed up', async ({
   operator,
@@ -96,7 +96,7 @@ test('each compaction begins anew, and the verdict says so', async ({ operator }
   ];
   const { report } = await operator.watch({ queries: 1, questions });
   expect(report.verdict).toBe('passed');
-  expect(outcome(report)).toContain('Requests 4, 7 began anew within a session');
+  expect(verdictSentence(report)).toContain('Requests 4, 7 began anew within a session');
 });
 
 test('a turn that Claude Code starts after a background task is continued like any other', async ({
