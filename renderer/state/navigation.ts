@@ -62,7 +62,11 @@ export async function openRun(id: string, step: ResultStep): Promise<void> {
 export async function importConversations(): Promise<void> {
   try {
     const id = await ask('importFiles', undefined);
-    if (id) await openRun(id, 'report');
+    if (!id) return;
+    // It names the files that were left out, which the report only counts.
+    const { warning } = current();
+    await openRun(id, 'report');
+    update({ warning });
   } catch (error) {
     update({ warning: messageOf(error) });
   }

@@ -9,7 +9,7 @@ import {
   type PossibleWarning,
   type Warning,
 } from '../messages/warnings.ts';
-import { GAPS, type Gaps } from '../trace/events.ts';
+import { GAPS, NO_GAPS, type Gaps } from '../trace/events.ts';
 import { COUNTERS } from '../trace/tokens.ts';
 import { CLIENT_KINDS, rowsOf, type RequestRow } from './rows.ts';
 import type { SessionTally, Summary, Tally } from './schema.ts';
@@ -65,12 +65,7 @@ export class Auditor {
   readonly #projects = new Map<string, NamedTally>();
   readonly #models = new Map<string, NamedTally>();
   readonly #otherModels = new Map<string, NamedTally>();
-  readonly #gaps: Gaps = {
-    compactions: 0,
-    unseen_tokens: 0,
-    unfinished_outputs: 0,
-    invalid_counters: 0,
-  };
+  readonly #gaps: Gaps = { ...NO_GAPS };
   readonly #clients = new Map<string, NamedTally>();
   readonly #sessions = new Map<string, SessionTally>();
   readonly #projectNames: Record<string, string> = {};

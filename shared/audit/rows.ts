@@ -2,7 +2,7 @@
 import { partsOf } from '../cache/findings.ts';
 import type { JudgedRequest } from '../cache/judge.ts';
 import type { ModelRequest } from '../requests/request.ts';
-import { GAPS, type Gaps, type Purpose } from '../trace/events.ts';
+import { GAPS, NO_GAPS, type Gaps, type Purpose } from '../trace/events.ts';
 import type { Count, Tokens } from '../trace/tokens.ts';
 import { SUMMED } from './tally.ts';
 
@@ -55,14 +55,9 @@ export function cellsOf(row: RequestRow): Cells {
 }
 
 export function gapsOf({ gaps, usage, is_turn_total }: ModelRequest): Gaps {
-  const isUnfinished = usage.stop_reason === null && usage.output_tokens !== null && !is_turn_total;
-  return {
-    compactions: 0,
-    unseen_tokens: 0,
-    unfinished_outputs: isUnfinished ? 1 : 0,
-    invalid_counters: 0,
-    ...gaps,
-  };
+  if (is_turn_total) return { ...NO_GAPS, turn_totals: 1 };
+  const isUnfinished = usage.stop_reason === null && usage.output_tokens !== null;
+  return { ...NO_GAPS, unfinished_outputs: isUnfinished ? 1 : 0, ...gaps };
 }
 
 function lostByFault({ outcome, lost, expired }: JudgedRequest): Count {
@@ -75,7 +70,6 @@ export function* rowsOf(judged: JudgedRequest[]): Generator<RequestRow> {
   const parts = partsOf(judged);
   for (const [index, one] of judged.entries()) {
     const { message, session, at, purpose, usage } = one.request;
-    const gaps = gapsOf(one.request);
     yield {
       message,
       session,
@@ -87,15 +81,12 @@ export function* rowsOf(judged: JudgedRequest[]): Generator<RequestRow> {
       cache_creation_input_tokens: usage.cache_creation_input_tokens,
       cache_read_input_tokens: usage.cache_read_input_tokens,
       output_tokens: usage.output_tokens,
-      compactions: gaps.compactions,
-      unseen_tokens: gaps.unseen_tokens,
-      unfinished_outputs: gaps.unfinished_outputs,
-      invalid_counters: gaps.invalid_counters,
       outcome: one.outcome,
       lost_tokens: lostByFault(one),
       expired_tokens: one.lost === null ? null : one.expired,
       findings: parts[index]?.length ? JSON.stringify(parts[index]) : null,
       copy: 0,
+      ...gapsOf(one.request),
     };
   }
 }

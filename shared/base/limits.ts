@@ -20,8 +20,9 @@ export const LIMITS = {
   importBytes: 1024 * MIB,
   importLineBytes: 32 * MIB,
   importArrayBytes: 128 * MIB,
-  /** Of tokens, in one request or in a session's running total. */
-  counter: 10_000_000_000,
+  /** Of tokens: in one request, and in the total of a turn or a session. */
+  counter: 100_000_000,
+  total: 100_000_000_000,
   /** Of a rebuilt history, this much of the end is used to find what it continues. */
   historyMessages: 40,
   historyBlocks: 200,

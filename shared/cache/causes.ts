@@ -229,7 +229,7 @@ const CAUSES = {
   history: ['history_changed', 'An earlier message changed.', 'Only ever append to the history.'],
   shortened: [
     'history_changed',
-    'The prompt was shorter than what had been cached, so something was removed from the history.',
+    'The prompt was shorter than what had been cached, so something was removed from the history, or else from the tools or the system prompt.',
     'Only ever append to the history. A rewind, or Claude Code clearing old tool results, also does this.',
   ],
   past_the_start: [

@@ -2,7 +2,13 @@
 // structure of its file, else by its session and what the adapter replayed.
 import { unique } from '../base/collections.ts';
 import type { Connection } from '../requests/connection.ts';
-import { isConversation, isOnClaude, lastWordsIn, type ModelRequest } from '../requests/request.ts';
+import {
+  isConversation,
+  isMainConversation,
+  isOnClaude,
+  lastWordsIn,
+  type ModelRequest,
+} from '../requests/request.ts';
 import { OPTIONS, changesIn } from '../requests/setup.ts';
 import type { Block } from '../trace/prompt.ts';
 import { PROMPT_COUNTERS } from '../trace/tokens.ts';
@@ -161,23 +167,32 @@ function hasCounters({ usage, is_turn_total }: ModelRequest): boolean {
   return !is_turn_total && PROMPT_COUNTERS.some((counter) => usage[counter] !== null);
 }
 
+function isJudgeable(request: ModelRequest): boolean {
+  return isConversation(request) && isOnClaude(request);
+}
+
 function isStated({ transcript }: ModelRequest): boolean {
   return transcript !== undefined && !transcript.history;
 }
 
 export function predecessorsOf(requests: ModelRequest[], connections: Connection[]): Predecessors {
   const predecessors: Predecessors = new Map();
-  const own = requests.filter((one) => isConversation(one) && isOnClaude(one));
+  const own = requests.filter(isJudgeable);
   const byMessage = new Map(own.map((request) => [request.message, request]));
   const pasts = new Map<string, Past>();
   const files = new Map<string | null, number | null>();
   // Session files mostly name what each request follows, and then no past has to be searched.
   const isAllStated = own.every(isStated);
-  for (const request of own.filter(hasCounters)) {
-    const { transcript, origin, purpose, resends } = request;
+  /** The sessions whose latest request was a compaction. */
+  const compacted = new Set<string | null>();
+  for (const request of requests) {
+    const { transcript, origin, purpose, resends, session } = request;
+    if (request.is_compaction) compacted.add(session);
+    if (!isJudgeable(request) || !hasCounters(request)) continue;
+    const beginsAnew = isMainConversation(request) && compacted.delete(session);
     // A conversation only goes on in another file under its session's real id.
-    const file = files.get(request.session) ?? connections[origin?.connection ?? -1]?.file ?? null;
-    files.set(request.session, file);
+    const file = files.get(session) ?? connections[origin?.connection ?? -1]?.file ?? null;
+    files.set(session, file);
     const scope = `${file} ${purpose === 'subagent'}`;
     const past = pasts.get(scope) ?? new Past(predecessors);
     pasts.set(scope, past);
@@ -186,7 +201,8 @@ export function predecessorsOf(requests: ModelRequest[], connections: Connection
       : past.predecessorOf(request);
     // A resend reads what its first try wrote, which shows nothing about the conversation.
     const isSecondTry = resends && hasCounters(resends);
-    if (previous && previous !== request && !isSecondTry) predecessors.set(request, previous);
+    if (previous && previous !== request && !isSecondTry && !beginsAnew)
+      predecessors.set(request, previous);
     if (!isAllStated) past.add(request);
   }
   return predecessors;

@@ -137,6 +137,8 @@ const WARNINGS = {
     `The prompt totals differ between cases (${totals.map(formatCount).join(', ')} tokens), so the prompts were not identical.`,
   turns_failed: ({ count, errors }: Counted & { errors: string[] }) =>
     `${plural(count, 'prompt')} ended in an error: ${errors.map((error) => `“${error}”`).join('; ')}.`,
+  requests_retried: ({ statuses }: { statuses: number[] }) =>
+    `The service answered with HTTP ${statuses.join(', ')}, and Claude Code tried again.`,
   turn_totals:
     'Without raw SDK messages, the counters are each turn’s totals. They can sum several requests, give 0 for a missing counter, and are not judged.',
   counter_invalid: ({ names }: Named) =>
@@ -156,9 +158,9 @@ const WARNINGS = {
   unfinished_outputs: ({ count }: Counted) =>
     `The output can be too low: ${plural(count, 'answer')} had no stop reason, and so may have only the count that Claude Code got as the answer began.`,
   invalid_counters: ({ count }: Counted) =>
-    `${plural(count, 'request')} had a counter that is negative, absurdly large or no whole number. It is left unreported.`,
+    `${plural(count, 'request')} had a counter that is negative, absurdly large or no whole number. Such a counter is treated as unreported.`,
   other_vendor: ({ names }: Named) =>
-    `Not counted or judged, as they are not Claude and use none of your plan: ${truncate(names.join(', '), 500)}.`,
+    `Not counted or judged, as these are not names of Claude’s models, and so are taken for no use of your plan: ${truncate(names.join(', '), 500)}.`,
   file_empty: (facts: LeftOut) => leftOut('Empty', facts),
   file_skipped: (facts: LeftOut | Counted) =>
     'count' in facts

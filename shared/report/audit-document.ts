@@ -18,7 +18,7 @@ import {
 } from '../document/blocks.ts';
 import { renderMarkdown } from '../document/markdown.ts';
 import { linkCell, type Cell } from '../document/table.ts';
-import { COUNTERS, COUNTER_LABELS } from '../trace/tokens.ts';
+import { COUNTERS, COUNTER_LABELS, type Count } from '../trace/tokens.ts';
 import { describeCause, describeCost } from './describe-findings.ts';
 
 interface AuditOptions {
@@ -47,6 +47,11 @@ function tallyFigures(tally: Tally): string[] {
   ];
 }
 
+function describeLoss(lost: Count): string {
+  if (lost === null) return 'None could be judged.';
+  return lost === 0 ? 'No judged request missed.' : `Misses paid again for ${formatCount(lost)}.`;
+}
+
 export function describeTotals({ totals, since }: Summary & Partial<Audit>): string {
   const { requests, incomplete, lost_tokens: lost, expired_tokens: expired } = totals;
   const { cache_creation_input_tokens: written, cache_read_input_tokens: read } = totals;
@@ -54,7 +59,7 @@ export function describeTotals({ totals, since }: Summary & Partial<Audit>): str
   if (requests === 0) return `No request was found${span}.`;
   return [
     `${plural(requests, 'request')}${span} wrote ${written === null ? 'an unreported number of' : formatCount(written)} tokens to the cache and read ${read === null ? 'an unreported number' : formatCount(read)}.`,
-    lost === null ? 'None could be judged.' : `Misses paid again for ${formatCount(lost)}.`,
+    describeLoss(lost),
     Boolean(expired) && `Another ${formatCount(expired)} expired in pauses.`,
     incomplete > 0 && `${plural(incomplete, 'request')} left a counter unreported.`,
   ]

@@ -139,6 +139,8 @@ export function buildReport(
       ...warningsOf(record, ledger, readings),
       ...warnings,
       ...(summary?.warnings ?? []),
+      record.kind === 'watch' &&
+        ledger.requests.some(({ is_turn_total }) => is_turn_total) && { code: 'turn_totals' },
       hasEarlierRule && { code: 'earlier_rule', verdict: verdictOf(today.fault) },
     ]),
     plan_usage: {

@@ -81,14 +81,16 @@ function shortened({ message }: TurnError): string {
 }
 
 function conversationWarnings(fault: Fault | null, ledger: Ledger): PossibleWarning[] {
-  const { stop, requests } = ledger;
+  const { stop } = ledger;
   const turns = ledger.sessions.flatMap((session) => session.turns);
   const failures = turns.map(({ error }) => error).filter((error) => error !== null);
+  const statuses = unique(turns.flatMap(({ retry_statuses }) => retry_statuses));
+  const retried = statuses.filter((status) => typeof status === 'number');
   const errors = unique(failures.map(shortened)).slice(0, LISTED_ERRORS);
   return [
     stop && stop !== fault && { code: stop.code, message: whatHappened(stop) },
+    retried.length > 0 && { code: 'requests_retried', statuses: retried },
     failures.length > 0 && { code: 'turns_failed', count: failures.length, errors },
-    requests.some(({ is_turn_total }) => is_turn_total) && { code: 'turn_totals' },
   ];
 }
 

@@ -57,8 +57,8 @@ export function describeProgress(report: Report): string {
 
 export function subject({ kind, client, model, runtime, descriptor, summary }: Report): string {
   if (kind === 'probe') return `A probe of ${descriptor.name}`;
-  if (summary && summary.models.length > 1)
-    return `Past conversations with ${summary.models.length} models`;
+  const models = summary?.models.filter(({ name }) => name !== 'unknown') ?? [];
+  if (models.length > 1) return `Past conversations with ${models.length} models`;
   const setting = `${model} on ${describeVersions(runtime)}`;
   if (kind === 'procedure' || !client.name) return setting;
   return `${[client.name, client.version].join(' ').trim()} with ${setting}`;

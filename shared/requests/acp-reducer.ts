@@ -131,7 +131,7 @@ export class AcpReducer {
 
   #addReceived(connection: Connection, event: Received): void {
     const { message } = event;
-    if (!('id' in message)) return this.#addNotification(connection, event.connection, message);
+    if (!('id' in message)) return this.#addNotification(connection, event, message);
     if ('method' in message) {
       connection.asked_methods = unique([...connection.asked_methods, message.method]).slice(
         0,
@@ -158,7 +158,7 @@ export class AcpReducer {
 
   #addNotification(
     connection: Connection,
-    number: number,
+    { connection: number, order, at }: Received,
     { method, params }: AgentNotification,
   ): void {
     if (method === '_auth/status_update') return void connection.payers.push(params.authStatus);
@@ -171,6 +171,13 @@ export class AcpReducer {
       if (session.overage || session.limit_reached) this.sessionsWithAlerts.add(session);
       return;
     }
+    if (turn) turn.seen_at = at ?? turn.seen_at;
+    if (
+      message.type === 'system' &&
+      message.subtype === 'compact_boundary' &&
+      !message.parent_tool_use_id
+    )
+      turn?.compactions.push(order);
     if (message.type === 'system') return noteSystem(connection, session, turn, message);
     if (message.type === 'conversation_reset') return void (session.is_reset = true);
     // Whatever comes before the first prompt is replayed history.

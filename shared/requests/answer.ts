@@ -14,9 +14,6 @@ import {
 import type { Answer } from './connection.ts';
 import { countIn, mergeMessage, unreportedUsage, type RequestUsage } from './usage.ts';
 
-/** A request's own counters leave these passes out. */
-const EXTRA_PASSES = ['advisor_message', 'compaction'];
-
 /** With several passes, the first says what was read, and the last what is left cached. */
 export function cacheUseOf(
   usage: RequestUsage,
@@ -32,8 +29,9 @@ export function cacheUseOf(
   return { read: countIn(own[0], 'cache_read_input_tokens'), cached };
 }
 
-export function extraPassesIn(passes: Answer['passes'], model: string | null): RequestUsage[] {
-  const extra = passes?.filter(({ type }) => EXTRA_PASSES.includes(type ?? '')) ?? [];
+/** A request's own counters leave an advisor's passes out. */
+export function advisorPassesIn(passes: Answer['passes'], model: string | null): RequestUsage[] {
+  const extra = passes?.filter(({ type }) => type === 'advisor_message') ?? [];
   return extra.map((pass) => {
     const usage = unreportedUsage();
     mergeMessage(usage, {

@@ -65,6 +65,10 @@ export interface Turn {
   result: { is_error: boolean; http_status: number | null; cut: boolean } | null;
   /** Requests that the runtime announced. One that fails outright never gets a message id. */
   requests_begun: number;
+  /** The place in the trace of each compaction during it. */
+  compactions: number[];
+  /** When the agent last wrote during it, where a log says. */
+  seen_at: number | null;
   /** The HTTP status before each retry. Null where the connection itself failed. */
   retry_statuses: (number | null | undefined)[];
   /** The main conversation's, as the raw messages showed them. */
@@ -179,6 +183,8 @@ export function newTurn(): Turn {
     error: null,
     result: null,
     requests_begun: 0,
+    compactions: [],
+    seen_at: null,
     retry_statuses: [],
     answers: [],
     token_fields: {

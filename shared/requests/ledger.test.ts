@@ -14,6 +14,7 @@ import {
   usage,
 } from '#fixtures/messages.ts';
 import { ledgerOf } from '#fixtures/runs.ts';
+import { LIMITS } from '../base/limits.ts';
 import { Scrubber } from '../base/scrub.ts';
 import { formatTotal, total } from '../trace/tokens.ts';
 import { Ledger } from './ledger.ts';
@@ -95,7 +96,7 @@ test('a total says how much it covers', () => {
 
 test('a counter is a whole number that was sent, or else unreported', async () => {
   const value = fc.oneof(
-    fc.nat(),
+    fc.nat(2 * LIMITS.counter),
     fc.constantFrom(0, -1, 1.5, '7', null, undefined),
     fc.jsonValue(),
   );
@@ -105,7 +106,9 @@ test('a counter is a whole number that was sent, or else unreported', async () =
         messageStart({ cache_read_input_tokens: atStart }),
         messageDelta({ cache_read_input_tokens: atEnd }),
       ]);
-      const sent = [atEnd, atStart].find((count) => Number.isSafeInteger(count) && count >= 0);
+      const sent = [atEnd, atStart].find(
+        (count) => Number.isInteger(count) && count >= 0 && count <= LIMITS.counter,
+      );
       expect(requests[0].usage.cache_read_input_tokens).toBe(sent ?? null);
     }),
   );

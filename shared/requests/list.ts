@@ -3,7 +3,7 @@ import type { Purpose } from '../trace/events.ts';
 import { isSamePrompt } from '../trace/prompt.ts';
 import { COUNTERS, type Counter } from '../trace/tokens.ts';
 import { originIn } from './acp-reducer.ts';
-import { cacheUseOf, extraPassesIn, usageOf } from './answer.ts';
+import { cacheUseOf, advisorPassesIn, usageOf } from './answer.ts';
 import {
   impliedRequests,
   isOpen,
@@ -14,7 +14,7 @@ import {
 import { isAllZero, trustedFigures } from './dialects.ts';
 import { pairAnswers } from './pairing.ts';
 import { isMainConversation, type Departure, type ModelRequest } from './request.ts';
-import { noteUnseenWork } from './unseen.ts';
+import { noteClaims, noteUnseenWork } from './unseen.ts';
 import { unreportedUsage } from './usage.ts';
 
 interface Known {
@@ -38,9 +38,14 @@ function purposeOf(departure: Departure | undefined, answer: Answer | undefined)
   }
   if (!answer || !streamed) return departure?.purpose ?? 'other';
   const { answers } = streamed.turn;
-  return answers[answers.indexOf(answer) - 1]?.usage?.stop_reason === 'tool_use'
-    ? 'tool_result'
-    : 'prompt';
+  const before = answers[answers.indexOf(answer) - 1]?.usage;
+  // Without stream events an answer has no stop reason, and only a tool call makes a turn go on.
+  return before && (before.stop_reason ?? 'tool_use') === 'tool_use' ? 'tool_result' : 'prompt';
+}
+
+/** A session that was loaded or resumed has a history of its own, whatever its prompt quotes. */
+function quotedOverAcp(origin: Origin | undefined): string | undefined {
+  return origin?.session.is_reopened ? undefined : (origin?.turn.quotes ?? undefined);
 }
 
 function requestOf(
@@ -74,13 +79,15 @@ function requestOf(
     miss_reason: answer?.miss_reason,
     prompt: departure?.prompt,
     replies: answer?.replies ?? [],
-    quotes: departure?.quotes ?? origin?.turn.quotes ?? undefined,
+    quotes: departure?.prompt ? departure.quotes : quotedOverAcp(origin),
     duplicate_tokens: departure?.duplicate_tokens,
     setup: origin?.setup ?? departure?.transcript?.setup ?? {},
     transcript: departure?.transcript,
     origin,
     is_turn_total: false,
     passes: answer?.passes,
+    is_compaction: departure?.transcript?.is_compaction,
+    claimed: departure?.transcript?.claimed,
     gaps: stated ? { ...answer?.gaps, ...stated } : answer?.gaps,
   };
 }
@@ -110,6 +117,31 @@ function unansweredIn(origin: Origin, hasRawMessages: boolean): Ordered[] {
     origin,
     is_turn_total: COUNTERS.some((counter) => typeof totals?.[counter] === 'number'),
   }));
+}
+
+/** A log shows that a compaction happened, but not its request. */
+function compactionsIn({ file, sessions }: Connection, number: number): Ordered[] {
+  const requests: Ordered[] = [];
+  if (file === null) return requests;
+  for (const own of sessions) {
+    for (const turn of own.turns) {
+      for (const order of turn.compactions) {
+        const at = turn.answers.find((answer) => answer.order > order)?.at ?? turn.seen_at;
+        const unreported = requestOf(undefined, undefined, []);
+        const origin = originIn(number, own, turn);
+        requests.push({
+          ...unreported,
+          order,
+          at,
+          session: own.id,
+          conversation: own.id,
+          origin,
+          is_compaction: true,
+        });
+      }
+    }
+  }
+  return requests;
 }
 
 function impliedBy(connections: Connection[]): Ordered[] {
@@ -146,12 +178,12 @@ function inDoubt(request: Ordered): Ordered {
   return { ...request, read: null, cached: null, is_doubtful: true };
 }
 
-function withExtraPasses(requests: ModelRequest[]): ModelRequest[] {
+function withAdvisorPasses(requests: ModelRequest[]): ModelRequest[] {
   const all: ModelRequest[] = [];
   for (const request of requests) {
     all.push(request);
     const { at, session, connection, message, passes } = request;
-    for (const usage of extraPassesIn(passes, request.usage.model))
+    for (const usage of advisorPassesIn(passes, request.usage.model))
       all.push({
         ...requestOf(undefined, undefined, []),
         at,
@@ -202,13 +234,17 @@ export function listRequests({
       paired.has(answer) ? [] : requestOf(undefined, answer, reported),
     ),
     ...implied,
+    ...connections.flatMap(compactionsIn),
   ].sort((a, b) => a.order - b.order);
   // The files of one conversation can be named in any order.
   const isFromLogs = connections.some(({ file }) => file !== null);
   if (isFromLogs && requests.every(({ at }) => at !== null))
     requests.sort((a, b) => Number(a.at) - Number(b.at));
   markResends(requests);
-  const all = withExtraPasses(requests);
-  if (!isObserved) noteUnseenWork(all, connections);
+  const all = withAdvisorPasses(requests);
+  if (!isObserved) {
+    noteClaims(all, connections);
+    noteUnseenWork(all);
+  }
   return all;
 }

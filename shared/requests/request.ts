@@ -4,7 +4,7 @@ import { isOtherVendors } from '../base/models.ts';
 import type { Gaps, Purpose, RequestEvent } from '../trace/events.ts';
 import type { WireUsage } from '../trace/kept-sdk.ts';
 import { backwards, type Block, type Prompt } from '../trace/prompt.ts';
-import type { Count } from '../trace/tokens.ts';
+import type { Count, Tokens } from '../trace/tokens.ts';
 import type { Answer, MissReason, Origin } from './connection.ts';
 import type { Setup } from './setup.ts';
 import type { RequestUsage } from './usage.ts';
@@ -45,6 +45,10 @@ export interface ModelRequest {
   /** Its counters may be those of another request, which ran beside it. */
   is_doubtful?: true;
   gaps?: Partial<Gaps>;
+  /** A log showed it, without its counters. Its conversation begins anew after it. */
+  is_compaction?: true;
+  /** Claude Code's own totals, on the last request of a process. */
+  claimed?: Tokens;
 }
 
 /** A `request` event, with what the trace knew as it came. */

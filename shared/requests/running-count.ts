@@ -57,6 +57,7 @@ export class RunningCount {
     const side = isMainConversation(departure) ? 'main' : 'other';
     // A request's file can come just after its answer.
     const isLate = seen.departures.main < seen.answers.main;
+    // The simulator does not know the adapter, which the turn then names.
     if (side === 'main' && !isLate) this.#seenOn(connection ?? origin?.connection).latest = answer;
     if (connection === undefined) return;
     if (prompt) this.#change(seen, () => (seen.departures[side] += 1));

@@ -1,32 +1,53 @@
 // Work that Claude Code's own totals show, and no single request does.
-import { COUNTERS, total, type Tokens } from '../trace/tokens.ts';
+import { COUNTERS, byCounter, plus, total, type Tokens } from '../trace/tokens.ts';
 import type { Connection } from './connection.ts';
 import type { ModelRequest } from './request.ts';
 
-function tokensBeyond(totals: Tokens[], seen: Tokens[]): number {
-  let beyond = 0;
-  for (const counter of COUNTERS) {
-    const [claimed, counted] = [totals, seen].map(
-      (all) => total(all.map((one) => one[counter])).value,
-    );
-    beyond += Math.max(0, (claimed ?? 0) - (counted ?? 0));
-  }
-  return beyond;
+const NOTHING: Tokens = byCounter(() => null);
+
+function added(a: Tokens, b: Tokens): Tokens {
+  return byCounter((counter) => plus(a[counter], b[counter]));
 }
 
-/** The totals overlap the requests, so the difference is only ever noted, on a session's last request. */
-export function noteUnseenWork(requests: ModelRequest[], connections: Connection[]): void {
+function tokensBeyond(more: Tokens, less: Tokens): number {
+  const excesses = COUNTERS.map((counter) =>
+    Math.max(0, (more[counter] ?? 0) - (less[counter] ?? 0)),
+  );
+  return Number(total(excesses).value);
+}
+
+/** Gives each process's totals to its last request. */
+export function noteClaims(requests: ModelRequest[], connections: Connection[]): void {
   if (connections.length === 0) return;
-  const bySession = Map.groupBy(requests, ({ session }) => session);
-  for (const { id, totals } of connections.flatMap(({ sessions }) => sessions)) {
-    const own = bySession.get(id) ?? [];
-    const last = own.findLast(({ is_pass }) => !is_pass);
-    const unseen = tokensBeyond(
-      Object.values(totals.model_usage),
-      own.map(({ usage }) => usage),
-    );
-    // A resumed session's totals can include those of its earlier processes, so they are not added.
-    if (last && unseen > (last.gaps?.unseen_tokens ?? 0))
-      last.gaps = { ...last.gaps, unseen_tokens: unseen };
+  const lasts = new Map(requests.map((request) => [request.origin?.session, request]));
+  for (const [session, last] of lasts) {
+    const totals = Object.values(session?.totals.model_usage ?? {});
+    if (totals.length > 0) last.claimed = totals.reduce(added, NOTHING);
   }
+}
+
+function noteInSession(requests: ModelRequest[]): void {
+  let [ofProcess, ofSession] = [NOTHING, NOTHING];
+  let noted = 0;
+  for (const request of requests) {
+    ofProcess = added(ofProcess, request.usage);
+    ofSession = added(ofSession, request.usage);
+    const { claimed } = request;
+    if (!claimed) continue;
+    // Newer releases carry the totals over when a session is resumed, and older ones start anew.
+    const isCarriedOver = tokensBeyond(ofSession, claimed) === 0;
+    const unseen = isCarriedOver
+      ? tokensBeyond(claimed, ofSession) - noted
+      : tokensBeyond(claimed, ofProcess);
+    ofProcess = NOTHING;
+    if (unseen <= 0) continue;
+    request.gaps = { ...request.gaps, unseen_tokens: unseen };
+    noted += unseen;
+  }
+}
+
+/** The totals overlap the requests, so the difference is only ever noted, and never added. */
+export function noteUnseenWork(requests: ModelRequest[]): void {
+  if (!requests.some(({ claimed }) => claimed)) return;
+  for (const own of Map.groupBy(requests, ({ session }) => session).values()) noteInSession(own);
 }

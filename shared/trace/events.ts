@@ -6,6 +6,7 @@ import type { AgentMessage } from './kept-agent.ts';
 import type { ClientMessage } from './kept-client.ts';
 import type { ApiMessage } from './kept-sdk.ts';
 import type { Block, EncodedPrompt } from './prompt.ts';
+import type { Tokens } from './tokens.ts';
 
 export const PURPOSES = [
   'prompt',
@@ -65,8 +66,11 @@ export const GAPS = [
   'unfinished_outputs',
   // 1 if it gave a counter that cannot be true.
   'invalid_counters',
+  // 1 if its counters are the sums of a whole turn.
+  'turn_totals',
 ] as const;
 export type Gaps = Record<(typeof GAPS)[number], number>;
+export const NO_GAPS = Object.fromEntries(GAPS.map((gap) => [gap, 0])) as Readonly<Gaps>;
 
 /** A request that left, as the simulator, the runtime's log or a session file has it. */
 export interface RequestEvent {
@@ -96,6 +100,9 @@ export interface RequestEvent {
     setup?: Record<string, string>;
     after?: Circumstance[];
     gaps?: Partial<Gaps>;
+    /** These two are for the requests of a log that an audit read. */
+    is_compaction?: true;
+    claimed?: Tokens;
   };
 }
 

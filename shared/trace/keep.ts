@@ -26,17 +26,25 @@ export function lenient<T extends z.ZodType>(
   return schema.nullish().catch(undefined);
 }
 
-export const wireCount = lenient(z.int().nonnegative());
+export const wireCount = lenient(z.int().nonnegative().max(LIMITS.total));
 export const wireText = lenient(z.string());
 export const wireFlag = lenient(z.boolean());
 export const wireAmount = lenient(z.number().nonnegative());
 
 /** Stands for a figure that was sent but is negative, absurd or not a number. It is never counted. */
 export const INVALID = 'invalid';
-export const wireCounter = z
-  .union([z.int().nonnegative().max(LIMITS.counter), z.literal(INVALID)])
-  .nullish()
-  .catch(INVALID);
+
+function counterUpTo(
+  most: number,
+): z.ZodCatch<z.ZodOptional<z.ZodNullable<z.ZodType<number | typeof INVALID>>>> {
+  return z
+    .union([z.int().nonnegative().max(most), z.literal(INVALID)])
+    .nullish()
+    .catch(INVALID);
+}
+
+export const wireCounter = counterUpTo(LIMITS.counter);
+export const wireTotal = counterUpTo(LIMITS.total);
 
 /** Ties a schema's builder to its inferred type, which would be long to write out. */
 export function keeping<T extends z.ZodType>(build: (keep: Keep) => T): (keep: Keep) => T {

@@ -7,7 +7,7 @@ import {
   requestId,
   wireAmount,
   wireCount,
-  wireCounter,
+  wireTotal,
   type Kept,
 } from './keep.ts';
 import { keptSdkMessage } from './kept-sdk.ts';
@@ -24,7 +24,7 @@ function tokenFields(...holders: unknown[]): TokenFields {
     Object.entries(objectSchema.safeParse(holder).data ?? {}),
   );
   const counts = entries.flatMap(([name, value]) => {
-    const count = /^[a-z_]{0,40}tokens$/i.test(name) ? (wireCounter.parse(value) ?? null) : null;
+    const count = /^[a-z_]{0,40}tokens$/i.test(name) ? (wireTotal.parse(value) ?? null) : null;
     return count === null ? [] : [[name, count] as const];
   });
   return Object.fromEntries(counts.slice(0, MOST_NAMES));

@@ -8,8 +8,10 @@ import {
   wireCount,
   wireCounter,
   wireFlag,
+  wireTotal,
   type Kept,
 } from './keep.ts';
+import { byCounter } from './tokens.ts';
 
 const countersSchema = z.object({
   input_tokens: wireCounter,
@@ -99,7 +101,7 @@ export const keptSdkMessage = keeping((keep) => {
       is_error: wireFlag,
       api_error_status: wireCount,
       stop_reason: word,
-      usage: lenient(keptUsage(keep)),
+      usage: lenient(countersSchema.extend(byCounter(() => wireTotal))),
       modelUsage: lenient(z.record(keep.word, modelUsageSchema)),
       total_cost_usd: wireAmount,
     }),

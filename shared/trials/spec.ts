@@ -10,7 +10,7 @@ export interface KeptText {
   had_home: boolean;
   /** False if a secret or an identifier was removed, which only the user can put back. */
   is_whole: boolean;
-  /** Tells apart texts that differ in what was removed. It is too short to confirm a guess at that. */
+  /** Tells apart most texts that differ in what was removed. Its 8 bits are too few to identify that. */
   check?: string;
 }
 

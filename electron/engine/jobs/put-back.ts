@@ -3,7 +3,7 @@ import { MARKER, type Scrubber } from '#shared/base/scrub.ts';
 import type { Gap } from '#shared/trials/spec.ts';
 
 /** Scrubbing a shorter value, such as the 1 of DEBUG=1, would spoil every text that has it. */
-const SHORTEST_SECRET = 6;
+const SHORTEST_SCRUBBED = 6;
 
 /** The parts of `typed` that stand between the words of `left`. */
 function partsAddedTo(left: string, typed: string): string[] {
@@ -21,6 +21,6 @@ export function learnPutBack(scrubber: Scrubber, gaps: Gap[], filled: Gap[]): vo
   for (const { label, text: left } of gaps) {
     const typed = filled.find((gap) => gap.label === label)?.text ?? '';
     for (const part of partsAddedTo(left, typed))
-      if (part.length >= SHORTEST_SECRET) scrubber.learn(part, '[token]');
+      if (part.length >= SHORTEST_SCRUBBED) scrubber.learn(part, '[token]');
   }
 }

@@ -38,7 +38,7 @@ function keepText(
 ): KeptText {
   const had_home = original.includes(home);
   const is_whole = original === (had_home ? withHome(text, home) : text);
-  return { text, had_home, is_whole, check: is_whole ? undefined : digest(original).slice(0, 4) };
+  return { text, had_home, is_whole, check: is_whole ? undefined : digest(original).slice(0, 2) };
 }
 
 function keepOptional(context: Context, text: string | undefined): KeptText | undefined {

@@ -98,6 +98,80 @@ test('work that only Claude Code’s own totals show is named, and never added',
   ]);
 });
 
+test('each run of a resumed session has its own totals, and the same tools are no cause', async ({
+  operator,
+}) => {
+  const session = randomUUID();
+  const run = (at, more) => {
+    const own = { inputTokens: 2, cacheCreationInputTokens: 9000, outputTokens: 3 };
+    const modelUsage = { 'claude-opus-5': own, ...more };
+    const [init, ...rest] = streamJson({
+      session,
+      at,
+      answers: [starting(9000, 0)],
+      output: 3,
+      modelUsage,
+    });
+    return [{ ...init, tools: ['Read'] }, ...rest];
+  };
+  const helper = { 'claude-haiku-4-5': { cacheCreationInputTokens: 700 } };
+  const { warnings, findings } = await read(operator, run(hours(0)), run(hours(0.01), helper));
+  expect([warnings[0].message, findings[0].cause]).toEqual([
+    expect.stringContaining('700 tokens'),
+    'unknown',
+  ]);
+});
+
+test('a compaction in a run of its own is listed as unreported, and what follows begins anew', async ({
+  operator,
+}) => {
+  const session = randomUUID();
+  const run = (at, written) =>
+    streamJson({ session, at, answers: [starting(written, 1000)], output: 3 });
+  const [init, result] = streamJson({ session, answers: [], output: 0 });
+  const boundary = { ...init, subtype: 'compact_boundary' };
+  const compaction = [
+    init,
+    boundary,
+    { type: 'user', session_id: session, timestamp: hours(0.02) },
+    result,
+  ];
+  const { totals, model_requests } = await read(
+    operator,
+    run(hours(0.04), 2000),
+    compaction,
+    run(hours(0), 9000),
+  );
+  expect(model_requests.map((one) => one.unjudged_because)).toEqual([
+    'first',
+    'aside',
+    'new_conversation',
+  ]);
+  expect(totals).toMatchObject({ incomplete: 1, lost_tokens: null });
+});
+
+test('totals that a resumed session carries over are not taken for unseen work', async ({
+  operator,
+}) => {
+  const session = randomUUID();
+  const run = (count) => {
+    const own = {
+      inputTokens: 2 * count,
+      cacheCreationInputTokens: 9000 * count,
+      outputTokens: 3 * count,
+    };
+    return streamJson({
+      session,
+      at: hours(count),
+      answers: [starting(9000, 0)],
+      output: 3,
+      modelUsage: { 'claude-opus-5': own },
+    });
+  };
+  const { warnings, audited } = await read(operator, run(1), run(2));
+  expect([warnings, audited.warnings]).toEqual([[], []]);
+});
+
 test('an advisor’s pass counts under its own model', async ({ operator }) => {
   const iterations = [
     { ...usage(2, 100, 900), type: 'message' },

@@ -1,5 +1,5 @@
 // The JSON objects of a file: one on each line, or all in one array.
-import { closeSync, constants, openSync, readSync } from 'node:fs';
+import { closeSync, constants, fstatSync, openSync, readSync } from 'node:fs';
 import { basename } from 'node:path';
 import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
 import { formatCount } from '#shared/base/figures.ts';
@@ -58,10 +58,15 @@ async function* chunksOf(path: string): AsyncGenerator<Buffer> {
   // A pipe that nobody writes to must not block the thread, on which a cancel arrives.
   const file = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
   const buffer = Buffer.allocUnsafe(CHUNK_BYTES);
+  // A named pipe reads as ended until its writer comes. A shell's own pipe has one from the start.
+  let awaitsWriter = fstatSync(file).isFIFO() && !/^\/(?:dev|proc)\//.test(path);
   try {
-    for (let size = readNow(file, buffer); size !== 0; size = readNow(file, buffer)) {
+    for (;;) {
+      const size = readNow(file, buffer);
+      if (size === 0 && !awaitsWriter) return;
+      if (size !== 0) awaitsWriter = false;
       yield buffer.subarray(0, size ?? 0);
-      await (size === null ? sleep(PIPE_WAIT_MS) : setImmediate());
+      await (size ? setImmediate() : sleep(PIPE_WAIT_MS));
     }
   } finally {
     closeSync(file);

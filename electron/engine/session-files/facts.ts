@@ -4,7 +4,7 @@ import type { ClientKind } from '#shared/audit/rows.ts';
 import { unique } from '#shared/base/collections.ts';
 import type { Circumstance, Gaps } from '#shared/trace/events.ts';
 import type { ApiMessage } from '#shared/trace/kept-sdk.ts';
-import { PROMPT_COUNTERS } from '#shared/trace/tokens.ts';
+import { PROMPT_COUNTERS, type Tokens } from '#shared/trace/tokens.ts';
 
 export interface SessionLine {
   id: string;
@@ -33,7 +33,10 @@ export interface SessionAnswer {
   setup: Record<string, string>;
   /** A fork copied it from another session, or it is in a log and may have a session file too. */
   is_copy?: true;
+  /** These three are of a log's requests. */
   gaps?: Partial<Gaps>;
+  is_compaction?: true;
+  claimed?: Tokens;
 }
 
 export interface SessionFacts {

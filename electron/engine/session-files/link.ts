@@ -19,6 +19,9 @@ interface Message {
   /** Whose files hold it. A forked subagent's begins with a copy of its parent's last message. */
   agents: (string | null)[];
   compactions: number;
+  /** A log can know more of these than the session file does. */
+  setup: SessionAnswer['setup'];
+  claimed: SessionAnswer['claimed'];
 }
 
 /** What lies between a message and the one before it. */
@@ -50,7 +53,7 @@ class SessionTree {
   /** A copied history keeps its messages' ids, and counts once. */
   addAnswers({ answers }: SessionFacts): void {
     for (const answer of answers) {
-      const { message: latest, agent } = answer;
+      const { message: latest, agent, setup, claimed } = answer;
       const known = this.messages.get(latest.id);
       if (!known) {
         this.messages.set(latest.id, {
@@ -59,11 +62,15 @@ class SessionTree {
           lines: [],
           agents: [agent],
           compactions: 0,
+          setup,
+          claimed,
         });
         continue;
       }
       known.latest = laterOf(known.latest, latest);
       known.agents.push(agent);
+      known.setup = { ...setup, ...known.setup };
+      known.claimed ??= claimed;
       if (outranks(answer, known.original)) known.original = answer;
     }
   }
@@ -152,7 +159,9 @@ export function linkRequests(files: SessionFacts[]): LinkedRequest[] {
       thinking.add(message);
     if (hasSign(message, 'thinking') && !haveThought.has(previous)) after.push('thinking_began');
     if (hasSign(message, 'thinking') || haveThought.has(previous)) haveThought.add(message);
-    const { compactions } = message;
+    const { compactions, setup, claimed } = message;
+    const { is_compaction, agent } = original;
+    const own = agent === null ? purpose : 'subagent';
     const gaps = compactions > 0 ? { ...original.gaps, compactions } : original.gaps;
     if (hasSign(previous, 'tool_loaded')) after.push('tool_loaded');
     if (purpose === 'prompt' && thinking.has(previous)) after.push('thinking');
@@ -160,15 +169,17 @@ export function linkRequests(files: SessionFacts[]): LinkedRequest[] {
       type: 'request',
       at: approach.sentAt,
       session: original.session,
-      purpose: original.agent === null ? purpose : 'subagent',
+      purpose: is_compaction ? 'other' : own,
       message: message.latest,
       replies: original.replies,
       transcript: {
         follows: previous?.latest.id ?? null,
         history,
-        setup: original.setup,
+        setup,
         after,
         gaps,
+        is_compaction,
+        claimed,
       },
     };
     return { event, original };

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { closeSync, mkdirSync, openSync, symlinkSync, truncateSync } from 'node:fs';
+import { mkdirSync, symlinkSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { SessionFile, toLines } from '#fixtures/logs.ts';
@@ -49,17 +49,15 @@ test.for(['import', 'audit'])(
   },
 );
 
-test('a cancel ends an import from a pipe that stays silent', async ({ operator }) => {
+test('a cancel ends an import from a pipe that nobody writes to', async ({ operator }) => {
   const path = join(operator.home, 'pipe');
   execFileSync('mkfifo', [path]);
-  const writer = openSync(path, 'r+');
   const importing = importFiles(
     operator.context,
     { paths: [path] },
     { signal: AbortSignal.timeout(50) },
   );
   await expect(importing).rejects.toBeInstanceOf(Stop);
-  closeSync(writer);
 });
 
 test('a request that is dated in the future is not in the last 24 hours', async ({ operator }) => {

@@ -53,11 +53,12 @@ export class Omissions {
   }
 
   /** For the screen only. */
-  describeStrays(): string[] {
+  describeStrays(): string {
     const strays = this.#omissions.filter(({ isStray }) => isStray);
-    return [...Map.groupBy(strays, ({ code }) => code)].map(([code, alike]) =>
+    const sentences = [...Map.groupBy(strays, ({ code }) => code)].map(([code, alike]) =>
       describeWarning({ code, ...firstOf(alike), strays: 0 } as Warning),
     );
+    return sentences.join(' ');
   }
 
   /** Whether requests may lie in what could not be read. */

@@ -64,6 +64,8 @@ class Walk {
   #addEntries(folder: string, real: string): void {
     for (const entry of readdirSync(folder, { withFileTypes: true })) {
       const path = join(folder, entry.name);
+      // Claude Code keeps one of these beside each subagent's file, with no request in it.
+      if (entry.name.endsWith('.meta.json')) continue;
       if (entry.isSymbolicLink()) this.#links.push(path);
       else this.#add(path, join(real, entry.name), entry);
     }

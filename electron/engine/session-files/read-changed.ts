@@ -78,8 +78,8 @@ function changedAmong(
     const stats = statsOf(path, omissions);
     // A file from before the span can still have left a cache entry that lives into it.
     if (!stats || stats.mtimeMs < since - LIFETIMES['1h']) continue;
-    if (stats.size > LIMITS.importBytes) {
-      omissions.note('file_too_large', path);
+    if (!stats.isFile() || stats.size > LIMITS.importBytes) {
+      omissions.note(stats.isFile() ? 'file_too_large' : 'file_irregular', path);
       continue;
     }
     const state = `${stats.size} ${stats.mtimeMs} ${RULES_VERSION}`;
@@ -168,7 +168,8 @@ export async function readChangedFiles(
     .map(({ path }) => path);
   const changed = changedAmong(context, paths, query.span.from, omissions);
   if (changed.length > 0) await readAndSave(context, changed, omissions, control);
-  for (const warning of omissions.describeStrays()) control.onProgress?.({ warning });
+  const strays = omissions.describeStrays();
+  if (strays) control.onProgress?.({ warning: strays });
   const count = found.length - paths.length;
   const skipped: PossibleWarning = !isOwnFolder && count > 0 && { code: 'file_skipped', count };
   return { warnings: [...omissions.warnings(), skipped], omissions };

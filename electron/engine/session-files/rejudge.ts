@@ -48,8 +48,10 @@ export function factsOfAll(store: Store, ids: number[]): SessionFacts[] {
 
 function rejudgeFiles(store: Store): void {
   const { sessionFiles, requests } = store;
-  for (const { id } of sessionFiles.list().filter(({ isOutdated }) => isOutdated))
-    for (const facts of factsOfAll(store, [id])) sessionFiles.saveJudgement(id, judgeAlone(facts));
+  for (const { id } of sessionFiles.list().filter(({ isOutdated }) => isOutdated)) {
+    const facts = unpackFacts(sessionFiles.facts(id));
+    if (facts) sessionFiles.saveJudgement(id, judgeAlone(facts));
+  }
 
   const files = sessionFiles.list();
   const groups = linkedFiles(store, files);

@@ -44,6 +44,7 @@ export const REQUEST_TABLES = `
     unseen_tokens INTEGER NOT NULL,
     unfinished_outputs INTEGER NOT NULL,
     invalid_counters INTEGER NOT NULL,
+    turn_totals INTEGER NOT NULL,
     findings TEXT,
     copy INTEGER NOT NULL
   );

@@ -26,6 +26,13 @@ function textOf(blocks: PromptBlock[]): string {
   return blocks.map(({ text }) => text).join('\n');
 }
 
+/** Claude Code's own context, and its record of a command such as /clear, are not. */
+function isAsked({ role, text }: PromptBlock): boolean {
+  return (
+    role === 'user' && labelOf(role, text) !== 'context' && !/^<(?:local-)?command-/.test(text)
+  );
+}
+
 export class PromptTap implements SimulatorListener {
   /** Claude Code's, as its latest request gave it. */
   runtimeVersion: string | null = null;
@@ -37,6 +44,8 @@ export class PromptTap implements SimulatorListener {
   readonly #texts: string[] = [];
   /** As prompts have them, which is not always as they passed over ACP. */
   readonly #questions = new Questions();
+  /** Of the system prompts and the context that conversations began with. */
+  readonly #openingLines = new Set<string>();
 
   constructor(redactor: Redactor, sink: TraceSink) {
     this.#redactor = redactor;
@@ -125,22 +134,27 @@ export class PromptTap implements SimulatorListener {
   /** Notes the prompt's question, and gives what a new conversation quotes of an earlier one. */
   #quotationIn(blocks: PromptBlock[]): string | undefined {
     const lastAnswer = blocks.findLastIndex(({ role }) => role === 'assistant');
-    const asked = blocks
-      .slice(lastAnswer + 1)
-      .filter(({ role, text }) => role === 'user' && labelOf(role, text) !== 'context');
+    const asked = blocks.slice(lastAnswer + 1).filter(isAsked);
     const question = textOf(asked);
     let quotes: string | undefined;
     if (lastAnswer < 0) {
-      // A history can also be pasted into the system prompt.
-      const fresh = blocks.filter((one) => !asked.includes(one) && !this.#numbers.has(one.digest));
-      const instructions = textOf(fresh.filter(({ role }) => role === 'instructions'));
+      // A history can also be pasted into the system prompt, or given as context.
+      const around = this.#newLinesIn(blocks.filter((one) => one.kind === 'text' && !isAsked(one)));
       quotes =
-        this.#redactor.answers.find(`${textOf(fresh)}\n${question}`) ??
+        this.#redactor.answers.find(`${around}\n${question}`) ??
         this.#questions.find(question) ??
-        this.#questions.find(instructions);
+        this.#questions.find(around);
     }
     this.#questions.note(question, this.#redactor.fingerprint(asked.at(-1)?.text ?? ''));
     return quotes;
+  }
+
+  #newLinesIn(blocks: PromptBlock[]): string {
+    const lines = textOf(blocks)
+      .split('\n')
+      .filter((line) => !this.#openingLines.has(line));
+    for (const line of lines) this.#openingLines.add(line);
+    return lines.join('\n');
   }
 
   #numberOf({ role, kind, text, tokens, digest, server }: PromptBlock): number {

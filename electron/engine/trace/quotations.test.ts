@@ -17,7 +17,7 @@ const QUESTIONS = [
   'Where is the crème fraîche?',
   'Is the "quince" jam\nstill good?',
   'Name a fruit.',
-  '果酱在哪个架子上面呢？',
+  '请修复 README 里面的所有错误',
 ];
 
 /** A client of the simulator, with no Claude Code in between. */
@@ -58,6 +58,8 @@ function rehearsal() {
   };
 }
 
+const textBlock = (text) => ({ type: 'text', text });
+
 const ESCAPES = [
   (text) => text,
   (text) => JSON.stringify(text),
@@ -72,7 +74,12 @@ const pasteArbitrary = fc.record({
   escape: fc.constantFrom(...ESCAPES),
   // The least that is kept holds a label and the first words after it.
   cut: fc.option(fc.integer({ min: 30, max: 200 }), { nil: undefined }),
-  place: fc.constantFrom('before the question', 'after the question', 'in the system prompt'),
+  place: fc.constantFrom(
+    'before the question',
+    'after the question',
+    'in the system prompt',
+    'as context',
+  ),
 });
 
 test('a history that is pasted into a new session, in whatever form, never passes', async () => {
@@ -90,6 +97,8 @@ test('a history that is pasted into a new session, in whatever form, never passe
         .map(({ role, text }) => `${role}: ${text}`);
       const paste = escape(lines.join('\n').slice(0, cut));
       if (place === 'in the system prompt') client.ask('second', 'And the tea?', paste);
+      else if (place === 'as context')
+        client.ask('second', [textBlock(`<system-reminder>${paste}`), textBlock('And the tea?')]);
       else if (place === 'after the question') client.ask('second', `And the tea?\n${paste}`);
       else client.ask('second', `${paste}\nAnd the tea?`);
 
@@ -99,6 +108,7 @@ test('a history that is pasted into a new session, in whatever form, never passe
   );
 });
 
+const CODE = 'function weigh(jars) { return jars.reduce((sum, jar) => sum + jar.grams, 0); }';
 const review = (file, rule) =>
   `Review the file ${file} as a careful engineer would, and mind ${rule}. Answer in one line.`;
 
@@ -112,6 +122,10 @@ test.for([
     `Row 1. ${'Prune the pears. '.repeat(60)}`,
     `Row 2. ${'Prune the pears. '.repeat(5)}Now.`,
   ],
+  ['a courtesy', 'Thank you', 'How long does tea keep? Thank you'],
+  ['a like beginning', 'What is the capital of France?', 'Hello. What is the capital of Peru?'],
+  ['the same code', `Explain this:\n${CODE}`, `Write tests for this:\n${CODE}\nUse vitest.`],
+  ['a longer question', 'Say hello', 'Say hello in Portuguese'],
   ['a word that was a whole question', 'continue', 'Should the jam continue to boil?'],
 ])('a new session with %s passes, and the verdict names it', ([, first, later]) => {
   const client = rehearsal();
@@ -126,6 +140,26 @@ test.for([
     'new_conversation',
   ]);
   expect(outcome(report)).toContain('Request 3 began a new conversation, and was not judged.');
+});
+
+test('a preamble on every prompt is no quotation, wherever it stands', () => {
+  const preamble = 'You are helping in a small pantry. Be brief.';
+  const client = rehearsal();
+  for (const question of QUESTIONS.slice(0, 2)) client.ask('first', `${preamble}\n${question}`);
+  client.ask('second', `Good morning.\n${preamble}\nHow long does tea keep?`, 'Be kind.');
+  expect(client.report().verdict).toBe('passed');
+});
+
+test('questions that were cut at their start are still a history', () => {
+  const client = rehearsal();
+  for (const question of QUESTIONS.slice(0, 2)) client.ask('first', question);
+  client.ask(
+    'second',
+    `${QUESTIONS.slice(0, 2)
+      .map((one) => `…${one.slice(-24)}`)
+      .join('\n')}\nAnd tea?`,
+  );
+  expect(client.report().verdict).toBe('failed');
 });
 
 const ANSWER = 'The "quince" jam is\non the top shelf, behind the crème fraîche.';

@@ -72,7 +72,7 @@ export class Tap {
     if (isPrompt) {
       this.#releaseAnswer(session);
       this.#questions.set(session, capped(question));
-      questions.note(capped(question), params?.prompt?.findLast(({ text }) => text)?.text ?? '');
+      questions.note(question, params?.prompt?.findLast(({ text }) => text)?.text ?? '');
       this.#answers.set(session, '');
       this.#lastPrompted = session;
     }

@@ -1,5 +1,5 @@
 // A log's requests in the form of a session file's, so that an audit keeps and links both alike.
-import { statSync } from 'node:fs';
+import { realpathSync, statSync } from 'node:fs';
 import { gapsOf } from '#shared/audit/rows.ts';
 import type { Scrubber } from '#shared/base/scrub.ts';
 import { predecessorsOf } from '#shared/cache/continuation.ts';
@@ -14,6 +14,13 @@ import { sinkFor, type ImportSink } from '../format.ts';
 /** No file has this line, so a request after it continues the latest of its session, in any file. */
 const EARLIER_RUN = 'earlier';
 
+/** What it stores is compared with other files, so it cannot be salted. */
+class UnsaltedRedactor extends Redactor {
+  override fingerprint(value: unknown): string {
+    return digest(value ?? null);
+  }
+}
+
 export class LogFacts {
   readonly sink: ImportSink;
   readonly #path: string;
@@ -22,12 +29,13 @@ export class LogFacts {
   readonly #digests = new Map<string | null, string>();
 
   constructor(path: string, scrubber: Scrubber) {
-    const redactor = new Redactor(scrubber, 'third_party');
-    redactor.beginFile(path);
+    const redactor = new UnsaltedRedactor(scrubber, 'third_party');
+    // A link to the same file must give its requests the same ids.
+    this.#path = realpathSync(path);
+    redactor.beginFile(this.#path);
     redactor.onAlias = (alias, idDigest) => this.#digests.set(alias, idDigest);
     const append = (fact: Fact, at: number | null): void => this.#ledger.add({ ...fact, at });
     this.sink = sinkFor(this.#ledger, redactor, append, () => 1);
-    this.#path = path;
   }
 
   facts(): SessionFacts {
@@ -41,7 +49,7 @@ export class LogFacts {
       const { at, session, purpose, message } = request;
       const id = this.#digests.get(message) ?? digest([this.#path, index]);
       const line = digest([this.#path, id]);
-      const mayGoOn = message !== null && !sessions.has(session) && !request.origin?.follows_reset;
+      const mayGoOn = !request.is_turn_total && !sessions.has(session);
       const parent = ids.get(predecessors.get(request)) ?? (mayGoOn ? EARLIER_RUN : null);
       lines.push(
         { id: `${line}?`, parent, at, kind: purpose === 'tool_result' ? purpose : 'prompt' },
@@ -66,7 +74,10 @@ export class LogFacts {
       agent: request.purpose === 'subagent' ? (request.conversation ?? '') : null,
       setup: Object.fromEntries(given) as Record<string, string>,
       is_copy: true,
-      gaps: gapsOf(request),
+      // What is unseen is worked out again, once the session's other files are known.
+      gaps: { ...gapsOf(request), unseen_tokens: 0 },
+      is_compaction: request.is_compaction,
+      claimed: request.claimed,
     };
   }
 }

@@ -13,7 +13,9 @@ export const STREAM_JSON: ImportFormat = {
       return {
         read(message) {
           const { type, session_id: sessionId, stop_reason } = message;
-          at = Date.parse(String(message.timestamp)) || null;
+          const time = Date.parse(String(message.timestamp)) || null;
+          // A result has no time of its own, but ends the turn of the lines before it.
+          at = type === 'result' ? (time ?? at) : time;
           const isOfTurn =
             type === 'system'
               ? message.subtype === 'init'

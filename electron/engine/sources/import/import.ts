@@ -46,6 +46,8 @@ async function importFile(
   const [first] = skipped;
   if (isKnown) {
     for (const { code, number } of skipped) omissions.note(code, path, number);
+  } else if (isInFolder && first?.code === 'line_too_long') {
+    omissions.noteInFolder(first.code, path);
   } else if (isInFolder) {
     omissions.noteStray(first ? 'file_skipped' : 'file_empty', path);
   } else if (!first) {
@@ -112,7 +114,8 @@ export async function importFiles(
       giveUpOn(one, error, omissions),
     );
   }
-  for (const warning of omissions.describeStrays()) onProgress?.({ warning });
+  const strays = omissions.describeStrays();
+  if (strays) onProgress?.({ warning: strays });
   if (readers.size === 0)
     throw new InputError(
       `${paths.map((path) => basename(path)).join(', ')} is empty, or holds no conversation.`,

@@ -6,6 +6,8 @@ import { ADAPTERS } from '#fixtures/operator.ts';
 import { test } from '#fixtures/test.ts';
 import { outcome as verdictSentence } from '#shared/report/describe.ts';
 
+const QUESTION = 'Where is the quince jam kept?';
+
 test('two conversations side by side, with the same questions, are not mixed up', async ({
   operator,
 }) => {
@@ -77,7 +79,7 @@ test('a tool really runs, and a subagent, a title and a compaction are no misses
 test('/clear begins a conversation, and fails nothing', async ({ operator }) => {
   const { report } = await operator.watch({
     queries: 1,
-    questions: ['Where is it?', 'Sure?', '/clear', 'And the tea?', 'Sure?'],
+    questions: [QUESTION, 'Sure?', '/clear', QUESTION, 'Sure?'],
   });
   expect(report.model_requests.map(({ continues }) => continues)).toEqual([null, 0, null, 2]);
   expect(report.verdict).toBe('passed');

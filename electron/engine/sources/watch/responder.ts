@@ -41,6 +41,7 @@ export function watchResponder(
   let count = 0;
   return (asked) => {
     const { purpose, mayThink } = asked;
+    // A summary that was the same as the last would hide that a second compaction had happened.
     if (purpose === 'other')
       return { text: `<summary>The conversation so far was a rehearsal (${newMark()}).</summary>` };
     const aside = ASIDES[purpose];
