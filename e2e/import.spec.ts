@@ -1,5 +1,7 @@
+import { dirname } from 'node:path';
 import { expect } from '@playwright/test';
 import { SessionFile, jpLog, toLines } from '#fixtures/logs.ts';
+import { usage } from '#fixtures/messages.ts';
 import { test } from './desktop.ts';
 
 test('the File menu imports 2,000 requests, of which only those in sight are drawn', async ({
@@ -42,4 +44,20 @@ test('a dropped file is imported, and a bad one says where it is bad', async ({
   await drop(operator.write('jp.log', toLines(jpLog())));
   await desktop.isOn('Passed (imported)');
   await expect(desktop.page.getByRole('banner')).toContainText('cannot know whether');
+});
+
+test('an imported folder says why requests were not judged, and names what was left out', async ({
+  desktop,
+  operator,
+}) => {
+  const unreported = new SessionFile(undefined, { version: '2.1.257' })
+    .grow(2)
+    .turn({})
+    .turn(usage(2, 400, 0));
+  operator.write('folder/one.jsonl', toLines(unreported.lines));
+  operator.write('folder/two.jsonl', toLines(new SessionFile().wait(1).grow(2).lines));
+  await desktop.answerOpenDialogs(dirname(operator.write('folder/notes.md', '# Notes')));
+  await desktop.menu('import');
+  await desktop.sees('began a new conversation');
+  await expect(desktop.page.getByText('notes.md')).toBeVisible();
 });
