@@ -68,7 +68,7 @@ const LEFT_UNJUDGED = {
   new_conversation: 'began a new conversation',
   restarted: 'began anew within a session, as after a compaction',
   untraced: 'could not be matched with an earlier request',
-  unreported: 'lacked a cache counter',
+  unreported: 'could not be compared for lack of a cache counter',
 };
 
 /** The requests of conversations in which a loss could hide, although the others passed. */
