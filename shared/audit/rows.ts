@@ -47,11 +47,16 @@ export const ROW_FIELDS = [
   'copy',
 ] as const satisfies (keyof RequestRow)[];
 
-/** A row's values, in the order of its fields. A thread hands these over twice as fast as objects. */
+/** A row's values, in the order of its fields. */
 export type Cells = RequestRow[keyof RequestRow][];
 
 export function cellsOf(row: RequestRow): Cells {
   return ROW_FIELDS.map((field) => row[field]);
+}
+
+/** As text, rows pass between threads faster, and take less memory while they wait to be saved. */
+export function packRows(rows: RequestRow[]): string {
+  return JSON.stringify(rows.map(cellsOf));
 }
 
 export function gapsOf({ gaps, usage, is_turn_total }: ModelRequest): Gaps {

@@ -61,7 +61,11 @@ const UNJUDGED: Record<UnjudgedReason, string> = {
 export function describeOutcome(request: RequestReport): string {
   const { outcome, cause, unjudged_because, continues } = request;
   if (unjudged_because === 'first' && continues !== null) return 'nothing cached yet';
-  if (unjudged_because === 'unreported' && continues !== null && request.cache_read_input_tokens !== null)
+  if (
+    unjudged_because === 'unreported' &&
+    continues !== null &&
+    request.cache_read_input_tokens !== null
+  )
     return 'follows a gap';
   if (unjudged_because) return UNJUDGED[unjudged_because];
   return cause ? `${outcome}: ${cause.code.replace('_', ' ')}` : outcome;

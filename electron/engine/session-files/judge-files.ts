@@ -1,5 +1,5 @@
 // From session files to the rows of their requests. It can run in any thread.
-import { cellsOf, rowsOf, type RequestRow } from '#shared/audit/rows.ts';
+import { packRows, rowsOf, type RequestRow } from '#shared/audit/rows.ts';
 import { DEFAULTS } from '#shared/base/defaults.ts';
 import type { Scrubber } from '#shared/base/scrub.ts';
 import { predecessorsOf } from '#shared/cache/continuation.ts';
@@ -59,7 +59,7 @@ export function judgeAlone(facts: SessionFacts): FileJudgement {
   return {
     needs: needsOf(facts).join(' '),
     offers: offersOf(facts).join(' '),
-    rows: judgeFiles([facts]).flat().map(cellsOf),
+    rows: packRows(judgeFiles([facts]).flat()),
   };
 }
 

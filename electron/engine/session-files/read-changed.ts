@@ -17,8 +17,10 @@ import { Omissions } from './omissions.ts';
 import { filesOf } from './paths.ts';
 import { openReaders, type Reader } from './readers.ts';
 
-/** Files are read and saved in batches, because each commit costs an fsync. */
+/** A reader is given enough at once to last while the store is being written. */
 const BYTES_PER_BATCH = 8_000_000;
+/** Each commit costs an fsync, and rewrites much of the index of messages. */
+const BYTES_PER_COMMIT = 64_000_000;
 /** A terminal gets one line for each step. */
 const PROGRESS_STEPS = 5;
 
@@ -112,12 +114,13 @@ async function readAndSave(
   const queue = batchesOf(files);
   let done = 0;
 
-  function save(batch: ChangedFile[], readings: (FileReading | null)[]): void {
-    for (const [index, { path, state }] of batch.entries()) {
-      const reading = readings[index];
-      if (reading) sessionFiles.save({ places: placesOf(path), state }, reading);
-      else omissions.note('file_unreadable', path);
-    }
+  const unsaved: [ChangedFile, FileReading][] = [];
+
+  function save(): void {
+    database.transaction(() => {
+      for (const [{ path, state }, reading] of unsaved.splice(0))
+        sessionFiles.save({ places: placesOf(path), state }, reading);
+    });
   }
 
   async function work({ read }: Reader): Promise<void> {
@@ -129,7 +132,12 @@ async function readAndSave(
         })),
       );
       if (signal.aborted) throw stopOf(signal);
-      database.transaction(() => save(batch, readings));
+      for (const [index, file] of batch.entries()) {
+        const reading = readings[index];
+        if (reading) unsaved.push([file, reading]);
+        else omissions.note('file_unreadable', file.path);
+      }
+      if (unsaved.reduce((bytes, [{ size }]) => bytes + size, 0) >= BYTES_PER_COMMIT) save();
       done += batch.length;
       const percent = Math.floor((done / files.length) * PROGRESS_STEPS) * (100 / PROGRESS_STEPS);
       if (percent > 0 && percent < 100)
@@ -147,6 +155,7 @@ async function readAndSave(
   } finally {
     for (const reader of readers) reader.close();
   }
+  if (unsaved.length > 0) save();
 }
 
 export async function readChangedFiles(

@@ -1,6 +1,6 @@
 // Brings the stored requests up to date, from the stored facts alone. A file is first judged by
 // itself. Files that refer to each other are then judged together, as an import of them would be.
-import { cellsOf } from '#shared/audit/rows.ts';
+import { packRows } from '#shared/audit/rows.ts';
 import { Stop } from '#shared/messages/fault.ts';
 import type { StoredFile } from '../store/session-files.ts';
 import type { Store } from '../store/store.ts';
@@ -61,7 +61,7 @@ function rejudgeFiles(store: Store): void {
     const facts = factsByFile(store, group);
     const rows = judgeFiles([...facts.values()]);
     for (const [index, id] of [...facts.keys()].entries())
-      requests.replaceOfFile(id, rows[index]?.map(cellsOf) ?? []);
+      requests.replaceOfFile(id, packRows(rows[index] ?? []));
   }
   sessionFiles.markAllLinked();
 }

@@ -104,7 +104,8 @@ export class Requests {
     this.#database.write('UPDATE runs SET rules = ? WHERE id = ?', RULES_VERSION, run.id);
   }
 
-  replaceOfFile(file: number, rows: Cells[]): void {
+  replaceOfFile(file: number, packed: string): void {
+    const rows = JSON.parse(packed) as Cells[];
     this.#database.write('DELETE FROM requests WHERE file = ?', file);
     this.#database.writeEach(
       INSERT,

@@ -1,5 +1,4 @@
 // What has been read of Claude Code's session files. It stays when Claude Code deletes them.
-import type { Cells } from '#shared/audit/rows.ts';
 import { RULES_VERSION } from '#shared/cache/rules-version.ts';
 import { hasTable, inEachCopy } from './copies.ts';
 import { storing, type Database } from './database.ts';
@@ -17,7 +16,8 @@ export interface FileJudgement {
   /** What it refers to and lacks, and what it has that another file may refer to: ids, with spaces between. */
   needs: string;
   offers: string;
-  rows: Cells[];
+  /** From `packRows`. */
+  rows: string;
 }
 
 export interface FileReading extends FileJudgement {
