@@ -129,3 +129,13 @@ test('identifiers that an earlier release stored go from the store and from its 
   expect(storedTexts(operator)).toContain(String.raw`Git user: [name]\nStatus: clean`);
   expect(storedTexts(operator) + stdout).not.toMatch(/123456789012|divorce|Feather/);
 });
+
+test('a run keeps its verdict where today’s rules would give another', async ({ operator }) => {
+  const sqlite = openOldStore(operator);
+  sqlite.exec(
+    `UPDATE traces SET events = replace(events, '${MODEL}', 'glm-5') WHERE run = '26ec7da4'`,
+  );
+  sqlite.close();
+  const { verdict, warnings } = await json(operator, 'export', '26ec7da4');
+  expect([verdict, warnings.at(-1).code]).toEqual(['passed', 'earlier_rule']);
+});
