@@ -6,7 +6,7 @@ import { hangSecondRequest, test } from './desktop.ts';
 async function startHangingRun(desktop, operator) {
   hangSecondRequest(operator);
   await desktop.start('Live');
-  await expect(desktop.page.getByRole('row', { name: /^reconstructed/ })).toContainText(/5,\d{3}/);
+  await expect(desktop.page.getByRole('row', { name: /^reconstructed/ })).toContainText(/7,\d{3}/);
 }
 
 /** Playwright gives up on a page that has crashed, so this returns a way to read the new one. */
@@ -62,7 +62,7 @@ for (const [ending, verdict, end] of [
     );
     await second.click('History');
     await second.click(new RegExp(`^${verdict} live`));
-    await expect(second.page.getByRole('row', { name: /^reconstructed/ })).toContainText(/5,\d{3}/);
+    await expect(second.page.getByRole('row', { name: /^reconstructed/ })).toContainText(/7,\d{3}/);
     expect(await operator.leftovers()).toEqual([]);
     expect(operator.standIn.requests).toHaveLength(2);
   });

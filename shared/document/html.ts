@@ -23,7 +23,7 @@ table { border-collapse: collapse; width: 100%; font-size: .8rem; font-variant-n
 td:first-child { min-width: 4.5rem; }
 th, td { text-align: left; padding: .35rem .4rem; border-bottom: 1px solid #d5dae0; }
 .figure { text-align: right; }
-.chart { width: 25%; }
+.chart { width: 100%; }
 small { color: #59636e; }
 .legend i { display: inline-block; width: .75rem; height: .75rem; margin: 0 .3rem -.1rem .75rem; }
 .bar { display: flex; min-width: 5rem; height: .9rem; }
