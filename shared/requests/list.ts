@@ -60,8 +60,9 @@ function requestOf(
     ? usageOf(answer, reported)
     : { ...unreportedUsage(), model: departure?.model ?? null };
   // A session file writes 0 for a missing counter, so two zeros there show nothing.
+  const isOfSessionFile = departure?.transcript && !departure.transcript.is_logged;
   const isBlank =
-    departure?.transcript && !usage.cache_read_input_tokens && !usage.cache_creation_input_tokens;
+    isOfSessionFile && !usage.cache_read_input_tokens && !usage.cache_creation_input_tokens;
   const { read, cached } = cacheUseOf(usage, answer?.passes);
   const askedAt = origin?.turn.answers[0] === answer ? origin?.turn.sent_at : null;
   const stated = departure?.transcript?.gaps;

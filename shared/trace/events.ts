@@ -100,7 +100,8 @@ export interface RequestEvent {
     setup?: Record<string, string>;
     after?: Circumstance[];
     gaps?: Partial<Gaps>;
-    /** These two are for the requests of a log that an audit read. */
+    /** These three are for the requests of a log that an audit read. */
+    is_logged?: true;
     is_compaction?: true;
     claimed?: Tokens;
   };

@@ -274,6 +274,13 @@ test('an audit keeps what a live watch proved, which its session files cannot sh
   operator,
 }) => {
   const client = { queries: 2, history: 'flattened' };
+  // An advisor's pass has the message of the request that missed, and none of its loss.
+  const iterations = [{ ...usage(50, 0, 0), type: 'advisor_message', model: 'claude-fable-5' }];
+  operator.standIn.reply = (events) => ({
+    events: events.map((event) =>
+      event.type === 'message_delta' ? { ...event, usage: { ...event.usage, iterations } } : event,
+    ),
+  });
   const { report } = await operator.watch(client, '--mode=live', '--credits=off');
   const lost = report.model_requests.find(({ outcome }) => outcome === 'miss').lost_tokens;
   const { audit: found, sessionKeys } = auditOfStored(operator.context, {
@@ -283,6 +290,7 @@ test('an audit keeps what a live watch proved, which its session files cannot sh
   expect(found.totals.lost_tokens).toBe(lost);
   const worst = sessionKeys[found.sessions[0].session];
   expect(auditedSession(operator.context, worst, ALL_TIME).id).toBe(report.id);
+  expect(found.models.map(({ name }) => name)).toContain('claude-fable-5');
 });
 
 test('the check for other activity stores no organisation’s name', async ({ operator }) => {

@@ -332,3 +332,20 @@ test('a history that is replayed while a prompt fails is not its answer, and a p
     message: '1 prompt ended in an error: “Session not found in [path]”.',
   });
 });
+
+test('two sessions behind a gateway with one message id share no request', async ({ operator }) => {
+  const session = (size) =>
+    changed(new SessionFile().turn(usage(2, size, 0)).turn(usage(2, 100, size)).lines, {
+      id: 'msg_relay',
+    });
+  const { totals } = await read(operator, session(5000), session(9000));
+  expect(totals).toMatchObject({ requests: 4, lost_tokens: 0 });
+});
+
+test('a log’s zeros were reported, so a request that wrote and read nothing is judged', async ({
+  operator,
+}) => {
+  const answers = [starting(9000, 0), { ...starting(0, 0), input_tokens: 9100 }];
+  const { totals } = await read(operator, streamJson({ session: 'one', answers, output: 6 }));
+  expect(totals.lost_tokens).toBe(9000);
+});

@@ -33,7 +33,8 @@ export interface SessionAnswer {
   setup: Record<string, string>;
   /** A fork copied it from another session, or it is in a log and may have a session file too. */
   is_copy?: true;
-  /** These three are of a log's requests. */
+  /** These four are of a log's requests. */
+  is_logged?: true;
   gaps?: Partial<Gaps>;
   is_compaction?: true;
   claimed?: Tokens;

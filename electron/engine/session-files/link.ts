@@ -160,7 +160,7 @@ export function linkRequests(files: SessionFacts[]): LinkedRequest[] {
     if (hasSign(message, 'thinking') && !haveThought.has(previous)) after.push('thinking_began');
     if (hasSign(message, 'thinking') || haveThought.has(previous)) haveThought.add(message);
     const { compactions, setup, claimed } = message;
-    const { is_compaction, agent } = original;
+    const { is_logged, is_compaction, agent } = original;
     const own = agent === null ? purpose : 'subagent';
     const gaps = compactions > 0 ? { ...original.gaps, compactions } : original.gaps;
     if (hasSign(previous, 'tool_loaded')) after.push('tool_loaded');
@@ -178,6 +178,7 @@ export function linkRequests(files: SessionFacts[]): LinkedRequest[] {
         setup,
         after,
         gaps,
+        is_logged,
         is_compaction,
         claimed,
       },

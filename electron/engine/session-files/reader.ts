@@ -54,7 +54,7 @@ interface OpenAnswer {
   isForked: boolean;
   /** A question or a tool's result has come since its first line. */
   isFollowed?: boolean;
-  /** An earlier message had the same id. */
+  /** The message before or after it has the same id. */
   isIdReused: boolean;
 }
 
@@ -182,7 +182,10 @@ export class SessionReader {
     const sign = signIn(blocks);
     if (sign) kept.sign = sign;
     const isIdReused = this.#open?.raw.id === raw.id;
-    if (this.#open && isAnotherMessage(this.#open, line, raw)) this.#closeAnswer();
+    if (this.#open && isAnotherMessage(this.#open, line, raw)) {
+      this.#open.isIdReused ||= isIdReused;
+      this.#closeAnswer();
+    }
     const open = (this.#open ??= { line, raw, kept: [], texts: [], isForked, isIdReused });
     open.raw = laterOf(open.raw, raw);
     open.kept.push(kept);

@@ -36,7 +36,7 @@ const INSERT = `INSERT INTO requests (rules, run, file, is_use, ${ROW_FIELDS.joi
 
 /** Where a session file has a live run's message too, the file's row counts, as it knows the project. */
 const AFTER_ANY_FILE = Number.MAX_SAFE_INTEGER;
-/** It takes these from the run's row, which was judged with its prompt in view. */
+/** It takes these from the run's row, which was judged with its prompt in view. An advisor's pass shares only the message. */
 const JUDGEMENT: string[] = ['run', 'outcome', 'lost_tokens', 'expired_tokens', 'findings'];
 
 const USED_FIELDS = ['run', 'file', ...ROW_FIELDS].map((field) =>
@@ -53,7 +53,8 @@ const USED = `
     SELECT message, ${JUDGEMENT.join(', ')} FROM requests INDEXED BY requests_by_run
     WHERE ?4 AND run IS NOT NULL AND is_use AND outcome <> 'unjudged' GROUP BY message
   ), used AS (
-    SELECT ${USED_FIELDS.join(', ')} FROM requests AS own LEFT JOIN seen USING (message)
+    SELECT ${USED_FIELDS.join(', ')} FROM requests AS own
+    LEFT JOIN seen ON seen.message = own.message AND own.purpose <> 'other'
     WHERE coalesce(at, 0) >= ?2 AND coalesce(at, 0) < ?3
       AND iif(file IS NULL, ?4 AND is_use, file IN files)
       AND (copy = 0 OR NOT EXISTS (

@@ -74,6 +74,7 @@ export class LogFacts {
       agent: request.purpose === 'subagent' ? (request.conversation ?? '') : null,
       setup: Object.fromEntries(given) as Record<string, string>,
       is_copy: true,
+      is_logged: true,
       // What is unseen is worked out again, once the session's other files are known.
       gaps: { ...gapsOf(request), unseen_tokens: 0 },
       is_compaction: request.is_compaction,
