@@ -1,5 +1,6 @@
 import react from '@vitejs/plugin-react';
-import { defineConfig, type EnvironmentOptions, type Rolldown } from 'vite';
+import { defineConfig, type EnvironmentOptions, type Plugin, type Rolldown } from 'vite';
+import { PRICE_TABLE } from './shared/base/price-table.ts';
 
 // Runs before any bundled library, which would fail less clearly on an old Node.js.
 const CLI_BANNER = `#!/usr/bin/env node
@@ -31,13 +32,21 @@ function nodeBundle(
   };
 }
 
+const evaluatedPriceTable: Plugin = {
+  name: 'evaluated-price-table',
+  load: {
+    filter: { id: /shared\/base\/price-table\.ts$/ },
+    handler: () => `export const PRICE_TABLE = ${JSON.stringify(PRICE_TABLE)};`,
+  },
+};
+
 /** Each runs by itself, in the operator's Node.js, so they can share no module. */
 const PROGRAMS = ['relay', 'hook', 'guard'];
 
 export default defineConfig({
   root: 'renderer',
   logLevel: 'warn',
-  plugins: [react()],
+  plugins: [react(), evaluatedPriceTable],
   builder: {},
   environments: {
     client: {

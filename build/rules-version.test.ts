@@ -3,10 +3,11 @@
 import { globSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { digest } from '#engine/base/digest.ts';
+import { PRICE_TABLE } from '#shared/base/price-table.ts';
 
 const RULES = [
   'shared/{trace,requests,cache}/*.ts',
-  'shared/base/{defaults,limits,models,scrub}.ts',
+  'shared/base/{defaults,limits,models,prices,scrub}.ts',
   'shared/thread/{thread,transcript}.ts',
   'shared/procedure/case-requests.ts',
   'shared/audit/rows.ts',
@@ -21,7 +22,7 @@ test('the version of the rules is that of their source', async () => {
   const sources = paths.toSorted().map((path) => readFileSync(path, 'utf8'));
   await expect(
     `/** A digest of the code that reads and judges requests. \`npm test -- --update\` writes it. */
-export const RULES_VERSION = '${digest(sources).slice(0, 8)}';
+export const RULES_VERSION = '${digest([sources, PRICE_TABLE]).slice(0, 8)}';
 `,
   ).toMatchFileSnapshot('../shared/cache/rules-version.ts');
 });

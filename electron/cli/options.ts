@@ -88,11 +88,16 @@ export interface ClientFlags {
   maxRequests?: number;
   copy?: string[];
   ownPrograms?: boolean;
+  stress?: boolean;
   besideRunningAdapter?: boolean;
 }
 
 export function clientOptions(): Option[] {
   return [
+    new Option(
+      '--stress',
+      'in a rehearsal, meet each restart with a new day, an edited CLAUDE.md and another git status, and let the model think and call a tool',
+    ),
     new Option(
       '--replies <file>',
       'what the simulator answers, as JSON; its tool calls really run',

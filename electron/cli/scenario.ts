@@ -13,6 +13,7 @@ import { InputError } from '#shared/base/input.ts';
 import type { Mode } from '#shared/run/modes.ts';
 import { callsTools } from '#shared/run/replies.ts';
 import { parseRuntimeEnv } from '#shared/run/runtime-env.ts';
+import { STRESS_IS_REHEARSED } from '#shared/run/watch-options.ts';
 import { TOOLS_REALLY_RUN } from '#shared/spending/notices.ts';
 import type { ClientFlags, ProcedureFlags } from './options.ts';
 import { tell } from './terminal.ts';
@@ -74,6 +75,7 @@ export async function watchScenario(
   output: ClientCommand['output'],
 ): Promise<WatchScenario> {
   refuseStrayPath(words, flags);
+  if (flags.stress && flags.mode === 'live') throw new InputError(STRESS_IS_REHEARSED);
   const [command, ...args] = words;
   const { runtimeEnv: runtime_env = [], maxRequests: max_requests, accountIdle } = flags;
   parseRuntimeEnv(runtime_env);
@@ -89,6 +91,7 @@ export async function watchScenario(
       runtime_env,
       max_requests,
       own_programs: flags.ownPrograms,
+      stress: flags.stress,
       beside_running_adapter: flags.besideRunningAdapter,
     },
     client,
@@ -101,8 +104,9 @@ export async function watchScenario(
 
 /** The same client with the same flags, for a command that the operator is offered. */
 export function repeatedWords(words: string[], flags: ScenarioFlags, adapter?: string): string {
-  const { replies, runtimeEnv = [], copy = [], ownPrograms, minReuse } = flags;
+  const { replies, runtimeEnv = [], copy = [], ownPrograms, stress, minReuse } = flags;
   return [
+    ...(stress ? ['--stress'] : []),
     ...(adapter ? ['--adapter', adapter] : []),
     ...(replies ? ['--replies', replies] : []),
     ...runtimeEnv.flatMap((one) => ['--runtime-env', one]),

@@ -2,9 +2,15 @@
 import { describePlace } from '#shared/cache/block-diff.ts';
 import { describeFinding } from '#shared/report/describe-findings.ts';
 import { describeConclusion, describeFault, describeObjection } from '#shared/trials/describe.ts';
-import { failureToExplain, missingLinesByAdapter, untriedReleases } from '#shared/trials/fixes.ts';
+import {
+  failureToExplain,
+  handedOver,
+  missingLinesByAdapter,
+  untriedReleases,
+} from '#shared/trials/fixes.ts';
+import { sideEffectsOf } from '#shared/trials/side-effects.ts';
 import { statusOf, type SearchResult } from '#shared/trials/search.ts';
-import { hasClientFault, variablesIn, type Trial } from '#shared/trials/trial.ts';
+import { allVariablesOf, hasClientFault, isSameSetup, type Trial } from '#shared/trials/trial.ts';
 
 function measureJson(trial: Trial): object {
   const { run, verdict, adapter, claude_code, reuse, lost_tokens, tokens, prompt_tokens } = trial;
@@ -21,6 +27,8 @@ function measureJson(trial: Trial): object {
     unasked_requests: trial.background_requests,
     unasked_tokens: trial.background_tokens,
     is_reused: trial.is_reused,
+    sdk: trial.sdk ?? null,
+    stress: trial.stress ?? null,
   };
 }
 
@@ -32,7 +40,7 @@ function changeLines({ search, misses }: SearchResult): string[] | undefined {
   if (first?.diff) {
     const [number] = first.finding.requests;
     lines.push(
-      `Request ${number} differs from the one that it continues. ${describePlace(first.diff)}`,
+      `Request ${number} differs from the one that it continues. ${describePlace(first.diff.diff)}`,
     );
   }
   return [...lines, ...misses.map(({ finding }) => describeFinding(finding))];
@@ -61,14 +69,16 @@ export function releasesJson(result: SearchResult): object {
   };
 }
 
-export function mendJson({ search, misses, not_tried }: SearchResult, baseline: Trial): object {
-  const { conclusion } = search;
-  const control = search.trials.find(({ is_repeat }) => is_repeat);
+export function mendJson(result: SearchResult, baseline: Trial): object {
+  const { search, misses, not_tried, untried_events } = result;
+  const control = search.trials.find((trial) =>
+    isSameSetup(trial, { ...baseline, is_repeat: true }),
+  );
   const trials = search.trials.filter((trial) => trial !== baseline && trial !== control);
-  const passes = conclusion?.code === 'passes' ? conclusion : { best: null, tidied: null };
+  const { kind, trial: fix, tidied } = handedOver(search) ?? {};
   // The baseline and its repeat have fields of their own, and are not counted among the trials.
-  const placeOf = (index: number | null): number | null =>
-    index === null ? null : trials.findIndex((trial) => trial === search.trials[index]);
+  const placeOf = (trial: Trial | undefined): number | null =>
+    trial ? trials.indexOf(trial) : null;
   return {
     baseline: baseline.run,
     before: measureJson(baseline),
@@ -78,18 +88,22 @@ export function mendJson({ search, misses, not_tried }: SearchResult, baseline: 
       release: trial.release,
       changes: trial.changes,
       ...measureJson(trial),
-      runtime_env: Object.entries(variablesIn(trial.changes)).map((pair) => pair.join('=')),
+      runtime_env: allVariablesOf(trial),
+      is_repeat: trial.is_repeat ?? false,
+      side_effects: sideEffectsOf(trial, baseline),
       objection: describeObjection(trial, baseline, 'terminal'),
     })),
-    best: placeOf(passes.best),
-    tidied: placeOf(passes.tidied),
+    best: kind === 'fix' ? placeOf(fix) : null,
+    partial: kind === 'partial' ? placeOf(fix) : null,
+    tidied: placeOf(tidied),
     obstacle: statusOf(search) === 'inconclusive' ? describeConclusion(search, 'terminal') : null,
     untested: misses.map(({ finding, diff }) =>
-      diff ? `${describeFinding(finding)} ${describePlace(diff)}` : describeFinding(finding),
+      diff ? `${describeFinding(finding)} ${describePlace(diff.diff)}` : describeFinding(finding),
     ),
     missing_lines: missingLinesByAdapter(search.trials),
     untried_releases: untriedReleases(search),
     not_tried,
+    untried_events,
     cancelled: statusOf(search) === 'cancelled',
   };
 }

@@ -29,13 +29,14 @@ function clientOf({ home, files }: WindowEngine, commandLine: string): ClientCom
 /** Everything else that decides which programs run, and on what. */
 function consequenceOf({ cwd }: ClientCommand, scenario: WatchScenario): string {
   const { request, adapter, copies = [] } = scenario;
-  const { mode, runtime_env = [], own_programs } = request;
+  const { mode, runtime_env = [], own_programs, stress } = request;
   const copied = copies.map((place) => quoted(`~/${place}`)).join(', ');
   const sentences = [
     copied ? `It runs in ${cwd}, with copies of ${copied}.` : `It runs in ${cwd}.`,
     adapter && `Its adapter is ${quoted(adapter)}.`,
     runtime_env.length > 0 && `Claude Code gets ${runtime_env.map(quoted).join(', ')}.`,
     mode === 'rehearsal' && own_programs && 'Your own MCP servers and hooks run too.',
+    stress && 'In a git repository, an empty file is added for as long as it runs.',
     mode === 'live' ? 'Its prompts spend your plan’s allowance.' : TOOLS_REALLY_RUN,
   ];
   return sentences.filter(Boolean).join(' ');

@@ -10,7 +10,7 @@ import {
   saveReading,
   type Saved,
 } from '#engine/history/history.ts';
-import { inspectRequests, inspectRun } from '#engine/history/inspect.ts';
+import { inspectRequest, inspectRun } from '#engine/history/inspect.ts';
 import { searchResult } from '#engine/history/search-result.ts';
 import type { JobControl } from '#engine/context/control.ts';
 import { runJob } from '#engine/jobs/job.ts';
@@ -115,8 +115,8 @@ export class StoreQueries {
     return inspectRun(this.#context, id);
   }
 
-  inspectRequest(id: string, index: number): BlockDiff | null {
-    return inspectRequests(this.#context, id, [index])[0] ?? null;
+  inspectRequest(id: string, index: number): (BlockDiff | null)[] {
+    return inspectRequest(this.#context, id, index);
   }
 
   exportReport(run: string | Report, format: Format): string {

@@ -54,6 +54,7 @@ function BlockView({ block, ...actions }: { block: Block } & Actions): ReactNode
         <div className="finding">
           <strong>{block.title}</strong>
           <p>{block.cause}</p>
+          {block.outlook && <p className="muted">{block.outlook}</p>}
           <p>{block.remedy}</p>
         </div>
       );

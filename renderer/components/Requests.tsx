@@ -3,7 +3,6 @@ import { useMemo, useRef, useState, type JSX } from 'react';
 import { formatCount } from '#shared/base/figures.ts';
 import type { Cell } from '#shared/document/table.ts';
 import { toneOf } from '#shared/document/tone.ts';
-import { describeCause } from '#shared/report/describe-findings.ts';
 import {
   REQUESTS_LABEL,
   REQUEST_FIGURES,
@@ -15,11 +14,9 @@ import {
   type RequestRow,
 } from '#shared/report/requests.ts';
 import type { Report } from '#shared/report/schema.ts';
-import { useReply } from '../state/api.ts';
 import { Button } from './Button.tsx';
 import { Dialog } from './Dialog.tsx';
-import { Diff } from './Diff.tsx';
-import { Problem } from './Notice.tsx';
+import { Explanation } from './Explanation.tsx';
 import { BarLegend } from './StackedBar.tsx';
 import { Icon } from './Status.tsx';
 import { CellContent } from './Table.tsx';
@@ -39,43 +36,6 @@ function entriesOf(rows: RequestRow[]): Entry[] {
       ? row
       : [{ session: session ?? 'no session' }, row];
   });
-}
-
-function FirstDifference({
-  id,
-  index,
-  continues,
-}: {
-  id: string;
-  index: number;
-  continues: number;
-}): JSX.Element {
-  const { data, error } = useReply('inspectRequest', { id, index });
-  return data ? (
-    <Diff diff={data} from={`request ${continues + 1}`} to={`request ${index + 1}`} />
-  ) : (
-    <Problem error={error} />
-  );
-}
-
-function Explanation({
-  report,
-  row: { index, request },
-}: {
-  report: Report;
-  row: RequestRow;
-}): JSX.Element {
-  return (
-    <div className="stack tight">
-      {request.cause && <p>{describeCause({ ...request.cause, cause: request.cause.code })}</p>}
-      <p>
-        <strong>Remedy.</strong> {request.cause?.remedy}
-      </p>
-      {report.kind !== 'import' && (
-        <FirstDifference id={report.id} index={index} continues={Number(request.continues)} />
-      )}
-    </div>
-  );
 }
 
 function Cells({ report, row, bar }: { report: Report; row: RequestRow; bar: Cell }): JSX.Element {

@@ -44,6 +44,7 @@ export interface ClientOptions {
   /** A path on each line. */
   copy: string;
   ownPrograms: boolean;
+  stress: boolean;
 }
 
 /** A run is in exactly one of these, and an event can only touch the one whose id it carries. */
@@ -114,6 +115,7 @@ export const DEFAULT_CLIENT: ClientOptions = {
   runtimeEnv: '',
   copy: '',
   ownPrograms: false,
+  stress: true,
 };
 export const AT_SETUP: RunState = { phase: 'preparing', step: 'setup', readiness: {} };
 

@@ -74,6 +74,7 @@ export function shownOptions(mode = current().options.mode): Argument<'startRun'
       runtime_env: runtimeEnvOf(client),
       copy: mode === 'live' ? [] : pathsToCopy(client),
       own_programs: client.ownPrograms,
+      stress: mode !== 'live' && client.stress,
     };
   }
   // A recording brings its own procedure.

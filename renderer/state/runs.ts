@@ -134,6 +134,8 @@ async function restoreWatch({ id, options }: Report): Promise<string | null> {
       runtimeEnv: watch.runtime_env.join('\n'),
       copy: watch.copy.join('\n'),
       ownPrograms: watch.own_programs,
+      // A live watch never has it, and its rehearsal should show the same miss.
+      stress: watch.stress,
       maxRequests: options.max_requests ?? DEFAULT_CLIENT.maxRequests,
     });
     if (!watch.otherAdapter) return null;

@@ -1,7 +1,9 @@
 // Where the tokens of many session files went.
 import { isOtherVendors } from '../base/models.ts';
 import { HOUR, formatLocal } from '../base/time.ts';
-import { Findings, type Finding, type FindingPart } from '../cache/findings.ts';
+import { addPart, keyOf, newFinding, ranked, type Finding } from '../cache/findings.ts';
+import type { FindingPart } from '../cache/parts.ts';
+import { ANY_AUDIENCE } from '../cache/routes.ts';
 import type { JudgedRequest } from '../cache/judge.ts';
 import {
   toNotices,
@@ -58,7 +60,7 @@ export interface RequestGroup
 
 /** Takes groups of requests, oldest first, as their aliases are numbered in that order. */
 export class Auditor {
-  readonly #findings = new Findings();
+  readonly #findings = new Map<string, Finding>();
   readonly #totals = newTally();
   readonly #days = new Map<string, Audit['days'][number]>();
   readonly #quarters = new Map<number, AuditView['timeline'][number] & { day: string }>();
@@ -107,7 +109,13 @@ export class Auditor {
     ];
     for (const tally of tallies) addTo(tally, group);
     // An audit only counts a finding's requests, so they need no numbers.
-    for (const parts of group.findings) this.#findings.add(parts, 0);
+    for (const part of group.findings.flat()) {
+      const key = keyOf(part);
+      const finding = this.#findings.get(key) ?? newFinding(part, ANY_AUDIENCE);
+      this.#findings.set(key, finding);
+      finding.requests.push(0);
+      addPart(finding, part);
+    }
   }
 
   /** What the sums leave out. */
@@ -119,22 +127,23 @@ export class Auditor {
   }
 
   result(warnings: PossibleWarning[]): AuditView {
-    const ranked = <T extends Tally>(tallies: Map<string, T>): T[] =>
+    const worst = <T extends Tally>(tallies: Map<string, T>): T[] =>
       [...tallies.values()].sort(worstFirst);
     const { from } = this.#span;
     return {
       audit: {
         since: from > 0 ? new Date(from).toISOString() : null,
         totals: this.#totals,
-        findings: this.#findings
-          .ranked()
-          .map(({ requests, ...finding }) => ({ ...finding, request_count: requests.length })),
+        findings: ranked(this.#findings.values()).map(({ requests, ...finding }) => ({
+          ...finding,
+          request_count: requests.length,
+        })),
         days: [...this.#days.values()].sort((a, b) => a.day.localeCompare(b.day)),
-        projects: ranked(this.#projects),
-        models: ranked(this.#models),
-        other_models: ranked(this.#otherModels),
-        clients: ranked(this.#clients),
-        sessions: ranked(this.#sessions),
+        projects: worst(this.#projects),
+        models: worst(this.#models),
+        other_models: worst(this.#otherModels),
+        clients: worst(this.#clients),
+        sessions: worst(this.#sessions),
         warnings: toNotices([...this.#gapWarnings(), ...warnings]),
       },
       projectNames: this.#projectNames,

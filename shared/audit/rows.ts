@@ -1,5 +1,5 @@
 // The flat form of a judged request, whatever its source. Every sum over requests is made from these.
-import { partsOf } from '../cache/findings.ts';
+import { partsOf } from '../cache/parts.ts';
 import type { JudgedRequest } from '../cache/judge.ts';
 import type { ModelRequest } from '../requests/request.ts';
 import { GAPS, NO_GAPS, type Gaps, type Purpose } from '../trace/events.ts';

@@ -4,6 +4,7 @@ import { z } from 'zod';
 export const runtimeSchema = z.object({
   adapter: z.string().nullable(),
   claude_code: z.string().nullable(),
+  sdk: z.string().optional().describe('The Agent SDK that a client with no adapter ran on.'),
   node: z.string().nullable(),
   adapter_source: z.enum(['chosen', 'path', 'checkout', 'client']).nullable(),
   plan: z.string().nullable(),

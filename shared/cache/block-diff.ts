@@ -2,7 +2,7 @@ import { diffWordsWithSpace } from 'diff';
 import { MARKER } from '../base/scrub.ts';
 import { truncate } from '../base/text.ts';
 import type { Block } from '../trace/prompt.ts';
-import type { Divergence } from './divergence.ts';
+import { subjectOf, type Divergence } from './divergence.ts';
 
 const CONTEXT = 80;
 const EXCERPT = 600;
@@ -76,7 +76,8 @@ export function describeDiff({ position, kind }: Pick<BlockDiff, 'position' | 'k
   return `Block ${position} ${HEADINGS[kind]}`;
 }
 
-export function diffOf({ position, kind, was, is }: Divergence): BlockDiff {
+export function diffOf(divergence: Divergence): BlockDiff {
+  const { position, kind, was, is } = divergence;
   const shown = (block: Block | undefined): string =>
     `${block?.role}: ${block?.text ?? '(its text was not kept)'}`;
   const alone = (change: DiffPart['change'], block: Block | undefined): DiffPart[] => [
@@ -88,7 +89,7 @@ export function diffOf({ position, kind, was, is }: Divergence): BlockDiff {
       : kind === 'added'
         ? alone('added', is)
         : alone('removed', was);
-  return { position, kind, role: (kind === 'added' ? is : was)?.role ?? '', parts };
+  return { position, kind, role: subjectOf(divergence)?.role ?? '', parts };
 }
 
 /** It quotes nothing, so that it can be exported. */

@@ -1,6 +1,8 @@
 // Each known cause of a miss, with its remedy. None quotes a prompt, so all can be exported.
 import { z } from 'zod';
+import { uncapitalize } from '../base/text.ts';
 import { OPTIONS } from '../requests/setup.ts';
+import { STABLE_RESUME, modelSetting, upgradeFor, type Audience } from './routes.ts';
 
 export const CAUSE_CODES = [
   'model_changed',
@@ -25,7 +27,7 @@ export const remedyChangeSchema = z.discriminatedUnion('type', [
   }),
   z.object({
     type: z.literal('release'),
-    version: z.string().describe('The first adapter that mends it.'),
+    version: z.string().describe('The first adapter that mends it, as --release takes it.'),
   }),
   z
     .object({ type: z.literal('transcript_lines') })
@@ -46,20 +48,24 @@ export type Cause = z.infer<typeof causeSchema>;
 
 type Entry = [code: Cause['code'], message: string, remedy: string, ...changes: RemedyChange[]];
 
-function variable(name: string, value: string): RemedyChange {
+export function variable(name: string, value: string): RemedyChange {
   return { type: 'variable', name, value };
 }
 
-/** From this release on, a resumed session keeps the model and the context that it began with. */
-const STABLE_RESUME: RemedyChange = { type: 'release', version: '0.77.0' };
+/** The remedy of a cause that has this gets a sentence about it, in the words of the client's route. */
+const UPGRADE: RemedyChange = { type: 'release', version: STABLE_RESUME.adapter };
 const LINES: RemedyChange = { type: 'transcript_lines' };
-const OR_UPGRADE = 'or use adapter 0.77.0 or later.';
 
 const CAUSES = {
   expired: [
     'expired',
     'More time had passed than the cache entry lives.',
-    'Nothing to mend: only a shorter pause keeps it.',
+    'Nothing to mend in a client. After such a pause, a new conversation costs less than a long old one.',
+  ],
+  expired_early: [
+    'expired',
+    'The cache entry was written for five minutes, and the pause was longer, though under an hour.',
+    'A one-hour lifetime would have kept it.',
   ],
   off_on_purpose: [
     'caching_off',
@@ -85,12 +91,13 @@ const CAUSES = {
   model: [
     'model_changed',
     'Another model was asked, and each model has its own cache.',
-    `Give the same ${OPTIONS}.model whenever you open or resume the session.`,
+    'Name the same model whenever you open or resume the session.',
   ],
   long_context: [
     'model_changed',
     'The model’s [1m] suffix was lost or gained, as happens on resume, and that changes the prompt.',
-    'Name the model in every session.',
+    'Name the model whenever you open or resume the session.',
+    UPGRADE,
   ],
   settings: [
     'settings_changed',
@@ -136,21 +143,21 @@ const CAUSES = {
   git_status: [
     'system_changed',
     'The git status, which Claude Code puts into the prompt, changed between two processes.',
-    `Set CLAUDE_CODE_DISABLE_GIT_INSTRUCTIONS=1, keep one process for the conversation, ${OR_UPGRADE}`,
+    'Set CLAUDE_CODE_DISABLE_GIT_INSTRUCTIONS=1, or keep one process for the conversation.',
     variable('CLAUDE_CODE_DISABLE_GIT_INSTRUCTIONS', '1'),
-    STABLE_RESUME,
+    UPGRADE,
   ],
   claude_md: [
     'history_changed',
     'CLAUDE.md or a memory file was edited between two processes, or the second loaded other settingSources. Claude Code puts those files before the first message.',
-    `Edit them between conversations and resume with the same settingSources, keep one process for the conversation, ${OR_UPGRADE}`,
-    STABLE_RESUME,
+    'Keep one process for the conversation, or edit them only between conversations and resume with the same settingSources.',
+    UPGRADE,
   ],
   new_day: [
     'history_changed',
     'A new day began between two processes, and Claude Code puts the date before the first message.',
-    `Keep one process for the conversation, ${OR_UPGRADE}`,
-    STABLE_RESUME,
+    'Keep one process for the conversation.',
+    UPGRADE,
   ],
   clock: [
     'system_changed',
@@ -183,13 +190,14 @@ const CAUSES = {
   context: [
     'history_changed',
     'The context that Claude Code adds to a conversation, such as its list of skills, moved or changed.',
-    'Keep one process for the conversation, or try a newer adapter.',
+    'Keep one process for the conversation.',
+    UPGRADE,
   ],
   hook: [
     'history_changed',
     'The context that a hook had added to the conversation was dropped or changed, as happens on resume.',
-    `Let the hook add no context, keep one process for the conversation, ${OR_UPGRADE}`,
-    STABLE_RESUME,
+    'Let the hook add no context, or keep one process for the conversation.',
+    UPGRADE,
   ],
   tool_id: [
     'history_changed',
@@ -251,6 +259,15 @@ const CAUSES = {
 
 export type CauseName = keyof typeof CAUSES;
 
+/** The names of those that a remedy can set. */
+export const REMEDY_VARIABLES = [
+  'ANTHROPIC_MODEL',
+  ...Object.values<Entry>(CAUSES)
+    .flatMap(([, , , ...changes]) => changes)
+    .filter((change) => change.type === 'variable')
+    .map(({ name }) => name),
+];
+
 /** A cause as it is found and stored: its name and its facts. */
 export interface Diagnosis {
   name: CauseName;
@@ -267,9 +284,14 @@ export interface Diagnosis {
   is_rebuilt?: boolean;
 }
 
-export function describeDiagnosis(diagnosis: Diagnosis): Cause {
-  const { name, evidence, options, model, culprits, seen_as = name } = diagnosis;
-  const [, message, remedy, ...changes]: Entry = CAUSES[name];
+function keepingTheModel(model: string, { route }: Audience): string {
+  return `When you resume a session, set ${modelSetting(route)} to the model that it began with, suffix and all: here ${model}. ANTHROPIC_MODEL=${model} does that too, but also moves every user who chose another model to this one.`;
+}
+
+export function describeDiagnosis(diagnosis: Diagnosis, audience: Audience): Cause {
+  const { name, evidence, options, model, culprits, is_rebuilt, seen_as = name } = diagnosis;
+  const [, message, remedy, ...all]: Entry = CAUSES[name];
+  const changes = all.filter((change) => change !== UPGRADE);
   const cause = { code: CAUSES[seen_as][0], message, remedy, changes, evidence };
   if (options) {
     cause.message = `The session was not set up as before: ${options.join(', ')}.`;
@@ -277,10 +299,15 @@ export function describeDiagnosis(diagnosis: Diagnosis): Cause {
   }
   if (culprits) cause.message += ` It was ${culprits.map((one) => `“${one}”`).join(' and ')}.`;
   if (model) {
-    cause.remedy = `Name the model in every session: set ${OPTIONS}.model to ${model}, or ANTHROPIC_MODEL=${model}. Adapter 0.77.0 and later keep it.`;
-    cause.changes = [variable('ANTHROPIC_MODEL', model), STABLE_RESUME];
+    cause.remedy = keepingTheModel(model, audience);
+    changes.push(variable('ANTHROPIC_MODEL', model));
   }
-  if (diagnosis.is_rebuilt)
-    cause.remedy += ' Or resume Claude Code’s own session instead of rebuilding it.';
+  const upgrade = all.includes(UPGRADE) && upgradeFor(audience);
+  if (upgrade) changes.push(UPGRADE);
+  // A newer release keeps what a session began with, but a rebuilt history is a new session.
+  if (is_rebuilt)
+    cause.remedy += ` Or resume Claude Code’s own session instead of rebuilding it${upgrade ? `, on ${upgrade}` : ''}.`;
+  else if (upgrade)
+    cause.remedy = `Upgrade to ${upgrade}. Without an upgrade: ${uncapitalize(cause.remedy)}`;
   return cause;
 }

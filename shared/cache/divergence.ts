@@ -1,8 +1,12 @@
-// Where a prompt first leaves what the request before it had cached.
+// The places in which a prompt leaves what the request before it had cached.
 import type { ModelRequest } from '../requests/request.ts';
-import { blocksIn, firstDifference, type Block, type Prompt } from '../trace/prompt.ts';
+import { blocksIn, sectionOf, type Block, type Prompt } from '../trace/prompt.ts';
+
+/** A history that differs in more places only repeats the same causes. */
+const MOST_DIVERGENCES = 40;
 
 export interface Divergence {
+  /** In the earlier prompt. */
   position: number;
   /** What happened to the block that stood there, or that stands there now. */
   kind: 'changed' | 'missing' | 'added' | 'moved';
@@ -12,59 +16,91 @@ export interface Divergence {
   hasSameTools: boolean;
 }
 
-function kindAt(position: number, before: Block[], after: Block[]): Divergence['kind'] {
-  const [was, is] = [before[position], after[position]];
+/** Each list is the rest of one section, from the first block that differs. */
+function kindOf(before: Block[], after: Block[]): Divergence['kind'] {
+  const [was] = before;
+  const [is] = after;
   if (!was || !is) return was ? 'missing' : 'added';
   const isAlike = was.role === is.role && was.kind === is.kind && was.label === is.label;
-  if (isAlike && before[position + 1] === after[position + 1]) return 'changed';
-  const wasComesLater = after.includes(was, position);
-  const isCameLater = before.includes(is, position);
-  // What the runtime adds after every turn also comes later, without having moved.
+  if (isAlike && before[1] === after[1]) return 'changed';
+  const earlier = new Set(before);
+  // What Claude Code adds after every turn also comes later, without having moved.
+  const comesLater = after.includes(was) && was.role !== 'system';
+  const isNextInCommon = after.find((block) => earlier.has(block)) === was;
+  if (comesLater && isNextInCommon) return 'added';
   const count = (blocks: Block[]): number => blocks.filter((block) => block === was).length;
-  if (isCameLater)
-    return wasComesLater && count(after) >= count(before) && was.role !== 'system'
-      ? 'moved'
-      : 'missing';
-  if (isAlike && !wasComesLater) return 'changed';
-  return wasComesLater && was.role !== 'system' ? 'added' : 'missing';
+  if (comesLater) return count(after) >= count(before) ? 'moved' : 'missing';
+  return isAlike && !earlier.has(is) && !after.includes(was) ? 'changed' : 'missing';
 }
 
-function compare(previous: Prompt, prompt: Prompt): Divergence | null {
-  const [before, after] = [blocksIn(previous), blocksIn(prompt)];
-  const position = firstDifference(before, after);
-  if (position === null || position > previous.cached_through) return null;
-  const tools = (blocks: Block[]): string =>
-    blocks
-      .flatMap(({ role, digest }) => (role === 'tool' ? digest : []))
-      .sort()
-      .join();
-  return {
-    position,
-    kind: kindAt(position, before, after),
-    was: before[position],
-    is: after[position],
-    hasSameTools: tools(before) === tools(after),
-  };
+/** `start` is the position of the section's first block. What follows the last message is the new turn. */
+function* walk(
+  before: Block[],
+  after: Block[],
+  start: number,
+  isLast: boolean,
+): Generator<Omit<Divergence, 'hasSameTools'>> {
+  let old = 0;
+  let now = 0;
+  while (old < before.length || (!isLast && now < after.length)) {
+    const was = before[old];
+    const is = after[now];
+    const kind = was === is ? null : kindOf(before.slice(old), after.slice(now));
+    if (kind) yield { position: start + old, kind, was, is };
+    if (kind !== 'added') old += 1;
+    if (kind !== 'missing' && kind !== 'moved') now += 1;
+  }
+}
+
+function toolsAmong(blocks: Block[] = []): string {
+  return blocks
+    .map(({ digest }) => digest)
+    .sort()
+    .join();
+}
+
+function compare(previous: Prompt, prompt: Prompt): Divergence[] {
+  const before = Object.groupBy(blocksIn(previous), sectionOf);
+  const after = Object.groupBy(blocksIn(prompt), sectionOf);
+  const hasSameTools = toolsAmong(before.tool) === toolsAmong(after.tool);
+  const found: Divergence[] = [];
+  let start = 0;
+  for (const section of ['settings', 'tool', 'instructions', 'messages'] as const) {
+    const blocks = before[section] ?? [];
+    for (const place of walk(blocks, after[section] ?? [], start, section === 'messages')) {
+      if (place.position > previous.cached_through || found.length === MOST_DIVERGENCES)
+        return found;
+      found.push({ ...place, hasSameTools });
+    }
+    start += blocks.length;
+  }
+  return found;
 }
 
 /** Comparing two long prompts is slow, and a run in progress is judged again and again. */
-const known = new WeakMap<Prompt, { previous: Prompt; divergence: Divergence | null }>();
+const known = new WeakMap<Prompt, { previous: Prompt; divergences: Divergence[] }>();
 
-/** Null if a prompt was not seen, or if the earlier one's cached part is all there. */
-export function divergenceOf(
+/** In the prompt's order. Empty if a prompt was not seen, or if the earlier one's cached part is all there. */
+export function divergencesOf(
   { prompt }: Pick<ModelRequest, 'prompt'>,
   previous: ModelRequest | undefined,
-): Divergence | null {
-  if (!prompt || !previous?.prompt) return null;
+): Divergence[] {
+  if (!prompt || !previous?.prompt) return [];
   const earlier = known.get(prompt);
-  const divergence =
-    earlier?.previous === previous.prompt ? earlier.divergence : compare(previous.prompt, prompt);
-  known.set(prompt, { previous: previous.prompt, divergence });
-  return divergence;
+  const divergences =
+    earlier?.previous === previous.prompt ? earlier.divergences : compare(previous.prompt, prompt);
+  known.set(prompt, { previous: previous.prompt, divergences });
+  return divergences;
+}
+
+/** The block that the difference is about. */
+export function subjectOf({ kind, was, is }: Divergence): Block | undefined {
+  return kind === 'added' ? is : was;
 }
 
 /** The blocks whose text explains the difference. */
-export function blocksShownFor({ kind, was, is }: Divergence): Block[] {
-  const shown = kind === 'changed' ? [was, is] : [kind === 'added' ? is : was];
+export function blocksShownFor(divergence: Divergence): Block[] {
+  const { kind, was, is } = divergence;
+  const shown = kind === 'changed' ? [was, is] : [subjectOf(divergence)];
   return shown.filter((block) => block !== undefined);
 }

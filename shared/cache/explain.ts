@@ -4,8 +4,22 @@ import { RUNTIME_SETUP, changesIn } from '../requests/setup.ts';
 import type { Circumstance } from '../trace/events.ts';
 import { promptTotal } from '../trace/tokens.ts';
 import type { CauseName, Diagnosis } from './causes.ts';
-import { divergenceOf } from './divergence.ts';
-import { causeInPrompts, hooksBehind, isPasted, serversOnlyIn } from './explain-prompts.ts';
+import { divergencesOf, type Divergence } from './divergence.ts';
+import {
+  LONG_CONTEXT,
+  causesInPrompts,
+  hooksBehind,
+  isPasted,
+  serversOnlyIn,
+  type SeenCause,
+} from './explain-prompts.ts';
+import { isOlder } from './routes.ts';
+
+export interface Explanation {
+  diagnosis: Diagnosis;
+  /** Absent where the prompts were not seen, or do not differ. */
+  divergence?: Divergence;
+}
 
 const SERVICE_REASONS: Record<string, CauseName | undefined> = {
   model_changed: 'model',
@@ -37,7 +51,14 @@ const FIRST_TO_KEEP_THINKING = '2.1.84';
 const AT_THE_START: CauseName[] = ['tools_arrived', 'tool_loaded', 'upgrade', 'thinking_began'];
 
 /** A client that rebuilds its history can leave that to Claude Code instead. */
-const REBUILDING: CauseName[] = ['token_reminder', 'missing_context', 'flattened'];
+const REBUILDING: CauseName[] = [
+  'token_reminder',
+  'missing_context',
+  'flattened',
+  'git_status',
+  'claude_md',
+  'new_day',
+];
 
 type Pair = [request: ModelRequest, previous: ModelRequest];
 
@@ -64,29 +85,44 @@ function fromServers([request, previous]: Pair): Diagnosis | undefined {
   return undefined;
 }
 
-function fromPrompts(pair: Pair): Diagnosis | undefined {
+/** The name that the model had, where only the prompts show its suffix. */
+function modelBehind({ was }: Divergence, { usage }: ModelRequest): string | undefined {
+  const suffix = was?.text?.match(LONG_CONTEXT) ? '[1m]' : '';
+  return usage.model === null ? undefined : usage.model + suffix;
+}
+
+function fromPrompts(pair: Pair, { name, divergence }: SeenCause): Diagnosis {
   const [request, previous] = pair;
-  const name = causeInPrompts(request, previous);
-  if (!name) return undefined;
   const evidence = 'prompts';
-  if (REBUILDING.includes(name) && request.session !== previous.session)
-    return { name, evidence, is_rebuilt: true };
-  if (name === 'hook')
-    return { name, evidence, culprits: hooksBehind(divergenceOf(request, previous)) };
+  const isRebuilt = request.session !== previous.session && !request.origin?.session.forked_from;
+  if (isRebuilt && REBUILDING.includes(name)) return { name, evidence, is_rebuilt: true };
+  if (name === 'hook') return { name, evidence, culprits: hooksBehind(divergence) };
+  if (name === 'long_context' && divergence) {
+    const model = fromLongContext(pair)?.model ?? modelBehind(divergence, previous);
+    return { name, evidence, model, seen_as: divergence.was?.role === 'tool' ? 'tools' : 'system' };
+  }
   if (name !== 'tools' && name !== 'system' && name !== 'settings') return { name, evidence };
-  // The [1m] suffix and the system prompt also reach the descriptions of Claude Code's own tools.
-  const suffix = name !== 'settings' && fromLongContext(pair);
-  if (suffix) return { ...suffix, evidence, seen_as: name };
+  // The system prompt also reaches the descriptions of Claude Code's own tools.
   const option =
     fromOptions(pair, name) ?? (name === 'tools' ? fromOptions(pair, 'system') : undefined);
   if (option) return { ...option, evidence };
   return (name === 'tools' && fromServers(pair)) || { name, evidence };
 }
 
+/** Each cause once, at the first place that shows it. */
+function seenInPrompts(pair: Pair): Explanation[] {
+  const explanations = new Map<string, Explanation>();
+  for (const seen of causesInPrompts(...pair)) {
+    const diagnosis = fromPrompts(pair, seen);
+    const key = JSON.stringify([diagnosis.name, diagnosis.culprits]);
+    if (!explanations.has(key)) explanations.set(key, { diagnosis, divergence: seen.divergence });
+  }
+  return [...explanations.values()];
+}
+
 function dropsThinking({ usage, setup }: ModelRequest): boolean {
   const version = setup[RUNTIME_SETUP.version] ?? '0';
-  const isOlder = version.localeCompare(FIRST_TO_KEEP_THINKING, 'en', { numeric: true }) < 0;
-  return isOlder && DROPS_THINKING.test(usage.model ?? '');
+  return isOlder(version, FIRST_TO_KEEP_THINKING) && DROPS_THINKING.test(usage.model ?? '');
 }
 
 /** What happened just before the miss, likeliest first. */
@@ -117,17 +153,30 @@ function inferred(pair: Pair, isPastTheStart: boolean): CauseName {
   return isPastTheStart ? 'past_the_start' : 'unknown';
 }
 
-/** `first` began the conversation. */
-export function diagnose(pair: Pair, first: ModelRequest): Diagnosis {
-  const [{ usage, prompt, miss_reason, read }, previous] = pair;
-  if (usage.model && previous.usage.model && usage.model !== previous.usage.model)
-    return { name: 'model', evidence: prompt ? 'prompts' : 'service' };
-  const seen = fromPrompts(pair);
+function withoutPrompts(pair: Pair, first: ModelRequest): Diagnosis {
+  const [{ miss_reason, read }] = pair;
   const said = SERVICE_REASONS[miss_reason?.type ?? ''];
-  if (seen && !(said && seen.name === 'unchanged')) return seen;
   if (said) return { name: said, ...fromOptions(pair, said), evidence: 'service' };
   // Whatever reads the whole first prompt has kept its tools, system prompt and settings.
   const isPastTheStart = Number(read) >= (first.cached || Infinity);
   const option = isPastTheStart ? undefined : (fromLongContext(pair) ?? fromOptions(pair));
   return option ?? { name: inferred(pair, isPastTheStart), evidence: 'inferred' };
+}
+
+/** Every cause of a miss, in the prompt's order. `first` began the conversation. */
+export function explain(pair: Pair, first: ModelRequest): Explanation[] {
+  const [request, previous] = pair;
+  const { usage, prompt, miss_reason } = request;
+  // All else that differs may follow from the model.
+  if (usage.model && previous.usage.model && usage.model !== previous.usage.model) {
+    const evidence = prompt ? 'prompts' : 'service';
+    const [divergence] = divergencesOf(request, previous);
+    return [{ diagnosis: { name: 'model', evidence }, divergence }];
+  }
+  const seen = seenInPrompts(pair);
+  const hasServiceReason = SERVICE_REASONS[miss_reason?.type ?? ''] !== undefined;
+  const isExplained = seen.some(
+    ({ diagnosis }) => diagnosis.name !== 'unchanged' || !hasServiceReason,
+  );
+  return isExplained ? seen : [{ diagnosis: withoutPrompts(pair, first) }];
 }

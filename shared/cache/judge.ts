@@ -10,8 +10,9 @@ import { turnsCachingOff } from '../requests/setup.ts';
 import type { Count } from '../trace/tokens.ts';
 import type { Diagnosis } from './causes.ts';
 import type { Predecessors } from './continuation.ts';
-import { divergenceOf } from './divergence.ts';
-import { diagnose } from './explain.ts';
+import { differencesOf, type Difference } from './differences.ts';
+import { divergencesOf } from './divergence.ts';
+import { explain } from './explain.ts';
 import { LIFETIMES, cacheMinimumOf } from './rules.ts';
 
 /** "excused" is a miss that fails nothing: the entry had run out, or caching was off on purpose. */
@@ -29,6 +30,8 @@ export type UnjudgedReason = (typeof UNJUDGED_REASONS)[number];
 export interface JudgedRequest {
   request: ModelRequest;
   previous?: ModelRequest;
+  /** The request that began its conversation. */
+  first: ModelRequest;
   outcome: (typeof OUTCOMES)[number];
   /** Null unless the outcome is "unjudged". */
   unjudgedBecause: UnjudgedReason | null;
@@ -36,7 +39,11 @@ export interface JudgedRequest {
   lost: Count;
   /** The part of the loss whose own lifetime had run out. */
   expired: number;
+  expiry: Diagnosis | null;
+  /** Why it read less than it could. Of a miss's causes, this is the first. */
   diagnosis: Diagnosis | null;
+  /** Every cause of a miss. */
+  differences: Difference[];
   /** It and `previous` both sent uncached a part of the prompt that could have been cached. */
   repeatsUncached: boolean;
 }
@@ -51,7 +58,9 @@ function longLivedIn({ usage, read, cached }: ModelRequest, before: Count): Coun
 }
 
 /** The service never says that an entry ran out. That is worked out from the requests' times. */
-export const EXPIRY: Diagnosis = { name: 'expired', evidence: 'inferred' };
+function expiryAfter(elapsed: number): Diagnosis {
+  return { name: elapsed > LIFETIMES['1h'] ? 'expired' : 'expired_early', evidence: 'inferred' };
+}
 
 /** How many of `reusable` tokens had run out. */
 function expiredOf(elapsed: number, reusable: number, read: number, longLived: Count): number {
@@ -83,7 +92,7 @@ function isRewoundIntoTurn(request: ModelRequest, previous: ModelRequest): boole
   const hasAnswer = lastWordsIn(prompt).some(({ fingerprint }) =>
     previous.replies.includes(fingerprint),
   );
-  return !hasAnswer && divergenceOf(request, previous)?.was === lastWordsIn(previous.prompt)[0];
+  return !hasAnswer && divergencesOf(request, previous)[0]?.was === lastWordsIn(previous.prompt)[0];
 }
 
 /** What a request passes on to the one that continues it. */
@@ -98,6 +107,7 @@ function weigh(
   judged: JudgedRequest,
   previous: ModelRequest,
   past: Lineage,
+  predecessors: Predecessors,
   minReuse: number,
 ): void {
   const { request } = judged;
@@ -123,15 +133,18 @@ function weigh(
 
   const elapsed = (request.at ?? NaN) - (previous.at ?? NaN);
   const expired = Math.min(lost, expiredOf(elapsed, reusable, read, past.longLived));
+  if (expired > 0) judged.expiry = expiryAfter(elapsed);
   if (expired > 0 && isEnough(lost - expired)) {
     judged.outcome = 'excused';
     judged.expired = lost;
-    judged.diagnosis = EXPIRY;
+    judged.diagnosis = judged.expiry;
     return;
   }
   judged.outcome = 'miss';
   judged.expired = expired;
-  judged.diagnosis = diagnose([request, previous], past.first);
+  const loss = { previous, predecessors, reusable, lost: lost - expired };
+  judged.differences = differencesOf(explain([request, previous], past.first), loss);
+  judged.diagnosis = judged.differences[0]?.diagnosis ?? null;
 }
 
 /** `hasBegun` says whether an earlier request began a conversation. */
@@ -166,15 +179,18 @@ export function judgeRequests(
     const judged: JudgedRequest = {
       request,
       previous,
+      first: past.first,
       outcome: 'unjudged',
       unjudgedBecause: null,
       reusable: null,
       lost: null,
       expired: 0,
+      expiry: null,
       diagnosis: null,
+      differences: [],
       repeatsUncached: false,
     };
-    if (previous) weigh(judged, previous, past, minReuse);
+    if (previous) weigh(judged, previous, past, predecessors, minReuse);
     if (judged.outcome === 'unjudged')
       judged.unjudgedBecause = whyUnjudged(request, predecessor, hasBegun);
     hasBegun ||= isMainConversation(request) && isOnClaude(request) && request.read !== null;
@@ -188,6 +204,13 @@ export function reuseOf({
   lost,
 }: Pick<JudgedRequest, 'reusable' | 'lost'>): number | null {
   return lost === null || !reusable ? null : 1 - lost / reusable;
+}
+
+/** Whether another Claude Code sent it than the request that it continues, as far as is known. */
+export function followsRestart({ request, previous }: JudgedRequest): boolean {
+  if (!previous) return false;
+  if (request.process && previous.process) return request.process !== previous.process;
+  return request.origin?.connection !== previous.origin?.connection;
 }
 
 export function isDecisive({ outcome }: Pick<JudgedRequest, 'outcome'>): boolean {

@@ -15,11 +15,12 @@ import {
   total,
 } from '../trace/tokens.ts';
 import { unaskedCount } from '../report/describe-findings.ts';
-import { describeReuse, describeVersions } from '../report/describe.ts';
+import { describeClient, describeReuse, describeVersions } from '../report/describe.ts';
+import { separateCallsIn } from '../report/separate-calls.ts';
 import type { CaseReport, Report } from '../report/schema.ts';
 
 /** Changes smaller than these come from the run's tag or the runtime's own preamble. */
-const TOLERANCE = { reuse: 0.02, promptGrowth: 0.1 };
+const TOLERANCE = { reuse: 0.02, promptGrowth: 0.1, callTokens: 1_000 };
 export const NOT_RUN = 'not run';
 
 export interface Aspect {
@@ -181,7 +182,7 @@ const OF_CONVERSATION: Aspect[] = [
   { ...REUSE, isMinor: true },
   {
     name: 'Client',
-    show: ({ client }) => [client.name ?? 'unknown', client.version].join(' ').trim(),
+    show: ({ client }) => describeClient(client) ?? 'unknown',
   },
   {
     ...rateAspect('Requests that missed', (report) => missesIn(report.findings).count),
@@ -200,6 +201,18 @@ const OF_CONVERSATION: Aspect[] = [
     },
     tolerance: TOLERANCE.reuse,
   },
+  {
+    name: 'Tokens that each separate call paid for',
+    show({ model_requests }) {
+      const { count, paid } = separateCallsIn(model_requests);
+      return count > 0 ? formatCount(paid) : NOT_RUN;
+    },
+    score({ model_requests }) {
+      const { paid } = separateCallsIn(model_requests);
+      return paid === null ? null : -Math.log(paid + TOLERANCE.callTokens);
+    },
+    tolerance: Math.log(1 + TOLERANCE.promptGrowth),
+  },
   { ...rateAspect('Requests never asked for', unaskedCount), isMinor: true },
 ];
 
@@ -208,7 +221,8 @@ function optionAspects(baseline: Report, run: Report): Aspect[] {
   return names
     .map((name) => ({
       name: `Option ${name}`,
-      show: ({ options }: Report) => String(options[name] ?? '') || 'none',
+      show: ({ options }: Report) =>
+        String(options[name] === false ? '' : (options[name] ?? '')) || 'none',
     }))
     .filter(({ show }) => show(baseline) !== show(run));
 }

@@ -6,6 +6,7 @@ import { statusCell, type Table } from '../document/table.ts';
 import { statusLabel } from '../base/text.ts';
 import { NOT_RUN, aspectsOf, modelOf, type Aspect } from './aspects.ts';
 import type { Report } from '../report/schema.ts';
+import { separateCallsIn } from '../report/separate-calls.ts';
 
 /** Keeps a change of exactly the tolerance within it, whatever binary fractions make of it. */
 const ROUNDING = 1e-9;
@@ -62,9 +63,15 @@ export function differencesInKind(baseline: Report, run: Report): string[] {
     baseline.kind === run.kind &&
       baseline.thread?.digest !== run.thread?.digest &&
       'The threads differ.',
+    !baseline.options.stress !== !run.options.stress && 'Only one ran under stress.',
     !baseline.options.grow !== !run.options.grow && 'Only one has a growing conversation.',
     run.kind !== 'procedure' && baseline.client.name !== run.client.name && 'The clients differ.',
   ].filter((obstacle) => obstacle !== false);
+}
+
+/** It has nothing to judge, and still shows what its calls share. */
+function hasOnlySeparateCalls({ reason, model_requests }: Report): boolean {
+  return reason?.code === 'nothing_judged' && separateCallsIn(model_requests).paid !== null;
 }
 
 function obstaclesTo(baseline: Report, run: Report): string[] {
@@ -72,7 +79,8 @@ function obstaclesTo(baseline: Report, run: Report): string[] {
     (one) =>
       one.verdict !== 'passed' &&
       one.verdict !== 'failed' &&
-      !REASONS_ABOUT_THE_VERSION.includes(one.reason?.code),
+      !REASONS_ABOUT_THE_VERSION.includes(one.reason?.code) &&
+      ![baseline, run].every(hasOnlySeparateCalls),
   );
   return [
     ...differencesInKind(baseline, run),

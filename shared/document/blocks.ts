@@ -42,6 +42,8 @@ export interface FindingBlock {
   /** Where it happened, and what it cost. */
   title: string;
   cause: string;
+  /** How often it happens, and what that comes to. */
+  outlook?: string;
   remedy: string;
 }
 
@@ -146,8 +148,8 @@ export function fold(title: string, blocks: OptionalBlock[]): SectionBlock {
   return { ...section(title, blocks), isFolded: true };
 }
 
-export function findingText({ title, cause, remedy }: FindingBlock): string {
-  return `${title}: ${cause} ${remedy}`;
+export function findingText({ title, cause, outlook, remedy }: FindingBlock): string {
+  return [`${title}:`, cause, outlook, remedy].filter(Boolean).join(' ');
 }
 
 export function isFold(block: Block): boolean {

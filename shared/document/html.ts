@@ -99,7 +99,7 @@ function renderBlock(block: Block): string {
     case 'table':
       return renderTable(block);
     case 'finding':
-      return `<p>${element('strong', `${block.title}:`)} ${escapeMarkup(`${block.cause} ${block.remedy}`)}</p>`;
+      return `<p>${element('strong', `${block.title}:`)} ${escapeMarkup([block.cause, block.outlook, block.remedy].filter(Boolean).join(' '))}</p>`;
     case 'diff':
       return renderDiff(block);
     case 'code':

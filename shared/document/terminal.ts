@@ -1,6 +1,6 @@
 // A document as text for a terminal or a pipe.
 import { TEXT_LEGEND } from './bars.ts';
-import { findingText, type Block, type TableBlock, type VerdictBlock } from './blocks.ts';
+import { type FindingBlock, type Block, type TableBlock, type VerdictBlock } from './blocks.ts';
 import { diffHeading, diffText } from './diff.ts';
 import { dropControls, oneLine } from './escape.ts';
 import { cellText, hasBars, isBar } from './table.ts';
@@ -71,6 +71,15 @@ function tableLines(table: TableBlock, terminal: Terminal): string[] {
   return [...bodyLines(table, terminal), ...note];
 }
 
+function findingLines(finding: FindingBlock, terminal: Terminal, indent: string): string[] {
+  const { title, cause, outlook, remedy } = finding;
+  const body = [outlook, remedy].filter((text) => text !== undefined);
+  return [
+    ...flow(`${title}: ${cause}`, terminal, `${indent}- `),
+    ...body.flatMap((text) => flow(text, terminal, indent + INDENT)),
+  ];
+}
+
 /** A table ignores the indent, as it needs all the room that there is. */
 function linesOf(block: Block, terminal: Terminal, indent = ''): string[] {
   switch (block.kind) {
@@ -83,9 +92,11 @@ function linesOf(block: Block, terminal: Terminal, indent = ''): string[] {
     case 'table':
       return tableLines(block, terminal);
     case 'finding':
-      return flow(findingText(block), terminal, `${indent}- `);
+      return findingLines(block, terminal, indent);
     case 'diff':
-      return [diffHeading(block), diffText(block)].flatMap((text) => flow(text, terminal, indent));
+      return [diffHeading(block), diffText(block)].flatMap((text) =>
+        flow(text, terminal, indent + INDENT),
+      );
     case 'code': {
       const intro = block.intro ? flow(block.intro, terminal, indent) : [];
       return [...intro, ...unwrapped(block.code, indent + INDENT)];

@@ -164,6 +164,7 @@ export interface AdoptedWatch {
   runtime_env: string[];
   copy: string[];
   own_programs: boolean;
+  stress: boolean;
   choices: Choices;
   /** The adapter that it ran on, if that is no longer chosen. Only a dialog can choose it again. */
   otherAdapter?: string;
@@ -216,7 +217,7 @@ interface Replies {
   /** Scrubbed. Null if none is stored. */
   commandOfRun: string | null;
   inspectRun: Internals[];
-  inspectRequest: BlockDiff | null;
+  inspectRequest: (BlockDiff | null)[];
   compareRuns: Comparison;
   parseReading: Reading;
   saveReading: { saved: StoredReading; warning: string | null };

@@ -12,6 +12,14 @@ export function naming(flag: string, control: string, sentence: (name: string) =
 export const ADVICE = {
   wait_for_service: 'Try again later, when the service has recovered.',
   start_agent: 'Start its command in a terminal to see why.',
+  own_claude_code:
+    'A release replaces the adapter, the Agent SDK in node_modules (from Node.js 22.15 on) and the claude on PATH. It cannot replace a bundled SDK, the Python SDK or a fixed path: install that version in the client instead.',
+  without_stress: naming(
+    'leave out --stress',
+    'turn off “Make real life happen”',
+    (name) =>
+      `Read its output. Under stress the model calls a tool before it answers, which takes two turns. If the client allows only one, offer no tools, or ${name}.`,
+  ),
   leave_home: naming(
     '--own-programs',
     '“Also run my own MCP servers and hooks”',

@@ -21,6 +21,7 @@ export interface Assessment {
     | 'cases'
     | 'reuse'
     | 'continuation'
+    | 'stress'
     | 'not_tried'
     | 'not_proven'
   >;

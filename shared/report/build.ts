@@ -1,5 +1,7 @@
 import { summaryOf } from '../audit/audit.ts';
 import { describeDiagnosis } from '../cache/causes.ts';
+import type { Difference } from '../cache/differences.ts';
+import type { Audience } from '../cache/routes.ts';
 import type { JudgedRequest } from '../cache/judge.ts';
 import { predictionOf } from '../cache/prediction.ts';
 import { explain, verdictOf, type Fault } from '../messages/fault.ts';
@@ -15,6 +17,7 @@ import { countRequests, withServiceErrors } from '../spending/count.ts';
 import { blocksIn, tokensOfBlocks } from '../trace/prompt.ts';
 import { byCounter } from '../trace/tokens.ts';
 import type { Assessment } from './assessment.ts';
+import { audienceOf } from './audience.ts';
 import { assessConversations } from './conversations.ts';
 import { describeFinding } from './describe-findings.ts';
 import { assessProbe } from './probe.ts';
@@ -28,7 +31,22 @@ export function assess(record: RunRecord, ledger: Ledger): Assessment {
   return assessConversations(record, ledger);
 }
 
-function requestReports(judged: JudgedRequest[], isLive: boolean): RequestReport[] {
+function differenceReport(
+  { diagnosis, divergence, tokens }: Difference,
+  audience: Audience,
+): RequestReport['differences'][number] {
+  return {
+    cause: describeDiagnosis(diagnosis, audience),
+    block: divergence?.position ?? null,
+    tokens,
+  };
+}
+
+function requestReports(
+  judged: JudgedRequest[],
+  isLive: boolean,
+  audience: Audience,
+): RequestReport[] {
   const indexes = new Map<ModelRequest | undefined, number>(
     judged.map(({ request }, index) => [request, index]),
   );
@@ -50,7 +68,8 @@ function requestReports(judged: JudgedRequest[], isLive: boolean): RequestReport
       lost_tokens: lost,
       outcome,
       unjudged_because: one.unjudgedBecause,
-      cause: diagnosis && describeDiagnosis(diagnosis),
+      cause: diagnosis && describeDiagnosis(diagnosis, audience),
+      differences: one.differences.map((difference) => differenceReport(difference, audience)),
       cache_miss_reason: miss_reason,
       predicted_read_tokens: prediction?.read ?? null,
       predicted_hit: prediction?.isHit ?? null,
@@ -109,6 +128,7 @@ export function buildReport(
   const hasEarlierRule = record.ended_at !== null && fault !== today.fault;
   const client = ledger.connections.find((connection) => connection.client)?.client;
   const summary = record.kind === 'import' ? summaryOf(judged) : null;
+  const audience = audienceOf(record, ledger);
   const report: Report = {
     ...record,
     ...fields,
@@ -122,6 +142,8 @@ export function buildReport(
     client: {
       name: client?.name ?? ('command_name' in record ? record.command_name : null) ?? null,
       version: client?.version ?? null,
+      package: ('client_package' in record && record.client_package) || null,
+      route: audience.route,
       exit_code: ledger.exitCode,
     },
     model_requests: [],
@@ -151,5 +173,8 @@ export function buildReport(
     },
   };
   // The requests are made field by field above, and can be too many to copy once more.
-  return { ...reportSchema.parse(report), model_requests: requestReports(judged, isLive) };
+  return {
+    ...reportSchema.parse(report),
+    model_requests: requestReports(judged, isLive, audience),
+  };
 }

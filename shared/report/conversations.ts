@@ -1,7 +1,8 @@
 // The verdict on someone else's conversation, watched or imported.
 import { predecessorsOf } from '../cache/continuation.ts';
 import { findingsOf, type Finding } from '../cache/findings.ts';
-import { judgeRequests, reuseSummary, type JudgedRequest } from '../cache/judge.ts';
+import { stressOf } from '../cache/stress.ts';
+import { followsRestart, judgeRequests, reuseSummary, type JudgedRequest } from '../cache/judge.ts';
 import { unique } from '../base/collections.ts';
 import { truncate } from '../base/text.ts';
 import { verdictOf, whatHappened, type Fault } from '../messages/fault.ts';
@@ -12,6 +13,7 @@ import type { ConversationRecord, ProbeRecord } from '../run/record.ts';
 import type { PossibleWarning } from '../messages/warnings.ts';
 import type { TurnError } from '../requests/connection.ts';
 import type { Assessment } from './assessment.ts';
+import { audienceOf } from './audience.ts';
 import { describeRequests } from './describe-findings.ts';
 
 const WRONG_SETUP = ['relay_unused', 'tool_not_offered'];
@@ -112,11 +114,9 @@ function notProvenBy(
 
 /** Where caches are lost, as far as the watched scenario never went there. */
 function notTriedIn(judged: JudgedRequest[], { connections }: Ledger): string[] {
-  const hasRestarted = ({ request, previous }: JudgedRequest): boolean =>
-    previous !== undefined && request.origin?.connection !== previous.origin?.connection;
   return [
     connections.length > 0 &&
-      !judged.some(hasRestarted) &&
+      !judged.some(followsRestart) &&
       'restart the adapter within a conversation',
     !judged.some(({ request }) => request.purpose === 'tool_result') && 'call a tool',
     connections.length > 0 &&
@@ -135,7 +135,7 @@ export function assessConversations(
     predecessorsOf(requests, connections),
     record.options.min_reuse,
   );
-  const findings = findingsOf(judged);
+  const findings = findingsOf(judged, audienceOf(record, ledger));
   const fault = verdictFault(judged, findings, ledger);
   return {
     fault,
@@ -154,7 +154,9 @@ export function assessConversations(
       cases: [],
       reuse: reuseSummary(judged),
       continuation: null,
-      not_tried: record.kind === 'watch' ? notTriedIn(judged, ledger) : [],
+      stress: record.options.stress ? stressOf(judged) : null,
+      not_tried:
+        record.kind === 'watch' && !record.options.stress ? notTriedIn(judged, ledger) : [],
       not_proven: notProvenBy(record, ledger),
     },
   };

@@ -1,11 +1,12 @@
 // The findings, and how the simulator's prediction fared, in words.
 import { missesIn, type Finding } from '../cache/findings.ts';
 import { isDecisive } from '../cache/judge.ts';
-import { formatCount, plural } from '../base/figures.ts';
-import { findingText, type FindingBlock } from '../document/blocks.ts';
+import { formatCount, formatUsd, plural } from '../base/figures.ts';
+import { aside, findingText, type FindingBlock, type ParagraphBlock } from '../document/blocks.ts';
 import { isMainConversation } from '../requests/request.ts';
 import { formatTotal, total } from '../trace/tokens.ts';
 import type { Report } from './schema.ts';
+import { separateCallsIn } from './separate-calls.ts';
 
 const LISTED_REQUESTS = 10;
 
@@ -16,6 +17,7 @@ const TOKEN_WORDS: Record<Finding['kind'], string> = {
   unasked: 'not asked for',
   short_lifetime: 'written',
   duplicate: 'twice',
+  unshared: 'paid for again',
   ignored: 'affected',
 };
 
@@ -38,14 +40,60 @@ export function describeCause({
     : message;
 }
 
-export function describeCost({ kind, tokens }: Pick<Finding, 'kind' | 'tokens'>): string {
+const PRICE_NOTE =
+  'Dollars are an estimate at API list price, to rank by. They are no bill, and no share of your plan.';
+
+type Costed = Pick<Finding, 'kind' | 'tokens' | 'cost_usd'> & Partial<Finding>;
+
+export function describeCost({ kind, tokens, cost_usd, overlapping_tokens }: Costed): string {
   if (kind === 'ignored') return 'a change was ignored';
-  return tokens === null ? 'tokens unreported' : `${plural(tokens, 'token')} ${TOKEN_WORDS[kind]}`;
+  if (tokens === null) return 'tokens unreported';
+  const words = overlapping_tokens ? 'lost by itself' : TOKEN_WORDS[kind];
+  const amount = `${plural(tokens, 'token')} ${words}`;
+  return cost_usd ? `${amount}, ${formatUsd(cost_usd)}` : amount;
+}
+
+function describeOutlook({ recurrence, projected }: Finding): string | undefined {
+  const sentences = recurrence ? [`It happens ${recurrence}.`] : [];
+  if (projected) {
+    const { history_tokens, tokens, cost_usd } = projected;
+    const price = cost_usd === null ? '' : ` (${formatUsd(cost_usd)})`;
+    sentences.push(
+      `With ${formatCount(history_tokens)} tokens of history, it loses up to ${formatCount(tokens)}${price} each time.`,
+    );
+  }
+  return sentences.join(' ') || undefined;
 }
 
 export function findingBlock(finding: Finding): FindingBlock {
   const title = `${describeRequests(finding.requests)} (${describeCost(finding)})`;
-  return { kind: 'finding', title, cause: describeCause(finding), remedy: finding.remedy };
+  const { remedy } = finding;
+  return {
+    kind: 'finding',
+    title,
+    cause: describeCause(finding),
+    outlook: describeOutlook(finding),
+    remedy,
+  };
+}
+
+/** How to read the findings' figures. */
+export function findingsNote(findings: Finding[]): ParagraphBlock {
+  const hasOverlap = findings.some(({ overlapping_tokens }) => overlapping_tokens > 0);
+  const hasPrices = findings.some(({ cost_usd, projected }) => cost_usd || projected?.cost_usd);
+  const overlap = 'Several causes can lose the same tokens, so their figures do not add up.';
+  return aside([hasOverlap && overlap, hasPrices && PRICE_NOTE].filter(Boolean).join(' '));
+}
+
+/** What separate calls paid for, where that is all that a run has to show. Null if it had none. */
+export function describeSeparateCalls({ findings, model_requests }: Report): string | null {
+  const { count, paid, read } = separateCallsIn(model_requests);
+  if (paid === null || read === null) return null;
+  const unshared = findings.find(({ kind }) => kind === 'unshared');
+  const later = `After the first, each of the separate calls paid for ${plural(paid, 'token')} on average, and read ${formatCount(read)} from the cache.`;
+  if (!unshared) return count > 0 ? later : null;
+  const each = Number(unshared.tokens) / unshared.requests.length;
+  return `${plural(unshared.requests.length, 'call')} paid again for the same text, about ${formatCount(each)} tokens each. ${later}`;
 }
 
 export function describeFinding(finding: Finding): string {

@@ -7,7 +7,7 @@ import { SUGGESTED_GROWTH } from '../procedure/options.ts';
 import type { Front } from '../messages/advice.ts';
 import { alertLabels, isAlert } from '../spending/alerts.ts';
 import { statusLabel } from '../base/text.ts';
-import { describeMisses, describeUnjudged } from './describe-findings.ts';
+import { describeMisses, describeSeparateCalls, describeUnjudged } from './describe-findings.ts';
 import type { Report } from './schema.ts';
 
 export const ADAPTER_SOURCES = {
@@ -18,8 +18,9 @@ export const ADAPTER_SOURCES = {
 } as const;
 
 export function describeVersions(runtime: Report['runtime']): string {
-  const { adapter, claude_code } = runtime;
-  if (adapter === null && claude_code !== null) return `Claude Code ${claude_code}`;
+  const { adapter, sdk, claude_code } = runtime;
+  if (adapter === null && claude_code !== null)
+    return `${sdk ? `Agent SDK ${sdk}, ` : ''}Claude Code ${claude_code}`;
   return `adapter ${adapter ?? 'unknown'}, Claude Code ${claude_code ?? 'unknown'}${isUnpinned(runtime) ? ' (unpinned)' : ''}`;
 }
 
@@ -27,8 +28,16 @@ export function describeReuse({ lowest, passed, of }: Report['reuse']): string {
   return of > 1 ? `${passed} of ${of} passed, lowest ${formatShare(lowest)}` : formatShare(lowest);
 }
 
-export function headline({ verdict, mode, warnings }: Report): string {
-  return [`${statusLabel(verdict)} (${mode})`, ...alertLabels(warnings)].join(', ');
+const NO_CONVERSATION = 'No request could be judged, which takes two requests of one conversation.';
+
+function hasUnshared(findings: Report['findings']): boolean {
+  return findings.some(({ kind }) => kind === 'unshared');
+}
+
+export function headline({ verdict, mode, warnings, findings, reason }: Report): string {
+  const title = [`${statusLabel(verdict)} (${mode})`, ...alertLabels(warnings)].join(', ');
+  const leads = hasUnshared(findings) && (!reason || reason.code === 'nothing_judged');
+  return leads ? `Each call pays for the same text again. ${title}` : title;
 }
 
 export function describeSpending(spending: NonNullable<Report['spending']>): string {
@@ -55,13 +64,19 @@ export function describeProgress(report: Report): string {
   return `Case ${index + 1} of ${cases.length}, ${caseName(cases, index)}: ${statusLabel(latest.status).toLowerCase()}`;
 }
 
+/** By the name that it gives itself, or else by its package and its command. */
+export function describeClient({ name, version, package: own }: Report['client']): string | null {
+  if (version !== null || !own) return name && [name, version].join(' ').trim();
+  return `${[own.name, own.version].join(' ').trim()} (${name})`;
+}
+
 export function subject({ kind, client, model, runtime, descriptor, summary }: Report): string {
   if (kind === 'probe') return `A probe of ${descriptor.name}`;
   const models = summary?.models.filter(({ name }) => name !== 'unknown') ?? [];
   if (models.length > 1) return `Past conversations with ${models.length} models`;
   const setting = `${model} on ${describeVersions(runtime)}`;
   if (kind === 'procedure' || !client.name) return setting;
-  return `${[client.name, client.version].join(' ').trim()} with ${setting}`;
+  return `${describeClient(client)} with ${setting}`;
 }
 
 /** The verdict in a sentence or two, with whatever the service said about spending. */
@@ -77,7 +92,11 @@ function conversationSentence(report: Report, front: Front): string {
     report.spending &&
     report.model_requests.length > 0 &&
     `Requests: ${describeSpending(report.spending)}.`;
-  return [describeMisses(report), ...describeUnjudged(report), why, spent]
+  // Separate calls have nothing to judge, so what they shared is the result.
+  const isUnjudged = reason?.code === 'nothing_judged';
+  const calls = (isUnjudged || hasUnshared(report.findings)) && describeSeparateCalls(report);
+  const ending = calls && isUnjudged ? NO_CONVERSATION : why;
+  return [calls, describeMisses(report), ...describeUnjudged(report), ending, spent]
     .filter(Boolean)
     .join(' ');
 }
@@ -103,14 +122,22 @@ export function lacksGrowth({ kind, verdict, options }: Report): boolean {
   return kind === 'procedure' && verdict === 'passed' && !options.grow;
 }
 
-export function describeNotTried(steps: Report['not_tried']): string[] {
+function describeNotTried(steps: Report['not_tried']): string[] {
   const untried = new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(steps);
   return untried ? [`The scenario was not seen to ${untried}.`] : [];
 }
 
+export const STRESS_OFFER: Record<Front, string> = {
+  terminal: 'Add --stress to have the rehearsal bring about what it can of these.',
+  window: 'Turn on “Make real life happen” to have the rehearsal bring about what it can of these.',
+};
+
 export function notTriedLines(report: Report, front: Front): string[] {
   const { verdict, not_tried } = report;
-  if (verdict === 'passed' && not_tried.length > 0) return describeNotTried(not_tried);
+  if (verdict === 'passed' && not_tried.length > 0) {
+    const offer = report.mode === 'rehearsal' ? [STRESS_OFFER[front]] : [];
+    return [...describeNotTried(not_tried), ...offer];
+  }
   // The window has a button for it.
   return front === 'terminal' && lacksGrowth(report)
     ? [`${GROWTH_UNTRIED} Add --grow ${SUGGESTED_GROWTH}.`]

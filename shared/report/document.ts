@@ -24,12 +24,18 @@ import {
   promptLines,
   runtimeTotalLines,
 } from './describe-cases.ts';
-import { describePromptParts, findingBlock, predictionLines } from './describe-findings.ts';
+import {
+  describePromptParts,
+  findingBlock,
+  findingsNote,
+  predictionLines,
+} from './describe-findings.ts';
 import { describeReading, planUsageLines } from './describe-readings.ts';
 import { setUpLines } from './describe-set-up.ts';
 import { headline, notTriedLines, outcome, subject } from './describe.ts';
 import { LISTED_ROWS, requestTable } from './requests.ts';
 import type { Report } from './schema.ts';
+import { STRESS_TITLE, stressTable } from './stress-table.ts';
 
 const TITLE = 'ACP Qualify';
 
@@ -40,8 +46,8 @@ export interface ReportOptions {
   isWhole?: boolean;
   /** The scrubbed command that was watched. No report holds it. */
   command?: string;
-  /** Where the prompts of misses first differ. No report holds these either. */
-  diffs?: DiffBlock[];
+  /** For each finding, where its prompts differ. No report holds these either. */
+  diffs?: (DiffBlock | null)[];
 }
 
 export function reportVerdict(report: Report, front: Front): Block {
@@ -63,15 +69,18 @@ function areRequestsDetail({ cases, options }: Report): boolean {
 }
 
 /** What there is to know or do about a run, beyond its verdict and its counters. */
-function highlights(report: Report, front: Front, diffs: DiffBlock[] = []): Block[] {
+function highlights(report: Report, front: Front, diffs: ReportOptions['diffs'] = []): Block[] {
   const { summary, findings, warnings } = report;
   const unsaid = warnings.filter((warning) => !isAlert(warning));
   return blocksOf([
     summary &&
       summary.totals.requests > 0 &&
       section('Tokens', [paragraph(describeTotals(summary))]),
-    section('Findings', findings.map(findingBlock)),
-    ...diffs.map((diff) => section(`First difference in ${diff.to}`, [diff])),
+    report.stress && section(STRESS_TITLE, [stressTable(report.stress)]),
+    section('Findings', [
+      ...findings.flatMap((finding, index) => [findingBlock(finding), diffs[index]]),
+      findingsNote(findings),
+    ]),
     section('The simulator’s prediction', [list(predictionLines(report))]),
     section('Native continuation', [list(continuationLines(report))]),
     section('Plan usage', [list(planUsageLines(report))]),

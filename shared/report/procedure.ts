@@ -13,6 +13,7 @@ import type { ProcedureRecord } from '../run/record.ts';
 import { blocksIn, firstDifference, type Prompt } from '../trace/prompt.ts';
 import { byCounter, difference, promptTotal, total } from '../trace/tokens.ts';
 import type { Assessment } from './assessment.ts';
+import { audienceOf } from './audience.ts';
 import { procedureWarnings } from './procedure-warnings.ts';
 import type { CaseReport, Report } from './schema.ts';
 
@@ -116,7 +117,7 @@ export function assessProcedure(record: ProcedureRecord, ledger: Ledger): Assess
     fault: procedureFault(cases, ledger.stop),
     judged,
     // That one case is sent uncached is what it is for.
-    findings: findingsOf(judged).filter(
+    findings: findingsOf(judged, audienceOf(record, ledger)).filter(
       ({ kind, cause }) => kind !== 'uncached' || cause !== 'caching_off',
     ),
     warnings: procedureWarnings(record, cases, ledger),
@@ -133,6 +134,7 @@ export function assessProcedure(record: ProcedureRecord, ledger: Ledger): Assess
         of: hitting.length,
       },
       continuation: continuationOf(cases),
+      stress: null,
       not_tried: [],
       not_proven: notProven(record),
     },

@@ -4,6 +4,8 @@ import { summarySchema } from '../audit/schema.ts';
 import { causeSchema } from '../cache/causes.ts';
 import { findingSchema } from '../cache/findings.ts';
 import { OUTCOMES, UNJUDGED_REASONS } from '../cache/judge.ts';
+import { ROUTES } from '../cache/routes.ts';
+import { stressSchema } from '../cache/stress.ts';
 import { changeSchema } from '../plan-usage/change.ts';
 import { creditsSwitchSchema } from '../plan-usage/from-runtime.ts';
 import { storedReadingSchema } from '../plan-usage/reading.ts';
@@ -12,7 +14,7 @@ import { VERDICTS } from '../messages/reasons.ts';
 import { sessionUsageSchema } from '../requests/usage.ts';
 import { REPORT_MODES } from '../run/modes.ts';
 import { conversationOptionsSchema, runOptionsSchema } from '../run/options.ts';
-import { caseIdSchema, threadFactsSchema } from '../run/record.ts';
+import { caseIdSchema, clientPackageSchema, threadFactsSchema } from '../run/record.ts';
 import { runtimeSchema } from '../base/runtime.ts';
 import { countSchema, timeSchema } from '../base/schemas.ts';
 import { noticeSchema } from '../messages/warnings.ts';
@@ -103,6 +105,15 @@ const requestReportSchema = z.object({
       'Null if it was judged. "first" had nothing cached before it; "new_conversation" is a later prompt with no past; "aside" is outside the conversation, as a title is; "untraced" could not be matched with what it continues; "unreported" lacks a counter.',
     ),
   cause: causeSchema.nullable().describe('Null unless it missed.'),
+  differences: z
+    .array(
+      z.object({
+        cause: causeSchema,
+        block: z.int().nullable().describe('Its place in the earlier prompt, where that was seen.'),
+        tokens: z.int().describe('What it would lose if it were the only one.'),
+      }),
+    )
+    .describe('Every cause of a miss, in the order of the prompt.'),
   cache_miss_reason: z
     .object({ type: z.string(), missed_tokens: countSchema })
     .nullable()
@@ -152,6 +163,8 @@ export const reportSchema = z
     client: z.object({
       name: z.string().nullable(),
       version: z.string().nullable(),
+      package: clientPackageSchema.nullable().describe('From the package.json of its project.'),
+      route: z.enum(ROUTES).describe('How it reaches Claude, for which the remedies are worded.'),
       exit_code: z.int().nullable(),
     }),
     credits_switch: creditsSwitchSchema.describe(
@@ -161,7 +174,8 @@ export const reportSchema = z
     model_requests: z
       .array(requestReportSchema)
       .describe('Every one that left or was leaving, in order.'),
-    findings: z.array(findingSchema).describe('Most tokens first.'),
+    findings: z.array(findingSchema).describe('The dearest first.'),
+    stress: stressSchema.nullable().describe('Null without --stress.'),
     summary: summarySchema.nullable().describe('Null unless it is an import.'),
     prompt_parts: z
       .record(z.enum(['tools', 'system', 'context', 'history']), z.int())

@@ -14,6 +14,7 @@ import {
 import { isAllZero, trustedFigures } from './dialects.ts';
 import { pairAnswers } from './pairing.ts';
 import { isMainConversation, type Departure, type ModelRequest } from './request.ts';
+import type { Setup } from './setup.ts';
 import { noteClaims, noteUnseenWork } from './unseen.ts';
 import { unreportedUsage } from './usage.ts';
 
@@ -46,6 +47,10 @@ function purposeOf(departure: Departure | undefined, answer: Answer | undefined)
 /** A session that was loaded or resumed has a history of its own, whatever its prompt quotes. */
 function quotedOverAcp(origin: Origin | undefined): string | undefined {
   return origin?.session.is_reopened ? undefined : (origin?.turn.quotes ?? undefined);
+}
+
+function setupWithoutAdapter(departure: Departure | undefined): Setup {
+  return departure?.system_prompt ? { systemPrompt: departure.system_prompt } : {};
 }
 
 function requestOf(
@@ -82,7 +87,11 @@ function requestOf(
     replies: answer?.replies ?? [],
     quotes: departure?.prompt ? departure.quotes : quotedOverAcp(origin),
     duplicate_tokens: departure?.duplicate_tokens,
-    setup: origin?.setup ?? departure?.transcript?.setup ?? {},
+    unshared_tokens: departure?.unshared_tokens,
+    entry_point: departure?.entry_point,
+    process: departure?.process,
+    surroundings: departure?.surroundings,
+    setup: origin?.setup ?? departure?.transcript?.setup ?? setupWithoutAdapter(departure),
     transcript: departure?.transcript,
     origin,
     is_turn_total: false,

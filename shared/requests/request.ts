@@ -1,7 +1,7 @@
 // The record that everything else is made from: one model request.
 import { LIMITS } from '../base/limits.ts';
 import { isOtherVendors } from '../base/models.ts';
-import type { Gaps, Purpose, RequestEvent } from '../trace/events.ts';
+import type { Gaps, Purpose, RequestEvent, Sender } from '../trace/events.ts';
 import type { WireUsage } from '../trace/kept-sdk.ts';
 import { backwards, type Block, type Prompt } from '../trace/prompt.ts';
 import type { Count, Tokens } from '../trace/tokens.ts';
@@ -9,7 +9,7 @@ import type { Answer, MissReason, Origin } from './connection.ts';
 import type { Setup } from './setup.ts';
 import type { RequestUsage } from './usage.ts';
 
-export interface ModelRequest {
+export interface ModelRequest extends Omit<Sender, 'system_prompt'> {
   /** When it was sent. */
   at: number | null;
   session: string | null;
@@ -31,6 +31,8 @@ export interface ModelRequest {
   replies: string[];
   quotes?: string;
   duplicate_tokens?: number;
+  unshared_tokens?: number;
+  entry_point?: string;
   setup: Setup;
   /** The unfinished request whose very prompt it sends again. */
   resends?: ModelRequest;

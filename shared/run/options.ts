@@ -40,6 +40,7 @@ export const conversationOptionsSchema = commonOptionsSchema.extend({
     .boolean()
     .optional()
     .describe('A rehearsal ran the operator’s own MCP servers, hooks and plugins.'),
+  stress: z.boolean().optional().describe('A rehearsal changed what changes in real use.'),
   runtime_env: z
     .array(z.string())
     .optional()

@@ -52,12 +52,16 @@ const procedureRecordSchema = commonSchema.extend({
 });
 export type ProcedureRecord = z.infer<typeof procedureRecordSchema>;
 
+export const clientPackageSchema = z.object({ name: z.string(), version: z.string().nullable() });
+export type ClientPackage = z.infer<typeof clientPackageSchema>;
+
 /** Someone else's conversation, which is judged request by request. */
 const conversationRecordSchema = commonSchema.extend({
   kind: z.enum(['watch', 'import']),
   options: conversationOptionsSchema,
   /** The watched program's, for a client that does not give its own. */
   command_name: z.string().optional(),
+  client_package: clientPackageSchema.optional(),
 });
 export type ConversationRecord = z.infer<typeof conversationRecordSchema>;
 

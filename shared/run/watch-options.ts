@@ -10,12 +10,17 @@ export const watchRequestSchema = commonOptionsSchema.extend({
   timeout_seconds: z.number().positive().optional(),
   /** In a rehearsal, the operator's own MCP servers, hooks and plugins may run. */
   own_programs: z.boolean().default(false),
+  /** In a rehearsal, the surroundings change between two starts of Claude Code. */
+  stress: z.boolean().default(false),
   /** The client will not use an adapter that is already running in its folder. */
   beside_running_adapter: z.boolean().default(false),
   /** Each is NAME=VALUE. */
   runtime_env: z.array(z.string()).max(LIMITS.runtimeVariables).default([]),
 });
 export type WatchRequest = z.input<typeof watchRequestSchema>;
+
+export const STRESS_IS_REHEARSED =
+  '--stress is for a rehearsal: a live watch has your own files and the real model.';
 
 /** A rehearsal is free, and has no limit unless one is asked for. */
 export function requestLimitOf({

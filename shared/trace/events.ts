@@ -72,8 +72,24 @@ export const GAPS = [
 export type Gaps = Record<(typeof GAPS)[number], number>;
 export const NO_GAPS = Object.fromEntries(GAPS.map((gap) => [gap, 0])) as Readonly<Gaps>;
 
+/** What --stress changes, as one request met it. Each is a fingerprint, and absent if it had none. */
+export interface Surroundings {
+  git_status?: string;
+  claude_md?: string;
+  new_day?: string;
+}
+
+/** What a rehearsal knows of the Claude Code that sent a request. */
+export interface Sender {
+  /** The same for all the requests of one process. */
+  process?: string;
+  /** A fingerprint of the system prompt that a client with no adapter gave it. */
+  system_prompt?: string;
+  surroundings?: Surroundings;
+}
+
 /** A request that left, as the simulator, the runtime's log or a session file has it. */
-export interface RequestEvent {
+export interface RequestEvent extends Sender {
   type: 'request';
   session: string | null;
   purpose: Purpose;
@@ -89,6 +105,10 @@ export interface RequestEvent {
   quotes?: string;
   /** The size of text that stands twice in its prompt. */
   duplicate_tokens?: number;
+  /** The size of the client's text that it did not read, although an earlier conversation began with that too. */
+  unshared_tokens?: number;
+  /** How Claude Code says that it was started, such as "sdk-ts". */
+  entry_point?: string;
   /** Its answer, unless that comes as a `response`; and the fingerprints of that answer's blocks. */
   message?: ApiMessage;
   replies?: string[];

@@ -15,7 +15,7 @@ export interface Block {
   label?: 'context' | 'compacted';
   /** For a tool, the MCP server that offers it. */
   server?: string;
-  /** Scrubbed, and kept only at a miss's first difference. It is never exported. */
+  /** Scrubbed, and kept only where a miss's prompts differ. It is never exported. */
   text?: string;
 }
 
@@ -49,12 +49,14 @@ export interface Prompt extends CacheOutcome {
   tails: (Link | null)[];
 }
 
-const SECTIONS = ['settings', 'tool', 'instructions'];
+export function sectionOf({
+  role,
+}: Pick<Block, 'role'>): 'settings' | 'tool' | 'instructions' | 'messages' {
+  return role === 'settings' || role === 'tool' || role === 'instructions' ? role : 'messages';
+}
 
 export function sectionsOf<T extends Pick<Block, 'role'>>(blocks: T[]): T[][] {
-  return [
-    ...Map.groupBy(blocks, ({ role }) => (SECTIONS.includes(role) ? role : 'messages')).values(),
-  ];
+  return [...Map.groupBy(blocks, sectionOf).values()];
 }
 
 /** Turns sections of block numbers into chains. Links are numbered in the order of their making. */

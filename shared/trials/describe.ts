@@ -1,11 +1,13 @@
 // A search and its trials in words.
 import { gt } from 'semver';
-import { formatCount, plural } from '../base/figures.ts';
+import { formatCount, formatShare, plural } from '../base/figures.ts';
+import { releaseName } from '../cache/routes.ts';
 import { messageFor } from '../messages/fault.ts';
 import type { Front } from '../messages/advice.ts';
-import { objectionTo } from './fixes.ts';
+import { handedOver, ignoresChange, objectionTo, untriedReleases } from './fixes.ts';
 import { statusOf, trialOn, type Conclusion, type Search } from './search.ts';
-import { isJudged, type Trial, type TrialChange, type TrialSetup } from './trial.ts';
+import { IGNORED_CHANGE } from './side-effects.ts';
+import { isJudged, routeOf, type Trial, type TrialChange, type TrialSetup } from './trial.ts';
 
 type Concluded<Code> = Extract<Conclusion, { code: Code }>;
 
@@ -15,9 +17,10 @@ export function describeChange(change: TrialChange): string {
 }
 
 /** As in a row of the table. */
-export function trialName({ release, changes, is_repeat }: TrialSetup): string {
+export function trialName(trial: TrialSetup & Partial<Trial>): string {
+  const { release, changes, is_repeat, sdk, route } = trial;
   const parts = changes.map(describeChange);
-  if (release) parts.unshift(release);
+  if (release) parts.unshift(sdk && route === 'sdk' ? `${release} (Agent SDK ${sdk})` : release);
   const name = parts.join(' + ') || 'as it is';
   return is_repeat ? `${name}, again` : name;
 }
@@ -48,16 +51,22 @@ export function describeObjection(trial: Trial, baseline: Trial, front: Front): 
 }
 
 export function describeScenario({ trials }: Search): string | undefined {
-  const client = trials.findLast((trial) => trial.client)?.client;
-  if (client) return `A watch of ${client}`;
+  const watched = trials.findLast((trial) => trial.client);
+  if (watched)
+    return `A watch of ${watched.client_description ?? watched.client}${watched.stress ? ', under stress' : ''}`;
   return trials.some(isJudged) ? 'The three cases' : undefined;
 }
 
 function mendHeadline(search: Search): string {
-  const { conclusion } = search;
-  if (conclusion?.code === 'passes')
-    return conclusion.best === null ? 'Nothing to mend' : 'A fix was found';
-  return conclusion?.code === 'unmended' ? 'No fix was found' : 'No fix could be tested';
+  const { kind, trial } = handedOver(search) ?? {};
+  if (kind === 'partial') return 'A partial fix was found';
+  if (trial && ignoresChange(trial))
+    return kind === 'fix'
+      ? 'The misses stop, but a change is ignored'
+      : 'Nothing misses, but a change is ignored';
+  if (kind) return kind === 'fix' ? 'A fix was found' : 'Nothing to mend';
+  if (search.conclusion?.code !== 'unmended') return 'No fix could be tested';
+  return untriedReleases(search).length > 0 ? 'An upgrade may mend this' : 'No fix was found';
 }
 
 function bisectHeadline(search: Search): string {
@@ -65,8 +74,12 @@ function bisectHeadline(search: Search): string {
   if (statusOf(search) !== 'passed') return 'No single release was found';
   if (conclusion?.code !== 'narrowed') return 'The release was found';
   const { last_good, first_bad } = conclusion;
-  if (gt(last_good, first_bad)) return `${last_good} is the first release that passes`;
-  return `${first_bad} is the first release that fails`;
+  const [release, outcome] = gt(last_good, first_bad)
+    ? [last_good, 'passes']
+    : [first_bad, 'fails'];
+  const trial = trialOn(search, release);
+  if (!trial || routeOf(trial) === 'acp') return `${release} is the first release that ${outcome}`;
+  return `${releaseName(routeOf(trial), trial)}, of release ${release}, is the first that ${outcome}`;
 }
 
 function sweepHeadline(search: Search): string {
@@ -101,6 +114,8 @@ function describePair(search: Search, pair: Concluded<'narrowed'>): string {
   if (between.length > 0)
     sentences.push(`Between them, ${between.join(', ')} could not be judged.`);
   else if (!is_list_partial) sentences.push('No release lies between them.');
+  if (search.trials.some((trial) => routeOf(trial) !== 'acp'))
+    sentences.push('Versions that no release of the adapter brings were not tried.');
   return sentences.join(' ');
 }
 
@@ -114,19 +129,37 @@ function describeUnrepeated({ trials }: Search, { difference }: Concluded<'unrep
   return `The scenario does not repeat: with nothing changed, ${differences[difference]}. Make it start from the same state each time.`;
 }
 
-function describeBaseline({ trials: [baseline] }: Search): string | null {
-  if (!baseline) return null;
-  const { adapter, claude_code, client, verdict, lost_tokens } = baseline;
+function describeBaseline({ adapter, claude_code, verdict, lost_tokens }: Trial): string {
   const versions = `${adapter ? `adapter ${adapter} with ` : ''}Claude Code ${claude_code ?? 'unknown'}`;
-  const subject = `On ${versions}, ${client ?? 'the client'}`;
-  if (verdict === 'passed') return `${subject} misses nothing.`;
-  return `${subject} paid again for ${formatCount(lost_tokens)} tokens.`;
+  if (verdict === 'passed') return `On ${versions}, the client misses nothing.`;
+  if (!lost_tokens) return `On ${versions}, the client sent part of its conversation uncached.`;
+  return `On ${versions}, the client paid again for ${formatCount(lost_tokens)} tokens.`;
 }
 
-function describeFix(search: Search, { best }: Concluded<'passes'>): string | null {
-  const fix = best === null ? undefined : search.trials[best];
-  if (!fix) return describeBaseline(search);
-  return `${describeBaseline(search)} With ${fix.release ? 'adapter ' : ''}${trialName(fix)}, it passes.`;
+function describeSetup(trial: Trial): string {
+  const upgrade = trial.release ? [releaseName(routeOf(trial), trial)] : [];
+  return [...upgrade, ...trial.changes.map(describeChange)].join(' + ');
+}
+
+function describeMend(search: Search): string | null {
+  const [baseline] = search.trials;
+  if (!baseline) return null;
+  const { kind, trial } = handedOver(search) ?? {};
+  const sentences = [describeBaseline(baseline)];
+  if (trial && kind === 'fix') sentences.push(`With ${describeSetup(trial)}, it passes.`);
+  if (trial && kind === 'partial') {
+    const saved = 1 - Number(trial.lost_tokens) / Number(baseline.lost_tokens);
+    sentences.push(
+      `With ${describeSetup(trial)}, it loses ${formatShare(saved)} less, and still fails with ${plural(Number(trial.lost_tokens), 'token')} lost.`,
+    );
+  }
+  if (trial && ignoresChange(trial))
+    sentences.push(
+      kind === 'as_it_is'
+        ? IGNORED_CHANGE
+        : 'But the client’s changes to its system prompt then never reach the model.',
+    );
+  return sentences.join(' ');
 }
 
 /** Null where the trials say it all. */
@@ -149,9 +182,8 @@ export function describeConclusion(search: Search, front: Front): string | null 
     case 'unrepeated':
       return describeUnrepeated(search, conclusion);
     case 'unmended':
-      return describeBaseline(search);
     case 'passes':
-      return describeFix(search, conclusion);
+      return describeMend(search);
     case 'earlier':
       return conclusion.text;
   }

@@ -2,6 +2,7 @@
 import { compare } from 'semver';
 import { formatCount, formatShare } from '../base/figures.ts';
 import { describePlace } from '../cache/block-diff.ts';
+import { STRESS_EVENTS } from '../cache/stress.ts';
 import { barScale, type Stack } from '../document/bars.ts';
 import {
   aside,
@@ -14,12 +15,12 @@ import {
   verdict,
   type Block,
   type Document,
-  type OptionalBlock,
 } from '../document/blocks.ts';
 import { barCell, linkCell, statusCell, type Cell } from '../document/table.ts';
 import type { Front } from '../messages/advice.ts';
-import { findingBlock } from '../report/describe-findings.ts';
-import { describeNotTried } from '../report/describe.ts';
+import { findingBlock, findingsNote } from '../report/describe-findings.ts';
+import { STRESS_OFFER } from '../report/describe.ts';
+import { EVENT_LABELS, EVENT_PHRASES, STRESS_TITLE } from '../report/stress-table.ts';
 import { evidenceOf } from '../run/modes.ts';
 import {
   describeConclusion,
@@ -29,7 +30,7 @@ import {
   searchHeadline,
   trialName,
 } from './describe.ts';
-import { objectionTo, untriedReleases } from './fixes.ts';
+import { failsRepeat, handedOver, ignoresChange, objectionTo, untriedReleases } from './fixes.ts';
 import { fixSections } from './instructions.ts';
 import { statusOf, type Miss, type Search, type SearchResult } from './search.ts';
 import { isJudged, type Trial } from './trial.ts';
@@ -93,22 +94,51 @@ export function trialTable(search: Search, medium: Medium): Block {
 
 /** A sweep in which a release fails has answered its question, but must not look green. */
 function shownStatus(search: Search): string {
-  const hasFailure = search.trials.some((trial) => trial.verdict === 'failed');
+  const { kind, trial } = handedOver(search) ?? {};
+  if (kind === 'partial' || (trial && ignoresChange(trial))) return 'partial';
+  const hasFailure = search.trials.some((one) => one.verdict === 'failed');
   return search.conclusion?.code === 'swept' && hasFailure ? 'failed' : statusOf(search);
 }
 
-function missBlocks({ finding, diff }: Miss, hasText: boolean): OptionalBlock[] {
-  const [number] = finding.requests;
-  return [
-    findingBlock(finding),
-    diff && paragraph(describePlace(diff)),
-    hasText && diff && { kind: 'diff', diff, from: 'the request before', to: `request ${number}` },
-  ];
+/** A row for each trial. A repeat would only say the same again. */
+function stressGrid(search: Search): Block {
+  const { tidied } = handedOver(search) ?? {};
+  const rows = inTableOrder(search)
+    .filter((trial) => trial.stress && isJudged(trial) && !trial.is_repeat && trial !== tidied)
+    .map((trial) => [
+      trialName(trial),
+      ...(trial.stress ?? []).map(({ result }) => statusCell(result)),
+    ]);
+  const head = ['Trial', ...STRESS_EVENTS.map((event) => EVENT_LABELS[event])];
+  return section(STRESS_TITLE, [table(STRESS_TITLE, { head, rows, firstFigure: head.length })]);
 }
 
-function missesTitle({ conclusion }: Search): string {
-  if (conclusion?.code === 'narrowed') return `What goes wrong on ${conclusion.first_bad}`;
-  return 'Untested: only a change to the client can mend this';
+function missSection(title: string, misses: Miss[], hasText: boolean): Block {
+  const blocks = misses.flatMap(({ finding, diff }) => [
+    findingBlock(finding),
+    diff && (hasText ? diff : paragraph(describePlace(diff.diff))),
+  ]);
+  return section(title, blocks);
+}
+
+function missSections({ search, misses }: SearchResult, hasText: boolean): Block[] {
+  const { conclusion } = search;
+  const note = findingsNote(misses.map(({ finding }) => finding));
+  if (conclusion?.code === 'narrowed')
+    return [missSection(`What goes wrong on ${conclusion.first_bad}`, misses, hasText), note];
+  const untried = untriedReleases(search);
+  const namesUpgrade = ({ finding }: Miss): boolean =>
+    finding.changes.some((change) => change.type === 'release' && untried.includes(change.version));
+  const lead = handedOver(search) ? 'What remains' : 'Untested';
+  return [
+    missSection(`${lead}: an upgrade may mend this`, misses.filter(namesUpgrade), hasText),
+    missSection(
+      `${lead}: this takes a change to the client`,
+      misses.filter((miss) => !namesUpgrade(miss)),
+      hasText,
+    ),
+    note,
+  ];
 }
 
 /** Why a trial does not count. The conclusion may already have said so. */
@@ -125,17 +155,27 @@ function discountedTrials(search: Search, front: Front): Block {
         ? describeObjection(trial, baseline, front)
         : !isJudged(trial) && describeFault(trial, front);
     if (why) lines.push(`${trialName(trial)}: ${why}`);
+    if (failsRepeat(trial, trials))
+      lines.push(`${trialName(trial)}: It passed once, and not a second time.`);
   }
   return section('Trials that do not count', [list(lines)]);
 }
 
-function notTried({ search, not_tried }: SearchResult): Block {
-  const releases = untriedReleases(search).map((release) => `Adapter ${release}.`);
-  return section('Not tried', [list([...describeNotTried(not_tried), ...releases])]);
+function notTried({ search, untried_events }: SearchResult, front: Front): Block {
+  const { kind, trial } = handedOver(search) ?? {};
+  const events = new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(
+    untried_events.map((event) => EVENT_PHRASES[event]),
+  );
+  const what = kind === 'as_it_is' ? 'The client' : 'The fix';
+  const offer = trial?.stress ? '' : ` ${STRESS_OFFER[front]}`;
+  const releases = untriedReleases(search).map((release) => `Release ${release}.`);
+  return section('Not tried', [
+    list([...(events ? [`${what} was not tried against ${events}.${offer}`] : []), ...releases]),
+  ]);
 }
 
 export function searchDocument(result: SearchResult, medium: Medium): Document {
-  const { search, misses, command } = result;
+  const { search, command } = result;
   const front = medium === 'window' ? 'window' : 'terminal';
   const hasText = medium !== 'export';
   // On a terminal, the user has just typed it.
@@ -151,14 +191,12 @@ export function searchDocument(result: SearchResult, medium: Medium): Document {
     }),
     trialTable(search, medium),
     search.trials.length > 0 && aside(FIGURES_NOTE),
+    stressGrid(search),
     ...fixSections(search),
-    section(
-      missesTitle(search),
-      misses.flatMap((miss) => missBlocks(miss, hasText)),
-    ),
+    ...missSections(result, hasText),
     ...(search.earlier_notes ?? []).map(({ title, lines }) => section(title, [list(lines)])),
     discountedTrials(search, front),
-    search.kind === 'mend' && notTried(result),
+    search.kind === 'mend' && notTried(result, front),
     hasCommand && command !== null && section('The command', [code(command)]),
   ]);
 }

@@ -1,9 +1,11 @@
 // Which of a mend's trials count as a fix. The first trial is the baseline: the scenario as it is.
-import { compare, gt, valid } from 'semver';
+import { compare, gt, gte, valid } from 'semver';
 import { unique } from '../base/collections.ts';
+import { isOlder } from '../cache/routes.ts';
+import type { Release } from '../releases/release.ts';
 import type { MissingLine } from './missing-lines.ts';
 import { statusOf, trialOn, type Search } from './search.ts';
-import { isJudged, type Trial } from './trial.ts';
+import { isJudged, isSameSetup, keepsOwnRelease, routeOf, type Trial } from './trial.ts';
 
 export type Objection = 'unjudged' | 'other_model' | 'caching_off' | 'fewer_requests' | 'earlier';
 
@@ -15,7 +17,8 @@ function uncachedFindings({ findings }: Trial): number {
 export function objectionTo(trial: Trial, baseline: Trial): Objection | null {
   if (trial.earlier_objection) return 'earlier';
   if (!isJudged(trial)) return 'unjudged';
-  if (trial.models.join() !== baseline.models.join()) return 'other_model';
+  // A release may bring another default model, which is what its users get, and is stated with it.
+  if (!trial.release && trial.models.join() !== baseline.models.join()) return 'other_model';
   if (uncachedFindings(trial) > uncachedFindings(baseline)) return 'caching_off';
   if (Number(trial.judged_requests) < Number(baseline.judged_requests)) return 'fewer_requests';
   return null;
@@ -25,36 +28,99 @@ export function mends(trial: Trial, baseline: Trial): boolean {
   return trial.verdict === 'passed' && objectionTo(trial, baseline) === null;
 }
 
-/** A release counts for less than a change, because it leaves nothing to remember. */
+export function losesLess(trial: Trial, baseline: Trial): boolean {
+  if (trial.lost_tokens === null || objectionTo(trial, baseline)) return false;
+  return trial.lost_tokens < Number(baseline.lost_tokens);
+}
+
+/** It hits the cache only because a change of the client's never reaches the model. */
+export function ignoresChange({ findings }: Trial): boolean {
+  return findings.some(({ kind }) => kind === 'ignored');
+}
+
+/** Whether it passed, and then did not when it was run again. */
+export function failsRepeat(trial: Trial, trials: readonly Trial[]): boolean {
+  if (trial.is_repeat || trial.verdict !== 'passed') return false;
+  const repeat = trials.find((other) => isSameSetup(other, { ...trial, is_repeat: true }));
+  return repeat !== undefined && !mends(repeat, trials[0] ?? trial);
+}
+
+/** An upgrade counts for less than any change, because it leaves nothing to remember. */
 function sizeOf({ release, changes }: Trial): number {
   return changes.length + (release ? 0.5 : 0);
 }
 
-/** The trials that mend the scenario, smallest first. */
-export function fixesAmong([baseline, ...others]: readonly Trial[]): Trial[] {
+/** The trials that mend the scenario, smallest first. Those that ignore a change come last. */
+export function fixesAmong(trials: readonly Trial[]): Trial[] {
+  const [baseline, ...others] = trials;
   if (!baseline) return [];
-  return others.filter((trial) => mends(trial, baseline)).sort((a, b) => sizeOf(a) - sizeOf(b));
+  const fixes = others
+    .filter((trial) => !trial.is_repeat && mends(trial, baseline) && !failsRepeat(trial, trials))
+    .sort((a, b) => sizeOf(a) - sizeOf(b));
+  return [...fixes.filter((fix) => !ignoresChange(fix)), ...fixes.filter(ignoresChange)];
+}
+
+/** The trials that still fail and lose less than the baseline, the least first. */
+export function partialFixesAmong([baseline, ...others]: readonly Trial[]): Trial[] {
+  if (!baseline) return [];
+  return others
+    .filter((trial) => trial.verdict === 'failed' && !trial.is_repeat && losesLess(trial, baseline))
+    .sort((a, b) => Number(a.lost_tokens) - Number(b.lost_tokens) || sizeOf(a) - sizeOf(b));
+}
+
+export interface HandedOver {
+  kind: 'fix' | 'partial' | 'as_it_is';
+  trial: Trial;
+  /** The same, with an end to the waste that fails nothing. */
+  tidied: Trial | undefined;
+}
+
+/** What a mend ends with. Null if it has nothing to offer. */
+export function handedOver({ conclusion, trials }: Search): HandedOver | null {
+  if (conclusion?.code !== 'passes' && conclusion?.code !== 'unmended') return null;
+  const isPartial = conclusion.code === 'unmended';
+  const index = isPartial ? conclusion.partial : (conclusion.best ?? 0);
+  const trial = trials[index ?? -1];
+  if (!trial) return null;
+  const tidied = trials[conclusion.tidied ?? -1];
+  if (isPartial) return { kind: 'partial', trial, tidied };
+  return { kind: index === 0 ? 'as_it_is' : 'fix', trial, tidied };
 }
 
 export function isMendedByRelease(trials: readonly Trial[]): boolean {
   return fixesAmong(trials).some(({ release }) => release !== null);
 }
 
-export function isNewerThanBaseline(release: string, { adapter }: Trial): boolean {
-  const current = valid(adapter);
-  return current !== null && gt(release, current);
+/** The Python SDK brings a Claude Code that no trial can replace. */
+function takesReleases(baseline: Trial): boolean {
+  return ['acp', 'sdk', 'cli'].includes(routeOf(baseline));
+}
+
+export function isNewerThanBaseline(
+  { version, claude_code }: Pick<Release, 'version' | 'claude_code'>,
+  baseline: Trial,
+): boolean {
+  const adapter = valid(baseline.adapter);
+  if (adapter) return gt(version, adapter);
+  if (!takesReleases(baseline) || !baseline.claude_code || !claude_code) return false;
+  return isOlder(baseline.claude_code, claude_code);
 }
 
 /** Releases that were asked for or that a finding names, and that did not run. */
 export function untriedReleases(search: Search): string[] {
+  const { trials } = search;
   const wanted = [...search.releases];
-  const [baseline] = search.trials;
-  if (baseline && !isMendedByRelease(search.trials)) {
+  const [baseline] = trials;
+  if (baseline && !isMendedByRelease(trials)) {
     const remedies = baseline.findings.filter(({ fails }) => fails).flatMap((one) => one.changes);
     const named = remedies.filter((one) => one.type === 'release').map(({ version }) => version);
-    wanted.push(...named.filter((release) => isNewerThanBaseline(release, baseline)));
+    const isCovered = (version: string): boolean =>
+      trials.some((trial) => trial.release && isJudged(trial) && gte(trial.release, version));
+    wanted.push(...named.filter((version) => !isCovered(version)));
   }
-  return unique(wanted).filter((release) => !trialOn(search, release));
+  return unique(wanted).filter(
+    (release) => !trials.some((one) => one.release === release && isJudged(one)),
+  );
 }
 
 /** The search that is worth running next, on the same scenario. */
@@ -68,7 +134,8 @@ export function followUpOf(search: Search): FollowUp | null {
   const { kind, trials } = search;
   const [baseline] = trials;
   const status = statusOf(search);
-  if (kind !== 'mend' || baseline?.verdict !== 'failed' || !baseline.adapter) return null;
+  if (kind !== 'mend' || baseline?.verdict !== 'failed') return null;
+  if (!takesReleases(baseline) || trials.some(keepsOwnRelease)) return null;
   if (status !== 'passed' && status !== 'failed') return null;
 
   const mending = new Set(fixesAmong(trials).map(({ release }) => release));
@@ -79,17 +146,19 @@ export function followUpOf(search: Search): FollowUp | null {
   )?.release;
   const bad = valid(baseline.adapter);
   if (good && bad && compare(good, bad) > 0) return { kind: 'bisect', releases: [good, bad] };
-  return { kind: 'mend', releases: [...untriedReleases(search), 'latest'] };
+  if (isMendedByRelease(trials) && !bad) return null;
+  const untried = untriedReleases(search);
+  return { kind: 'mend', releases: untried.length > 0 ? untried : ['latest'] };
 }
 
-/** The trial whose misses a result shows: on the first bad release, or with every remedy applied. */
+/** The trial whose misses a result shows: on the first bad release, or with the best of the remedies. */
 export function failureToExplain(search: Search): Trial | undefined {
   const { conclusion, trials } = search;
   const [baseline] = trials;
   if (search.earlier_notes || !baseline) return undefined;
   if (conclusion?.code === 'narrowed') return trialOn(search, conclusion.first_bad);
-  if (conclusion?.code !== 'unmended') return undefined;
-  return trials.findLast((trial) => !trial.release && !objectionTo(trial, baseline));
+  if (conclusion?.code === 'baseline_unjudged') return baseline;
+  return conclusion?.code === 'unmended' ? (handedOver(search)?.trial ?? baseline) : undefined;
 }
 
 /** By adapter version, what a rebuilt transcript lacked: in a trial that mends it, if there is one. */

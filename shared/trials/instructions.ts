@@ -1,25 +1,22 @@
-// How to apply what a mend has tested.
+// How to apply what a mend has tested, in the words of the client's route.
 import { shellWord } from '../base/commands.ts';
 import { formatCount } from '../base/figures.ts';
-import { ADAPTER_PACKAGE } from '../base/pin.ts';
-import { code, paragraph, section, type Block } from '../document/blocks.ts';
-import { OPTIONS } from '../requests/setup.ts';
+import { ADAPTER_PACKAGE, SDK_PACKAGE } from '../base/pin.ts';
+import { releaseName, type Route } from '../cache/routes.ts';
+import {
+  code,
+  list,
+  paragraph,
+  section,
+  type Block,
+  type OptionalBlock,
+} from '../document/blocks.ts';
 import { difference } from '../trace/tokens.ts';
-import { fixesAmong, missingLinesByAdapter } from './fixes.ts';
+import { fixesAmong, handedOver, missingLinesByAdapter } from './fixes.ts';
 import { describeLineChanges, linesByPlace } from './missing-lines.ts';
 import type { Search } from './search.ts';
-import { addsLines, optionsIn, variablesIn, type Trial } from './trial.ts';
-
-/** What a change does besides mending. */
-const SIDE_EFFECTS: Record<string, string | undefined> = {
-  CLAUDE_CODE_DISABLE_GIT_INSTRUCTIONS:
-    'The prompt has no git status, and no instructions on commits and pull requests.',
-  CLAUDE_CODE_TOTAL_TOKENS_REMINDER: 'The model is no longer told how many tokens are left.',
-  ANTHROPIC_MODEL: 'The model stays the same when the default changes.',
-  ENABLE_TOOL_SEARCH: 'Every tool is sent from the start, which makes the prompt longer.',
-  [`${OPTIONS}.title`]: 'Sessions get the client’s title, and no generated one.',
-  [`${OPTIONS}.promptSuggestions`]: 'No next prompt is suggested.',
-};
+import { sideEffectsOf } from './side-effects.ts';
+import { addsLines, allVariablesOf, optionsIn, routeOf, type Trial } from './trial.ts';
 
 const ADD_LINES =
   'Add these lines to the transcript that you rebuild. Give each the sessionId, cwd and timestamp of the line before it, that line’s uuid as its parentUuid, and a uuid of its own, on which the next line hangs. Fill in what stands in brackets, with the same values for the conversation’s whole life.';
@@ -35,53 +32,93 @@ function lineInstructions({ trials }: Search, { adapter }: Trial): Block[] {
   ];
 }
 
-function instructions(title: string, search: Search, trial: Trial): Block {
-  const { release, changes } = trial;
-  const exports = Object.entries(variablesIn(changes)).map(
-    ([name, value]) => `export ${name}=${shellWord(value)}`,
+function upgradeInstructions(trial: Trial): Block {
+  const { release, sdk, claude_code } = trial;
+  const route = routeOf(trial);
+  const use = `Use ${releaseName(route, trial)}`;
+  if (route === 'acp') return code(`npm install ${ADAPTER_PACKAGE}@${release}`, `${use}:`);
+  if (route !== 'sdk')
+    return code(`npm install --global @anthropic-ai/claude-code@${claude_code}`, `${use}:`);
+  const where = 'in the package that depends on it. From another package, set it in "overrides"';
+  return code(`npm install ${SDK_PACKAGE}@${sdk}`, `${use}, ${where}:`);
+}
+
+type Settings = Record<string, string | boolean>;
+
+/** The SDK's `env` replaces the whole environment, so it has to carry the rest along. */
+function sdkInstructions(variables: Settings, options: Settings): OptionalBlock[] {
+  const fieldsOf = (settings: Settings): string[] =>
+    Object.entries(settings).map(([name, value]) => `${name}: ${JSON.stringify(value)}`);
+  const env = fieldsOf(variables).join(', ');
+  const fields = [...(env ? [`env: { ...process.env, ${env} }`] : []), ...fieldsOf(options)];
+  const merging = env ? ', or merge it into the env that you give there' : '';
+  const lines = fields.map((field) => `${field},`).join('\n');
+  return [lines !== '' && code(lines, `Add this to the options of each query()${merging}:`)];
+}
+
+function settingInstructions(
+  route: Route,
+  variables: Settings,
+  options: Settings,
+): OptionalBlock[] {
+  if (route === 'sdk') return sdkInstructions(variables, options);
+  const exports = Object.entries(variables).map(
+    ([name, value]) => `export ${name}=${shellWord(String(value))}`,
   );
-  const options = optionsIn(changes);
-  const effects = changes
-    .filter((change) => 'name' in change)
-    .map(({ name }) => SIDE_EFFECTS[name])
-    .filter(Boolean);
-  return section(title, [
-    release !== null &&
-      code(`npm install ${ADAPTER_PACKAGE}@${release}`, `Use adapter ${release}:`),
-    exports.length > 0 && code(exports.join('\n'), 'Set this in the adapter’s environment:'),
+  const whose = route === 'acp' ? 'the adapter’s' : 'Claude Code’s';
+  return [
+    exports.length > 0 && code(exports.join('\n'), `Set this in ${whose} environment:`),
     Object.keys(options).length > 0 &&
       code(
         `"_meta": ${JSON.stringify({ claudeCode: { options } })}`,
         'Add this to each request that opens or resumes a session:',
       ),
+  ];
+}
+
+function instructions(title: string, search: Search, trial: Trial): Block {
+  const { release, changes } = trial;
+  const assignments = allVariablesOf(trial).map((assignment) => assignment.split('='));
+  const variables = Object.fromEntries(assignments.filter(({ length }) => length > 1));
+  const unstored = assignments.filter(({ length }) => length === 1).flat();
+  const effects = sideEffectsOf(trial, search.trials[0] ?? trial);
+  return section(title, [
+    release !== null && upgradeInstructions(trial),
+    ...settingInstructions(routeOf(trial), variables, optionsIn(changes)),
+    unstored.length > 0 &&
+      paragraph(
+        `Also set ${unstored.join(' and ')} as you did for the scenario. Such values are not stored.`,
+      ),
     ...(addsLines(changes) ? lineInstructions(search, trial) : []),
-    effects.length > 0 && paragraph(`What else that changes: ${effects.join(' ')}`),
+    effects.length > 0 && paragraph('What else that changes:'),
+    list(effects),
   ]);
 }
 
+function otherFix(search: Search, fix: Trial): OptionalBlock {
+  const isUpgrade = fix.release !== null;
+  const other = fixesAmong(search.trials).find(({ release }) => (release !== null) !== isUpgrade);
+  const title = isUpgrade ? 'Or, without upgrading' : 'Or upgrade';
+  return other && instructions(`${title} (passed once)`, search, other);
+}
+
+function tidying(search: Search, fix: Trial, tidied: Trial): Block {
+  const saved = difference(fix.background_tokens, tidied.background_tokens);
+  const title = `Also tested: ${formatCount(saved)} fewer tokens in background requests`;
+  const changes = tidied.changes.slice(fix.changes.length);
+  // It lists only what it adds to the fix.
+  const addition = { ...tidied, release: null, changes, variables: [], findings: [] };
+  return instructions(title, search, addition);
+}
+
 /** The fix, another that passed too, and what ends the waste that fails nothing. */
-export function fixSections(search: Search): Block[] {
-  const { conclusion, trials } = search;
-  if (conclusion?.code !== 'passes') return [];
-  // With nothing to mend, it is the baseline that passes.
-  const passing = trials[conclusion.best ?? 0];
-  if (!passing) return [];
-  const sections: Block[] = [];
-
-  if (conclusion.best !== null) {
-    sections.push(instructions('The fix', search, passing));
-    const isUpgrade = passing.release !== null;
-    const other = fixesAmong(trials).find(({ release }) => (release !== null) !== isUpgrade);
-    const title = isUpgrade ? 'Or, without upgrading' : 'Or upgrade';
-    if (other) sections.push(instructions(title, search, other));
-  }
-
-  const tidied = conclusion.tidied === null ? undefined : trials[conclusion.tidied];
-  if (tidied) {
-    const saved = difference(passing.background_tokens, tidied.background_tokens);
-    const title = `Also tested: ${formatCount(saved)} fewer tokens in background requests`;
-    const changes = tidied.changes.slice(passing.changes.length);
-    sections.push(instructions(title, search, { ...tidied, release: null, changes }));
-  }
-  return sections;
+export function fixSections(search: Search): OptionalBlock[] {
+  const { trial, kind, tidied } = handedOver(search) ?? {};
+  if (!trial || !kind) return [];
+  const titles = { fix: 'The fix', partial: 'The partial fix', as_it_is: 'What it passed with' };
+  return [
+    instructions(titles[kind], search, trial),
+    kind === 'fix' && otherFix(search, trial),
+    tidied && tidying(search, trial, tidied),
+  ];
 }

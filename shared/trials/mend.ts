@@ -1,8 +1,16 @@
-// Finds the smallest change with which a scenario passes, by trying the remedies of its findings.
+// Finds a change with which a scenario passes. One run shows every cause, so all remedies are tried at once.
 import { rcompare } from 'semver';
 import { unique } from '../base/collections.ts';
+import type { Release } from '../releases/release.ts';
 import { difference } from '../trace/tokens.ts';
-import { fixesAmong, isMendedByRelease, isNewerThanBaseline, mends } from './fixes.ts';
+import {
+  fixesAmong,
+  isMendedByRelease,
+  isNewerThanBaseline,
+  losesLess,
+  mends,
+  partialFixesAmong,
+} from './fixes.ts';
 import { ClientFault, type Conclusion, type Runner } from './search.ts';
 import {
   isJudged,
@@ -17,7 +25,7 @@ export interface MendReleases {
   /** Each of these is tried. */
   asked: string[];
   /** Those that are newer are tried until one mends the scenario. */
-  installed: string[];
+  installed: Pick<Release, 'version' | 'claude_code'>[];
 }
 
 const AS_IT_IS: TrialSetup = { release: null, changes: [] };
@@ -30,15 +38,20 @@ function nameOf(change: TrialChange): string {
   return 'name' in change ? change.name : change.type;
 }
 
-/** Adds, for each finding, the first way to mend it that is not applied yet. Null if there is none. */
+/** Adds a way to mend each finding that is not applied yet. Null if there is none. */
 function withRemedies({ release, changes }: Trial, findings: TrialFinding[]): TrialSetup | null {
   const applied = new Set(changes.map(nameOf));
-  const added = new Map<string, TrialChange>();
-  for (const finding of findings) {
-    const remedy = finding.changes
+  const choices = findings.map((finding) =>
+    finding.changes
       .filter((change) => change.type !== 'release')
-      .find((change) => !applied.has(nameOf(change)));
-    if (remedy) added.set(nameOf(remedy), remedy);
+      .filter((change) => !applied.has(nameOf(change))),
+  );
+  const added = new Map<string, TrialChange>();
+  // A finding with only one remedy goes first, as that one may also serve a finding with two.
+  for (const remedies of choices.sort((a, b) => a.length - b.length)) {
+    const [remedy] = remedies;
+    if (remedy && !remedies.some((one) => added.has(nameOf(one))))
+      added.set(nameOf(remedy), remedy);
   }
   return added.size > 0 ? { release, changes: [...changes, ...added.values()] } : null;
 }
@@ -58,74 +71,115 @@ function unrepeated(first: Trial, second: Trial): Conclusion | null {
   return null;
 }
 
-/** One remedy often uncovers the next miss. What passes in the end loses each change that it can. */
-async function combineRemedies(runner: Runner, baseline: Trial, start: Trial): Promise<void> {
-  let trial = start;
-  while (!mends(trial, baseline)) {
-    const setup = withRemedies(trial, failingIn(trial));
-    if (!setup) return;
-    trial = await runner.run(setup);
-  }
-  let kept = trial.changes;
-  for (const change of trial.changes) {
-    const changes = kept.filter((one) => one !== change);
-    if (mends(await runner.run({ release: trial.release, changes }), baseline)) kept = changes;
-  }
-}
-
-/** A release with another default model gets a second trial, with the baseline's. */
-async function tryRelease(runner: Runner, baseline: Trial, release: string): Promise<Trial> {
-  const trial = await runner.run(onRelease(release));
-  const [model, ...others] = baseline.models;
-  if (!model || others.length > 0) return trial;
-  if (trial.models.length === 0 || trial.models.includes(model)) return trial;
-  const change = { type: 'variable', name: 'ANTHROPIC_MODEL', value: model } as const;
-  return runner.run({ release, changes: [change] });
-}
-
-async function tryReleases(runner: Runner, baseline: Trial, releases: MendReleases): Promise<void> {
-  const { asked, installed } = releases;
-  const newer = installed.filter((one) => isNewerThanBaseline(one, baseline)).sort(rcompare);
-  for (const release of unique([...asked, ...newer])) {
-    if (!asked.includes(release) && isMendedByRelease(runner.trials)) return;
-    const trial = await tryRelease(runner, baseline, release);
-    if (fixesAmong(runner.trials).length === 0) await combineRemedies(runner, baseline, trial);
-  }
-}
-
-/** Tries to end the waste that fails nothing, and gives the index of the trial that did. */
-async function tidy(runner: Runner, baseline: Trial, passing: Trial): Promise<number | null> {
-  const setup = withRemedies(passing, passing.findings);
-  if (!setup) return null;
-  const trial = await runner.run(setup);
-  const saved = difference(passing.background_tokens, trial.background_tokens);
-  return mends(trial, baseline) && Number(saved) > 0 ? runner.trials.indexOf(trial) : null;
-}
-
 /** The client ran well as it is, so what was found before a fault of its own still holds. */
 function keepFindings(error: unknown): null {
   if (error instanceof ClientFault) return null;
   throw error;
 }
 
-export async function mend(runner: Runner, releases: MendReleases): Promise<Conclusion> {
-  const baseline = await runner.run(AS_IT_IS, { note: 'as it is' });
+/** `ahead` is how many trials are expected after this one. */
+function run(runner: Runner, setup: TrialSetup, ahead: number): Promise<Trial> {
+  const number = runner.trials.length + 1;
+  return runner.run(setup, { note: `trial ${number} of ${number + ahead}` });
+}
+
+/** A remedy can change the prompt so that another miss appears, which then takes a further trial. */
+async function applyRemedies(
+  runner: Runner,
+  baseline: Trial,
+  start: Trial,
+  ahead: number,
+): Promise<void> {
+  let trial = start;
+  while (!mends(trial, baseline)) {
+    const setup = withRemedies(trial, failingIn(trial));
+    if (!setup) return;
+    trial = await run(runner, setup, ahead);
+  }
+}
+
+async function tryReleases(
+  runner: Runner,
+  baseline: Trial,
+  asked: string[],
+  newer: string[],
+): Promise<void> {
+  const releases = unique([...asked, ...newer]);
+  for (const [index, release] of releases.entries()) {
+    if (!asked.includes(release) && isMendedByRelease(runner.trials)) return;
+    const ahead = Math.max(0, asked.length - index - 1) + 1;
+    const trial = await run(runner, onRelease(release), ahead);
+    if (fixesAmong(runner.trials).length === 0) await applyRemedies(runner, baseline, trial, ahead);
+  }
+}
+
+/** Runs a trial again, with the remedies for the waste that fails nothing. Null if it has none. */
+async function tidy(runner: Runner, trial: Trial): Promise<Trial | null> {
+  const setup = withRemedies(
+    trial,
+    trial.findings.filter(({ fails }) => !fails),
+  );
+  return setup && run(runner, setup, 0);
+}
+
+function indexIfTidier(runner: Runner, trial: Trial, tidied: Trial): number | null {
+  const saved = difference(trial.background_tokens, tidied.background_tokens);
+  return Number(saved) > 0 ? runner.trials.indexOf(tidied) : null;
+}
+
+/** The first of the candidates whose result holds a second time. One run serves to tidy it as well. */
+async function confirm(
+  runner: Runner,
+  candidates: Trial[],
+  holds: (trial: Trial) => boolean,
+): Promise<{ index: number; tidied: number | null } | null> {
+  for (const candidate of candidates) {
+    const { release, changes } = candidate;
+    const index = runner.trials.indexOf(candidate);
+    const tidied = await tidy(runner, candidate);
+    if (tidied && holds(tidied)) return { index, tidied: indexIfTidier(runner, candidate, tidied) };
+    if (holds(await run(runner, { release, changes, is_repeat: true }, 0)))
+      return { index, tidied: null };
+  }
+  return null;
+}
+
+async function conclude(runner: Runner, baseline: Trial): Promise<Conclusion> {
+  const fix = await confirm(runner, fixesAmong(runner.trials), (trial) => mends(trial, baseline));
+  if (fix) return { code: 'passes', best: fix.index, tidied: fix.tidied };
+  const least = partialFixesAmong(runner.trials).slice(0, 1);
+  const partial = await confirm(runner, least, (trial) => losesLess(trial, baseline));
+  return { code: 'unmended', partial: partial?.index ?? null, tidied: partial?.tidied ?? null };
+}
+
+export async function mend(
+  runner: Runner,
+  { asked, installed }: MendReleases,
+): Promise<Conclusion> {
+  const baseline = await run(runner, AS_IT_IS, 3 + asked.length);
   if (!isJudged(baseline)) return { code: 'baseline_unjudged' };
   if (baseline.verdict === 'passed') {
-    const tidied = await tidy(runner, baseline, baseline).catch(keepFindings);
-    return { code: 'passes', best: null, tidied };
+    const tidied = await tidy(runner, baseline).catch(keepFindings);
+    const index =
+      tidied && mends(tidied, baseline) ? indexIfTidier(runner, baseline, tidied) : null;
+    return { code: 'passes', best: null, tidied: index };
   }
 
+  const newer = installed
+    .filter((release) => isNewerThanBaseline(release, baseline))
+    .map(({ version }) => version)
+    .sort(rcompare);
+  const releaseTrials = asked.length || Math.min(1, newer.length);
+  const hasRemedies = withRemedies(baseline, failingIn(baseline)) !== null;
+  if (!hasRemedies && releaseTrials === 0) return { code: 'unmended', partial: null, tidied: null };
+
   // Otherwise any change could seem to mend a scenario that only fails the first time.
-  const again = await runner.run({ ...AS_IT_IS, is_repeat: true }, { note: 'as it is, again' });
-  const obstacle = unrepeated(baseline, again);
+  const ahead = releaseTrials + (hasRemedies ? 2 : 1);
+  const obstacle = unrepeated(baseline, await run(runner, { ...AS_IT_IS, is_repeat: true }, ahead));
   if (obstacle) return obstacle;
 
-  await combineRemedies(runner, baseline, baseline)
-    .then(() => tryReleases(runner, baseline, releases))
+  await applyRemedies(runner, baseline, baseline, releaseTrials + 1)
+    .then(() => tryReleases(runner, baseline, asked, newer))
     .catch(keepFindings);
-  const [best] = fixesAmong(runner.trials);
-  if (!best) return { code: 'unmended' };
-  const tidied = await tidy(runner, baseline, best).catch(keepFindings);
-  return { code: 'passes', best: runner.trials.indexOf(best), tidied };
+  return conclude(runner, baseline);
 }

@@ -1,6 +1,7 @@
 // A search is a series of trials. A sweep, a bisect and a mend differ only in how they choose the next.
-import type { BlockDiff } from '../cache/block-diff.ts';
 import type { Finding } from '../cache/findings.ts';
+import type { StressEventName } from '../cache/stress.ts';
+import type { DiffBlock } from '../document/blocks.ts';
 import type { Report } from '../report/schema.ts';
 import { isJudged, type Trial, type TrialSetup } from './trial.ts';
 
@@ -22,7 +23,12 @@ export type Conclusion =
     }
   | { code: 'baseline_unjudged' }
   | { code: 'unrepeated'; difference: 'verdict' | 'judged_requests' | 'causes' }
-  | { code: 'unmended' }
+  | {
+      code: 'unmended';
+      /** The index of the trial that loses least, if that is less than the baseline loses. */
+      partial?: number | null;
+      tidied?: number | null;
+    }
   | {
       code: 'passes';
       /** The index of the smallest change that passes. Null if the scenario passes as it is. */
@@ -49,10 +55,10 @@ export interface Search {
   earlier_notes?: { title: string; lines: string[] }[];
 }
 
-/** A finding that fails a trial, with the first block that differs in its first request. */
+/** A finding that a trial is left with, and where the prompts differ for it. */
 export interface Miss {
   finding: Finding;
-  diff: BlockDiff | null;
+  diff: DiffBlock | null;
 }
 
 /** A search, with what its runs and its spec add. Those are read when it is shown. */
@@ -61,6 +67,8 @@ export interface SearchResult {
   /** Those of the trial that `failureToExplain` names. */
   misses: Miss[];
   not_tried: Report['not_tried'];
+  /** The events of real use that a mend's result was not tried against. */
+  untried_events: StressEventName[];
   /** Scrubbed. Null for the three cases, and where no spec is stored. */
   command: string | null;
   /** A search of an earlier release has none, and so cannot be run again. */

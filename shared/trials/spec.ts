@@ -26,7 +26,12 @@ export interface WatchSpec {
   client?: { env: KeptText[]; words: KeptText[]; folder: KeptText };
   options: Pick<
     WatchRequest,
-    'min_reuse' | 'timeout_seconds' | 'max_requests' | 'own_programs' | 'beside_running_adapter'
+    | 'min_reuse'
+    | 'timeout_seconds'
+    | 'max_requests'
+    | 'own_programs'
+    | 'stress'
+    | 'beside_running_adapter'
   >;
   runtime_env: KeptText[];
   copies: KeptText[];

@@ -3,11 +3,13 @@ import { unique } from '../base/collections.ts';
 import { baseModel } from '../base/models.ts';
 import type { RemedyChange } from '../cache/causes.ts';
 import { missesIn, type Finding } from '../cache/findings.ts';
+import type { Route } from '../cache/routes.ts';
+import type { Stress } from '../cache/stress.ts';
 import type { Fault } from '../messages/fault.ts';
 import type { ReasonCode } from '../messages/reasons.ts';
+import { describeClient } from '../report/describe.ts';
 import type { Report } from '../report/schema.ts';
 import { isConversation, isMainConversation } from '../requests/request.ts';
-import { OPTIONS } from '../requests/setup.ts';
 import {
   byCounter,
   exactSum,
@@ -41,6 +43,11 @@ export interface Measure {
   claude_code: string | null;
   /** The watched client's name. */
   client: string | null;
+  /** Earlier releases stored none of these four. */
+  client_description?: string | null;
+  route?: Route;
+  sdk?: string;
+  stress?: Stress | null;
   /** Those that answered the main conversation. */
   models: string[];
   findings: TrialFinding[];
@@ -60,6 +67,8 @@ export interface Measure {
 export interface Trial extends TrialSetup, Measure {
   /** What the client's rebuilt transcripts lacked. */
   missing_lines: MissingLine[];
+  /** What the scenario itself ran with. Each is NAME=VALUE, or the name alone if the value may be secret. */
+  variables?: string[];
   /** It ran before the search was stopped and resumed. */
   is_reused: boolean;
   /** Format 3 stored a sentence on why it does not count, and not the figures behind that. */
@@ -93,6 +102,10 @@ export function measure(report: Report): Measure {
     adapter: runtime.adapter,
     claude_code: runtime.claude_code,
     client: report.kind === 'watch' ? report.client.name : null,
+    client_description: report.kind === 'watch' ? describeClient(report.client) : null,
+    route: report.client.route,
+    sdk: runtime.sdk,
+    stress: report.stress,
     models: modelsIn(report),
     findings: findings.map(({ kind, cause, fails, changes }) => ({ kind, cause, fails, changes })),
     judged_requests: reuse.of,
@@ -141,6 +154,15 @@ export function hasClientFault({ fault }: Measure): boolean {
   return fault !== null && CLIENT_FAULTS.has(fault.code);
 }
 
+/** Such a fault rules out other releases, and no other trial. */
+export function keepsOwnRelease({ fault }: Measure): boolean {
+  return fault?.advice === 'own_claude_code';
+}
+
+export function routeOf({ route = 'acp' }: Measure): Route {
+  return route;
+}
+
 export function onRelease(release: string): TrialSetup {
   return { release, changes: [] };
 }
@@ -160,11 +182,18 @@ export function variablesIn(changes: TrialChange[]): Record<string, string> {
   return Object.fromEntries(variables.map(({ name, value }) => [name, value]));
 }
 
+/** The scenario's own and the trial's, which replace those of the same name. */
+export function allVariablesOf({ variables = [], changes }: Trial): string[] {
+  const added = variablesIn(changes);
+  const kept = variables.filter((assignment) => !(assignment.replace(/=.*/s, '') in added));
+  return [...kept, ...Object.entries(added).map((pair) => pair.join('='))];
+}
+
 /** By their names within a session's options. */
 export function optionsIn(changes: TrialChange[]): Record<string, string | boolean> {
   const options = changes.filter((change) => change.type === 'option');
   return Object.fromEntries(
-    options.map(({ name, value }) => [name.slice(OPTIONS.length + 1), value]),
+    options.map(({ name, value }) => [name.slice(name.lastIndexOf('.') + 1), value]),
   );
 }
 

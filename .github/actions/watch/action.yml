@@ -6,11 +6,17 @@ inputs:
     description: The scenario, as a bash script. It should ask at least twice in one conversation.
     required: true
   release:
-    description: An adapter release to use in place of the client's own, such as 0.117.1 or latest.
+    description: A release to use in place of the client's own adapter, Agent SDK or Claude Code, such as 0.117.1 or latest.
     default: ''
   runtime-env:
     description: Variables for Claude Code, one NAME=VALUE on each line.
     default: ''
+  stress:
+    description: Set it to true to meet each restart with a new day, an edited CLAUDE.md and another git status.
+    default: 'false'
+  node-version:
+    description: The Node.js to set up, 22.18 or later. The scenario and the job's later steps get it too.
+    default: '24'
   junit:
     description: Where to write the JUnit report.
     default: acp-qualify.xml
@@ -20,6 +26,10 @@ inputs:
 runs:
   using: composite
   steps:
+    # A runner's own Node.js can be too old for the console and for the adapter.
+    - uses: actions/setup-node@v4
+      with:
+        node-version: ${{ inputs.node-version }}
     - shell: bash
       working-directory: ${{ github.action_path }}/../../..
       run: npm run build
@@ -29,5 +39,6 @@ runs:
         SCENARIO: ${{ inputs.run }}
         RELEASE: ${{ inputs.release }}
         RUNTIME_ENV: ${{ inputs.runtime-env }}
+        STRESS: ${{ inputs.stress }}
         JUNIT: ${{ inputs.junit }}
       run: '"$GITHUB_ACTION_PATH/watch.sh"'

@@ -6,6 +6,7 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 flags=(--data-dir "$work/data" --out "$work/report.md" --out "$work/report.xml")
 [ -z "$RELEASE" ] || flags+=(--release "$RELEASE")
+[ "${STRESS:-}" != true ] || flags+=(--stress)
 while read -r line; do
   [ -z "$line" ] || flags+=(--runtime-env "$line")
 done <<< "${RUNTIME_ENV//$'\r'/}"

@@ -2,7 +2,7 @@
 import { Option, type Command } from 'commander';
 import { writeText } from '#engine/base/files.ts';
 import { deleteRun, finishedRun } from '#engine/history/history.ts';
-import { inspectRun } from '#engine/history/inspect.ts';
+import { diffsOfFindings, inspectRun } from '#engine/history/inspect.ts';
 import { keysOf, unique } from '#shared/base/collections.ts';
 import { InputError } from '#shared/base/input.ts';
 import {
@@ -23,7 +23,6 @@ import { formatUtc } from '#shared/base/time.ts';
 import type { ProtocolLog } from '#shared/trace/protocol-log.ts';
 import { EXIT, invocationOf } from '../invocation.ts';
 import { numberFrom } from '../options.ts';
-import { diffsOf } from '../report-text.ts';
 import { terminalText } from '../terminal.ts';
 
 const LISTED_RUNS = 50;
@@ -80,7 +79,10 @@ function show(id: string, flags: { log?: boolean }, command: Command): void {
   const logs = internals.map(({ log }) => log);
   const diffs = internals.map(({ diff }) => diff);
   finish({ report, diffs, ...(flags.log && { logs }) }, () => {
-    const { blocks } = reportDocument(report, { isWhole: true, diffs: diffsOf(context, report) });
+    const { blocks } = reportDocument(report, {
+      isWhole: true,
+      diffs: diffsOfFindings(context, report),
+    });
     return terminalText([...blocks, ...logSections(report, internals)]);
   });
 }
@@ -99,7 +101,7 @@ async function exportRun(
   const ownText = flags.withText
     ? {
         command: context.store.runSpecs.commandLine(report.id) ?? undefined,
-        diffs: diffsOf(context, report),
+        diffs: diffsOfFindings(context, report),
       }
     : {};
   const text = exportReport(report, format, ownText);

@@ -5,6 +5,9 @@ import { searchResult } from '#engine/history/search-result.ts';
 import type { SearchInput } from '#engine/jobs/search.ts';
 import type { Scenario } from '#engine/jobs/spec.ts';
 import { InputError } from '#shared/base/input.ts';
+import { LIMITS } from '#shared/base/limits.ts';
+import { dropControls } from '#shared/document/escape.ts';
+import type { JobProgress } from '#shared/fronts/jobs.ts';
 import { code, paragraph, type Block, type OptionalBlock } from '#shared/document/blocks.ts';
 import { renderMarkdown } from '#shared/document/markdown.ts';
 import { Stop } from '#shared/messages/fault.ts';
@@ -13,6 +16,7 @@ import { trialName } from '#shared/trials/describe.ts';
 import { searchDocument } from '#shared/trials/document.ts';
 import { followUpOf, type FollowUp } from '#shared/trials/fixes.ts';
 import { statusOf, type SearchResult } from '#shared/trials/search.ts';
+import { isJudged } from '#shared/trials/trial.ts';
 import { EXIT, invocationOf, type Invocation } from '../invocation.ts';
 import { clientOptions, procedureOptions, rehearsalOptions } from '../options.ts';
 import {
@@ -22,12 +26,32 @@ import {
   type ScenarioFlags,
 } from '../scenario.ts';
 import { mendJson, releasesJson } from '../search-json.ts';
-import { tellOnce, terminalText } from '../terminal.ts';
+import { tell, terminalText } from '../terminal.ts';
 
 interface Flags extends ScenarioFlags {
   out?: string;
   resume?: boolean;
   withText?: boolean;
+}
+
+const SHOWN_OUTPUT_LINES = 20;
+
+/** The client's output is held back, unless it may be all that explains a trial. */
+function trialPrinter(): (progress: JobProgress) => void {
+  const told = new Set<string>();
+  let held = '';
+  return ({ output = '', search }) => {
+    held = (held + output).slice(-LIMITS.clientOutputCharacters);
+    for (const trial of search?.trials ?? []) {
+      const line = `${trialName(trial)}: ${trial.verdict}`;
+      if (told.has(line)) continue;
+      told.add(line);
+      tell(line);
+      const last = dropControls(held).trimEnd().split('\n').slice(-SHOWN_OUTPUT_LINES).join('\n');
+      if (last && !isJudged(trial)) tell(`The client’s output ended with:\n${last}`);
+      held = '';
+    }
+  };
 }
 
 /** Runs the search, and writes its Markdown where --out says. */
@@ -37,13 +61,9 @@ async function performSearch(
   { out, resume, withText }: Flags,
 ): Promise<{ result: SearchResult; markdown: string }> {
   if (out !== undefined) await assertWritable(out, 'The result');
-  const say = tellOnce();
   const search = await perform(
     { kind: 'search', ...input, resume: resume ? 'latest' : undefined },
-    (progress) => {
-      for (const trial of progress.search?.trials ?? [])
-        say(`${trialName(trial)}: ${trial.verdict}`);
-    },
+    trialPrinter(),
   );
   const result = searchResult(context, search);
   const markdown = renderMarkdown(searchDocument(result, withText ? 'export_with_text' : 'export'));
@@ -72,13 +92,13 @@ function offer(
   }
   const releases = next.releases.map((release) => `--release ${release}`).join(' ');
   const command = `${self} mend ${releases} ${repeatedWords(words, flags, adapter)}`;
-  return code(command, 'Download and try newer releases:');
+  return code(command, 'Download and try a newer release:');
 }
 
 async function mendCommand(words: string[], flags: Flags, command: Command): Promise<void> {
   const invocation = invocationOf(command);
   const { adapter, release: releases = [] } = invocation;
-  const scenario = { ...(await watchScenario(words, flags, 'stderr')), adapter };
+  const scenario = { ...(await watchScenario(words, flags, 'progress')), adapter };
   const input = { search: 'mend', releases, scenario } as const;
   const { result, markdown } = await performSearch(invocation, input, flags);
   const [baseline] = result.search.trials;
@@ -98,7 +118,7 @@ function scenarioOf(words: string[], flags: Flags, command: Command): Promise<Sc
   );
   const itsUse = isWatch ? 'the cases, not a watched command' : 'a command after --';
   if (stray) throw new InputError(`${stray.long} is for ${itsUse}.`);
-  return isWatch ? watchScenario(words, flags, 'stderr') : procedureScenario(flags);
+  return isWatch ? watchScenario(words, flags, 'progress') : procedureScenario(flags);
 }
 
 async function releasesCommand(operands: string[], flags: Flags, command: Command): Promise<void> {
@@ -133,7 +153,7 @@ function withSearchOptions(command: Command, scenarioOptions: Option[]): Command
 
 export function addMend(program: Command): void {
   withSearchOptions(program.command('mend'), clientOptions())
-    .description('find the smallest change with which your client hits the cache, by rehearsals')
+    .description('find a change with which your client hits the cache, and test it by rehearsals')
     .usage('[--release <version>]... [options] -- command [arg...]')
     .argument('<command...>', 'the client; it runs several times, and has to do the same each time')
     .option('--with-text', 'add the scrubbed command and the differing lines to the Markdown')

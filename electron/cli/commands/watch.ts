@@ -113,7 +113,7 @@ export function addWatch(program: Command): void {
       `
 Examples:
   acp-qualify watch -- my-client ask "first question"
-  acp-qualify watch -- sh scenario.sh
+  acp-qualify watch --stress -- sh scenario.sh
   acp-qualify watch --runtime-env CLAUDE_CODE_TOTAL_TOKENS_REMINDER=off -- sh scenario.sh
   acp-qualify watch --mode live --credits off --max-requests 4 -- sh scenario.sh`,
     )

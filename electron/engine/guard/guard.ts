@@ -62,7 +62,8 @@ export class Guard {
   /** The environment for a program of the job's. */
   marked(env: Environment): Environment {
     // The guard knows a hook's Claude Code by CLAUDECODE, which the console can have inherited.
-    const { CLAUDECODE: _, ...rest } = env;
+    // An inherited entry point would hide whether the client uses the Agent SDK.
+    const { CLAUDECODE: _, CLAUDE_CODE_ENTRYPOINT: __, ...rest } = env;
     return { ...rest, [MARK_VARIABLE]: this.#orders.mark };
   }
 

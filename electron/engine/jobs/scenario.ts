@@ -1,12 +1,19 @@
 // Runs a scenario: as the user gave it, or as a trial.
+import { REMEDY_VARIABLES } from '#shared/cache/causes.ts';
 import { InputError } from '#shared/base/input.ts';
 import { Stop } from '#shared/messages/fault.ts';
 import type { Report } from '#shared/report/schema.ts';
 import { wasStored } from '#shared/report/summary.ts';
-import { parseRuntimeEnv } from '#shared/run/runtime-env.ts';
+import { parseRuntimeEnv, reportedVariables } from '#shared/run/runtime-env.ts';
 import { isPlainSwitch } from '#shared/spending/payer-variables.ts';
-import { publishable, type MissingLine } from '#shared/trials/missing-lines.ts';
-import { addsLines, optionsIn, variablesIn, type TrialChange } from '#shared/trials/trial.ts';
+import { publishable } from '#shared/trials/missing-lines.ts';
+import {
+  addsLines,
+  optionsIn,
+  variablesIn,
+  type Trial,
+  type TrialChange,
+} from '#shared/trials/trial.ts';
 import type { Context } from '../context/context.ts';
 import type { JobControl } from '../context/control.ts';
 import { qualify } from '../sources/procedure/qualify.ts';
@@ -46,7 +53,19 @@ function quietly(control: JobControl): JobControl {
 /** A resumed search takes its changes from the store, and the user has confirmed only its command. */
 function isHarmless(change: TrialChange): boolean {
   if (change.type === 'variable') return isPlainSwitch(change.name, change.value);
-  return change.type !== 'option' || /\.options\.(?:title|promptSuggestions)$/.test(change.name);
+  return change.type !== 'option' || /\boptions\.(?:title|promptSuggestions)$/.test(change.name);
+}
+
+/** A fix only holds with what the scenario was given, and with the remedies that it inherited. */
+function variablesOf({ env, scrubber }: Context, { client, request }: WatchScenario): string[] {
+  const inherited = Object.entries({ ...env, ...client?.env }).filter(
+    (pair): pair is [string, string] => REMEDY_VARIABLES.includes(pair[0]) && Boolean(pair[1]),
+  );
+  const variables = {
+    ...Object.fromEntries(inherited),
+    ...parseRuntimeEnv(request.runtime_env ?? []),
+  };
+  return reportedVariables(variables).map(scrubber.scrub);
 }
 
 /** Whatever the scenario says, this is a rehearsal. Only a watched client can be given changes. */
@@ -55,7 +74,7 @@ export async function rehearse(
   scenario: Scenario,
   changes: TrialChange[],
   control: JobControl,
-): Promise<{ report: Report; missing_lines: MissingLine[] }> {
+): Promise<{ report: Report } & Pick<Trial, 'missing_lines' | 'variables'>> {
   if (scenario.kind === 'procedure') {
     const request = { ...scenario.request, ...REHEARSAL };
     const { report } = await qualify(context, { ...scenario, request }, quietly(control));
@@ -77,5 +96,5 @@ export async function rehearse(
     place,
     attachment: publishable(attachment, context.scrubber.scrub),
   }));
-  return { report, missing_lines };
+  return { report, missing_lines, variables: variablesOf(context, scenario) };
 }

@@ -46,7 +46,7 @@ const planBisect: Plan = async (context, [good, bad, ...others], { signal }) => 
 
 const planMend: Plan = async (context, asked, control) => {
   for (const version of asked) (await holdRelease(context, version, control)).letGo();
-  const installed = (await installedReleases(context)).map(({ version }) => version);
+  const installed = await installedReleases(context);
   return (runner) => mend(runner, { asked, installed });
 };
 

@@ -80,10 +80,10 @@ function keepClient(context: Context, client: ClientCommand): WatchSpec['client'
 }
 
 function rehearsalOptions(request: WatchRequest): WatchSpec['options'] {
-  const { min_reuse, timeout_seconds, own_programs, beside_running_adapter } = request;
+  const { min_reuse, timeout_seconds, own_programs, stress, beside_running_adapter } = request;
   // The limit of a live watch was agreed for that one run, and would only cut a rehearsal short.
   const max_requests = request.mode === 'live' ? undefined : request.max_requests;
-  return { min_reuse, timeout_seconds, max_requests, own_programs, beside_running_adapter };
+  return { min_reuse, timeout_seconds, max_requests, own_programs, stress, beside_running_adapter };
 }
 
 /** Without what the user agreed to for one live run. */

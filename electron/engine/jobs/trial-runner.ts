@@ -12,6 +12,7 @@ import {
   hasClientFault,
   isJudged,
   isSameSetup,
+  keepsOwnRelease,
   measure,
   notInstalled,
   type Trial,
@@ -25,9 +26,13 @@ import type { Scenario } from './spec.ts';
 
 export type Strategy = (runner: Runner) => Promise<Conclusion>;
 
-function describeRehearsal({ release, changes }: TrialSetup, note: string | undefined): string {
+function describeRehearsal(
+  { release, changes, is_repeat }: TrialSetup,
+  note: string | undefined,
+): string {
   const words = ['Rehearsing', release ?? 'the scenario'];
   if (changes.length > 0) words.push('with', changes.map(describeChange).join(' + '));
+  if (is_repeat) words.push('again');
   if (note) words.push(`(${note})`);
   return words.join(' ');
 }
@@ -78,7 +83,8 @@ export class TrialRunner implements Runner {
     const known = this.trials.find((trial) => isSameSetup(trial, setup));
     if (known) return known;
     // Every other trial would end the same way, and the client may be spending meanwhile.
-    if (this.trials.some(hasClientFault)) throw new ClientFault();
+    const faulty = this.trials.filter(hasClientFault);
+    if (faulty.some((trial) => setup.release || !keepsOwnRelease(trial))) throw new ClientFault();
     const trial = await this.#rehearse(setup, hints);
     this.#save({ trials: [...this.trials, trial] });
     this.#throwIfCancelled();
@@ -133,13 +139,8 @@ export class TrialRunner implements Runner {
     this.#control.onProgress?.({ activity: this.#rehearsing });
     const scenario = { ...this.#scenario, adapter: held?.adapter ?? this.#scenario.adapter };
     try {
-      const { report, missing_lines } = await rehearse(
-        this.#context,
-        scenario,
-        changes,
-        this.#control,
-      );
-      return { ...setup, ...measure(report), missing_lines };
+      const { report, ...seen } = await rehearse(this.#context, scenario, changes, this.#control);
+      return { ...setup, ...measure(report), ...seen };
     } finally {
       if (held) this.#letGo(held);
     }

@@ -28,6 +28,7 @@ export interface Stage {
   env: Environment;
   /** What the guard demands of each Claude Code. */
   rule: Counted | Rehearsed;
+  simulator: Simulator | undefined;
 }
 
 const LOOPBACK = '127.0.0.1,localhost';
@@ -103,5 +104,5 @@ export async function openStage(
     NODE_COMPILE_CACHE: join(scratch.root, 'compiled'),
   };
   const rule = ruleFor(context, scratch, isolation, address);
-  return { mode, context, resources, scratch, isolation, env, rule };
+  return { mode, context, resources, scratch, isolation, env, rule, simulator };
 }

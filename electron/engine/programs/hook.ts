@@ -1,8 +1,10 @@
 // Every Node.js program of a watched client loads this, by NODE_OPTIONS. If the program is the
-// adapter, however it was found, the relay runs in its place. Any other is left alone.
-import { readFileSync, realpathSync } from 'node:fs';
+// adapter, however it was found, the relay runs in its place. Any other is left alone, but for
+// its use of the Agent SDK in a rehearsal.
+import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import Module, { createRequire } from 'node:module';
 import { join } from 'node:path';
+import { hookIntoSdk, type SdkOrders } from './sdk-hooks.ts';
 
 const ADAPTER_PACKAGES = /^@(?:agentclientprotocol|zed-industries)\/claude-(?:agent|code)-acp$/;
 
@@ -24,9 +26,12 @@ function adapterScript(): string | undefined {
 }
 
 const script = adapterScript();
+const orders = join(import.meta.dirname, 'sdk-orders.json');
 if (script) {
   process.env.ACP_QUALIFY_SCRIPT = script;
   Object.assign(Module, {
     runMain: () => createRequire(import.meta.filename)('./claude-agent-acp'),
   });
+} else if (existsSync(orders)) {
+  hookIntoSdk(JSON.parse(readFileSync(orders, 'utf8')) as SdkOrders);
 }

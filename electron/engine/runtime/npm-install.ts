@@ -28,16 +28,16 @@ function manifestIn(folder: string): unknown {
   return JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
 }
 
-type NpmInstall = Versions & { script: string };
+export type NpmInstall = Versions & { script: string; sdkFolder?: string };
 
 function readInstall(path: string): NpmInstall | null {
   const script = realpathSync(scriptOfShim(path) ?? path);
   const folder = join(script, '../..');
   const { version, bin } = adapterSchema.parse(manifestIn(folder));
   if (!Object.values(bin).some((one) => join(folder, one) === script)) return null;
-  const sdk = (): string => join(createRequire(script).resolve(SDK_PACKAGE), '..');
-  const claude_code = orUndefined(() => sdkSchema.parse(manifestIn(sdk())).claudeCodeVersion);
-  return { script, adapter: version, claude_code: claude_code ?? null };
+  const sdkFolder = orUndefined(() => join(createRequire(script).resolve(SDK_PACKAGE), '..'));
+  const sdk = sdkFolder ? orUndefined(() => sdkSchema.parse(manifestIn(sdkFolder))) : undefined;
+  return { script, adapter: version, claude_code: sdk?.claudeCodeVersion ?? null, sdkFolder };
 }
 
 /** Null unless the path leads to the package's own script. A wrapper can start anything. */

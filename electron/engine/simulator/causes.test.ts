@@ -1,6 +1,6 @@
 // Causes that Claude Code does not bring about by itself, from two requests to the simulator.
 import { expect, test } from 'vitest';
-import { diagnose } from '#shared/cache/explain.ts';
+import { explain } from '#shared/cache/explain.ts';
 import { Ledger } from '#shared/requests/ledger.ts';
 import { Scrubber } from '#shared/base/scrub.ts';
 import { PromptTap } from '../trace/prompt-tap.ts';
@@ -31,5 +31,7 @@ test.for([
     tap.onServed(api.answer(requestSchema.parse(body)));
   const [previous, request] = ledger.requests;
   expect(request.usage.cache_read_input_tokens).toBe(0);
-  expect(diagnose([request, previous], previous)).toEqual({ name: cause, evidence: 'prompts' });
+  expect(explain([request, previous], previous).map(({ diagnosis }) => diagnosis)).toEqual([
+    { name: cause, evidence: 'prompts' },
+  ]);
 });

@@ -1,4 +1,5 @@
 // POST /v1/messages, without the HTTP.
+import type { IncomingHttpHeaders } from 'node:http';
 import { estimateTokens } from '#shared/cache/rules.ts';
 import { InputError } from '#shared/base/input.ts';
 import { alwaysThinks } from '#shared/base/models.ts';
@@ -115,8 +116,8 @@ export class MessagesApi {
   }
 
   /** Throws an InputError for a request that the service would reject. */
-  answer(request: MessagesRequest, hasAgentHeader = false): Exchange {
-    const seen = seeRequest(this.#cache, request, Date.now(), hasAgentHeader);
+  answer(request: MessagesRequest, headers: IncomingHttpHeaders = {}): Exchange {
+    const seen = seeRequest(this.#cache, request, Date.now(), headers);
     const { blocks, purpose, usage } = seen;
     const problem = markProblem(blocks);
     if (problem) throw new InputError(problem);

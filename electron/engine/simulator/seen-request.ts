@@ -1,4 +1,5 @@
 // What a request's body shows, and what the cache's rules make of it, whoever then answers it.
+import type { IncomingHttpHeaders } from 'node:http';
 import type { Purpose } from '#shared/trace/events.ts';
 import { PromptCache, type Served } from './cache.ts';
 import { blocksOf, type MessagesRequest, type PromptBlock } from './prompt.ts';
@@ -9,6 +10,9 @@ export interface SeenRequest extends Served {
   model: string;
   /** Claude Code's. */
   version: string | null;
+  /** How it was started, and by which version of an Agent SDK. */
+  entryPoint: string | undefined;
+  sdk: string | undefined;
   purpose: Purpose;
   blocks: PromptBlock[];
 }
@@ -17,15 +21,21 @@ export function seeRequest(
   cache: PromptCache,
   request: MessagesRequest,
   at: number,
-  hasAgentHeader = false,
+  headers: IncomingHttpHeaders = {},
 ): SeenRequest {
   const blocks = blocksOf(request);
+  const billing = String(request.system[0]?.text);
+  const sdk = /agent-sdk\/(\d+\.\d+\.\d+)/.exec(headers['user-agent'] ?? '')?.[1];
+  // Some wrappers of the command line claim the entry point of the SDK, which they do not use.
+  const entryPoint = /cc_entrypoint=([\w-]+)/.exec(billing)?.[1];
   return {
     ...cache.serve(request, blocks, at),
     session: /session(?:_id":"|_)([\w-]+)/.exec(request.metadata?.user_id ?? '')?.[1] ?? null,
     model: request.model,
-    version: /cc_version=(\d+\.\d+\.\d+)/.exec(String(request.system[0]?.text))?.[1] ?? null,
-    purpose: purposeOf(request, blocks, hasAgentHeader),
+    version: /cc_version=(\d+\.\d+\.\d+)/.exec(billing)?.[1] ?? null,
+    entryPoint: entryPoint === 'sdk-ts' && !sdk ? 'sdk-cli' : entryPoint,
+    sdk,
+    purpose: purposeOf(request, blocks, 'x-claude-code-agent-id' in headers),
     blocks,
   };
 }

@@ -4,7 +4,7 @@ import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
 import { InputError, parseJsonInput } from '#shared/base/input.ts';
 import { LIMITS } from '#shared/base/limits.ts';
-import type { OtherRequest } from '#shared/trace/events.ts';
+import type { OtherRequest, Sender } from '#shared/trace/events.ts';
 import { tokensIn } from './cache.ts';
 import {
   MessagesApi,
@@ -16,10 +16,16 @@ import {
 import { blocksOf, requestSchema } from './prompt.ts';
 
 export interface SimulatorListener {
-  onServed: (exchange: Exchange) => void;
+  onServed: (exchange: Exchange, sender?: Sender) => void;
   /** For a model request that the service would reject. */
   onRejected: () => void;
   onUnserved: (request: OtherRequest) => void;
+}
+
+/** It knows what goes on around the simulator, and may change that while Claude Code waits. */
+export interface Observer {
+  senderOf: (exchange: Exchange) => Sender;
+  beforeAnswer: (exchange: Exchange) => Promise<void>;
 }
 
 export interface Simulation {
@@ -39,6 +45,7 @@ function sendError(response: ServerResponse, status: number, message: string): v
 
 /** The service of a rehearsal, on loopback. It is also its proxy, and refuses every other host. */
 export class Simulator {
+  observer: Observer | undefined;
   readonly #api: MessagesApi;
   readonly #listener: SimulatorListener | undefined;
   readonly #server = createServer();
@@ -84,8 +91,9 @@ export class Simulator {
       const request = parseJsonInput(requestSchema, body, 'The request');
       if (target !== MESSAGES)
         return sendJson(response, 200, { input_tokens: tokensIn(blocksOf(request)) });
-      const exchange = this.#api.answer(request, 'x-claude-code-agent-id' in incoming.headers);
-      this.#listener?.onServed(exchange);
+      const exchange = this.#api.answer(request, incoming.headers);
+      this.#listener?.onServed(exchange, this.observer?.senderOf(exchange));
+      await this.observer?.beforeAnswer(exchange);
       if (!request.stream) return sendJson(response, 200, exchange.message);
       response.writeHead(200, { 'content-type': 'text/event-stream' });
       response.end(toServerSentEvents(eventsOf(exchange.message)));

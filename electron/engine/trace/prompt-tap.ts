@@ -1,12 +1,12 @@
 // Turns requests, from the simulator or the runtime's log, into trace events. A prompt becomes
 // digests and sizes; its text stays in memory, unless a miss has to be explained by it.
 import { z } from 'zod';
-import { blocksShownFor, divergenceOf } from '#shared/cache/divergence.ts';
+import { blocksShownFor, divergencesOf } from '#shared/cache/divergence.ts';
 import type { JudgedRequest } from '#shared/cache/judge.ts';
 import { LIMITS } from '#shared/base/limits.ts';
 import { isMainConversation } from '#shared/requests/request.ts';
 import { truncate } from '#shared/base/text.ts';
-import type { OtherRequest, RequestEvent } from '#shared/trace/events.ts';
+import type { OtherRequest, RequestEvent, Sender } from '#shared/trace/events.ts';
 import { PromptEncoder, labelOf, sectionsOf, type Block } from '#shared/trace/prompt.ts';
 import type { Exchange } from '../simulator/messages.ts';
 import { toBlock, type PromptBlock } from '../simulator/prompt.ts';
@@ -16,6 +16,7 @@ import { duplicateTokensIn } from './duplicates.ts';
 import { Questions } from './quotations.ts';
 import { Redactor } from './redactor.ts';
 import type { TraceSink } from './tap.ts';
+import { UnsharedText } from './unshared.ts';
 
 /** A carriage return would be dropped by scrubbing, and can be the whole of a difference. */
 const CARRIAGE_RETURN = '␍';
@@ -34,8 +35,9 @@ function isAsked({ role, text }: PromptBlock): boolean {
 }
 
 export class PromptTap implements SimulatorListener {
-  /** Claude Code's, as its latest request gave it. */
-  runtimeVersion: string | null = null;
+  /** Claude Code's, as its requests gave them. */
+  readonly runtimeVersions = new Set<string>();
+  sdkVersion: string | undefined;
   readonly #redactor: Redactor;
   readonly #sink: TraceSink;
   readonly #encoder = new PromptEncoder();
@@ -44,6 +46,7 @@ export class PromptTap implements SimulatorListener {
   readonly #texts: string[] = [];
   /** As prompts have them, which is not always as they passed over ACP. */
   readonly #questions = new Questions();
+  readonly #unshared = new UnsharedText();
   /** Of the system prompts and the context that conversations began with. */
   readonly #openingLines = new Set<string>();
 
@@ -52,7 +55,7 @@ export class PromptTap implements SimulatorListener {
     this.#sink = sink;
   }
 
-  onServed({ message, ...seen }: Exchange): void {
+  onServed({ message, ...seen }: Exchange, sender: Sender = {}): void {
     const request = this.#eventFor(seen);
     const text = message.content.findLast((part) => part.type === 'text')?.text;
     const question = seen.blocks.findLast(({ role }) => role === 'user')?.text ?? '';
@@ -60,6 +63,7 @@ export class PromptTap implements SimulatorListener {
       this.#redactor.answers.note(question, text, this.#redactor.fingerprint(text));
     this.#sink.append({
       ...request,
+      ...this.#fingerprintsOf(sender),
       message: this.#redactor.fromModel(message) ?? undefined,
       replies: this.#repliesIn(message),
     });
@@ -96,27 +100,35 @@ export class PromptTap implements SimulatorListener {
       this.#sink.append({ type: 'response', connection, message, replies: this.#repliesIn(raw) });
   }
 
-  /** Stores the text of the blocks at each miss's first difference. `blocks` are the ledger's. */
-  keepDifferences(judged: JudgedRequest[], blocks: Block[]): void {
-    for (const { request, previous, outcome } of judged) {
-      const divergence = outcome === 'miss' ? divergenceOf(request, previous) : null;
-      for (const block of divergence ? blocksShownFor(divergence) : []) {
-        if (block.text !== undefined) continue;
-        const number = blocks.indexOf(block);
-        const text = (this.#texts[number] ?? '').replaceAll('\r', CARRIAGE_RETURN);
-        this.#sink.append({
-          type: 'block_text',
-          block: number,
-          text: this.#redactor.scrubber.head(text, LIMITS.blockCharacters),
-        });
-      }
+  /**
+   * Stores the text of the blocks in which each miss differs, and says whether any was new. A miss's
+   * causes rest on that text. `blocks` are the ledger's.
+   */
+  keepDifferences(judged: JudgedRequest[], blocks: Block[]): boolean {
+    const differing = judged
+      .filter(({ outcome }) => outcome === 'miss')
+      .flatMap(({ request, previous }) => divergencesOf(request, previous))
+      .flatMap(blocksShownFor);
+    const lacking = new Set(differing.filter(({ text }) => text === undefined));
+    for (const block of lacking) {
+      const number = blocks.indexOf(block);
+      const text = (this.#texts[number] ?? '').replaceAll('\r', CARRIAGE_RETURN);
+      this.#sink.append({
+        type: 'block_text',
+        block: number,
+        text: this.#redactor.scrubber.head(text, LIMITS.blockCharacters),
+      });
     }
+    return lacking.size > 0;
   }
 
-  #eventFor({ session, model, version, purpose, blocks, outcome }: SeenRequest): RequestEvent {
-    this.runtimeVersion = version ?? this.runtimeVersion;
+  #eventFor(seen: SeenRequest): RequestEvent {
+    const { session, model, version, entryPoint, purpose, blocks, outcome } = seen;
+    if (version) this.runtimeVersions.add(version);
+    this.sdkVersion ??= seen.sdk;
     const redactor = this.#redactor;
     const quotes = purpose === 'prompt' ? this.#quotationIn(blocks) : undefined;
+    const isOpening = purpose === 'prompt' && !blocks.some(({ role }) => role === 'assistant');
     const numbers = sectionsOf(blocks).map((section) =>
       section.map((block) => this.#numberOf(block)),
     );
@@ -125,9 +137,25 @@ export class PromptTap implements SimulatorListener {
       session: session && redactor.alias('session', session),
       purpose,
       model: redactor.word(model),
+      entry_point: entryPoint && redactor.word(entryPoint),
       prompt: { ...outcome, chains: this.#encoder.encode(numbers) },
       quotes,
       duplicate_tokens: duplicateTokensIn(blocks),
+      unshared_tokens: isOpening ? this.#unshared.tokensIn(seen, isAsked) : undefined,
+    };
+  }
+
+  #fingerprintsOf({ process, system_prompt, surroundings }: Sender): Sender {
+    const print = (text: string | undefined): string | undefined =>
+      text && this.#redactor.fingerprint(text);
+    return {
+      process: print(process),
+      system_prompt: print(system_prompt),
+      surroundings: surroundings && {
+        git_status: print(surroundings.git_status),
+        claude_md: print(surroundings.claude_md),
+        new_day: print(surroundings.new_day),
+      },
     };
   }
 

@@ -173,8 +173,8 @@ export class Recorder<Kind extends RunRecord = RunRecord> extends Autosave imple
 
   #keepDifferences(): Assessment {
     const assessment = assess(this.record, this.ledger);
-    this.prompts.keepDifferences(assessment.judged, this.ledger.blocks);
-    return assessment;
+    const hasNewText = this.prompts.keepDifferences(assessment.judged, this.ledger.blocks);
+    return hasNewText ? assess(this.record, this.ledger) : assessment;
   }
 
   /** From memory, so that the operator gets it even if the store has failed. */

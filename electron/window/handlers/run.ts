@@ -103,6 +103,7 @@ export function runHandlers(engine: WindowEngine): Pick<Handlers, Names> {
         runtime_env: request.runtime_env ?? [],
         copy: copies.map((place) => `~/${place}`),
         own_programs: request.own_programs ?? false,
+        stress: request.stress ?? false,
         choices: files.describe(),
         otherAdapter: adapter === engine.adapter ? undefined : adapter,
       };

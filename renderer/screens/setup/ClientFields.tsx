@@ -49,6 +49,14 @@ export function ClientFields(): JSX.Element {
           onChange={(maxRequests) => setClient({ maxRequests })}
         />
       )}
+      {options.mode !== 'live' && (
+        <Tick
+          label="Make real life happen"
+          hint="At each restart it is a new day, CLAUDE.md was edited and the git status has changed. The model thinks, and reads README.md. For the git status, an empty file lies in your project until the watch ends."
+          checked={client.stress}
+          onChange={(stress) => setClient({ stress })}
+        />
+      )}
       <Fold title="More options" open={isUnusual}>
         <TextArea
           label="Variables for Claude Code"

@@ -11,9 +11,11 @@ import type { JobControl } from '../../context/control.ts';
 import { GRACE_MS } from '../../platform/child.ts';
 import type { Environment } from '../../platform/system.ts';
 import { RunAdapters } from '../../launch/run-adapters.ts';
+import { npmInstallAt, type NpmInstall } from '../../runtime/npm-install.ts';
 import { Recorder } from '../../trace/recorder.ts';
 import { runClient, type ClientCommand } from './client.ts';
 import { relayConnection, type TrialAdditions, type Watched } from './connection.ts';
+import { prepareDirectUse } from './direct-use.ts';
 import { WatchIsolation } from './isolation.ts';
 import { relayCommand } from './relay-command.ts';
 import { editorRelayFolder, installRelay, openRelay, type RelayCall } from './relay.ts';
@@ -41,6 +43,8 @@ class Relaying implements Watched {
   readonly halted: AbortSignal;
   readonly #setup: WatchSetup;
   readonly #folder: string;
+  /** The release that the user chose, where npm installed that. */
+  readonly #chosen: NpmInstall | null;
   readonly #over = new AbortController();
   readonly #halt = new AbortController();
   readonly #calls = new Set<Promise<number>>();
@@ -57,6 +61,8 @@ class Relaying implements Watched {
     this.recorder = setup.recorder;
     this.trial = setup.trial;
     this.#setup = setup;
+    const chosen = setup.isAdapterChosen && adapters.operators;
+    this.#chosen = chosen ? npmInstallAt(chosen.path) : null;
     this.#folder = setup.client
       ? join(stage.scratch.root, 'bin')
       : editorRelayFolder(stage.context);
@@ -127,13 +133,22 @@ class Relaying implements Watched {
 
   async #runClient(client: ClientCommand, relayPath: string): Promise<Fault | null> {
     const { stage, supervision } = this.adapters;
+    const isRehearsal = stage.mode === 'rehearsal';
+    if (isRehearsal)
+      prepareDirectUse(stage, this.#folder, {
+        sdk: this.#chosen?.sdkFolder,
+        options: this.trial?.options ?? {},
+        env: { ...stage.context.env, ...client.env },
+      });
     const env = await this.isolation.clientEnvironment(client, relayPath);
     const control = { ...this.#setup.control, signal: this.ending };
     const { code, description } = await runClient(client, env, supervision.guard, control);
     this.recorder.append({ type: 'client_exited', code });
     if (code === 0) return null;
-    const advice = stage.mode === 'rehearsal' ? 'copy_files' : undefined;
-    return { code: 'client_failed', detail: description, advice };
+    const failure: Fault = { code: 'client_failed', detail: description };
+    if (!isRehearsal) return failure;
+    const hasBegun = this.recorder.record.options.stress && this.recorder.ledger.requestCount > 0;
+    return { ...failure, advice: hasBegun ? 'without_stress' : 'copy_files' };
   }
 
   #answer(call: RelayCall): Promise<number> {
@@ -164,8 +179,27 @@ class Relaying implements Watched {
     }
   }
 
+  /** Whether no Claude Code but that of the chosen release has sent a request. */
+  get ranChosenRelease(): boolean {
+    const [version, ...others] = this.recorder.prompts.runtimeVersions;
+    return others.length === 0 && version === this.#chosen?.claude_code;
+  }
+
+  /** The report names what ran, which only the requests show, and never what was chosen. */
+  #noteRuntimeWithoutAdapter(): void {
+    const { record, prompts } = this.recorder;
+    const versions = [...prompts.runtimeVersions];
+    if (versions.length === 0) return;
+    const claude_code =
+      versions.find((one) => one !== this.#chosen?.claude_code) ?? versions[0] ?? null;
+    const sdk = prompts.sdkVersion;
+    const runtime = { ...record.runtime, adapter: null, adapter_source: null, claude_code, sdk };
+    this.recorder.noteChecks({ runtime });
+  }
+
   #noteEnd(): void {
     const { recorder, isolation } = this;
+    if (recorder.ledger.connections.length === 0) this.#noteRuntimeWithoutAdapter();
     recorder.append({
       type: 'set_aside',
       names: [...isolation.setAside].map(recorder.redactor.scrubber.scrub),
@@ -178,16 +212,18 @@ class Relaying implements Watched {
 }
 
 export async function relayUntilDone(adapters: RunAdapters, setup: WatchSetup): Promise<void> {
-  const failure = await new Relaying(adapters, setup).run();
+  const relaying = new Relaying(adapters, setup);
+  const failure = await relaying.run();
   const { ledger, signal } = setup.recorder;
   if (signal.aborted) throw stopOf(signal);
   throwIfFault(failure);
   if (ledger.connections.length > 0) return;
   if (ledger.requests.length === 0) throw new Stop('relay_unused');
-  // What reached the simulator by itself is judged, but says nothing of an adapter that did not run.
-  if (setup.isAdapterChosen)
+  // What reached the simulator is judged, but says nothing of a release that did not run.
+  if (setup.isAdapterChosen && !relaying.ranChosenRelease)
     throw new Stop(
       'relay_unused',
-      'It ran a Claude Code of its own, so the chosen adapter was not tried',
+      'It ran a Claude Code of its own, so the chosen release was not tried',
+      'own_claude_code',
     );
 }

@@ -33,10 +33,23 @@ function toolFault({ tool, calls = [] }: ScriptedReply, { tools, blocks }: Asked
   };
 }
 
+/** Each only reads, and only in the working folder, where Claude Code asks for no permission. */
+const HARMLESS_CALLS = [
+  { tool: 'Read', input: { file_path: 'README.md', limit: 3 } },
+  { tool: 'Glob', input: { pattern: 'README*' } },
+  { tool: 'Grep', input: { pattern: '^#', glob: 'README.md', head_limit: 3 } },
+];
+
+interface ResponderOptions {
+  onFault?: (fault: Fault) => void;
+  /** Once the replies have run out, the model calls a tool before each answer. */
+  callsTools?: boolean;
+}
+
 /** Takes the conversation's replies off the front of `replies`, and numbers its own after them. */
 export function watchResponder(
   replies: ScriptedReply[],
-  onFault?: (fault: Fault) => void,
+  { onFault, callsTools }: ResponderOptions = {},
 ): Responder {
   let count = 0;
   return (asked) => {
@@ -51,8 +64,11 @@ export function watchResponder(
     const fault = scripted && toolFault(scripted, asked);
     if (fault) onFault?.(fault);
     else if (scripted) return scripted;
+    const thinking = mayThink ? `This is thought ${count}.` : undefined;
+    const call = HARMLESS_CALLS.find(({ tool }) => asked.tools.includes(tool));
+    if (callsTools && call && purpose === 'prompt') return { thinking, ...call };
     // The mark comes first, so that a history shows whose it is even when it is cut short.
     const text = `(${newMark()}) This is reply ${count} of a rehearsal.`;
-    return { thinking: mayThink ? `This is thought ${count}.` : undefined, text };
+    return { thinking, text };
   };
 }

@@ -4,11 +4,11 @@ import { z } from 'zod';
 import { Stop, throwIfFault } from '#shared/messages/fault.ts';
 import { InputError, parseInput } from '#shared/base/input.ts';
 import type { Report } from '#shared/report/schema.ts';
-import { OPTIONS } from '#shared/requests/setup.ts';
-import type { ConversationRecord } from '#shared/run/record.ts';
+import type { ClientPackage, ConversationRecord } from '#shared/run/record.ts';
 import { callsTools, type ScriptedReply } from '#shared/run/replies.ts';
 import { parseRuntimeEnv, reportedVariables } from '#shared/run/runtime-env.ts';
 import {
+  STRESS_IS_REHEARSED,
   requestLimitOf,
   watchRequestSchema,
   type WatchRequest,
@@ -23,10 +23,12 @@ import { realPathOf } from '../../platform/paths.ts';
 import { RunAdapters } from '../../launch/run-adapters.ts';
 import { Recorder, commonRecord, type RunStart } from '../../trace/recorder.ts';
 import { clientName, startProblem, type ClientCommand } from './client.ts';
+import { clientPackageAt } from './client-package.ts';
 import type { TrialAdditions } from './connection.ts';
 import { programsOffIn } from './home/claude-files.ts';
 import { listChosenCopies, type ChosenCopy } from './home/copy.ts';
 import { fillHome } from './home/home.ts';
+import { WatchObserver } from './observer.ts';
 import { relayUntilDone, type WatchSetup } from './relaying.ts';
 import { watchResponder } from './responder.ts';
 import { assertNoRunningAdapter } from './running-adapters.ts';
@@ -47,7 +49,7 @@ function warningsFor(
   { runtime_env = [] }: ConversationRecord['options'],
   { replies, trial }: WatchInput,
 ): StoredWarning[] {
-  const names = Object.keys(trial?.options ?? {}).map((name) => `${OPTIONS}.${name}`);
+  const names = Object.keys(trial?.options ?? {});
   const adds_lines = trial?.lines.addsLines ?? false;
   return thatApply([
     runtime_env.length > 0 && { code: 'runtime_env', names: runtime_env },
@@ -59,7 +61,7 @@ function warningsFor(
 /** All that can be found wrong, or has to be agreed, before the client starts. */
 async function prepare(
   adapters: RunAdapters,
-  { client, isAdapterChosen, control, recorder }: WatchSetup,
+  { client, isAdapterChosen, control, recorder, runtimeEnv }: WatchSetup,
   request: Pick<z.output<typeof watchRequestSchema>, 'own_programs' | 'beside_running_adapter'>,
   copies: ChosenCopy[],
 ): Promise<void> {
@@ -74,7 +76,11 @@ async function prepare(
   }
   if (mode === 'rehearsal')
     recorder.warn(
-      await fillHome(stage, copies, { withPrograms: request.own_programs, cwd: client?.cwd }),
+      await fillHome(stage, copies, {
+        withPrograms: request.own_programs,
+        cwd: client?.cwd,
+        runtimeEnv,
+      }),
     );
   if (rule.kind === 'rehearsed' && !request.own_programs) {
     const { disableAllHooks } = programsOffIn(context.home, context);
@@ -86,11 +92,22 @@ async function prepare(
   else if (mode === 'live') await adapters.checkAccount();
 }
 
+function scrubbedPackage(
+  { home, scrubber }: Context,
+  { cwd }: ClientCommand,
+): ClientPackage | undefined {
+  const found = clientPackageAt(cwd, home);
+  return (
+    found && {
+      name: scrubber.scrub(found.name),
+      version: found.version && scrubber.scrub(found.version),
+    }
+  );
+}
+
 function noteEnd(recorder: Recorder, replies: ScriptedReply[]): void {
-  const { runtime, set_aside } = recorder.record;
+  const { set_aside } = recorder.record;
   recorder.noteChecks({
-    // Without an adapter, only the requests themselves name the runtime.
-    runtime: { ...runtime, claude_code: runtime.claude_code ?? recorder.prompts.runtimeVersion },
     // A watched session reads the operator's models and cache switches, as it does every day.
     set_aside: set_aside.filter((name) => isPayerVariable(name) || name === 'apiKeyHelper'),
   });
@@ -112,6 +129,7 @@ export async function watch(
   const replies = [...(input.replies ?? [])];
   if (mode === 'live' && input.replies)
     throw new InputError('Scripted replies are for a rehearsal: a live watch has the real model.');
+  if (mode === 'live' && request.stress) throw new InputError(STRESS_IS_REHEARSED);
   const runtimeEnv = parseRuntimeEnv(request.runtime_env);
   const { scrubber, home } = context;
   const copies = mode === 'live' ? [] : await listChosenCopies(input.copies ?? [], home);
@@ -136,6 +154,7 @@ export async function watch(
     kind: 'watch',
     options,
     notices: warningsFor(options, input),
+    client_package: input.client && scrubbedPackage(context, input.client),
     command_name: input.client && scrubber.scrub(clientName(input.client, home)),
   };
   const recorder = new Recorder(context, record, 'third_party', {
@@ -156,9 +175,10 @@ export async function watch(
   const use = {
     mode,
     adapter,
-    respond: watchResponder(replies, ({ code, detail = '' }) =>
-      cancelled.abort(new Stop(code, scrubber.scrub(detail))),
-    ),
+    respond: watchResponder(replies, {
+      callsTools: request.stress,
+      onFault: ({ code, detail = '' }) => cancelled.abort(new Stop(code, scrubber.scrub(detail))),
+    }),
     limit: options.max_requests ?? Infinity,
     control,
   };
@@ -167,6 +187,8 @@ export async function watch(
     throwIfFault(watchRefusal(SYSTEM));
     return RunAdapters.during(context, resources, recorder, use, async (adapters) => {
       await prepare(adapters, setup, request, copies);
+      const { stage } = adapters;
+      if (stage.simulator) stage.simulator.observer = new WatchObserver(stage, request.stress);
       try {
         await recorder.whileGuarding(() => relayUntilDone(adapters, setup));
       } finally {

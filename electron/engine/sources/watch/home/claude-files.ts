@@ -10,6 +10,7 @@ import { blanked } from '#shared/thread/session-options.ts';
 import type { Context } from '../../../context/context.ts';
 import { OTHER_ROUTES } from '../../../guard/routes.ts';
 import { realPathOf } from '../../../platform/paths.ts';
+import type { Environment } from '../../../platform/system.ts';
 import { remove } from '../../../platform/remove.ts';
 import { configFolder, globalSettingsPath, isRouting, pick } from '../../../runtime/environment.ts';
 import { readSettings, type Settings } from '../../../runtime/settings.ts';
@@ -35,6 +36,8 @@ export interface ClaudeSetup {
   withPrograms: boolean;
   /** The client's working folder. An editor's is not known yet. */
   cwd: string | undefined;
+  /** They also have to reach a Claude Code whose client passes on only some variables. */
+  runtimeEnv?: Environment;
 }
 
 function withoutLogin({ env, ...settings }: Settings, withPrograms: boolean): Fields {
@@ -118,11 +121,16 @@ async function writeGlobalState(
   { env, scratch }: Stage,
   config: string,
   servers: Fields,
+  runtimeEnv: Environment,
 ): Promise<void> {
   const state = JSON.stringify({
     ...JSON.parse(await readFile(join(config, '.claude.json'), 'utf8')),
     ...servers,
-    env: { ...blanked(OTHER_ROUTES), ...pick(env, (name) => TO_THE_SIMULATOR.test(name)) },
+    env: {
+      ...runtimeEnv,
+      ...blanked(OTHER_ROUTES),
+      ...pick(env, (name) => TO_THE_SIMULATOR.test(name)),
+    },
   });
   // Claude Code looks in the one or the other, as it has CLAUDE_CONFIG_DIR or not.
   for (const folder of [scratch.home, config]) await writeFile(join(folder, '.claude.json'), state);
@@ -131,7 +139,7 @@ async function writeGlobalState(
 /** Says what was loaded, and what was left out. */
 export async function copyClaudeFiles(
   stage: Stage,
-  { withPrograms, cwd }: ClaudeSetup,
+  { withPrograms, cwd, runtimeEnv = {} }: ClaudeSetup,
 ): Promise<Omit<RehearsalSetup, 'copied_paths'>> {
   const { context, scratch } = stage;
   const real = configFolder(context);
@@ -150,7 +158,7 @@ export async function copyClaudeFiles(
     config,
     hasSettings ? { ...withoutLogin(settings, withPrograms), ...off } : {},
   );
-  await writeGlobalState(stage, config, withPrograms ? serversIn(global) : {});
+  await writeGlobalState(stage, config, withPrograms ? serversIn(global) : {}, runtimeEnv);
 
   const programs = programsIn(settings, global);
   const loaded = unique([

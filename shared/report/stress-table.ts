@@ -1,0 +1,55 @@
+// The grid of what the cache survived under --stress.
+import type { Stress, StressEventName } from '../cache/stress.ts';
+import { table, type TableBlock } from '../document/blocks.ts';
+import { statusCell } from '../document/table.ts';
+
+export const STRESS_TITLE = 'Under stress';
+
+export const EVENT_LABELS: Record<StressEventName, string> = {
+  restart: 'Restart',
+  tool_call: 'Tool call',
+  thinking: 'Thinking',
+  git_status: 'New git status',
+  claude_md: 'Edited CLAUDE.md',
+  new_day: 'New day',
+};
+
+export const EVENT_PHRASES: Record<StressEventName, string> = {
+  restart: 'a restart',
+  tool_call: 'a tool call',
+  thinking: 'thinking',
+  git_status: 'a changed git status',
+  claude_md: 'an edited CLAUDE.md',
+  new_day: 'a new day',
+};
+
+const WHY_NOT_REACHED: Record<StressEventName, string> = {
+  restart: 'No conversation was seen to go on in a new Claude Code.',
+  tool_call: 'No follow-up request had a call. The model needs Read, Glob or Grep for one.',
+  thinking: 'No follow-up request had a thought. Thinking may be off.',
+  git_status: 'Claude Code did not run in a git repository where a new file shows.',
+  claude_md: 'Claude Code did not load ~/.claude/CLAUDE.md, and a project’s own is never edited.',
+  new_day: 'The date in the prompt did not change.',
+};
+
+const NEEDS_RESTART: StressEventName[] = ['git_status', 'claude_md', 'new_day'];
+
+export function stressTable(stress: Stress): TableBlock {
+  const isUnreached = (name: StressEventName): boolean =>
+    stress.some(({ event, result }) => event === name && result === 'not_reached');
+  const why = (event: StressEventName): string => {
+    if (!isUnreached(event)) return '';
+    const lacksRestart = NEEDS_RESTART.includes(event) && isUnreached('restart');
+    return lacksRestart ? 'It takes a restart.' : WHY_NOT_REACHED[event];
+  };
+  const hasNotes = stress.some(({ event }) => isUnreached(event));
+  return table(STRESS_TITLE, {
+    head: ['Event', 'The cache', ...(hasNotes ? ['Why'] : [])],
+    rows: stress.map(({ event, result }) => [
+      EVENT_LABELS[event],
+      statusCell(result),
+      ...(hasNotes ? [why(event)] : []),
+    ]),
+    firstFigure: 3,
+  });
+}

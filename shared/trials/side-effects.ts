@@ -1,0 +1,39 @@
+// What a tested change does besides mending.
+import { ignoresChange } from './fixes.ts';
+import { optionsIn, variablesIn, type Trial } from './trial.ts';
+
+const NO_TITLE = 'No title is generated for a session.';
+const NO_SUGGESTION = 'No next prompt is suggested.';
+
+/** By the name of a variable or an option. */
+const SIDE_EFFECTS: Record<string, string | undefined> = {
+  CLAUDE_CODE_DISABLE_GIT_INSTRUCTIONS:
+    'The prompt has no git status, and no instructions on commits and pull requests.',
+  CLAUDE_CODE_TOTAL_TOKENS_REMINDER: 'The model is no longer told how many tokens are left.',
+  ENABLE_TOOL_SEARCH: 'Every tool is sent from the start, which makes the prompt longer.',
+  CLAUDE_CODE_DISABLE_TERMINAL_TITLE: NO_TITLE,
+  CLAUDE_CODE_ENABLE_PROMPT_SUGGESTION: NO_SUGGESTION,
+  title: NO_TITLE,
+  promptSuggestions: NO_SUGGESTION,
+};
+
+export const IGNORED_CHANGE =
+  'The client changes its system prompt on resume, and that change never reaches the model: a time or any other value in it stays as it was when the session began. Put what varies into the newest user message.';
+
+function modelEffect(trial: Trial, baseline: Trial): string | undefined {
+  const forced = variablesIn(trial.changes).ANTHROPIC_MODEL;
+  if (forced)
+    return `ANTHROPIC_MODEL changes the model of every user who chose another in Claude Code’s settings: someone on Sonnet would get ${forced}. To keep their choice, leave the variable out and, on resume, name the model that the session began with, suffix and all. That form was not tested here.`;
+  if (trial.release === null || trial.models.join() === baseline.models.join()) return undefined;
+  return `With that release the scenario ran on ${trial.models.join(' and ')}, where it had ${baseline.models.join(' and ')}. That affects users who rely on the default model or on an alias.`;
+}
+
+export function sideEffectsOf(trial: Trial, baseline: Trial): string[] {
+  const names = Object.keys({ ...variablesIn(trial.changes), ...optionsIn(trial.changes) });
+  const effects = [
+    ignoresChange(trial) && trial !== baseline ? IGNORED_CHANGE : undefined,
+    modelEffect(trial, baseline),
+    ...names.map((name) => SIDE_EFFECTS[name]),
+  ];
+  return effects.filter((effect) => effect !== undefined);
+}
