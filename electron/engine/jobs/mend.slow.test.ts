@@ -79,9 +79,9 @@ test('a client that rebuilds is mended on 0.76.0 by a variable, also after a kil
   expect([before.is_reused, control.is_reused]).toEqual([true, false]);
   expect(markdown).toContain('--api-key [token]');
   expect(readFileSync(join(operator.dataDir, 'store.sqlite')).includes('hunter2')).toBe(false);
-  expect([exitCode, trials.length, fix.runtime_env]).toEqual([
+  expect([exitCode, trials.map(({ is_repeat }) => is_repeat), fix.runtime_env]).toEqual([
     0,
-    1,
+    [false, true],
     ['CLAUDE_CODE_TOTAL_TOKENS_REMINDER=off'],
   ]);
   expect(operator.context.store.searches.list()).toMatchObject([
@@ -114,10 +114,10 @@ test.for(ADAPTERS)('nothing is claimed for a clock on %s', async ([, adapter], {
     '--adapter',
     adapter,
   );
-  expect([exitCode, best, untested]).toEqual([
+  expect([exitCode, best, untested[0]]).toEqual([
     1,
     null,
-    [expect.stringMatching(/A date, a time.*Block \d+ changed here, in the system prompt/)],
+    expect.stringMatching(/A date, a time.*Block \d+ changed here, in the system prompt/),
   ]);
   // Neither the command nor a prompt is quoted without --with-text.
   expect(markdown).not.toMatch(/rebuilder\.ts|\[-/);

@@ -1,7 +1,8 @@
 // Makes real life happen in a rehearsal. After each answer the surroundings change, so that the next
 // Claude Code which the client starts meets a new day, an edited CLAUDE.md and another git status.
-import { appendFileSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { appendFileSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Surroundings } from '#shared/trace/events.ts';
 import { labelOf } from '#shared/trace/prompt.ts';
 import type { Stage } from '../../launch/stage.ts';
@@ -14,6 +15,8 @@ import { gitStatusOf } from './git-status.ts';
 
 /** They are 26 hours apart, so it is never the same date in both. */
 const ZONES = ['Etc/GMT-14', 'Etc/GMT+12'];
+const LOCK_PATIENCE_MS = 2_000;
+const LOCK_POLL_MS = 5;
 const DATE = /(?<=date is (?:now )?)\d{4}-\d\d-\d\d/g;
 const EDIT = /(?<=The rehearsal made edit )\d+/g;
 
@@ -25,6 +28,24 @@ function lastInContext(blocks: PromptBlock[], pattern: RegExp): string | undefin
 
 function zoneWithout(date: string | undefined): string | undefined {
   return ZONES.find((timeZone) => new Date().toLocaleDateString('sv', { timeZone }) !== date);
+}
+
+/** Claude Code rewrites its state under this lock, and would otherwise undo a change. */
+async function whileLocked(path: string, change: () => void): Promise<void> {
+  const lock = `${path}.lock`;
+  const take = (): boolean | undefined =>
+    orUndefined(() => {
+      mkdirSync(lock);
+      return true;
+    });
+  const deadline = Date.now() + LOCK_PATIENCE_MS;
+  // A lock that stays is that of a Claude Code which was killed.
+  while (!take() && Date.now() < deadline) await sleep(LOCK_POLL_MS);
+  try {
+    change();
+  } finally {
+    remove(lock);
+  }
 }
 
 /** An empty file in the user's working tree, which is all that a rehearsal ever puts there. */
@@ -67,7 +88,7 @@ export class Stress {
       .then(async () => {
         this.#edits += 1;
         this.#editInstructions();
-        this.#setTimeZone(zoneWithout(lastInContext(blocks, DATE)));
+        await this.#setTimeZone(zoneWithout(lastInContext(blocks, DATE)));
         if (cwd !== undefined) await this.#changeGitStatus(cwd);
       })
       .catch(() => {});
@@ -80,13 +101,15 @@ export class Stress {
   }
 
   /** Claude Code takes the variables in its global state as it starts, whoever starts it. */
-  #setTimeZone(TZ: string | undefined): void {
+  async #setTimeZone(TZ: string | undefined): Promise<void> {
     const { home, root } = this.#stage.scratch;
     const draft = join(root, 'state-with-zone.json');
     for (const path of [join(home, '.claude.json'), join(home, '.claude', '.claude.json')]) {
-      const state = fieldsOf(JSON.parse(readFileSync(path, 'utf8')));
-      writeFileSync(draft, JSON.stringify({ ...state, env: { ...fieldsOf(state.env), TZ } }));
-      renameSync(draft, path);
+      await whileLocked(path, () => {
+        const state = fieldsOf(JSON.parse(readFileSync(path, 'utf8')));
+        writeFileSync(draft, JSON.stringify({ ...state, env: { ...fieldsOf(state.env), TZ } }));
+        renameSync(draft, path);
+      });
     }
   }
 
