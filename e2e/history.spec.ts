@@ -1,7 +1,6 @@
 import { pathToFileURL } from 'node:url';
 import { expect } from '@playwright/test';
 import { ACCOUNT } from '#fixtures/identity.ts';
-import { SessionFile, toLines } from '#fixtures/logs.ts';
 import { test } from './desktop.ts';
 
 test('runs from the command line can be filtered, reopened, annotated and deleted', async ({
@@ -101,50 +100,4 @@ test('the HTML export stands alone, draws its chart and prints', async ({
   expect(await width('read')).toBeGreaterThan(400);
   expect(await width('read')).toBe(await width('written'));
   expect(pdf.match(/\/Type \/Page\b/g).length).toBeLessThanOrEqual(2);
-});
-
-test('session files are read when asked, and the span between two readings shows what ran in it', async ({
-  desktop,
-  operator,
-}) => {
-  for (const [hours, percent, turns] of [
-    [30, 40, 2],
-    [20, 62, 100],
-    [10, 63, 3],
-  ]) {
-    const at = Date.now() - hours * 3_600_000;
-    await operator.cli([
-      'observe',
-      '--at',
-      new Date(at).toISOString(),
-      '--used',
-      `seven_day=${percent}`,
-    ]);
-    operator.write(
-      `.claude/projects/p/${hours}.jsonl`,
-      toLines(new SessionFile(at + 60_000, { cwd: '/srv/pantry' }).grow(turns).lines),
-    );
-  }
-  await desktop.menu('plan-usage');
-  await desktop.sees('No requests have been read');
-  await desktop.click('Read session files');
-  await desktop.sees(/^105 requests wrote/);
-  for (const [end, percent] of [
-    ['From', '62%'],
-    ['To', '63%'],
-  ]) {
-    const select = desktop.page.getByLabel(end, { exact: true });
-    await select.selectOption(
-      await select.locator('option', { hasText: percent }).getAttribute('value'),
-    );
-  }
-  await desktop.sees(/^100 requests wrote/);
-  await desktop.click(/^pantry, /);
-  await desktop.tick('Only misses');
-  await desktop.click(/^Request 100, miss/);
-  await desktop.isOn('Request 100 lost 9,900 cached tokens');
-  await desktop.click('Close');
-  await desktop.click('Erase what was read…');
-  await desktop.click('Delete');
-  await desktop.sees('No requests have been read');
 });

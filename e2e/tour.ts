@@ -138,9 +138,13 @@ async function otherScreens(desktop: Desktop, operator: Operator, visit: Visit) 
   }
   await desktop.click('Plan usage');
   await desktop.click('Read session files');
-  await desktop.sees(/^orchard, /);
+  await desktop.sees(/at API list price$/);
   await visit('plan-usage');
-  await desktop.click(/^orchard, /);
+  await desktop.unfold('By session');
+  await desktop.page
+    .getByRole('table', { name: 'By session' })
+    .getByText(/^orchard, /)
+    .click();
   await desktop.sees('The session');
   await visit('plan-usage-session');
   await inDialog(desktop, 'Record a reading…', visit);

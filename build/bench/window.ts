@@ -126,7 +126,10 @@ export async function* history(): AsyncGenerator<Ratio> {
 /** From a click on Month until the frame with its sums. */
 async function untilMonthShown({ page }: Launched): Promise<number> {
   await new Steps(page).click('Plan usage');
+  const allow = page.getByRole('button', { name: 'Read session files' });
   const totals = page.getByText(/requests wrote/).first();
+  await allow.or(totals).waitFor();
+  if (await allow.isVisible()) await allow.click();
   const week = await totals.innerText();
   const start = performance.now();
   await page.getByRole('radio', { name: 'Month' }).check();

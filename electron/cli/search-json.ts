@@ -76,6 +76,7 @@ export function mendJson(result: SearchResult, baseline: Trial): object {
   );
   const trials = search.trials.filter((trial) => trial !== baseline && trial !== control);
   const { kind, trial: fix, tidied } = handedOver(search) ?? {};
+  const untested = kind === 'fix' ? misses.filter(({ finding }) => !finding.fails) : misses;
   // The baseline and its repeat have fields of their own, and are not counted among the trials.
   const placeOf = (trial: Trial | undefined): number | null =>
     trial ? trials.indexOf(trial) : null;
@@ -97,7 +98,7 @@ export function mendJson(result: SearchResult, baseline: Trial): object {
     partial: kind === 'partial' ? placeOf(fix) : null,
     tidied: placeOf(tidied),
     obstacle: statusOf(search) === 'inconclusive' ? describeConclusion(search, 'terminal') : null,
-    untested: misses.map(({ finding, diff }) =>
+    untested: untested.map(({ finding, diff }) =>
       diff ? `${describeFinding(finding)} ${describePlace(diff.diff)}` : describeFinding(finding),
     ),
     missing_lines: missingLinesByAdapter(search.trials),

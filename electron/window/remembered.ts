@@ -3,7 +3,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { app } from 'electron';
 
-type Name = 'window-size' | 'adapter';
+type Name = 'window-size' | 'adapter' | 'may-read-session-files';
 
 const fileFor = (name: Name): string => join(app.getPath('userData'), `${name}.json`);
 

@@ -15,18 +15,17 @@ import { searchResult } from '#engine/history/search-result.ts';
 import type { JobControl } from '#engine/context/control.ts';
 import { runJob } from '#engine/jobs/job.ts';
 import type { Environment } from '#engine/platform/system.ts';
-import { auditOfStored, auditedSession } from '#engine/history/audits.ts';
-import { rejudge } from '#engine/session-files/rejudge.ts';
+import { readingsIn } from '#engine/history/audit-picture.ts';
+import { auditedSession } from '#engine/history/audits.ts';
 import { declare } from '#engine/sources/probe/descriptors.ts';
 import type { RunQuery } from '#engine/store/runs.ts';
 import type { Agent } from '#shared/agents/probe.ts';
-import type { AuditView, Span } from '#shared/audit/audit.ts';
+import type { Span } from '#shared/audit/span.ts';
 import type { BlockDiff } from '#shared/cache/block-diff.ts';
 import { unique } from '#shared/base/collections.ts';
-import type { Handlers, Internals, PlanUsage, Reply } from '#shared/fronts/ipc.ts';
+import type { Argument, Handlers, Internals, PlanUsage, Reply } from '#shared/fronts/ipc.ts';
 import { parsePaste } from '#shared/plan-usage/paste.ts';
 import type { Reading, StoredReading } from '#shared/plan-usage/reading.ts';
-import { seriesOf } from '#shared/plan-usage/series.ts';
 import { parseTyped } from '#shared/plan-usage/typed.ts';
 import type { Verdict } from '#shared/messages/reasons.ts';
 import { differencesInKind } from '#shared/comparison/compare.ts';
@@ -34,9 +33,9 @@ import { exportReport } from '#shared/report/export.ts';
 import type { Format } from '#shared/report/formats.ts';
 import type { Report } from '#shared/report/schema.ts';
 import type { RunSummary } from '#shared/report/summary.ts';
-import type { Notice } from '#shared/messages/warnings.ts';
 import type { Search, SearchResult } from '#shared/trials/search.ts';
 import type { Spec } from '#shared/trials/spec.ts';
+import { UsageQueries, metersAlone } from './usage-queries.ts';
 
 const OFFERED_RUNS = 200;
 
@@ -51,6 +50,7 @@ export interface NoteSetting {
 export class StoreQueries {
   readonly #context: Context;
   readonly #onProgress: JobControl['onProgress'];
+  readonly #usage = new UsageQueries();
   #job = new AbortController();
 
   constructor(context: Context, onProgress: JobControl['onProgress']) {
@@ -156,28 +156,24 @@ export class StoreQueries {
     deleteReading(this.#context, id);
   }
 
-  planUsage(span: Span): PlanUsage {
-    const { store } = this.#context;
-    rejudge(store);
-    const readings = store.readings.between(new Date(span.from).toISOString());
-    return {
-      now: Date.now(),
-      readings,
-      series: seriesOf(readings),
-      runs: store.requests.liveRunsSince(span.from),
-    };
+  listReadings(span: Span): StoredReading[] {
+    return readingsIn(this.#context, span);
   }
 
-  audit(span: Span, env: Environment): AuditView {
-    return auditOfStored({ ...this.#context, env }, { paths: [], span });
+  metersAlone(span: Span): PlanUsage {
+    return metersAlone(this.#context, span);
+  }
+
+  planUsage(view: Argument<'planUsage'>, env: Environment): Promise<PlanUsage> {
+    return this.#usage.planUsage({ ...this.#context, env }, view);
   }
 
   auditedSession(session: string, span: Span, env: Environment): Report {
     return auditedSession({ ...this.#context, env }, session, span);
   }
 
-  eraseAudit(): void {
-    this.#context.store.sessionFiles.erase();
+  eraseAudit(): Promise<void> {
+    return this.#usage.erase(this.#context);
   }
 
   agents(): Agent[] {
@@ -195,13 +191,6 @@ export class StoreQueries {
   /** Returns its run's id. */
   async importFiles(paths: string[], env: Environment): Promise<string> {
     return (await runJob({ ...this.#context, env }, { kind: 'import', paths }, this.#control())).id;
-  }
-
-  /** Returns its warnings. */
-  async readSessionFiles(span: Span, env: Environment): Promise<Notice[]> {
-    return (
-      await runJob({ ...this.#context, env }, { kind: 'audit', paths: [], span }, this.#control())
-    ).audit.warnings;
   }
 
   cancelJob(): void {

@@ -3,12 +3,14 @@ import type { JSX, ReactNode } from 'react';
 import type { Block, SectionBlock, VerdictBlock } from '#shared/document/blocks.ts';
 import { toneOf } from '#shared/document/tone.ts';
 import { Diff } from './Diff.tsx';
+import { Figures } from './Figures.tsx';
+import { Finding } from './Finding.tsx';
 import { Command, Notice } from './Notice.tsx';
 import { Table, type TableActions } from './Table.tsx';
 import { Fold, Lines } from './content.tsx';
 
 interface Actions extends TableActions {
-  /** By a table's label: what the screen shows in its place. */
+  /** By a table's label, or "chart": what the screen shows in that place. */
   views?: Record<string, ReactNode>;
 }
 
@@ -50,14 +52,11 @@ function BlockView({ block, ...actions }: { block: Block } & Actions): ReactNode
     case 'table':
       return actions.views?.[block.label] ?? <Table table={block} {...actions} />;
     case 'finding':
-      return (
-        <div className="finding">
-          <strong>{block.title}</strong>
-          <p>{block.cause}</p>
-          {block.outlook && <p className="muted">{block.outlook}</p>}
-          <p>{block.remedy}</p>
-        </div>
-      );
+      return <Finding finding={block} onOpen={actions.onOpen} />;
+    case 'figures':
+      return <Figures {...block} />;
+    case 'chart':
+      return actions.views?.chart;
     case 'diff':
       return <Diff {...block} />;
     case 'code':
@@ -75,6 +74,7 @@ function BlockView({ block, ...actions }: { block: Block } & Actions): ReactNode
 /** A fold stays open, and a list keeps its place, when a block appears before it. */
 function keyOf(block: Block, index: number): string | number {
   if (block.kind === 'section') return block.title;
+  if (block.kind === 'chart') return block.kind;
   return block.kind === 'table' ? `table ${block.label}` : index;
 }
 

@@ -5,12 +5,11 @@ import type { Cell } from '#shared/document/table.ts';
 import { toneOf } from '#shared/document/tone.ts';
 import {
   REQUESTS_LABEL,
-  REQUEST_FIGURES,
+  RUN_COLUMNS,
   describeOutcome,
-  describePurpose,
   requestBars,
-  requestFigures,
   requestRows,
+  type RequestColumns,
   type RequestRow,
 } from '#shared/report/requests.ts';
 import type { Report } from '#shared/report/schema.ts';
@@ -24,7 +23,6 @@ import { Scroller } from './content.tsx';
 import { Tick } from './fields.tsx';
 
 const ROW_HEIGHT = 30;
-const COLUMNS = 4 + REQUEST_FIGURES.length;
 
 /** A session's heading, or one of its requests. */
 type Entry = { session: string } | RequestRow;
@@ -38,13 +36,23 @@ function entriesOf(rows: RequestRow[]): Entry[] {
   });
 }
 
-function Cells({ report, row, bar }: { report: Report; row: RequestRow; bar: Cell }): JSX.Element {
+interface Props {
+  report: Report;
+  columns?: RequestColumns;
+}
+
+function Cells({
+  report,
+  columns,
+  row,
+  bar,
+}: Required<Props> & { row: RequestRow; bar: Cell }): JSX.Element {
   const { index, request } = row;
   const { outcome, cause, lost_tokens } = request;
   return (
     <>
       <th scope="row">{index + 1}</th>
-      <td>{describePurpose(request)}</td>
+      <td>{columns.context.of(request)}</td>
       <td>
         <span className="status">
           <Icon tone={toneOf(outcome)} />
@@ -53,7 +61,7 @@ function Cells({ report, row, bar }: { report: Report; row: RequestRow; bar: Cel
               title={`Request ${index + 1} lost ${formatCount(lost_tokens)} cached tokens`}
               opener={{
                 look: 'link',
-                children: outcome,
+                children: cause.code === 'expired' ? 'expired' : outcome,
                 'aria-label': `Request ${index + 1}, ${describeOutcome(request)}`,
               }}
             >
@@ -71,10 +79,10 @@ function Cells({ report, row, bar }: { report: Report; row: RequestRow; bar: Cel
           )}
         </span>
       </td>
-      <td>
+      <td className="prompt">
         <CellContent cell={bar} />
       </td>
-      {requestFigures(request).map((cell, column) => (
+      {columns.figures.of(request).map((cell, column) => (
         <td key={column} className="figure">
           <CellContent cell={cell} />
         </td>
@@ -84,7 +92,7 @@ function Cells({ report, row, bar }: { report: Report; row: RequestRow; bar: Cel
 }
 
 /** A row and a bar for each request. Only the rows in sight are in the page. */
-export function Requests({ report }: { report: Report }): JSX.Element {
+export function Requests({ report, columns = RUN_COLUMNS }: Props): JSX.Element {
   const [isOnlyMisses, setOnlyMisses] = useState(false);
   const entries = useMemo(
     () => entriesOf(requestRows(report).filter(({ request }) => !isOnlyMisses || request.cause)),
@@ -99,6 +107,7 @@ export function Requests({ report }: { report: Report }): JSX.Element {
     estimateSize: () => ROW_HEIGHT,
     overscan: 12,
   });
+  const head = ['No.', columns.context.label, 'Result', 'Prompt'];
   const shown = list.getVirtualItems();
   const above = shown[0]?.start ?? 0;
   const below = list.getTotalSize() - (shown.at(-1)?.end ?? 0);
@@ -111,10 +120,10 @@ export function Requests({ report }: { report: Report }): JSX.Element {
         <table aria-rowcount={entries.length + 1}>
           <thead>
             <tr>
-              {['No.', 'Purpose', 'Result', 'Prompt'].map((label) => (
+              {head.map((label) => (
                 <th key={label}>{label}</th>
               ))}
-              {REQUEST_FIGURES.map((label) => (
+              {columns.figures.labels.map((label) => (
                 <th key={label} className="figure">
                   {label}
                 </th>
@@ -130,14 +139,17 @@ export function Requests({ report }: { report: Report }): JSX.Element {
                   <tr
                     key={'session' in entry ? entry.session : entry.index}
                     aria-rowindex={index + 2}
+                    className={
+                      'request' in entry && columns.isAside?.(entry.request) ? 'outside' : undefined
+                    }
                     style={{ height: ROW_HEIGHT }}
                   >
                     {'session' in entry ? (
-                      <th scope="rowgroup" colSpan={COLUMNS}>
+                      <th scope="rowgroup" colSpan={head.length + columns.figures.labels.length}>
                         {entry.session}
                       </th>
                     ) : (
-                      <Cells report={report} row={entry} bar={barOf(entry.request)} />
+                      <Cells {...{ report, columns }} row={entry} bar={barOf(entry.request)} />
                     )}
                   </tr>
                 )

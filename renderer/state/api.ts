@@ -30,6 +30,8 @@ export function storeChanged(): void {
 export interface Query<T> {
   data?: T;
   error?: string;
+  /** The data answers an earlier argument. */
+  isBehind?: boolean;
 }
 
 /** With `isTyped`, the last answer stays while the next is on its way, so typing does not flicker. */
@@ -38,12 +40,12 @@ export function useReply<Name extends RequestName>(
   argument: Argument<Name>,
   isTyped = false,
 ): Query<Reply<Name>> {
-  const { data, error } = useQuery({
+  const { data, error, isPlaceholderData } = useQuery({
     queryKey: [name, argument],
     queryFn: async () => ({ reply: await ask(name, argument) }),
     placeholderData: isTyped ? keepPreviousData : undefined,
   });
-  return error ? { error: error.message } : { data: data?.reply };
+  return error ? { error: error.message } : { data: data?.reply, isBehind: isPlaceholderData };
 }
 
 export interface Action {

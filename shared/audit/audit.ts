@@ -1,9 +1,6 @@
 // Where the tokens of many session files went.
 import { isOtherVendors } from '../base/models.ts';
 import { HOUR, formatLocal } from '../base/time.ts';
-import { addPart, keyOf, newFinding, ranked, type Finding } from '../cache/findings.ts';
-import type { FindingPart } from '../cache/parts.ts';
-import { ANY_AUDIENCE } from '../cache/routes.ts';
 import type { JudgedRequest } from '../cache/judge.ts';
 import {
   toNotices,
@@ -13,22 +10,26 @@ import {
 } from '../messages/warnings.ts';
 import { GAPS, NO_GAPS, type Gaps } from '../trace/events.ts';
 import { COUNTERS } from '../trace/tokens.ts';
-import { CLIENT_KINDS, rowsOf, type RequestRow } from './rows.ts';
+import { AuditFindings, type AuditFinding } from './findings.ts';
+import { CLIENT_KINDS, rowsOf, type DatedPart, type Prices, type RequestRow } from './rows.ts';
+import { savingsOf, withReplay, type Replay, type Saving } from './savings.ts';
+import { ALL_TIME, type Span } from './span.ts';
+import { addSplit, newSplit, roundedSplit, splitOf, type Split } from './split.ts';
 import type { SessionTally, Summary, Tally } from './schema.ts';
-import { addTo, newTally, tallyIn, worstFirst } from './tally.ts';
-
-/** In epoch milliseconds. */
-export interface Span {
-  from: number;
-  to: number;
-}
+import { addTo, newTally, rounded, tallyIn, worstFirst } from './tally.ts';
 
 export type NamedTally = Tally & { name: string };
 
 /** It can be exported as it is: sessions and projects go by aliases. */
 export interface Audit extends Summary {
   since: string | null;
-  findings: (Omit<Finding, 'requests'> & { request_count: number })[];
+  /** The end of the span, which is not part of it. Null if it has none. */
+  until: string | null;
+  /** No session file on this machine reaches further back. Null if a path was given, or none exists. */
+  known_from: string | null;
+  split: Split;
+  savings: Saving[];
+  findings: AuditFinding[];
   projects: NamedTally[];
   clients: NamedTally[];
   warnings: Notice[];
@@ -40,8 +41,16 @@ export interface AuditView {
   /** By alias: a project's name, and a session's key in the store. */
   projectNames: Record<string, string>;
   sessionKeys: Record<string, string>;
-  /** For each quarter of an hour with requests. */
-  timeline: (Tally & { time: number })[];
+  /** For each group of requests that has a time. */
+  timeline: (Pick<Tally, 'requests' | 'unpriced_requests'> & { at: number; split: Split })[];
+}
+
+/** How far back the files on disk reach. */
+export interface Coverage {
+  /** Their numbers in the store. */
+  files: Set<number>;
+  /** The earliest time at which one was last changed. Null if there is none. */
+  oldest: number | null;
 }
 
 /** Every UTC offset is a multiple of 15 minutes, so a quarter never spans two local days. */
@@ -49,21 +58,30 @@ export const QUARTER = HOUR / 4;
 
 /** The sums of requests that are alike in all that an audit breaks down. `at` is the first one's. */
 export interface RequestGroup
-  extends Tally, Gaps, Pick<RequestRow, 'at' | 'session' | 'model' | 'client'> {
+  extends
+    Tally,
+    Gaps,
+    Omit<Prices, 'cost_usd'>,
+    Pick<RequestRow, 'at' | 'session' | 'model' | 'client'> {
   /** A digest of the working folder, and that folder's name. */
   project: string;
   project_name: string;
   subagent_requests: number;
-  /** The parts of each request that has any. */
-  findings: FindingPart[][];
+  /** Null for a run's. */
+  file: number | null;
+  parts: DatedPart[];
 }
 
 /** Takes groups of requests, oldest first, as their aliases are numbered in that order. */
 export class Auditor {
-  readonly #findings = new Map<string, Finding>();
+  readonly #findings = new AuditFindings();
+  readonly #split = newSplit();
+  readonly #replay: Replay = { long_context_usd: 0, dearer_writes_usd: 0 };
+  readonly #timeline: AuditView['timeline'] = [];
   readonly #totals = newTally();
   readonly #days = new Map<string, Audit['days'][number]>();
-  readonly #quarters = new Map<number, AuditView['timeline'][number] & { day: string }>();
+  /** By the start of a quarter of an hour. Working out a local date is slow. */
+  readonly #dates = new Map<number, string>();
   readonly #projects = new Map<string, NamedTally>();
   readonly #models = new Map<string, NamedTally>();
   readonly #otherModels = new Map<string, NamedTally>();
@@ -72,9 +90,13 @@ export class Auditor {
   readonly #sessions = new Map<string, SessionTally>();
   readonly #projectNames: Record<string, string> = {};
   readonly #span: Span;
+  readonly #onDisk: Set<number> | undefined;
+  #knownFrom: number | null;
 
-  constructor(span: Span) {
+  constructor(span: Span, coverage?: Coverage) {
     this.#span = span;
+    this.#onDisk = coverage?.files;
+    this.#knownFrom = coverage?.oldest ?? null;
   }
 
   add(group: RequestGroup): void {
@@ -99,23 +121,29 @@ export class Auditor {
       subagent_requests: 0,
     }));
     session.subagent_requests += group.subagent_requests;
+    const day = this.#dayOf(at);
     const tallies = [
       this.#totals,
       project,
       session,
       tallyIn(this.#models, model, () => ({ name: model })),
       tallyIn(this.#clients, client, () => ({ name: CLIENT_KINDS[client] })),
-      ...this.#timesOf(at),
+      tallyIn(this.#days, day, () => ({ day })),
     ];
     for (const tally of tallies) addTo(tally, group);
-    // An audit only counts a finding's requests, so they need no numbers.
-    for (const part of group.findings.flat()) {
-      const key = keyOf(part);
-      const finding = this.#findings.get(key) ?? newFinding(part, ANY_AUDIENCE);
-      this.#findings.set(key, finding);
-      finding.requests.push(0);
-      addPart(finding, part);
-    }
+    for (const part of group.parts) this.#findings.add(part, session.session, client);
+    this.#addPrices(group);
+    if (at !== null && group.file !== null && this.#onDisk?.has(group.file))
+      this.#knownFrom = Math.min(this.#knownFrom ?? at, at);
+  }
+
+  #addPrices(group: RequestGroup): void {
+    const { at, requests, unpriced_requests } = group;
+    const split = splitOf(group);
+    addSplit(this.#split, split);
+    if (at !== null) this.#timeline.push({ at, requests, unpriced_requests, split });
+    this.#replay.long_context_usd += group.long_context_usd ?? 0;
+    this.#replay.dearer_writes_usd += group.dearer_writes_usd ?? 0;
   }
 
   /** What the sums leave out. */
@@ -128,44 +156,43 @@ export class Auditor {
 
   result(warnings: PossibleWarning[]): AuditView {
     const worst = <T extends Tally>(tallies: Map<string, T>): T[] =>
-      [...tallies.values()].sort(worstFirst);
-    const { from } = this.#span;
+      Array.from(tallies.values(), rounded).sort(worstFirst);
+    const { from, to } = this.#span;
+    const sessions = worst(this.#sessions);
+    const findings = withReplay(this.#findings.among(sessions), this.#replay);
     return {
       audit: {
         since: from > 0 ? new Date(from).toISOString() : null,
-        totals: this.#totals,
-        findings: ranked(this.#findings.values()).map(({ requests, ...finding }) => ({
-          ...finding,
-          request_count: requests.length,
-        })),
-        days: [...this.#days.values()].sort((a, b) => a.day.localeCompare(b.day)),
+        until: to < ALL_TIME.to ? new Date(to).toISOString() : null,
+        known_from: this.#knownFrom === null ? null : new Date(this.#knownFrom).toISOString(),
+        totals: rounded(this.#totals),
+        split: roundedSplit(this.#split),
+        savings: savingsOf(findings, this.#replay),
+        findings,
+        days: Array.from(this.#days.values(), rounded).sort((a, b) => a.day.localeCompare(b.day)),
         projects: worst(this.#projects),
         models: worst(this.#models),
         other_models: worst(this.#otherModels),
         clients: worst(this.#clients),
-        sessions: worst(this.#sessions),
+        sessions,
         warnings: toNotices([...this.#gapWarnings(), ...warnings]),
       },
       projectNames: this.#projectNames,
       sessionKeys: Object.fromEntries(
         [...this.#sessions].map(([key, { session }]) => [session, key]),
       ),
-      timeline: [...this.#quarters.values()],
+      timeline: this.#timeline,
     };
   }
 
-  #timesOf(at: number | null): Tally[] {
-    const time = at === null ? null : at - (at % QUARTER);
-    const quarter =
-      time === null
-        ? null
-        : tallyIn(this.#quarters, time, () => ({ time, day: formatLocal(time).slice(0, 10) }));
-    const day = quarter?.day ?? 'undated';
-    return [tallyIn(this.#days, day, () => ({ day })), ...(quarter ? [quarter] : [])];
+  #dayOf(at: number | null): string {
+    if (at === null) return 'undated';
+    const quarter = at - (at % QUARTER);
+    const date = this.#dates.get(quarter) ?? formatLocal(quarter).slice(0, 10);
+    this.#dates.set(quarter, date);
+    return date;
   }
 }
-
-export const ALL_TIME: Span = { from: 0, to: Number.MAX_SAFE_INTEGER };
 
 /** For an import, whose sessions keep the aliases that its requests have. */
 export function summaryOf(judged: JudgedRequest[]): Summary & Pick<Audit, 'warnings'> {
@@ -179,7 +206,9 @@ export function summaryOf(judged: JudgedRequest[]): Summary & Pick<Audit, 'warni
       subagent_requests,
       project: '',
       project_name: '',
-      findings: [],
+      unpriced_requests: row.cost_usd === null ? 1 : 0,
+      file: null,
+      parts: [],
     };
     // Copying each row would take longer than summing it.
     auditor.add(Object.assign(row, group));

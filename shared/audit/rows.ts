@@ -1,7 +1,9 @@
 // The flat form of a judged request, whatever its source. Every sum over requests is made from these.
-import { partsOf } from '../cache/parts.ts';
+import { partsOf, type FindingPart } from '../cache/parts.ts';
 import type { JudgedRequest } from '../cache/judge.ts';
+import { pricingOf } from '../requests/pricing.ts';
 import type { ModelRequest } from '../requests/request.ts';
+import { RUNTIME_SETUP } from '../requests/setup.ts';
 import { GAPS, NO_GAPS, type Gaps, type Purpose } from '../trace/events.ts';
 import type { Count, Tokens } from '../trace/tokens.ts';
 import { SUMMED } from './tally.ts';
@@ -15,7 +17,25 @@ export const CLIENT_KINDS = {
 };
 export type ClientKind = keyof typeof CLIENT_KINDS;
 
-export interface RequestRow extends Tokens, Gaps {
+/** Few conversations need more, and each of their requests reads it all. */
+export const LONG_CONTEXT_TOKENS = 100_000;
+
+/** At list price. Each is null where the model has none, or its counters were unreported. */
+export const PRICES = [
+  'cost_usd',
+  'read_usd',
+  'output_usd',
+  // The part of the read that lay beyond LONG_CONTEXT_TOKENS.
+  'long_context_usd',
+  // What a one-hour lifetime would have added to the writes that it had not spared.
+  'dearer_writes_usd',
+] as const;
+export type Prices = Record<(typeof PRICES)[number], number | null>;
+
+/** With when its request was sent, and by which Claude Code. */
+export type DatedPart = FindingPart & { at?: number; version?: string };
+
+export interface RequestRow extends Tokens, Gaps, Prices {
   /** These two are digests of the real ids, so they are the same in a run and in any file. */
   message: string | null;
   session: string | null;
@@ -42,6 +62,7 @@ export const ROW_FIELDS = [
   'model',
   ...SUMMED,
   ...GAPS,
+  ...PRICES,
   'outcome',
   'findings',
   'copy',
@@ -70,8 +91,43 @@ function lostByFault({ outcome, lost, expired }: JudgedRequest): Count {
   return outcome === 'miss' ? lost - expired : 0;
 }
 
-/** One at a time, as a large import has no room for them all. */
-export function* rowsOf(judged: JudgedRequest[]): Generator<RequestRow> {
+function pricesOf(judged: JudgedRequest): Prices {
+  const { usage } = judged.request;
+  const pricing = pricingOf(judged.request);
+  const priced = (tokens: Count, rate: number | undefined): number | null =>
+    tokens === null || rate === undefined ? null : tokens * rate;
+  const { cache_read_input_tokens: read, cache_creation_input_tokens: written } = usage;
+  const shortLived = written && written - (usage.cache_creation.ephemeral_1h_input_tokens ?? 0);
+  const spared = judged.expiry?.name === 'expired_early' ? judged.expired : 0;
+  return {
+    cost_usd: pricing?.usd ?? null,
+    read_usd: priced(read, pricing?.read),
+    output_usd: priced(usage.output_tokens, pricing?.output),
+    long_context_usd: priced(read && Math.max(0, read - LONG_CONTEXT_TOKENS), pricing?.read),
+    dearer_writes_usd: priced(
+      shortLived && Math.max(0, shortLived - spared),
+      pricing ? pricing.longWrite - pricing.shortWrite : undefined,
+    ),
+  };
+}
+
+function packParts(
+  parts: FindingPart[],
+  { at, setup }: ModelRequest,
+  known: string | null,
+): string | null {
+  if (parts.length === 0) return null;
+  const version = setup[RUNTIME_SETUP.version] ?? known ?? undefined;
+  return JSON.stringify(
+    parts.map((part): DatedPart => ({ ...part, at: at ?? undefined, version })),
+  );
+}
+
+/** One at a time, as a large import has no room for them all. `version` is that of a run's Claude Code. */
+export function* rowsOf(
+  judged: JudgedRequest[],
+  version: string | null = null,
+): Generator<RequestRow> {
   const parts = partsOf(judged);
   for (const [index, one] of judged.entries()) {
     const { message, session, at, purpose, usage } = one.request;
@@ -89,9 +145,10 @@ export function* rowsOf(judged: JudgedRequest[]): Generator<RequestRow> {
       outcome: one.outcome,
       lost_tokens: lostByFault(one),
       expired_tokens: one.lost === null ? null : one.expired,
-      findings: parts[index]?.length ? JSON.stringify(parts[index]) : null,
+      findings: packParts(parts[index] ?? [], one.request, version),
       copy: 0,
       ...gapsOf(one.request),
+      ...pricesOf(one),
     };
   }
 }

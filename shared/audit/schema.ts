@@ -8,6 +8,11 @@ const tallySchema = z.object({
   ...byCounter(() => countSchema),
   lost_tokens: countSchema.describe('Paid for again by misses; null if no request was judged.'),
   expired_tokens: countSchema,
+  cost_usd: z
+    .number()
+    .nullable()
+    .describe('An estimate at list price; null if no request has one.'),
+  unpriced_requests: z.int().describe('How many requests that leaves out.'),
 });
 export type Tally = z.infer<typeof tallySchema>;
 

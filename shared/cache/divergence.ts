@@ -2,7 +2,7 @@
 import type { ModelRequest } from '../requests/request.ts';
 import { blocksIn, sectionOf, type Block, type Prompt } from '../trace/prompt.ts';
 
-/** A history that differs in more places only repeats the same causes. */
+/** For each section. One that differs in more places only repeats the same causes. */
 const MOST_DIVERGENCES = 40;
 
 export interface Divergence {
@@ -67,10 +67,10 @@ function compare(previous: Prompt, prompt: Prompt): Divergence[] {
   let start = 0;
   for (const section of ['settings', 'tool', 'instructions', 'messages'] as const) {
     const blocks = before[section] ?? [];
+    const most = found.length + MOST_DIVERGENCES;
     for (const place of walk(blocks, after[section] ?? [], start, section === 'messages')) {
-      if (place.position > previous.cached_through || found.length === MOST_DIVERGENCES)
-        return found;
-      found.push({ ...place, hasSameTools });
+      if (place.position > previous.cached_through) return found;
+      if (found.push({ ...place, hasSameTools }) === most) break;
     }
     start += blocks.length;
   }

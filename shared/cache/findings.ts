@@ -71,7 +71,7 @@ export function addPart(finding: Finding, { tokens, usd, is_hidden }: FindingPar
 }
 
 /** The dearest first. Those with no price follow, by their tokens. */
-export function ranked<T extends Finding>(findings: Iterable<T>): T[] {
+export function ranked<T extends Pick<Finding, 'cost_usd' | 'tokens'>>(findings: Iterable<T>): T[] {
   const all = [...findings];
   // Where a longer lifetime would cost more than it keeps, there is nothing to save.
   for (const finding of all) finding.cost_usd &&= Math.max(0, finding.cost_usd);

@@ -3,7 +3,7 @@ import { roundUsd } from '../base/figures.ts';
 import { pricingOf, type Pricing } from '../requests/pricing.ts';
 import { isOnClaude, type ModelRequest } from '../requests/request.ts';
 import { changesIn } from '../requests/setup.ts';
-import { PROMPT_COUNTERS, promptTotal, total, type Count } from '../trace/tokens.ts';
+import { COUNTERS, PROMPT_COUNTERS, promptTotal, total, type Count } from '../trace/tokens.ts';
 import type { Diagnosis } from './causes.ts';
 import { hasSameInstructions } from './continuation.ts';
 import type { JudgedRequest } from './judge.ts';
@@ -55,11 +55,12 @@ function savingOfLongLifetime(judged: JudgedRequest, written: number, pricing: P
 }
 
 function wasteOf(judged: JudgedRequest, pricing: Pricing | null): FindingPart[] {
-  const { purpose, usage, read, duplicate_tokens, unshared_tokens, is_pass } = judged.request;
+  const { purpose, usage, read, duplicate_tokens, unshared, is_pass } = judged.request;
   if (is_pass) return [];
   if (purpose === 'title' || purpose === 'suggestion' || purpose === 'other') {
     const tokens = total(PROMPT_COUNTERS.map((counter) => usage[counter])).value;
-    const usd = pricing && promptTotal(usage) !== null ? roundUsd(pricing.usd) : null;
+    const isWhole = COUNTERS.every((counter) => usage[counter] !== null);
+    const usd = pricing && isWhole ? roundUsd(pricing.usd) : null;
     return [{ waste: purpose, tokens, usd }];
   }
   const parts: FindingPart[] = [];
@@ -74,9 +75,10 @@ function wasteOf(judged: JudgedRequest, pricing: Pricing | null): FindingPart[] 
     const usd = rate === undefined ? null : roundUsd(duplicate_tokens * rate);
     parts.push({ waste: 'duplicate', tokens: duplicate_tokens, usd });
   }
-  if (unshared_tokens !== undefined && judged.unjudgedBecause === 'new_conversation') {
+  if (unshared && judged.unjudgedBecause === 'new_conversation') {
     const paid = (promptTotal(usage) ?? Infinity) - (read ?? 0);
-    parts.push({ waste: 'unshared', ...unread(Math.min(unshared_tokens, paid), pricing) });
+    const waste = unshared.is_in_system ? 'unshared_system' : 'unshared';
+    parts.push({ waste, ...unread(Math.min(unshared.tokens, paid), pricing) });
   }
   return parts;
 }
@@ -98,7 +100,8 @@ export function partsOf(judged: JudgedRequest[]): FindingPart[][] {
     const pricing = pricingOf(one.request);
     const parts = lossesOf(one, pricing);
     if (uncached.has(one.request)) parts.push(uncachedPart(one.request, pricing));
-    if (isSystemPromptIgnored(one)) parts.push({ waste: 'ignored', tokens: null, usd: 0 });
+    if (isSystemPromptIgnored(one))
+      parts.push({ waste: 'ignored', tokens: null, usd: pricing && 0 });
     if (isOnClaude(one.request)) parts.push(...wasteOf(one, pricing));
     return parts;
   });

@@ -4,6 +4,7 @@ import { formatCount, plural, roundUsd } from '../base/figures.ts';
 import { pricingOf } from '../requests/pricing.ts';
 import { isMainConversation } from '../requests/request.ts';
 import { blocksIn, sectionOf, tokensOfBlocks } from '../trace/prompt.ts';
+import { promptTotal } from '../trace/tokens.ts';
 import type { CauseName } from './causes.ts';
 import { followsRestart, type JudgedRequest } from './judge.ts';
 import type { FindingPart } from './parts.ts';
@@ -16,11 +17,14 @@ export const projectionSchema = z
 export type Projection = z.infer<typeof projectionSchema>;
 
 /** What stands before the history: the tools, the system prompt and Claude Code's context. */
-function preambleOf({ previous, first, reusable }: JudgedRequest): number {
-  if (!previous?.prompt) return first.cached ?? 0;
-  const cached = blocksIn(previous.prompt).slice(0, previous.prompt.cached_through + 1);
-  const preamble = cached.filter((one) => sectionOf(one) !== 'messages' || one.label === 'context');
-  return (Number(reusable) * tokensOfBlocks(preamble)) / (tokensOfBlocks(cached) || 1);
+function preambleOf({ previous, request, first }: JudgedRequest): number {
+  const { prompt, usage } = previous ?? request;
+  if (!prompt) return promptTotal(first.usage) ?? 0;
+  const blocks = blocksIn(prompt);
+  const preamble = blocks.filter((one) => sectionOf(one) !== 'messages' || one.label === 'context');
+  // In a live run, the simulator's estimates only give the share of the service's own count.
+  const whole = tokensOfBlocks(blocks);
+  return (tokensOfBlocks(preamble) * (promptTotal(usage) ?? whole)) / (whole || 1);
 }
 
 export function projectionOf(part: FindingPart, judged: JudgedRequest): Projection | null {
@@ -53,7 +57,10 @@ export function recurrenceOf(
 ): string | null {
   const among = (count: number, noun: string): string =>
     `${formatCount(own.length)} of ${plural(count, noun)}`;
-  if ('waste' in part && part.waste === 'unshared') return 'in every call after the first';
+  if ('waste' in part && part.waste.startsWith('unshared')) {
+    const later = all.filter(({ unjudgedBecause }) => unjudgedBecause === 'new_conversation');
+    return `in ${among(later.length, 'call')} after the first`;
+  }
   if ('waste' in part && (part.waste === 'title' || part.waste === 'suggestion')) {
     const prompts = all.filter(({ request }) => request.purpose === 'prompt');
     return `at ${among(prompts.length, 'prompt')}`;

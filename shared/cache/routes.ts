@@ -13,8 +13,6 @@ export interface Audience {
   claudeCode: string | null;
 }
 
-export const ANY_AUDIENCE: Audience = { route: 'unknown', claudeCode: null };
-
 /** By what Claude Code says of how it was started. */
 const ENTRY_POINTS: Record<string, Route | undefined> = {
   'sdk-ts': 'sdk',

@@ -57,6 +57,20 @@ function blamedFor(cause: CauseName, judged: JudgedRequest): StressEventName | u
   return event ?? (followsRestart(judged) ? 'restart' : undefined);
 }
 
+/** After such a difference, the rest of two prompts can no longer be compared. */
+const HIDING: CauseName[] = [
+  'model',
+  'flattened',
+  'missing_context',
+  'history',
+  'no_marks',
+  'below_minimum',
+];
+
+function showsEveryCause({ differences }: JudgedRequest): boolean {
+  return !differences.some(({ diagnosis }) => HIDING.includes(diagnosis.name));
+}
+
 /** It rests on the requests alone, so it also says what a scenario reached without --stress. */
 export function stressOf(judged: JudgedRequest[]): Stress {
   const decisive = judged.filter(isDecisive);
@@ -65,8 +79,9 @@ export function stressOf(judged: JudgedRequest[]): Stress {
       one.differences.map(({ diagnosis }) => blamedFor(diagnosis.name, one)),
     ),
   );
+  const telling = decisive.filter(showsEveryCause);
   return STRESS_EVENTS.map((event) => {
     if (lost.has(event)) return { event, result: 'lost' };
-    return { event, result: decisive.some(EVENTS[event].isBefore) ? 'survived' : 'not_reached' };
+    return { event, result: telling.some(EVENTS[event].isBefore) ? 'survived' : 'not_reached' };
   });
 }

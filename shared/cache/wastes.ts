@@ -80,8 +80,15 @@ const WASTES = {
     message:
       'Separate calls each sent the same long text in a place that they cannot share, so each paid for it in full.',
     remedy: (route) => ({
-      remedy: `Move that text into ${systemPromptSetting(route)}, keep that the same in every call, and put only what varies into the prompt. Later calls then read it from the cache.`,
+      remedy: `Move that text into the system prompt${systemPromptSetting(route)}, keep that the same in every call, and put only what varies into the prompt. Later calls then read it from the cache.`,
     }),
+  },
+  unshared_system: {
+    kind: 'unshared',
+    message:
+      'Separate calls each had the same long text in their system prompt, but something else in it differed, so each paid for all of it.',
+    remedy:
+      'Move what varies out of the system prompt, into the prompt. If you only append to Claude Code’s own, what varies can be its git status: set CLAUDE_CODE_DISABLE_GIT_INSTRUCTIONS=1.',
   },
   ignored: {
     kind: 'ignored',
@@ -89,7 +96,7 @@ const WASTES = {
       'The client changed its system prompt on resume, and the change never reached the model: this Claude Code keeps the one that a session began with.',
     remedy: (route) => {
       const path = optionPath(route, 'systemPrompt');
-      const otherwise = ` With ${path} set to { type: "custom", prompt, snapshot: false }, the new one is sent, and each change then loses the cache.`;
+      const otherwise = ` With ${path} set to { type: "custom", prompt, snapshot: false }, the new one is sent in place of Claude Code’s own, and each change then loses the cache.`;
       return { remedy: `Put what varies into the newest user message.${path ? otherwise : ''}` };
     },
   },
@@ -98,9 +105,9 @@ const WASTES = {
 export type WasteName = keyof typeof WASTES;
 
 function systemPromptSetting(route: Route): string {
-  if (route === 'acp') return '_meta.systemPrompt';
-  if (route === 'cli') return '--system-prompt';
-  return optionPath(route, 'systemPrompt') ?? 'the system prompt';
+  if (route === 'cli') return ' with --append-system-prompt';
+  const path = route === 'acp' ? '_meta.systemPrompt' : optionPath(route, 'systemPrompt');
+  return path ? ` (${path}, whose “append” keeps Claude Code’s own)` : '';
 }
 
 export function describeWaste(

@@ -191,10 +191,10 @@ const OF_CONVERSATION: Aspect[] = [
   },
   {
     name: 'Tokens paid for again',
-    show: ({ model_requests }) =>
-      formatCount(
-        total(model_requests.filter(isDecisive).map(({ lost_tokens }) => lost_tokens)).value,
-      ),
+    show({ model_requests }) {
+      const lost = model_requests.filter(isDecisive).map(({ lost_tokens }) => lost_tokens);
+      return lost.length > 0 ? formatCount(total(lost).value) : NOT_RUN;
+    },
     score(report) {
       const wasted = wastedShare(report);
       return wasted && -wasted;

@@ -1,6 +1,7 @@
 // A result as a list of blocks. Every string is plain text, which each renderer escapes in its own way.
 import type { BlockDiff } from '../cache/block-diff.ts';
-import type { Table } from './table.ts';
+import type { Chart } from './chart.ts';
+import type { Link, Table } from './table.ts';
 
 export interface VerdictBlock {
   kind: 'verdict';
@@ -45,6 +46,21 @@ export interface FindingBlock {
   /** How often it happens, and what that comes to. */
   outlook?: string;
   remedy: string;
+  /** Where it happened, with the number of places that are not named. */
+  places?: { label: string; links: { text: string; link: Link }[]; more: number };
+}
+
+/** A few key figures, side by side where there is room. */
+export interface FiguresBlock {
+  kind: 'figures';
+  /** `look` names the colour that the figure has in a chart. */
+  figures: { label: string; value: string; detail: string; look: string }[];
+}
+
+/** Only the window and the HTML draw it. */
+export interface ChartBlock {
+  kind: 'chart';
+  chart: Chart;
 }
 
 /** It quotes a prompt, so a document for an export gets one only if the user asks for that. */
@@ -78,6 +94,8 @@ export type Block =
   | ListBlock
   | TableBlock
   | FindingBlock
+  | FiguresBlock
+  | ChartBlock
   | DiffBlock
   | CodeBlock
   | SectionBlock;
@@ -148,8 +166,16 @@ export function fold(title: string, blocks: OptionalBlock[]): SectionBlock {
   return { ...section(title, blocks), isFolded: true };
 }
 
-export function findingText({ title, cause, outlook, remedy }: FindingBlock): string {
-  return [`${title}:`, cause, outlook, remedy].filter(Boolean).join(' ');
+/** All that follows its cause, a paragraph each. */
+export function findingDetails({ outlook, places, remedy }: FindingBlock): string[] {
+  const names = places?.links.map(({ text }) => text) ?? [];
+  if (places?.more) names.push(`and ${places.more} more`);
+  const where = places && `${places.label}: ${names.join('; ')}.`;
+  return [outlook, where, remedy].filter((text) => text !== undefined);
+}
+
+export function findingText(finding: FindingBlock): string {
+  return [`${finding.title}:`, finding.cause, ...findingDetails(finding)].join(' ');
 }
 
 export function isFold(block: Block): boolean {

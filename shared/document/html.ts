@@ -2,12 +2,26 @@
 import { capitalize } from '../base/text.ts';
 import { describeDiff } from '../cache/block-diff.ts';
 import { SEGMENT_KINDS, type Segment } from './bars.ts';
-import { headingOf, type Block, type DiffBlock, type Document, type TableBlock } from './blocks.ts';
+import {
+  findingDetails,
+  headingOf,
+  type FiguresBlock,
+  type Block,
+  type DiffBlock,
+  type Document,
+  type TableBlock,
+} from './blocks.ts';
 import { DIFF_TAGS } from './diff.ts';
+import { drawChart } from './drawing.ts';
+import type { Chart } from './chart.ts';
+import type { Shape } from './shapes.ts';
 import { escapeMarkup } from './escape.ts';
 import { cellText, hasBars, isBar, type Cell } from './table.ts';
 
+const CHART_WIDTH = 860;
+
 const STYLE = `
+:root { --page: #fff; --text: #1c2128; --muted: #545e69; --line: #dbe0e6; --hover: #e7ebef; --accent: #0b5cd5; --good: #17753a; --warning: #8f4a00; --bad: #bf2330; --read: #1f6feb; --written: #d9822b; --output: #8250df; --uncached: #7d8794; }
 body { font: 14px/1.5 system-ui, sans-serif; color: #1c2128; background: #fff; max-width: 56rem; margin: 2rem auto; padding: 0 1rem; overflow-wrap: anywhere; }
 * { print-color-adjust: exact; }
 h1 { font-size: 1.6rem; margin: 0 0 .5rem; }
@@ -24,6 +38,11 @@ td:first-child { min-width: 4.5rem; }
 th, td { text-align: left; padding: .35rem .4rem; border-bottom: 1px solid #d5dae0; }
 .figure { text-align: right; }
 .chart { width: 100%; }
+svg { width: 100%; margin-top: 1.5rem; font-size: 11px; fill: var(--muted); }
+.figures { display: flex; flex-wrap: wrap; gap: .5rem; }
+.figures div { flex: 1; border-top: 4px solid; padding-top: .25rem; }
+.figures strong { font-size: 1.2rem; }
+dd { margin: 0; }
 small { color: #59636e; }
 .legend i { display: inline-block; width: .75rem; height: .75rem; margin: 0 .3rem -.1rem .75rem; }
 .bar { display: flex; min-width: 5rem; height: .9rem; }
@@ -83,6 +102,27 @@ function renderDiff({ diff, from, to }: DiffBlock): string {
   return `<p>${describeDiff(diff)}: ${sides}</p>\n<pre>${parts.join('')}</pre>`;
 }
 
+function renderFigures({ figures }: FiguresBlock): string {
+  const items = figures.map(
+    ({ label, value, detail, look }) =>
+      `<div style="border-color:var(--${look})">${element('dt', label)}<dd>${element('strong', value)} ${element('small', detail)}</dd></div>`,
+  );
+  return `<dl class="figures">\n${lines(items)}\n</dl>`;
+}
+
+function renderShape({ tag, attributes, text = '', children = [] }: Shape): string {
+  const written = Object.entries(attributes).map(([name, value]) => {
+    const shown = typeof value === 'number' ? String(Number(value.toFixed(1))) : String(value);
+    return ` ${name.replace(/[A-Z]/g, '-$&').toLowerCase()}="${escapeMarkup(shown)}"`;
+  });
+  return `<${tag}${written.join('')}>${escapeMarkup(text)}${children.map(renderShape).join('')}</${tag}>`;
+}
+
+function renderChart(chart: Chart): string {
+  const { width, height, shapes } = drawChart(chart, CHART_WIDTH);
+  return `<svg viewBox="0 0 ${width} ${height}" role="img" aria-label="Cost and plan meters over time">\n${lines(shapes.map(renderShape))}\n</svg>`;
+}
+
 function renderBlock(block: Block): string {
   switch (block.kind) {
     case 'verdict':
@@ -99,7 +139,11 @@ function renderBlock(block: Block): string {
     case 'table':
       return renderTable(block);
     case 'finding':
-      return `<p>${element('strong', `${block.title}:`)} ${escapeMarkup([block.cause, block.outlook, block.remedy].filter(Boolean).join(' '))}</p>`;
+      return `<p>${element('strong', `${block.title}:`)} ${escapeMarkup([block.cause, ...findingDetails(block)].join(' '))}</p>`;
+    case 'figures':
+      return renderFigures(block);
+    case 'chart':
+      return renderChart(block.chart);
     case 'diff':
       return renderDiff(block);
     case 'code':

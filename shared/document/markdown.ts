@@ -76,6 +76,15 @@ function renderBlock(block: Block): string {
       return renderTable(block);
     case 'finding':
       return `- ${escapeMarkdown(findingText(block))}`;
+    case 'figures':
+      return block.figures
+        .map(
+          ({ label, value, detail }) =>
+            `- ${escapeMarkdown(`${label}: ${value}${detail && ` (${detail})`}`)}`,
+        )
+        .join('\n');
+    case 'chart':
+      return '';
     case 'diff':
       return paragraphs([escapeMarkdown(diffHeading(block)), fenced(diffText(block))]);
     case 'code':

@@ -1,6 +1,13 @@
 // A document as text for a terminal or a pipe.
 import { TEXT_LEGEND } from './bars.ts';
-import { type FindingBlock, type Block, type TableBlock, type VerdictBlock } from './blocks.ts';
+import {
+  findingDetails,
+  type FiguresBlock,
+  type FindingBlock,
+  type Block,
+  type TableBlock,
+  type VerdictBlock,
+} from './blocks.ts';
 import { diffHeading, diffText } from './diff.ts';
 import { dropControls, oneLine } from './escape.ts';
 import { cellText, hasBars, isBar } from './table.ts';
@@ -72,12 +79,25 @@ function tableLines(table: TableBlock, terminal: Terminal): string[] {
 }
 
 function findingLines(finding: FindingBlock, terminal: Terminal, indent: string): string[] {
-  const { title, cause, outlook, remedy } = finding;
-  const body = [outlook, remedy].filter((text) => text !== undefined);
+  const { title, cause } = finding;
   return [
     ...flow(`${title}: ${cause}`, terminal, `${indent}- `),
-    ...body.flatMap((text) => flow(text, terminal, indent + INDENT)),
+    ...findingDetails(finding).flatMap((text) => flow(text, terminal, indent + INDENT)),
   ];
+}
+
+function figureLines({ figures }: FiguresBlock): string[] {
+  const widest = (field: 'label' | 'value' | 'detail'): number =>
+    Math.max(...figures.map((figure) => figure[field].length));
+  return figures.map(({ label, value, detail }) =>
+    [
+      label.padEnd(widest('label')),
+      value.padStart(widest('value')),
+      detail.padStart(widest('detail')),
+    ]
+      .join(INDENT)
+      .trimEnd(),
+  );
 }
 
 /** A table ignores the indent, as it needs all the room that there is. */
@@ -93,6 +113,10 @@ function linesOf(block: Block, terminal: Terminal, indent = ''): string[] {
       return tableLines(block, terminal);
     case 'finding':
       return findingLines(block, terminal, indent);
+    case 'figures':
+      return figureLines(block);
+    case 'chart':
+      return [];
     case 'diff':
       return [diffHeading(block), diffText(block)].flatMap((text) =>
         flow(text, terminal, indent + INDENT),

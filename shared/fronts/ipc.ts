@@ -8,7 +8,7 @@ import { keysOf } from '../base/collections.ts';
 import type { JobKind, JobView } from './jobs.ts';
 import { LIMITS } from '../base/limits.ts';
 import { destinationSchema, type Reading, type StoredReading } from '../plan-usage/reading.ts';
-import type { Series } from '../plan-usage/series.ts';
+import type { Chart } from '../document/chart.ts';
 import type { Procedure } from '../procedure/options.ts';
 import type { Catalogue } from '../releases/release.ts';
 import type { Comparison } from '../comparison/compare.ts';
@@ -36,6 +36,8 @@ export type FileKind = z.infer<typeof fileKind>;
 
 const adapterChoice = { mode: z.enum(['live', 'rehearsal']), candidate: z.boolean() };
 const span = z.strictObject({ from: z.number(), to: z.number() });
+/** The session files are read unless that was done after `opened_at`, so that a view and its export agree. */
+const usage = { span, opened_at: z.number() };
 const pair = { baseline: id, run: id };
 const searchOf = { search: z.enum(['sweep', 'bisect', 'mend']), releases: z.array(id) };
 
@@ -71,7 +73,7 @@ const document = z.discriminatedUnion('of', [
   z.strictObject({ of: z.literal('run'), id, format: z.enum(keysOf(FORMATS)) }),
   z.strictObject({ of: z.literal('comparison'), ...pair, format: z.literal('md') }),
   z.strictObject({ of: z.literal('search'), id, format: z.literal('md') }),
-  z.strictObject({ of: z.literal('audit'), span, format: z.literal('md') }),
+  z.strictObject({ of: z.literal('audit'), ...usage, format: z.enum(['md', 'html']) }),
   z.strictObject({ of: z.literal('agents'), format: z.enum(['md', 'json']) }),
 ]);
 export type Exportable = z.infer<typeof document>;
@@ -106,10 +108,11 @@ export const REQUESTS = {
   parseReading: z.strictObject({ entry, destination: destinationSchema }),
   saveReading: z.strictObject({ entry, destination: destinationSchema, note: text }),
   deleteReading: z.int(),
-  planUsage: span,
-  readSessionFiles: span,
-  audit: span,
-  auditedSession: z.strictObject({ session: id, span }),
+  listReadings: span,
+  allowReading: nothing,
+  planUsage: z.strictObject(usage),
+  // A later `read_at` makes the page ask again.
+  auditedSession: z.strictObject({ session: id, span, read_at: z.number() }),
   eraseAudit: nothing,
 
   listReleases: nothing,
@@ -186,11 +189,9 @@ export interface AgentView {
 }
 
 export interface PlanUsage {
-  now: number;
-  readings: StoredReading[];
-  series: Series[];
-  /** When each live run sent its first request. */
-  runs: { run: string; at: string }[];
+  chart: Chart | null;
+  /** Null until the user has allowed the session files to be read. */
+  files: (Omit<AuditView, 'timeline'> & { read_at: number; folders: string[] }) | null;
 }
 
 /** Null, where it is possible, means that the operator cancelled a dialog. */
@@ -233,7 +234,7 @@ interface Replies {
   resumeSearch: boolean;
   adoptWatch: AdoptedWatch;
   listGaps: Gap[];
-  audit: AuditView;
+  listReadings: StoredReading[];
   auditedSession: Report;
 
   listAgents: { agents: AgentView[] };

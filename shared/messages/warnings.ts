@@ -161,6 +161,8 @@ const WARNINGS = {
     `${plural(count, 'request')} had a counter that is negative, absurdly large or no whole number. Such a counter is treated as unreported.`,
   other_vendor: ({ names }: Named) =>
     `Not counted or judged, as these are not names of Claude’s models, and so are taken for no use of your plan: ${truncate(names.join(', '), 500)}.`,
+  no_session_folder:
+    'No folder of session files exists: none in CLAUDE_CONFIG_DIR, ~/.claude, ~/.config/claude or Claude Desktop’s data. If yours is elsewhere, name it in CLAUDE_CONFIG_DIR.',
   file_empty: (facts: LeftOut) => leftOut('Empty', facts),
   file_skipped: (facts: LeftOut | Counted) =>
     'count' in facts

@@ -1,64 +1,48 @@
-// An audit as a document, which stays short whatever the number of requests.
-import type { Audit, NamedTally } from '../audit/audit.ts';
-import type { SessionTally, Summary, Tally } from '../audit/schema.ts';
-import { formatCount, plural } from '../base/figures.ts';
+// An audit as a document: where the allowance went, what to do about it, and then the details.
+import type { Audit } from '../audit/audit.ts';
+import type { AuditFinding } from '../audit/findings.ts';
+import type { Saving } from '../audit/savings.ts';
+import type { Summary } from '../audit/schema.ts';
+import { SPLIT_KINDS, SPLIT_LABELS } from '../audit/split.ts';
+import { UNREPORTED, formatCount, formatUsd, plural } from '../base/figures.ts';
 import { formatLocal } from '../base/time.ts';
 import {
   aside,
-  blocksOf,
   documentOf,
-  fold,
   list,
   paragraph,
   section,
-  table,
+  verdict,
   type Block,
   type Document,
-  type TableBlock,
+  type FiguresBlock,
+  type FindingBlock,
 } from '../document/blocks.ts';
-import { renderMarkdown } from '../document/markdown.ts';
-import { linkCell, type Cell } from '../document/table.ts';
-import { COUNTERS, COUNTER_LABELS, type Count } from '../trace/tokens.ts';
+import type { Chart } from '../document/chart.ts';
+import type { Count } from '../trace/tokens.ts';
+import { SPLIT_LOOKS } from './audit-chart.ts';
+import { auditBreakdowns, otherModels, sessionName, type TableOptions } from './audit-tables.ts';
 import { describeCause, describeCost } from './describe-findings.ts';
 
-interface AuditOptions {
-  /** By alias, for the user's own screen. Without them, projects and sessions keep their aliases. */
-  projectNames?: Record<string, string>;
-  /** Each further page lists as many rows again. */
-  pages?: number;
+export interface AuditOptions extends TableOptions {
+  chart?: Chart | null;
 }
 
+const ESTIMATE = 'That is an estimate to rank by: no bill, and no share of your plan.';
 const LIMITS =
-  'These are the counters in the session files that were read and, unless a path was given, those of your live runs. Use on other machines and on the web is not seen, and session files leave out titles and suggestions. Tokens do not convert to percent of a plan.';
-const LISTED = { days: 31, others: 10 };
-
-const TALLY_FIGURES = ['Requests', ...Object.values(COUNTER_LABELS), 'Lost', 'Expired'];
-
-/** A dash where no request continued another, so that nothing could be lost. */
-function tallyFigures(tally: Tally): string[] {
-  const losses = [tally.lost_tokens, tally.expired_tokens].map((count) =>
-    count === null ? '–' : formatCount(count),
-  );
-  const incomplete = tally.incomplete > 0 ? ` (${formatCount(tally.incomplete)} incomplete)` : '';
-  return [
-    formatCount(tally.requests) + incomplete,
-    ...COUNTERS.map((counter) => formatCount(tally[counter])),
-    ...losses,
-  ];
-}
+  'These are the counters in the session files that were read and, unless a path was given, those of your live runs. Use on other machines and on the web is not seen, and session files leave out titles and suggestions. A miss or an expiry counts with what it cost above a read.';
+const NAMED_SESSIONS = 3;
 
 function describeLoss(lost: Count): string {
   if (lost === null) return 'None could be judged.';
   return lost === 0 ? 'No judged request missed.' : `Misses paid again for ${formatCount(lost)}.`;
 }
 
-export function describeTotals({ totals, since }: Summary & Partial<Audit>): string {
+export function describeTotals({ totals }: Pick<Summary, 'totals'>): string {
   const { requests, incomplete, lost_tokens: lost, expired_tokens: expired } = totals;
   const { cache_creation_input_tokens: written, cache_read_input_tokens: read } = totals;
-  const span = since ? ` since ${formatLocal(since)}` : '';
-  if (requests === 0) return `No request was found${span}.`;
   return [
-    `${plural(requests, 'request')}${span} wrote ${written === null ? 'an unreported number of' : formatCount(written)} tokens to the cache and read ${read === null ? 'an unreported number' : formatCount(read)}.`,
+    `${plural(requests, 'request')} wrote ${written === null ? 'an unreported number of' : formatCount(written)} tokens to the cache and read ${read === null ? 'an unreported number' : formatCount(read)}.`,
     describeLoss(lost),
     Boolean(expired) && `Another ${formatCount(expired)} expired in pauses.`,
     incomplete > 0 && `${plural(incomplete, 'request')} left a counter unreported.`,
@@ -67,105 +51,132 @@ export function describeTotals({ totals, since }: Summary & Partial<Audit>): str
     .join(' ');
 }
 
-export function sessionName(
-  { session, project, started_at, subagent_requests }: SessionTally,
-  projectNames?: Record<string, string>,
-): string {
-  const start = started_at ? formatLocal(started_at) : 'undated';
-  const name = projectNames ? `${projectNames[project]}, ${start}` : session;
-  return subagent_requests > 0
-    ? `${name} (${plural(subagent_requests, 'subagent request')})`
-    : name;
+function describeSpan({ since, until }: Audit): string {
+  if (since && until) return `from ${formatLocal(since)} until ${formatLocal(until)}`;
+  if (since) return `since ${formatLocal(since)}`;
+  return until ? `before ${formatLocal(until)}` : 'of any date';
 }
 
-function tallyTable<T extends Tally>(
-  what: string,
-  all: T[],
-  shown: T[],
-  nameOf: (tally: T) => Cell,
-): TableBlock {
-  return table(`By ${what.toLowerCase()}`, {
-    head: [what, ...TALLY_FIGURES],
-    rows: shown.map((one) => [nameOf(one), ...tallyFigures(one)]),
-    firstFigure: 1,
-    note:
-      shown.length < all.length
-        ? `These are ${shown.length} of ${formatCount(all.length)}.`
-        : undefined,
+/** Claude Code deletes its old session files, so an empty stretch before the oldest may have had use. */
+function describeCoverage({ since, known_from }: Audit): string[] {
+  if (!since || !known_from || known_from <= since) return [];
+  return [
+    `No session file is older than ${formatLocal(known_from)}, so use before that may be missing.`,
+  ];
+}
+
+function answer(audit: Audit): Block {
+  const { requests, cost_usd, unpriced_requests } = audit.totals;
+  const span = describeSpan(audit);
+  const coverage = describeCoverage(audit);
+  if (requests === 0)
+    return verdict({
+      status: 'audit',
+      headline: 'No request was found',
+      subject: span,
+      reasons: coverage,
+    });
+  const unpriced = `${plural(unpriced_requests, 'request')} had no price, and ${unpriced_requests === 1 ? 'is' : 'are'} left out.`;
+  return verdict({
+    status: 'audit',
+    headline:
+      cost_usd === null
+        ? 'No request has a list price'
+        : `${formatUsd(cost_usd)} at API list price`,
+    subject: `${plural(requests, 'request')} ${span}`,
+    reasons:
+      cost_usd === null
+        ? coverage
+        : [[ESTIMATE, ...(unpriced_requests > 0 ? [unpriced] : []), ...coverage].join(' ')],
   });
 }
 
-function dayTable({ days }: Summary, pages: number): TableBlock {
-  return tallyTable('Day', days, days.slice(-pages * LISTED.days), ({ day }) =>
-    day === 'undated' ? day : linkCell(day, { to: 'day', id: day }),
-  );
+function splitFigures({ split, totals: { cost_usd } }: Audit): FiguresBlock | null {
+  if (!cost_usd) return null;
+  const figures = SPLIT_KINDS.map((kind) => {
+    const usd = split[kind];
+    const look = SPLIT_LOOKS[kind];
+    const label = SPLIT_LABELS[kind];
+    const isLoss = kind === 'misses' || kind === 'expiries';
+    if (usd === null) return { label, look, value: isLoss ? 'not judged' : UNREPORTED, detail: '' };
+    const percent = Math.round((usd / cost_usd) * 100);
+    return {
+      label,
+      look,
+      value: formatUsd(usd),
+      detail: percent === 0 && usd > 0 ? '<1%' : `${percent}%`,
+    };
+  });
+  return { kind: 'figures', figures };
 }
 
-function sessionTable(
-  { sessions }: Summary,
-  pages: number,
-  projectNames?: Record<string, string>,
-): TableBlock {
-  return tallyTable('Session', sessions, sessions.slice(0, pages * LISTED.others), (one) =>
-    linkCell(sessionName(one, projectNames), { to: 'session', id: one.session }),
-  );
+function describeSaving({ cost_usd, action, basis, has_stopped }: Saving): string {
+  return `${formatUsd(cost_usd)}: ${action} ${basis}${has_stopped ? ' It seems to have stopped.' : ''}`;
 }
 
-function namedTable(what: string, all: NamedTally[], pages: number): TableBlock {
-  return tallyTable(what, all, all.slice(0, pages * LISTED.others), ({ name }) => name);
+function savingsSection({ savings, totals }: Audit): Block | null {
+  if (totals.cost_usd === null) return null;
+  const title = 'What would have saved the most';
+  if (savings.length === 0)
+    return section(title, [
+      paragraph('No change that you can make was found to save a cent or more.'),
+    ]);
+  return section(`${title} (each at best)`, [list(savings.map(describeSaving))]);
 }
 
-function otherModels({ other_models }: Summary, pages: number): Block {
-  return section('Other vendors’ models, not counted', [
-    namedTable('Other model', other_models, pages),
-  ]);
+function describeHistory({
+  last_at,
+  last_version,
+  sessions_since,
+  has_stopped,
+}: AuditFinding): string {
+  const version = last_version ? `on Claude Code ${last_version}` : 'on an unknown Claude Code';
+  if (last_at === null) return `It happened ${version}, at an unknown time.`;
+  const last = `It last happened on ${formatLocal(last_at)}, ${version}.`;
+  const since = `${plural(sessions_since, 'later session')}`;
+  if (has_stopped) return `${last} It seems to have stopped: none of ${since} had it.`;
+  if (sessions_since === 0) return `${last} No session has begun since, so it may go on.`;
+  return `${last} It may go on: ${since} without it ${sessions_since === 1 ? 'is' : 'are'} too few to tell.`;
 }
 
-/** A table of one row would only repeat the totals. */
-export function importBreakdowns(summary: Summary): Block[] {
-  const tables = [
-    dayTable(summary, 1),
-    namedTable('Model', summary.models, 1),
-    sessionTable(summary, 1),
-  ];
-  const sections = tables
-    .filter(({ rows }) => rows.length > 1)
-    .map((tallies) => section(tallies.label, [tallies]));
-  return [...sections, otherModels(summary, 1)];
-}
-
-function auditFinding(finding: Audit['findings'][number]): Block {
-  const title = `${describeCost(finding)}, in ${plural(finding.request_count, 'request')}`;
-  return { kind: 'finding', title, cause: describeCause(finding), remedy: finding.remedy };
-}
-
-/** All that follows the totals. The window has its plots between the two. */
-export function auditBlocks(audit: Audit, { projectNames, pages = 1 }: AuditOptions): Block[] {
-  const projects = audit.projects.map((one) => ({
-    ...one,
-    name: projectNames?.[one.name] ?? one.name,
+function auditFinding(finding: AuditFinding, audit: Audit, options: AuditOptions): FindingBlock {
+  const named = finding.sessions
+    .slice(0, NAMED_SESSIONS)
+    .map((alias) => audit.sessions.find(({ session }) => session === alias))
+    .filter((tally) => tally !== undefined);
+  const links = named.map((tally) => ({
+    text: sessionName(tally, options.projectNames),
+    link: { to: 'session', id: tally.session } as const,
   }));
-  return blocksOf([
-    section('Findings', audit.findings.map(auditFinding)),
-    section('Warnings', [list(audit.warnings.map(({ message }) => message))]),
-    section('By day', [dayTable(audit, pages)]),
-    section('By session', [sessionTable(audit, pages, projectNames)]),
-    fold('By project', [namedTable('Project', projects, pages)]),
-    fold('By model', [namedTable('Model', audit.models, pages)]),
-    fold('By client', [namedTable('Client', audit.clients, pages)]),
-    otherModels(audit, pages),
-    aside(LIMITS),
-  ]);
+  const more = finding.sessions.length - named.length;
+  const needsWatch = finding.name === 'unknown' || finding.name === 'past_the_start';
+  return {
+    kind: 'finding',
+    title: `${describeCost(finding)}, in ${plural(finding.request_count, 'request')}`,
+    cause: describeCause(finding),
+    outlook: describeHistory(finding),
+    places: { label: named.length === 1 ? 'Session' : 'Sessions', links, more },
+    remedy: needsWatch
+      ? `Repeat the steps of the session “${links[0]?.text}” in a watch, which compares the prompts block by block.`
+      : finding.remedy,
+  };
 }
 
 export function auditDocument(audit: Audit, options: AuditOptions = {}): Document {
-  return documentOf('ACP Qualify: where the tokens went', [
-    paragraph(describeTotals(audit)),
-    ...auditBlocks(audit, options),
+  const hasRequests = audit.totals.requests > 0;
+  return documentOf('ACP Qualify audit', [
+    answer(audit),
+    splitFigures(audit),
+    savingsSection(audit),
+    options.chart && { kind: 'chart', chart: options.chart },
+    hasRequests && paragraph(describeTotals(audit)),
+    section(
+      'Findings',
+      audit.findings.map((finding) => auditFinding(finding, audit, options)),
+    ),
+    section('Warnings', [list(audit.warnings.map(({ message }) => message))]),
+    otherModels(audit, options.pages),
+    aside(LIMITS),
+    ...auditBreakdowns(audit, options),
   ]);
-}
-
-/** It takes no project names, so an export can only hold their aliases. */
-export function auditToMarkdown(audit: Audit): string {
-  return renderMarkdown(auditDocument(audit));
 }

@@ -8,6 +8,8 @@ import { explain, verdictOf, type Fault } from '../messages/fault.ts';
 import { ADAPTER_NAME, isPinned } from '../base/pin.ts';
 import { changesOf } from '../plan-usage/change.ts';
 import { isOperators, type StoredReading } from '../plan-usage/reading.ts';
+import { roundUsd } from '../base/figures.ts';
+import { pricingOf } from '../requests/pricing.ts';
 import { Ledger } from '../requests/ledger.ts';
 import { isMainConversation, type ModelRequest } from '../requests/request.ts';
 import { OTHER_AGENT_EVIDENCE, evidenceOf } from '../run/modes.ts';
@@ -66,6 +68,8 @@ function requestReports(
       continues: indexes.get(previous) ?? null,
       reusable_tokens: reusable,
       lost_tokens: lost,
+      expired_tokens: lost === null ? null : one.expired,
+      cost_usd: roundUsd(pricingOf(request)?.usd ?? null),
       outcome,
       unjudged_because: one.unjudgedBecause,
       cause: diagnosis && describeDiagnosis(diagnosis, audience),
@@ -111,6 +115,14 @@ function descriptorOf(record: RunRecord): Report['descriptor'] {
   return { name: ADAPTER_NAME, reportsTokenUsage: true };
 }
 
+/** A client that gives its own name and version needs no other, and its project's stays out of the report. */
+function packageOf(
+  record: RunRecord,
+  version: string | null | undefined,
+): Report['client']['package'] {
+  return (!version && 'client_package' in record && record.client_package) || null;
+}
+
 /** `others` are readings from outside the run, which can prove a reset during it. */
 export function buildReport(
   record: RunRecord,
@@ -142,7 +154,8 @@ export function buildReport(
     client: {
       name: client?.name ?? ('command_name' in record ? record.command_name : null) ?? null,
       version: client?.version ?? null,
-      package: ('client_package' in record && record.client_package) || null,
+      package: packageOf(record, client?.version),
+      needs_override: 'needs_override' in record && record.needs_override === true,
       route: audience.route,
       exit_code: ledger.exitCode,
     },

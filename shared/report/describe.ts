@@ -2,6 +2,7 @@
 import { messageFor } from '../messages/fault.ts';
 import { formatCount, formatShare, plural } from '../base/figures.ts';
 import { isUnpinned } from '../base/pin.ts';
+import type { Finding } from '../cache/findings.ts';
 import { caseName } from '../procedure/cases.ts';
 import { SUGGESTED_GROWTH } from '../procedure/options.ts';
 import type { Front } from '../messages/advice.ts';
@@ -30,13 +31,13 @@ export function describeReuse({ lowest, passed, of }: Report['reuse']): string {
 
 const NO_CONVERSATION = 'No request could be judged, which takes two requests of one conversation.';
 
-function hasUnshared(findings: Report['findings']): boolean {
+export function hasUnshared({ findings }: { findings: Pick<Finding, 'kind'>[] }): boolean {
   return findings.some(({ kind }) => kind === 'unshared');
 }
 
 export function headline({ verdict, mode, warnings, findings, reason }: Report): string {
   const title = [`${statusLabel(verdict)} (${mode})`, ...alertLabels(warnings)].join(', ');
-  const leads = hasUnshared(findings) && (!reason || reason.code === 'nothing_judged');
+  const leads = hasUnshared({ findings }) && (!reason || reason.code === 'nothing_judged');
   return leads ? `Each call pays for the same text again. ${title}` : title;
 }
 
@@ -94,7 +95,7 @@ function conversationSentence(report: Report, front: Front): string {
     `Requests: ${describeSpending(report.spending)}.`;
   // Separate calls have nothing to judge, so what they shared is the result.
   const isUnjudged = reason?.code === 'nothing_judged';
-  const calls = (isUnjudged || hasUnshared(report.findings)) && describeSeparateCalls(report);
+  const calls = (isUnjudged || hasUnshared(report)) && describeSeparateCalls(report);
   const ending = calls && isUnjudged ? NO_CONVERSATION : why;
   return [calls, describeMisses(report), ...describeUnjudged(report), ending, spent]
     .filter(Boolean)

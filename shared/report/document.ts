@@ -15,7 +15,8 @@ import {
 } from '../document/blocks.ts';
 import type { Front } from '../messages/advice.ts';
 import { isAlert } from '../spending/alerts.ts';
-import { describeTotals, importBreakdowns } from './audit-document.ts';
+import { describeTotals } from './audit-document.ts';
+import { importBreakdowns } from './audit-tables.ts';
 import { caseTable } from './case-table.ts';
 import {
   arePromptsWorthALook,

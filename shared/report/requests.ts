@@ -78,6 +78,19 @@ export function requestFigures(request: RequestReport): string[] {
   return [...COUNTERS.map((counter) => formatCount(request[counter])), ...reuse];
 }
 
+/** What the window's list of requests shows beside each one's result and bar. */
+export interface RequestColumns {
+  context: { label: string; of: (request: RequestReport) => string };
+  figures: { labels: string[]; of: (request: RequestReport) => string[] };
+  /** Such a request is only listed for context. */
+  isAside?: (request: RequestReport) => boolean;
+}
+
+export const RUN_COLUMNS: RequestColumns = {
+  context: { label: 'Purpose', of: describePurpose },
+  figures: { labels: REQUEST_FIGURES, of: requestFigures },
+};
+
 /** Of a long run, the requests that lost the most. */
 function shortened(all: RequestRow[]): { rows: RequestRow[]; note?: string } {
   if (all.length <= LISTED_ROWS) return { rows: all };

@@ -97,6 +97,8 @@ const requestReportSchema = z.object({
   continues: z.int().nullable().describe('The index of the request that it continues.'),
   reusable_tokens: countSchema.describe('What that one left cached; null if none or unknown.'),
   lost_tokens: countSchema.describe('Reusable less read, at least 0; null if either is.'),
+  expired_tokens: countSchema.describe('The part of that whose lifetime had run out.'),
+  cost_usd: z.number().nullable().describe('An estimate at list price, of the reported counters.'),
   outcome: z.enum(OUTCOMES).describe('"excused" is a miss that fails nothing.'),
   unjudged_because: z
     .enum(UNJUDGED_REASONS)
@@ -164,6 +166,11 @@ export const reportSchema = z
       name: z.string().nullable(),
       version: z.string().nullable(),
       package: clientPackageSchema.nullable().describe('From the package.json of its project.'),
+      needs_override: z
+        .boolean()
+        .describe(
+          'A dependency of its project asks for its own version of the adapter or the SDK.',
+        ),
       route: z.enum(ROUTES).describe('How it reaches Claude, for which the remedies are worded.'),
       exit_code: z.int().nullable(),
     }),

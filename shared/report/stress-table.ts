@@ -35,12 +35,15 @@ const WHY_NOT_REACHED: Record<StressEventName, string> = {
 const NEEDS_RESTART: StressEventName[] = ['git_status', 'claude_md', 'new_day'];
 
 export function stressTable(stress: Stress): TableBlock {
-  const isUnreached = (name: StressEventName): boolean =>
-    stress.some(({ event, result }) => event === name && result === 'not_reached');
+  const resultOf = (name: StressEventName): string | undefined =>
+    stress.find(({ event }) => event === name)?.result;
+  const isUnreached = (name: StressEventName): boolean => resultOf(name) === 'not_reached';
   const why = (event: StressEventName): string => {
     if (!isUnreached(event)) return '';
-    const lacksRestart = NEEDS_RESTART.includes(event) && isUnreached('restart');
-    return lacksRestart ? 'It takes a restart.' : WHY_NOT_REACHED[event];
+    if (!NEEDS_RESTART.includes(event)) return WHY_NOT_REACHED[event];
+    if (isUnreached('restart')) return 'It takes a restart.';
+    if (resultOf('restart') !== 'lost') return WHY_NOT_REACHED[event];
+    return `The miss at the restart hid it, or else: ${WHY_NOT_REACHED[event]}`;
   };
   const hasNotes = stress.some(({ event }) => isUnreached(event));
   return table(STRESS_TITLE, {

@@ -155,7 +155,7 @@ export class Ledger {
       log_file: event.log_file,
       quotes: event.quotes,
       duplicate_tokens: event.duplicate_tokens,
-      unshared_tokens: event.unshared_tokens,
+      unshared: event.unshared,
       entry_point: event.entry_point,
       process: event.process,
       system_prompt: event.system_prompt,

@@ -87,7 +87,7 @@ function requestOf(
     replies: answer?.replies ?? [],
     quotes: departure?.prompt ? departure.quotes : quotedOverAcp(origin),
     duplicate_tokens: departure?.duplicate_tokens,
-    unshared_tokens: departure?.unshared_tokens,
+    unshared: departure?.unshared,
     entry_point: departure?.entry_point,
     process: departure?.process,
     surroundings: departure?.surroundings,

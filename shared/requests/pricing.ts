@@ -1,5 +1,6 @@
 // One request at list price.
 import { ratesOf, type Rates } from '../base/prices.ts';
+import { COUNTERS } from '../trace/tokens.ts';
 import type { ModelRequest } from './request.ts';
 
 export interface Pricing extends Rates {
@@ -9,8 +10,9 @@ export interface Pricing extends Rates {
   usd: number;
 }
 
-/** Null if its model has no price. `promptTokens` prices a request of another size on its terms. */
+/** Null if its model has no price, or it reported nothing. `promptTokens` prices a request of another size on its terms. */
 export function pricingOf({ usage, at }: ModelRequest, promptTokens?: number): Pricing | null {
+  if (COUNTERS.every((counter) => usage[counter] === null)) return null;
   const input = usage.input_tokens ?? 0;
   const written = usage.cache_creation_input_tokens ?? 0;
   const read = usage.cache_read_input_tokens ?? 0;

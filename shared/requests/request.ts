@@ -1,7 +1,7 @@
 // The record that everything else is made from: one model request.
 import { LIMITS } from '../base/limits.ts';
 import { isOtherVendors } from '../base/models.ts';
-import type { Gaps, Purpose, RequestEvent, Sender } from '../trace/events.ts';
+import type { Gaps, Purpose, RequestEvent, Sender, Unshared } from '../trace/events.ts';
 import type { WireUsage } from '../trace/kept-sdk.ts';
 import { backwards, type Block, type Prompt } from '../trace/prompt.ts';
 import type { Count, Tokens } from '../trace/tokens.ts';
@@ -31,8 +31,7 @@ export interface ModelRequest extends Omit<Sender, 'system_prompt'> {
   replies: string[];
   quotes?: string;
   duplicate_tokens?: number;
-  unshared_tokens?: number;
-  entry_point?: string;
+  unshared?: Unshared;
   setup: Setup;
   /** The unfinished request whose very prompt it sends again. */
   resends?: ModelRequest;

@@ -14,7 +14,7 @@ export const CLAIMS: Record<ReportMode, { name: string; claim: string }> = {
   rehearsal: {
     name: 'Rehearsal',
     claim:
-      'the real Claude Code against a local simulator. It shows what the runtime sends and is no evidence about the service.',
+      'a real adapter against a local simulator. It shows what the runtime sends and is no evidence about the service.',
   },
   replay: {
     name: 'Replay',

@@ -53,7 +53,6 @@ const procedureRecordSchema = commonSchema.extend({
 export type ProcedureRecord = z.infer<typeof procedureRecordSchema>;
 
 export const clientPackageSchema = z.object({ name: z.string(), version: z.string().nullable() });
-export type ClientPackage = z.infer<typeof clientPackageSchema>;
 
 /** Someone else's conversation, which is judged request by request. */
 const conversationRecordSchema = commonSchema.extend({
@@ -62,6 +61,7 @@ const conversationRecordSchema = commonSchema.extend({
   /** The watched program's, for a client that does not give its own. */
   command_name: z.string().optional(),
   client_package: clientPackageSchema.optional(),
+  needs_override: z.boolean().optional(),
 });
 export type ConversationRecord = z.infer<typeof conversationRecordSchema>;
 

@@ -86,6 +86,15 @@ export interface Sender {
   /** A fingerprint of the system prompt that a client with no adapter gave it. */
   system_prompt?: string;
   surroundings?: Surroundings;
+  /** How it was started, in its own word for that, such as "sdk-ts". */
+  entry_point?: string;
+}
+
+/** Text of the client's that a request did not read, although an earlier conversation began with it too. */
+export interface Unshared {
+  tokens: number;
+  /** Most of it stands in the system prompt. */
+  is_in_system: boolean;
 }
 
 /** A request that left, as the simulator, the runtime's log or a session file has it. */
@@ -105,10 +114,7 @@ export interface RequestEvent extends Sender {
   quotes?: string;
   /** The size of text that stands twice in its prompt. */
   duplicate_tokens?: number;
-  /** The size of the client's text that it did not read, although an earlier conversation began with that too. */
-  unshared_tokens?: number;
-  /** How Claude Code says that it was started, such as "sdk-ts". */
-  entry_point?: string;
+  unshared?: Unshared;
   /** Its answer, unless that comes as a `response`; and the fingerprints of that answer's blocks. */
   message?: ApiMessage;
   replies?: string[];

@@ -2,6 +2,13 @@
 import { z } from 'zod';
 import { keeping, lenient, requestId, type Kept } from './keep.ts';
 
+/** The same system prompt can be given in several forms, and only its words make it another. */
+function wordsOfPrompt(given: unknown): unknown {
+  if (typeof given !== 'object' || given === null || Array.isArray(given)) return given;
+  const { prompt, append } = given as Record<string, unknown>;
+  return prompt ?? { append };
+}
+
 export const SESSION_OPENERS = ['session/new', 'session/load', 'session/resume', 'session/fork'];
 
 /** A server's address often differs by process, while its tools stay the same. */
@@ -16,7 +23,7 @@ const keptOptions = keeping(({ word, fingerprint }) => {
   const print = fingerprint.optional();
   return z.object({
     model: lenient(word),
-    systemPrompt: print,
+    systemPrompt: z.preprocess(wordsOfPrompt, print),
     tools: print,
     disallowedTools: print,
     agents: print,
@@ -48,7 +55,7 @@ export const keptClientMessage = keeping((keep) => {
         value: lenient(scalar.pipe(word)),
         _meta: lenient(
           z.object({
-            systemPrompt: fingerprint.optional(),
+            systemPrompt: z.preprocess(wordsOfPrompt, fingerprint.optional()),
             claudeCode: lenient(z.object({ options: lenient(keptOptions(keep)) })),
           }),
         ),

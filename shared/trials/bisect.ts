@@ -38,7 +38,7 @@ export async function bisect(runner: Runner, range: BisectRange): Promise<Conclu
     { release: bad, expected: 'failed', next: middle },
   ] as const;
   for (const { release, expected, next } of ends) {
-    const note = `it should have ${expected}`;
+    const note = `expected to ${expected === 'passed' ? 'pass' : 'fail'}`;
     const { verdict } = await runner.run(onRelease(release), { note, next });
     if (verdict !== expected) return { code: 'wrong_end', release, expected };
   }

@@ -3,11 +3,19 @@ import { gt } from 'semver';
 import { formatCount, formatShare, plural } from '../base/figures.ts';
 import { releaseName } from '../cache/routes.ts';
 import { messageFor } from '../messages/fault.ts';
+import { hasUnshared } from '../report/describe.ts';
 import type { Front } from '../messages/advice.ts';
 import { handedOver, ignoresChange, objectionTo, untriedReleases } from './fixes.ts';
 import { statusOf, trialOn, type Conclusion, type Search } from './search.ts';
 import { IGNORED_CHANGE } from './side-effects.ts';
-import { isJudged, routeOf, type Trial, type TrialChange, type TrialSetup } from './trial.ts';
+import {
+  isJudged,
+  routeOf,
+  wasteOf,
+  type Trial,
+  type TrialChange,
+  type TrialSetup,
+} from './trial.ts';
 
 type Concluded<Code> = Extract<Conclusion, { code: Code }>;
 
@@ -18,9 +26,12 @@ export function describeChange(change: TrialChange): string {
 
 /** As in a row of the table. */
 export function trialName(trial: TrialSetup & Partial<Trial>): string {
-  const { release, changes, is_repeat, sdk, route } = trial;
+  const { release, changes, is_repeat, route = 'acp', sdk, claude_code = null } = trial;
   const parts = changes.map(describeChange);
-  if (release) parts.unshift(sdk && route === 'sdk' ? `${release} (Agent SDK ${sdk})` : release);
+  // A client with no adapter knows a release by what it brings.
+  const isBrought = route !== 'acp' && (trial.verdict === 'passed' || trial.verdict === 'failed');
+  const brought = isBrought ? ` (${releaseName(route, { adapter: null, sdk, claude_code })})` : '';
+  if (release) parts.unshift(release + brought);
   const name = parts.join(' + ') || 'as it is';
   return is_repeat ? `${name}, again` : name;
 }
@@ -64,6 +75,9 @@ function mendHeadline(search: Search): string {
     return kind === 'fix'
       ? 'The misses stop, but a change is ignored'
       : 'Nothing misses, but a change is ignored';
+  const [baseline] = search.trials;
+  if (baseline && baseline.verdict !== 'failed' && hasUnshared(baseline))
+    return 'Each call pays for the same text again';
   if (kind) return kind === 'fix' ? 'A fix was found' : 'Nothing to mend';
   if (search.conclusion?.code !== 'unmended') return 'No fix could be tested';
   return untriedReleases(search).length > 0 ? 'An upgrade may mend this' : 'No fix was found';
@@ -148,9 +162,9 @@ function describeMend(search: Search): string | null {
   const sentences = [describeBaseline(baseline)];
   if (trial && kind === 'fix') sentences.push(`With ${describeSetup(trial)}, it passes.`);
   if (trial && kind === 'partial') {
-    const saved = 1 - Number(trial.lost_tokens) / Number(baseline.lost_tokens);
+    const saved = 1 - Number(wasteOf(trial)) / Number(wasteOf(baseline));
     sentences.push(
-      `With ${describeSetup(trial)}, it loses ${formatShare(saved)} less, and still fails with ${plural(Number(trial.lost_tokens), 'token')} lost.`,
+      `With ${describeSetup(trial)}, it loses ${formatShare(saved)} less, and still fails with ${plural(Number(wasteOf(trial)), 'token')} lost.`,
     );
   }
   if (trial && ignoresChange(trial))

@@ -19,7 +19,7 @@ import {
 import { barCell, linkCell, statusCell, type Cell } from '../document/table.ts';
 import type { Front } from '../messages/advice.ts';
 import { findingBlock, findingsNote } from '../report/describe-findings.ts';
-import { STRESS_OFFER } from '../report/describe.ts';
+import { STRESS_OFFER, hasUnshared } from '../report/describe.ts';
 import { EVENT_LABELS, EVENT_PHRASES, STRESS_TITLE } from '../report/stress-table.ts';
 import { evidenceOf } from '../run/modes.ts';
 import {
@@ -95,7 +95,8 @@ export function trialTable(search: Search, medium: Medium): Block {
 /** A sweep in which a release fails has answered its question, but must not look green. */
 function shownStatus(search: Search): string {
   const { kind, trial } = handedOver(search) ?? {};
-  if (kind === 'partial' || (trial && ignoresChange(trial))) return 'partial';
+  if (kind === 'partial' || (trial && (ignoresChange(trial) || hasUnshared(trial))))
+    return 'partial';
   const hasFailure = search.trials.some((one) => one.verdict === 'failed');
   return search.conclusion?.code === 'swept' && hasFailure ? 'failed' : statusOf(search);
 }
@@ -126,6 +127,22 @@ function missSections({ search, misses }: SearchResult, hasText: boolean): Block
   const note = findingsNote(misses.map(({ finding }) => finding));
   if (conclusion?.code === 'narrowed')
     return [missSection(`What goes wrong on ${conclusion.first_bad}`, misses, hasText), note];
+  if (conclusion?.code === 'passes') {
+    const isUnshared = ({ finding }: Miss): boolean => finding.kind === 'unshared';
+    return [
+      missSection(
+        'What was wrong',
+        misses.filter((miss) => !isUnshared(miss)),
+        hasText,
+      ),
+      missSection(
+        'Untested: this takes a change to the client',
+        misses.filter(isUnshared),
+        hasText,
+      ),
+      note,
+    ];
+  }
   const untried = untriedReleases(search);
   const namesUpgrade = ({ finding }: Miss): boolean =>
     finding.changes.some((change) => change.type === 'release' && untried.includes(change.version));

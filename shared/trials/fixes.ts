@@ -1,11 +1,12 @@
 // Which of a mend's trials count as a fix. The first trial is the baseline: the scenario as it is.
 import { compare, gt, gte, valid } from 'semver';
 import { unique } from '../base/collections.ts';
-import { isOlder } from '../cache/routes.ts';
+import { STABLE_RESUME, isOlder } from '../cache/routes.ts';
 import type { Release } from '../releases/release.ts';
+import { difference } from '../trace/tokens.ts';
 import type { MissingLine } from './missing-lines.ts';
 import { statusOf, trialOn, type Search } from './search.ts';
-import { isJudged, isSameSetup, keepsOwnRelease, routeOf, type Trial } from './trial.ts';
+import { isJudged, isSameSetup, keepsOwnRelease, routeOf, wasteOf, type Trial } from './trial.ts';
 
 export type Objection = 'unjudged' | 'other_model' | 'caching_off' | 'fewer_requests' | 'earlier';
 
@@ -29,8 +30,8 @@ export function mends(trial: Trial, baseline: Trial): boolean {
 }
 
 export function losesLess(trial: Trial, baseline: Trial): boolean {
-  if (trial.lost_tokens === null || objectionTo(trial, baseline)) return false;
-  return trial.lost_tokens < Number(baseline.lost_tokens);
+  const gain = difference(wasteOf(baseline), wasteOf(trial));
+  return gain !== null && gain > 0 && objectionTo(trial, baseline) === null;
 }
 
 /** It hits the cache only because a change of the client's never reaches the model. */
@@ -65,7 +66,7 @@ export function partialFixesAmong([baseline, ...others]: readonly Trial[]): Tria
   if (!baseline) return [];
   return others
     .filter((trial) => trial.verdict === 'failed' && !trial.is_repeat && losesLess(trial, baseline))
-    .sort((a, b) => Number(a.lost_tokens) - Number(b.lost_tokens) || sizeOf(a) - sizeOf(b));
+    .sort((a, b) => Number(difference(wasteOf(a), wasteOf(b))) || sizeOf(a) - sizeOf(b));
 }
 
 export interface HandedOver {
@@ -106,14 +107,19 @@ export function isNewerThanBaseline(
   return isOlder(baseline.claude_code, claude_code);
 }
 
+function releasesNamedBy(trial: Trial | undefined): string[] {
+  const remedies =
+    trial?.findings.filter(({ fails }) => fails).flatMap(({ changes }) => changes) ?? [];
+  return remedies.filter((one) => one.type === 'release').map(({ version }) => version);
+}
+
 /** Releases that were asked for or that a finding names, and that did not run. */
 export function untriedReleases(search: Search): string[] {
   const { trials } = search;
   const wanted = [...search.releases];
   const [baseline] = trials;
   if (baseline && !isMendedByRelease(trials)) {
-    const remedies = baseline.findings.filter(({ fails }) => fails).flatMap((one) => one.changes);
-    const named = remedies.filter((one) => one.type === 'release').map(({ version }) => version);
+    const named = [baseline, handedOver(search)?.trial].flatMap(releasesNamedBy);
     const isCovered = (version: string): boolean =>
       trials.some((trial) => trial.release && isJudged(trial) && gte(trial.release, version));
     wanted.push(...named.filter((version) => !isCovered(version)));
@@ -145,19 +151,23 @@ export function followUpOf(search: Search): FollowUp | null {
       mending.has(release) && changes.length === 0 && verdict === 'passed',
   )?.release;
   const bad = valid(baseline.adapter);
-  if (good && bad && compare(good, bad) > 0) return { kind: 'bisect', releases: [good, bad] };
-  if (isMendedByRelease(trials) && !bad) return null;
+  const isKnownFirst = good === STABLE_RESUME.adapter && releasesNamedBy(baseline).includes(good);
+  if (good && bad && !isKnownFirst && compare(good, bad) > 0)
+    return { kind: 'bisect', releases: [good, bad] };
+  if (isMendedByRelease(trials)) return null;
   const untried = untriedReleases(search);
-  return { kind: 'mend', releases: untried.length > 0 ? untried : ['latest'] };
+  if (untried.length > 0) return { kind: 'mend', releases: untried };
+  // A newer release may spare the changes that a fix took. Nothing suggests that it mends the rest.
+  return status === 'passed' ? { kind: 'mend', releases: ['latest'] } : null;
 }
 
-/** The trial whose misses a result shows: on the first bad release, or with the best of the remedies. */
+/** The trial whose misses a result shows: on the first bad release, before a fix, or after a partial one. */
 export function failureToExplain(search: Search): Trial | undefined {
   const { conclusion, trials } = search;
   const [baseline] = trials;
   if (search.earlier_notes || !baseline) return undefined;
   if (conclusion?.code === 'narrowed') return trialOn(search, conclusion.first_bad);
-  if (conclusion?.code === 'baseline_unjudged') return baseline;
+  if (conclusion?.code === 'baseline_unjudged' || conclusion?.code === 'passes') return baseline;
   return conclusion?.code === 'unmended' ? (handedOver(search)?.trial ?? baseline) : undefined;
 }
 

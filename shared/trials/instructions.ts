@@ -12,11 +12,11 @@ import {
   type OptionalBlock,
 } from '../document/blocks.ts';
 import { difference } from '../trace/tokens.ts';
-import { fixesAmong, handedOver, missingLinesByAdapter } from './fixes.ts';
+import { fixesAmong, handedOver, ignoresChange, missingLinesByAdapter } from './fixes.ts';
 import { describeLineChanges, linesByPlace } from './missing-lines.ts';
 import type { Search } from './search.ts';
 import { sideEffectsOf } from './side-effects.ts';
-import { addsLines, allVariablesOf, optionsIn, routeOf, type Trial } from './trial.ts';
+import { addsLines, allVariablesOf, optionsIn, routeOf, variablesOf, type Trial } from './trial.ts';
 
 const ADD_LINES =
   'Add these lines to the transcript that you rebuild. Give each the sessionId, cwd and timestamp of the line before it, that line’s uuid as its parentUuid, and a uuid of its own, on which the next line hangs. Fill in what stands in brackets, with the same values for the conversation’s whole life.';
@@ -32,15 +32,23 @@ function lineInstructions({ trials }: Search, { adapter }: Trial): Block[] {
   ];
 }
 
+/** A client that the project only depends on asks for a version of its own, which has to be overridden. */
+function installation(name: string, version: string, isOverride = false): string {
+  if (!isOverride) return `npm install ${name}@${version}`;
+  return [
+    `npm pkg set 'dependencies.${name}=${version}' 'overrides.${name}=$${name}'`,
+    `npm install && npm update ${name}`,
+  ].join('\n');
+}
+
 function upgradeInstructions(trial: Trial): Block {
-  const { release, sdk, claude_code } = trial;
+  const { release, sdk, claude_code, needs_override } = trial;
   const route = routeOf(trial);
-  const use = `Use ${releaseName(route, trial)}`;
-  if (route === 'acp') return code(`npm install ${ADAPTER_PACKAGE}@${release}`, `${use}:`);
-  if (route !== 'sdk')
-    return code(`npm install --global @anthropic-ai/claude-code@${claude_code}`, `${use}:`);
-  const where = 'in the package that depends on it. From another package, set it in "overrides"';
-  return code(`npm install ${SDK_PACKAGE}@${sdk}`, `${use}, ${where}:`);
+  const use = `Use ${releaseName(route, trial)}:`;
+  if (route === 'acp')
+    return code(installation(ADAPTER_PACKAGE, String(release), needs_override), use);
+  if (route === 'sdk') return code(installation(SDK_PACKAGE, String(sdk), needs_override), use);
+  return code(`npm install --global @anthropic-ai/claude-code@${claude_code}`, use);
 }
 
 type Settings = Record<string, string | boolean>;
@@ -71,20 +79,18 @@ function settingInstructions(
     Object.keys(options).length > 0 &&
       code(
         `"_meta": ${JSON.stringify({ claudeCode: { options } })}`,
-        'Add this to each request that opens or resumes a session:',
+        'Add this to each request that opens or resumes a session. An ACP library may have its own name for _meta, such as agentMeta:',
       ),
   ];
 }
 
 function instructions(title: string, search: Search, trial: Trial): Block {
   const { release, changes } = trial;
-  const assignments = allVariablesOf(trial).map((assignment) => assignment.split('='));
-  const variables = Object.fromEntries(assignments.filter(({ length }) => length > 1));
-  const unstored = assignments.filter(({ length }) => length === 1).flat();
+  const unstored = allVariablesOf(trial).filter((assignment) => !assignment.includes('='));
   const effects = sideEffectsOf(trial, search.trials[0] ?? trial);
   return section(title, [
     release !== null && upgradeInstructions(trial),
-    ...settingInstructions(routeOf(trial), variables, optionsIn(changes)),
+    ...settingInstructions(routeOf(trial), variablesOf(trial), optionsIn(changes)),
     unstored.length > 0 &&
       paragraph(
         `Also set ${unstored.join(' and ')} as you did for the scenario. Such values are not stored.`,
@@ -115,7 +121,11 @@ function tidying(search: Search, fix: Trial, tidied: Trial): Block {
 export function fixSections(search: Search): OptionalBlock[] {
   const { trial, kind, tidied } = handedOver(search) ?? {};
   if (!trial || !kind) return [];
-  const titles = { fix: 'The fix', partial: 'The partial fix', as_it_is: 'What it passed with' };
+  const titles = {
+    fix: ignoresChange(trial) ? 'What stops the misses' : 'The fix',
+    partial: 'The partial fix',
+    as_it_is: 'What it passed with',
+  };
   return [
     instructions(titles[kind], search, trial),
     kind === 'fix' && otherFix(search, trial),

@@ -153,6 +153,24 @@ test('a fix for most of the loss is handed over as partial, with the scenario’
   expect(followUpOf(search)).toEqual({ kind: 'mend', releases: ['0.77.0'] });
 });
 
+test('a remedy that restores caching is partial, and the release that it uncovers is offered', async () => {
+  const off = {
+    findings: [missMendedBy(variable('A'))],
+    lost_tokens: null,
+    uncached_tokens: 12_000,
+  };
+  const on = { findings: [missMendedBy({ type: 'release', version: '0.77.0' })], lost_tokens: 900 };
+  const search = await mendWith(({ changes }) => [baseline, changes.length > 0 ? on : off]);
+  expect([search.conclusion.partial, followUpOf(search).releases]).toEqual([2, ['0.77.0']]);
+});
+
+test('a model that the scenario was given is handed over with a word on whose model it changes', () => {
+  const trial = trialOf(passing, { variables: ['ANTHROPIC_MODEL=claude-sonnet-5'] });
+  expect(sideEffectsOf(trial, trial)).toEqual([
+    expect.stringContaining('every user who chose another'),
+  ]);
+});
+
 test('an upgrade that a finding names is offered, where nothing else can be tried', async () => {
   const findings = [missMendedBy({ type: 'release', version: '0.77.0' })];
   const { trials, text } = await mendWith(() => [baseline, { findings }]);

@@ -71,7 +71,7 @@ function unrepeated(first: Trial, second: Trial): Conclusion | null {
   return null;
 }
 
-/** The client ran well as it is, so what was found before a fault of its own still holds. */
+/** A client that cannot take another release can still repeat what was found without one. */
 function keepFindings(error: unknown): null {
   if (error instanceof ClientFault) return null;
   throw error;

@@ -1,6 +1,7 @@
 // What a tested change does besides mending.
+import { modelSetting } from '../cache/routes.ts';
 import { ignoresChange } from './fixes.ts';
-import { optionsIn, variablesIn, type Trial } from './trial.ts';
+import { optionsIn, routeOf, variablesOf, type Trial } from './trial.ts';
 
 const NO_TITLE = 'No title is generated for a session.';
 const NO_SUGGESTION = 'No next prompt is suggested.';
@@ -21,15 +22,15 @@ export const IGNORED_CHANGE =
   'The client changes its system prompt on resume, and that change never reaches the model: a time or any other value in it stays as it was when the session began. Put what varies into the newest user message.';
 
 function modelEffect(trial: Trial, baseline: Trial): string | undefined {
-  const forced = variablesIn(trial.changes).ANTHROPIC_MODEL;
+  const forced = variablesOf(trial).ANTHROPIC_MODEL;
   if (forced)
-    return `ANTHROPIC_MODEL changes the model of every user who chose another in Claude Code’s settings: someone on Sonnet would get ${forced}. To keep their choice, leave the variable out and, on resume, name the model that the session began with, suffix and all. That form was not tested here.`;
+    return `ANTHROPIC_MODEL changes the model of every user who chose another in Claude Code’s settings: they would all get ${forced}. To keep their choice, leave the variable out and, on resume, set ${modelSetting(routeOf(trial))} to the model that the session began with, suffix and all. That form was not tested here.`;
   if (trial.release === null || trial.models.join() === baseline.models.join()) return undefined;
   return `With that release the scenario ran on ${trial.models.join(' and ')}, where it had ${baseline.models.join(' and ')}. That affects users who rely on the default model or on an alias.`;
 }
 
 export function sideEffectsOf(trial: Trial, baseline: Trial): string[] {
-  const names = Object.keys({ ...variablesIn(trial.changes), ...optionsIn(trial.changes) });
+  const names = Object.keys({ ...variablesOf(trial), ...optionsIn(trial.changes) });
   const effects = [
     ignoresChange(trial) && trial !== baseline ? IGNORED_CHANGE : undefined,
     modelEffect(trial, baseline),

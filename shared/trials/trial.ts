@@ -13,7 +13,9 @@ import { isConversation, isMainConversation } from '../requests/request.ts';
 import {
   byCounter,
   exactSum,
+  plus,
   promptTotal,
+  total,
   sumOfTokens,
   type Count,
   type Tokens,
@@ -43,7 +45,10 @@ export interface Measure {
   claude_code: string | null;
   /** The watched client's name. */
   client: string | null;
-  /** Earlier releases stored none of these four. */
+  /** Earlier releases stored none of these six. */
+  needs_override?: boolean;
+  /** Of the findings that fail it. */
+  uncached_tokens?: Count;
   client_description?: string | null;
   route?: Route;
   sdk?: string;
@@ -91,6 +96,7 @@ export function measure(report: Report): Measure {
   const { runtime, findings, model_requests, reuse } = report;
   const own = model_requests.filter((one) => isConversation(one) && one.outcome !== 'excused');
   const background = findings.filter(({ kind }) => kind === 'unasked');
+  const uncached = findings.filter(({ kind, fails }) => kind === 'uncached' && fails);
   const backgroundTokens =
     background.length === 0 ? 0 : exactSum(background.map(({ tokens }) => tokens));
   // Where no request was seen, nothing is known of those in the background either.
@@ -103,6 +109,8 @@ export function measure(report: Report): Measure {
     claude_code: runtime.claude_code,
     client: report.kind === 'watch' ? report.client.name : null,
     client_description: report.kind === 'watch' ? describeClient(report.client) : null,
+    needs_override: report.client.needs_override,
+    uncached_tokens: total(uncached.map(({ tokens }) => tokens)).value,
     route: report.client.route,
     sdk: runtime.sdk,
     stress: report.stress,
@@ -187,6 +195,17 @@ export function allVariablesOf({ variables = [], changes }: Trial): string[] {
   const added = variablesIn(changes);
   const kept = variables.filter((assignment) => !(assignment.replace(/=.*/s, '') in added));
   return [...kept, ...Object.entries(added).map((pair) => pair.join('='))];
+}
+
+/** Those whose values are known. */
+export function variablesOf(trial: Trial): Record<string, string> {
+  const pairs = allVariablesOf(trial).map((assignment) => assignment.split('='));
+  return Object.fromEntries(pairs.filter(({ length }) => length > 1));
+}
+
+/** The tokens that were paid for again, or sent uncached again and again. */
+export function wasteOf({ lost_tokens, uncached_tokens = null }: Measure): Count {
+  return plus(lost_tokens, uncached_tokens);
 }
 
 /** By their names within a session's options. */

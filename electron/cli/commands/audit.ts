@@ -1,54 +1,88 @@
 import type { Command } from 'commander';
 import { assertWritable, writeText } from '#engine/base/files.ts';
-import { ALL_TIME } from '#shared/audit/audit.ts';
-import { AUDITED_DAYS, parseSince } from '#shared/audit/since.ts';
+import type { Context } from '#engine/context/context.ts';
+import type { JobResult } from '#engine/jobs/job.ts';
+import type { FileQuery } from '#engine/session-files/read-changed.ts';
+import { AUDITED_DAYS, parseSpan } from '#shared/audit/span.ts';
 import { InputError } from '#shared/base/input.ts';
-import { renderHtml } from '#shared/document/html.ts';
-import { auditDocument, auditToMarkdown } from '#shared/report/audit-document.ts';
+import { aside, isFold } from '#shared/document/blocks.ts';
+import { auditDocument } from '#shared/report/audit-document.ts';
 import { invocationOf } from '../invocation.ts';
 import { terminalText } from '../terminal.ts';
 
 interface Flags {
   since?: string;
+  until?: string;
+  tables?: boolean;
   out?: string;
   erase?: boolean;
 }
 
-async function auditCommand(
-  paths: string[],
-  { since, out, erase }: Flags,
-  command: Command,
+type Audited = JobResult<'audit'>;
+
+/** The code for the picture is only loaded for an export. */
+async function writeExport(
+  path: string,
+  context: Context,
+  query: FileQuery,
+  audited: Audited,
 ): Promise<void> {
+  const { exportAudit } = await import('#shared/report/audit-export.ts');
+  const { chartOf } = await import('#engine/history/audit-picture.ts');
+  const format = /\.html?$/i.test(path) ? 'html' : 'md';
+  const chart = format === 'html' ? chartOf(context, query, audited.survey, audited) : null;
+  await writeText(path, exportAudit(audited.audit, format, chart), 'The audit');
+}
+
+function auditText(
+  { audit, projectNames, survey: { folders } }: Audited,
+  hasTables = false,
+): string {
+  const { blocks } = auditDocument(audit, { projectNames });
+  return terminalText([
+    ...blocks.filter((block) => hasTables || !isFold(block)),
+    folders.length > 0 && aside(`Read: ${folders.join(', ')}`),
+    !hasTables &&
+      blocks.some(isFold) &&
+      aside('Add --tables for each day, session, project, model and client.'),
+  ]);
+}
+
+async function auditCommand(paths: string[], flags: Flags, command: Command): Promise<void> {
   const { context, perform, finish } = invocationOf(command);
+  const { erase, ...others } = flags;
   if (erase) {
-    if (paths.length > 0 || (since ?? out) !== undefined)
+    if (paths.length > 0 || Object.keys(others).length > 0)
       throw new InputError('--erase erases all that audits have kept, and takes nothing else.');
     context.store.sessionFiles.erase();
     return finish({ erased: true }, 'Erased all that audits had kept.\n');
   }
-  const from = parseSince(since ?? (paths.length > 0 ? 'all' : `${AUDITED_DAYS}d`), Date.now());
-  if (out !== undefined) await assertWritable(out, 'The audit');
-  const { audit, projectNames } = await perform({
-    kind: 'audit',
-    paths,
-    span: { ...ALL_TIME, from },
-  });
-  if (out !== undefined) {
-    const text = /\.html?$/i.test(out) ? renderHtml(auditDocument(audit)) : auditToMarkdown(audit);
-    await writeText(out, text, 'The audit');
-  }
-  finish(audit, () => terminalText(auditDocument(audit, { projectNames }).blocks));
+  const query = { paths, span: parseSpan(flags, paths.length === 0, Date.now()) };
+  if (flags.out !== undefined) await assertWritable(flags.out, 'The audit');
+  const audited = await perform({ kind: 'audit', ...query });
+  if (flags.out !== undefined) await writeExport(flags.out, context, query, audited);
+  finish({ ...audited.audit, folders: audited.survey.folders }, () =>
+    auditText(audited, flags.tables),
+  );
 }
 
 export function addAudit(program: Command): void {
   program
     .command('audit')
-    .description('show where the tokens went, from Claude Code’s session files; spends nothing')
-    .argument('[path...]', 'session files or folders (default: Claude Code’s own projects folder)')
+    .description('show where your allowance went and what would save the most; spends nothing')
+    .argument(
+      '[path...]',
+      'session files or folders (default: all of Claude Code’s on this machine)',
+    )
     .option(
       '--since <when>',
       `such as 24h, 30d, 2026-01-31 or all (default: ${AUDITED_DAYS}d; all for a path)`,
     )
+    .option(
+      '--until <when>',
+      'the end of the span, which is not part of it, such as 1d or 2026-02-01',
+    )
+    .option('--tables', 'also list each day, session, project, model and client')
     .option(
       '--out <file>',
       'also write it as Markdown or .html, with aliases for projects and sessions',

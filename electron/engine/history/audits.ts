@@ -1,9 +1,10 @@
 // Where the tokens went: queries on the stored requests. They read no session file.
-import { Auditor, type AuditView, type Span } from '#shared/audit/audit.ts';
+import { Auditor, type AuditView } from '#shared/audit/audit.ts';
+import type { Span } from '#shared/audit/span.ts';
 import { unique } from '#shared/base/collections.ts';
 import { InputError } from '#shared/base/input.ts';
 import type { JudgedRequest } from '#shared/cache/judge.ts';
-import type { PossibleWarning } from '#shared/messages/warnings.ts';
+import { EARLIER_SESSION } from '#shared/report/audited-requests.ts';
 import { buildReport } from '#shared/report/build.ts';
 import type { Report } from '#shared/report/schema.ts';
 import { Ledger } from '#shared/requests/ledger.ts';
@@ -13,20 +14,21 @@ import type { TraceEvent } from '#shared/trace/events.ts';
 import type { Context } from '../context/context.ts';
 import { judgeLinked } from '../session-files/judge-files.ts';
 import { linkRequests, type LinkedRequest } from '../session-files/link.ts';
-import { scopeOf, type FileQuery } from '../session-files/read-changed.ts';
+import { scopeOf, type FileQuery, type FileSurvey } from '../session-files/read-changed.ts';
 import { factsOfAll, linkedFiles, rejudge } from '../session-files/rejudge.ts';
 import { commonRecord } from '../trace/recorder.ts';
 
 export function auditOfStored(
   context: Context,
   query: FileQuery,
-  warnings: PossibleWarning[] = [],
+  { warnings, coverage }: FileSurvey,
+  grain?: number,
 ): AuditView {
   const { requests, sessionFiles } = context.store;
   rejudge(context.store);
   const scope = scopeOf(context, query);
-  const auditor = new Auditor(query.span);
-  for (const group of requests.groups(scope)) auditor.add(group);
+  const auditor = new Auditor(query.span, coverage);
+  for (const group of requests.groups(scope, grain)) auditor.add(group);
   const count = sessionFiles.damagedLines(scope.places, query.span.from);
   return auditor.result([...warnings, count > 0 && { code: 'line_damaged', count }]);
 }
@@ -50,7 +52,7 @@ function traceOfSession(linked: LinkedRequest[], session: string): TraceEvent[] 
     const own = event.purpose === 'subagent' ? 'Its subagents' : 'The session';
     trace.push({
       ...event,
-      session: event.session === session ? own : 'An earlier session',
+      session: event.session === session ? own : EARLIER_SESSION,
       // The links are stated, as the sessions by which they were found now have other names.
       transcript: { ...event.transcript, history: undefined, follows: previous?.message ?? null },
     });

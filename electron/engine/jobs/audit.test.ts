@@ -5,8 +5,7 @@ import { ACCOUNT } from '#fixtures/identity.ts';
 import { SECRET_PROMPT, SessionFile, toLines } from '#fixtures/logs.ts';
 import { usage } from '#fixtures/messages.ts';
 import { test } from '#fixtures/test.ts';
-import { ALL_TIME } from '#shared/audit/audit.ts';
-import { parseSince } from '#shared/audit/since.ts';
+import { ALL_TIME } from '#shared/audit/span.ts';
 import { exportReport } from '#shared/report/export.ts';
 import { DAY, HOUR } from '#shared/base/time.ts';
 import { saveReading } from '../history/history.ts';
@@ -18,6 +17,7 @@ const session = (ago, common) =>
     entrypoint: 'sdk-ts',
     ...common,
   });
+const NO_FILES = { warnings: [] };
 const keep = (operator, name, lines) =>
   operator.write(`.claude/projects/-home-quillfeather/${name}.jsonl`, toLines(lines));
 const audit = async (operator, ...args) =>
@@ -54,6 +54,8 @@ test('it sums the last seven days, with the worst session first and a pause apar
     ...usage(10, 27_900, 1000, 35),
     lost_tokens: 4000,
     expired_tokens: 9000,
+    cost_usd: expect.any(Number),
+    unpriced_requests: 0,
   });
   expect(result.findings.map(({ kind, tokens }) => [kind, tokens])).toEqual([
     ['expired', 9000],
@@ -71,8 +73,8 @@ test('it sums the last seven days, with the worst session first and a pause apar
 
   const exported = JSON.stringify(result) + readFileSync(join(operator.home, 'audit.md'), 'utf8');
   expect(exported).not.toContain('pantry');
-  expect((await operator.cli(['audit'])).stdout).toMatch(
-    /^pantry, \d{4}-.*\(1 subagent request\) +3 \(1 incomplete\)/m,
+  expect((await operator.cli(['audit', '--tables'])).stdout).toMatch(
+    /^pantry, \d{4}-.*\(1 subagent request\) +\$\S+ +3 \(1 incomplete\)/m,
   );
   const stored = operator.stored();
   expect([
@@ -241,8 +243,8 @@ test('files that are large enough to be read in threads give the same sums, and 
     const { lines } = session(HOUR, { cwd: operator.home }).grow(110, 'jam '.repeat(25_000));
     keep(operator, String(file), lines);
   }
-  const { stdout } = await operator.cli(['audit']);
-  expect(stdout).toMatch(/440 requests .* Misses paid again for\s39,600\.[^]*^~ +440 /m);
+  const { stdout } = await operator.cli(['audit', '--tables']);
+  expect(stdout).toMatch(/440 requests .* Misses paid again for\s39,600\.[^]*^~ +\S+ +440 /m);
 });
 
 test('live requests count as use, each once, and rehearsed or imported ones never', async ({
@@ -255,7 +257,7 @@ test('live requests count as use, each once, and rehearsed or imported ones neve
   const { plan_usage, model_requests } = await operator.run({ mode: 'live', credits: 'off' });
   const times = plan_usage.readings.map(({ taken_at }) => Date.parse(taken_at));
   const span = { from: times[0], to: times.at(-1) };
-  const between = auditOfStored(operator.context, { paths: [], span });
+  const between = auditOfStored(operator.context, { paths: [], span }, NO_FILES);
   expect(between.audit.totals).toMatchObject({
     requests: 3,
     cache_read_input_tokens: model_requests[1].cache_read_input_tokens,
@@ -283,14 +285,28 @@ test('an audit keeps what a live watch proved, which its session files cannot sh
   });
   const { report } = await operator.watch(client, '--mode=live', '--credits=off');
   const lost = report.model_requests.find(({ outcome }) => outcome === 'miss').lost_tokens;
-  const { audit: found, sessionKeys } = auditOfStored(operator.context, {
-    paths: [],
-    span: ALL_TIME,
-  });
+  const { audit: found, sessionKeys } = auditOfStored(
+    operator.context,
+    {
+      paths: [],
+      span: ALL_TIME,
+    },
+    NO_FILES,
+  );
   expect(found.totals.lost_tokens).toBe(lost);
   const worst = sessionKeys[found.sessions[0].session];
   expect(auditedSession(operator.context, worst, ALL_TIME).id).toBe(report.id);
   expect(found.models.map(({ name }) => name)).toContain('claude-fable-5');
+});
+
+test('a later reading names the console’s own live runs in between', async ({ operator }) => {
+  const { id } = await operator.run();
+  await operator.run();
+  await operator.cli(['observe', '--run', id, '--phase=after', '--used=five_hour=20']);
+  expect(operator.context.store.runs.report(id).warnings).toContainEqual({
+    code: 'other_activity',
+    message: expect.stringContaining('3 other requests'),
+  });
 });
 
 test('the check for other activity stores no organisation’s name', async ({ operator }) => {
@@ -317,10 +333,3 @@ test('absurd counters and a damaged outline spoil no later audit', async ({ oper
   database.write("UPDATE session_files SET rules = 'old', state = ''");
   expect(await audit(operator)).toMatchObject({ totals });
 });
-
-test.for(['yesterday-ish', '2026-02-30', '3/4', '7', '2999-01-01', ''])(
-  '--since %j is refused',
-  (text) => {
-    expect(() => parseSince(text, Date.UTC(2026, 5))).toThrow('Write it like');
-  },
-);

@@ -2,13 +2,17 @@ import type { AuditView } from '#shared/audit/audit.ts';
 import type { Context } from '../context/context.ts';
 import type { JobControl } from '../context/control.ts';
 import { auditOfStored } from '../history/audits.ts';
-import { readChangedFiles, type FileQuery } from '../session-files/read-changed.ts';
+import {
+  readChangedFiles,
+  type FileQuery,
+  type FileSurvey,
+} from '../session-files/read-changed.ts';
 
 export async function audit(
   context: Context,
   query: FileQuery,
   control: JobControl,
-): Promise<AuditView> {
-  const { warnings } = await readChangedFiles(context, query, control);
-  return auditOfStored(context, query, warnings);
+): Promise<AuditView & { survey: FileSurvey }> {
+  const survey = await readChangedFiles(context, query, control);
+  return { ...auditOfStored(context, query, survey), survey };
 }

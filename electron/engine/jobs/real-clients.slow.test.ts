@@ -1,5 +1,5 @@
 // Published clients as they come. What a mend prints is pasted into their scenarios, and has to work.
-import { mkdirSync, symlinkSync } from 'node:fs';
+import { mkdirSync, rmSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect } from 'vitest';
 import { ADAPTER, ROOT, claudeOf, realAgent } from '#fixtures/operator.ts';
@@ -87,7 +87,17 @@ test(
       adapter: null,
       changes: [],
     });
-    expect(codeIn(upgraded.markdown)[0]).toBe('npm install @anthropic-ai/claude-agent-sdk@0.3.270');
+    expect(upgraded.markdown).toMatch(/What was wrong[^]*The git status[^]*Block \d+ changed here/);
+
+    // The project now gets packages of its own, as a user's has.
+    rmSync(join(operator.home, 'project/node_modules'));
+    operator.write('project/package.json', {
+      dependencies: { 'ai-sdk-provider-claude-code': '4.1.0' },
+    });
+    const commands = `npm install --ignore-scripts\n${codeIn(upgraded.markdown)[0]}`;
+    expect((await operator.start('sh', ['-ec', commands], '', 'project')).exitCode).toBe(0);
+    const after = await inProject(operator, 'watch', '--stress', ...providerScenario(operator));
+    expect([after.verdict, after.runtime.sdk]).toEqual(['passed', '0.3.270']);
   },
 );
 

@@ -5,7 +5,7 @@ import { expect } from 'vitest';
 import { toLines } from '#fixtures/logs.ts';
 import { MODEL, usage } from '#fixtures/messages.ts';
 import { test } from '#fixtures/test.ts';
-import { ALL_TIME } from '#shared/audit/audit.ts';
+import { ALL_TIME } from '#shared/audit/span.ts';
 import { MINUTE } from '#shared/base/time.ts';
 import { audit } from '../jobs/audit.ts';
 import { importFiles } from '../sources/import/import.ts';

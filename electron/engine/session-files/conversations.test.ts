@@ -4,7 +4,7 @@ import { expect } from 'vitest';
 import { SessionFile, jpConnection, streamJson, toLines } from '#fixtures/logs.ts';
 import { chunk, endTurn, failure, usage } from '#fixtures/messages.ts';
 import { test } from '#fixtures/test.ts';
-import { ALL_TIME } from '#shared/audit/audit.ts';
+import { ALL_TIME } from '#shared/audit/span.ts';
 import { audit } from '../jobs/audit.ts';
 import { importFiles } from '../sources/import/import.ts';
 

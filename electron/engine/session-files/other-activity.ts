@@ -1,5 +1,5 @@
 // Checks the user's statement that the account was paused, against this machine's other requests.
-import { ALL_TIME } from '#shared/audit/audit.ts';
+import { ALL_TIME } from '#shared/audit/span.ts';
 import { isOtherVendors } from '#shared/base/models.ts';
 import type { OtherActivity } from '#shared/plan-usage/change.ts';
 import type { Reading } from '#shared/plan-usage/reading.ts';
@@ -17,13 +17,13 @@ export async function requestsSince(
 ): Promise<{ requests: UsedRequest[]; isWhole: boolean }> {
   const query = { paths: [], span: { ...ALL_TIME, from } };
   try {
-    const { omissions } = await readChangedFiles(context, query, {
+    const { hasUnread } = await readChangedFiles(context, query, {
       signal: new AbortController().signal,
     });
     rejudge(context.store);
     const all = context.store.requests.list(scopeOf(context, query));
     const requests = all.filter(({ model }) => !isOtherVendors(model));
-    return { requests, isWhole: !omissions.hasUnread };
+    return { requests, isWhole: !hasUnread };
   } catch {
     return { requests: [], isWhole: false };
   }

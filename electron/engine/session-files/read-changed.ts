@@ -1,18 +1,21 @@
 // Brings the store up to date with session files, by reading those that have changed.
-import { lstatSync, statSync, type Stats } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
-import type { Span } from '#shared/audit/audit.ts';
+import { statSync, type Stats } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import type { Coverage } from '#shared/audit/audit.ts';
+import { ALL_TIME, type Span } from '#shared/audit/span.ts';
 import { plural } from '#shared/base/figures.ts';
 import { LIMITS } from '#shared/base/limits.ts';
 import { RULES_VERSION } from '#shared/cache/rules-version.ts';
 import { LIFETIMES } from '#shared/cache/rules.ts';
 import type { PossibleWarning } from '#shared/messages/warnings.ts';
+import { abbreviateHome } from '../base/home.ts';
 import { digest } from '../base/digest.ts';
 import { stopOf, type Context } from '../context/context.ts';
 import type { JobControl } from '../context/control.ts';
-import { configFolder, learnAccount } from '../runtime/environment.ts';
+import { learnAccount } from '../runtime/environment.ts';
 import type { Scope } from '../store/requests.ts';
 import type { FileReading } from '../store/session-files.ts';
+import { configFoldersOf, sessionFoldersOf } from './folders.ts';
 import { Omissions } from './omissions.ts';
 import { filesOf } from './paths.ts';
 import { openReaders, type Reader } from './readers.ts';
@@ -25,7 +28,7 @@ const BYTES_PER_COMMIT = 64_000_000;
 const PROGRESS_STEPS = 5;
 
 export interface FileQuery {
-  /** None for this machine's own use: Claude Code's folder, and the console's live runs. */
+  /** None for this machine's own use: Claude Code's folders, and the console's live runs. */
   paths: string[];
   span: Span;
 }
@@ -39,15 +42,17 @@ interface ChangedFile {
 }
 
 function rootsOf(context: Context, { paths }: FileQuery): string[] {
-  const roots = paths.length > 0 ? paths : [join(configFolder(context), 'projects')];
-  return roots.map((path) => resolve(path));
+  if (paths.length > 0) return paths.map((path) => resolve(path));
+  return sessionFoldersOf(context).map(({ root }) => root);
 }
 
 export function scopeOf(context: Context, query: FileQuery): Scope {
   const places = rootsOf(context, query).map((root) => digest(root));
   // "The last 24 hours" end now, whatever a file's clock said.
   const { from, to } = query.span;
-  const span = { from, to: from > 0 ? Math.min(to, Date.now() + 1) : to };
+  const isAllTime = from <= 0 && to >= ALL_TIME.to;
+  // An undated request stands at 0, and is in no span but all time.
+  const span = isAllTime ? ALL_TIME : { from: Math.max(1, from), to: Math.min(to, Date.now() + 1) };
   return { places, span, withLiveRuns: query.paths.length === 0 };
 }
 
@@ -70,14 +75,16 @@ function changedAmong(
   paths: string[],
   since: number,
   omissions: Omissions,
-): ChangedFile[] {
+): { changed: ChangedFile[]; oldest: number | null } {
   const known = store.sessionFiles.states();
   // The console's own sessions are counted by their runs, and their files will be removed.
   const ownLabels = store.resources.labels();
   const changed: ChangedFile[] = [];
+  let oldest: number | null = null;
   for (const path of paths) {
     if (ownLabels.some((label) => path.includes(label))) continue;
     const stats = statsOf(path, omissions);
+    if (stats) oldest = Math.min(oldest ?? Infinity, Math.floor(stats.mtimeMs));
     // A file from before the span can still have left a cache entry that lives into it.
     if (!stats || stats.mtimeMs < since - LIFETIMES['1h']) continue;
     if (!stats.isFile() || stats.size > LIMITS.importBytes) {
@@ -88,7 +95,7 @@ function changedAmong(
     const earlier = known.get(digest(path));
     if (earlier?.state !== state) changed.push({ path, size: stats.size, state, id: earlier?.id });
   }
-  return changed;
+  return { changed, oldest };
 }
 
 function* batchesOf(files: ChangedFile[]): Generator<ChangedFile[]> {
@@ -158,28 +165,53 @@ async function readAndSave(
   if (unsaved.length > 0) save();
 }
 
+/** What one look at the session files found, besides what it stored. */
+export interface FileSurvey {
+  read_at: number;
+  /** Those of this machine's that exist, scrubbed. Empty if paths were given. */
+  folders: string[];
+  coverage: Coverage | undefined;
+  warnings: PossibleWarning[];
+  /** Whether a file may hold requests that were not read. */
+  hasUnread: boolean;
+}
+
 export async function readChangedFiles(
   context: Context,
   query: FileQuery,
   control: JobControl,
-): Promise<{ warnings: PossibleWarning[]; omissions: Omissions }> {
-  // A project's folder can be named after the organisation.
-  learnAccount(context);
-  const omissions = new Omissions(context.scrubber);
-  const isOwnFolder = query.paths.length === 0;
-  // A machine on which Claude Code has not run yet has no such folder.
-  const isThere = (root: string): boolean =>
-    lstatSync(root, { throwIfNoEntry: false }) !== undefined;
-  const roots = rootsOf(context, query).filter((root) => !isOwnFolder || isThere(root));
-  const found = filesOf(roots, omissions);
+): Promise<FileSurvey> {
+  const { env, home, scrubber, store } = context;
+  const read_at = Date.now();
+  // A project's folder can be named after the organisation of any login on this machine.
+  for (const CLAUDE_CONFIG_DIR of ['', ...configFoldersOf(context)])
+    learnAccount({ ...context, env: { ...env, CLAUDE_CONFIG_DIR } });
+  const omissions = new Omissions(scrubber);
+  const isOwn = query.paths.length === 0;
+  const folders = (isOwn ? sessionFoldersOf(context) : []).map(({ root, find }) => ({
+    name: scrubber.scrub(abbreviateHome(root, home)),
+    paths: find(),
+  }));
+  const found = filesOf([...query.paths, ...folders.flatMap(({ paths }) => paths)], omissions);
   const paths = found
     .filter(({ path, isInFolder }) => !isInFolder || path.endsWith('.jsonl'))
     .map(({ path }) => path);
-  const changed = changedAmong(context, paths, query.span.from, omissions);
+  const { changed, oldest } = changedAmong(context, paths, query.span.from, omissions);
   if (changed.length > 0) await readAndSave(context, changed, omissions, control);
   const strays = omissions.describeStrays();
   if (strays) control.onProgress?.({ warning: strays });
+
+  const existing = folders.filter((folder) => folder.paths.length > 0).map(({ name }) => name);
   const count = found.length - paths.length;
-  const skipped: PossibleWarning = !isOwnFolder && count > 0 && { code: 'file_skipped', count };
-  return { warnings: [...omissions.warnings(), skipped], omissions };
+  return {
+    read_at,
+    folders: existing,
+    coverage: isOwn ? { files: store.sessionFiles.idsOf(paths.map(digest)), oldest } : undefined,
+    hasUnread: omissions.hasUnread,
+    warnings: [
+      ...omissions.warnings(),
+      !isOwn && count > 0 && { code: 'file_skipped', count },
+      isOwn && existing.length === 0 && { code: 'no_session_folder' },
+    ],
+  };
 }

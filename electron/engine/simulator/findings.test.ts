@@ -28,7 +28,9 @@ function reportOf(bodies, { entry = 'sdk-cli', headers = {}, version = '2.1.257'
     append: (fact) => ledger.add({ ...fact, at: 0 }),
   });
   const api = new MessagesApi(() => ({ text: ANSWER }));
-  const billing = { text: `x-anthropic-billing-header: cc_entrypoint=${entry};` };
+  const billing = {
+    text: `x-anthropic-billing-header: cc_version=${version}; cc_entrypoint=${entry};`,
+  };
   for (const { session = 'one', system, ...body } of bodies) {
     const metadata = { user_id: `session_${session}` };
     const whole = { model: 'claude-opus-5', stream: true, ...MARK, metadata, ...body };
@@ -97,6 +99,19 @@ test('each of four causes is listed with just what it loses when it is the only 
   expect(missesIn(report.findings)).toEqual({ count: 1, lost: request.lost_tokens });
 });
 
+test('many tools that leave at once hide no later cause', () => {
+  const first = turn(false);
+  const server = Array.from({ length: 60 }, (_, at) => ({ name: `mcp__pantry__shelf_${at}` }));
+  const { findings } = reportOf([
+    { ...first, tools: [...first.tools, ...server] },
+    turn(true, FAULTS.day),
+  ]);
+  expect(findings.map(({ message }) => message)).toEqual([
+    expect.stringContaining('“pantry”'),
+    expect.stringContaining('A new day'),
+  ]);
+});
+
 test('a small loss is priced, and projected onto a long history', () => {
   const [finding] = reportOf([turn(false), turn(true, FAULTS.day)]).findings;
   expect(finding.tokens).toBeLessThan(50);
@@ -104,7 +119,7 @@ test('a small loss is priced, and projected onto a long history', () => {
   expect(finding.cost_usd).toBeCloseTo((finding.tokens * 9.5) / 1e6, 4);
   expect(finding.projected).toEqual({
     history_tokens: 50_000,
-    tokens: 50_020,
+    tokens: 50_022,
     cost_usd: expect.closeTo(0.47, 1),
   });
 });

@@ -17,6 +17,20 @@ export interface SeenRequest extends Served {
   blocks: PromptBlock[];
 }
 
+/**
+ * The SDK's own Claude Code ends in the same number as the SDK. Any other was installed apart, as was
+ * that of a wrapper of the command line which only claims to be the SDK.
+ */
+function entryPointOf(
+  billing: string,
+  sdk: string | undefined,
+  version: string | null,
+): string | undefined {
+  const entryPoint = /cc_entrypoint=([\w-]+)/.exec(billing)?.[1];
+  const isSdksOwn = sdk !== undefined && sdk.split('.')[2] === version?.split('.')[2];
+  return entryPoint === 'sdk-ts' && !isSdksOwn ? 'sdk-cli' : entryPoint;
+}
+
 export function seeRequest(
   cache: PromptCache,
   request: MessagesRequest,
@@ -26,14 +40,13 @@ export function seeRequest(
   const blocks = blocksOf(request);
   const billing = String(request.system[0]?.text);
   const sdk = /agent-sdk\/(\d+\.\d+\.\d+)/.exec(headers['user-agent'] ?? '')?.[1];
-  // Some wrappers of the command line claim the entry point of the SDK, which they do not use.
-  const entryPoint = /cc_entrypoint=([\w-]+)/.exec(billing)?.[1];
+  const version = /cc_version=(\d+\.\d+\.\d+)/.exec(billing)?.[1] ?? null;
   return {
     ...cache.serve(request, blocks, at),
     session: /session(?:_id":"|_)([\w-]+)/.exec(request.metadata?.user_id ?? '')?.[1] ?? null,
     model: request.model,
-    version: /cc_version=(\d+\.\d+\.\d+)/.exec(billing)?.[1] ?? null,
-    entryPoint: entryPoint === 'sdk-ts' && !sdk ? 'sdk-cli' : entryPoint,
+    version,
+    entryPoint: entryPointOf(billing, sdk, version),
     sdk,
     purpose: purposeOf(request, blocks, 'x-claude-code-agent-id' in headers),
     blocks,

@@ -10,7 +10,7 @@ import { REQUEST_TABLES } from './request-tables.ts';
 import { SEARCH_TABLES } from './search-tables.ts';
 import { makePrivate, openSqlite } from './sqlite.ts';
 
-export const FORMAT = 4;
+export const FORMAT = 5;
 const APPLICATION_ID = 0x41_43_50_51;
 /** How long another program may keep the store locked. */
 export const LOCK_WAIT_MS = 60_000;

@@ -1,7 +1,9 @@
 import { QUARTER } from '#shared/audit/audit.ts';
 
-/** What an audit groups by. An index in this order spares it a sort, which would double its time. */
-export const REQUEST_GROUP = `file, at / ${QUARTER}, session, model, client`;
+/** What an audit groups by. For quarters an index spares it a sort, which would double its time. */
+export function requestGroup(grain: number): string {
+  return `file, at / ${grain}, session, model, client`;
+}
 
 /** A request belongs to a run or to a session file. It can be made again from that one's facts. */
 export const REQUEST_TABLES = `
@@ -46,8 +48,13 @@ export const REQUEST_TABLES = `
     invalid_counters INTEGER NOT NULL,
     turn_totals INTEGER NOT NULL,
     findings TEXT,
-    copy INTEGER NOT NULL
+    copy INTEGER NOT NULL,
+    cost_usd REAL,
+    read_usd REAL,
+    output_usd REAL,
+    long_context_usd REAL,
+    dearer_writes_usd REAL
   );
   CREATE INDEX IF NOT EXISTS requests_by_run ON requests (run) WHERE run IS NOT NULL;
-  CREATE INDEX IF NOT EXISTS requests_by_group ON requests (${REQUEST_GROUP});
+  CREATE INDEX IF NOT EXISTS requests_by_group ON requests (${requestGroup(QUARTER)});
   CREATE INDEX IF NOT EXISTS requests_by_message ON requests (message, file) WHERE message IS NOT NULL;`;

@@ -1,12 +1,15 @@
 // One flat row for each request, whatever its source, and the queries on them.
 import type { SQLInputValue } from 'node:sqlite';
-import type { RequestGroup, Span } from '#shared/audit/audit.ts';
+import { QUARTER, type RequestGroup } from '#shared/audit/audit.ts';
+import type { Span } from '#shared/audit/span.ts';
 import {
   CLIENT_KINDS,
+  PRICES,
   ROW_FIELDS,
   cellsOf,
   rowsOf,
   type Cells,
+  type DatedPart,
   type RequestRow,
 } from '#shared/audit/rows.ts';
 import { SUMMED } from '#shared/audit/tally.ts';
@@ -18,7 +21,7 @@ import { spendsPlan, type RunRecord } from '#shared/run/record.ts';
 import { GAPS } from '#shared/trace/events.ts';
 import { COUNTERS } from '#shared/trace/tokens.ts';
 import type { Database, Row } from './database.ts';
-import { REQUEST_GROUP } from './request-tables.ts';
+import { requestGroup } from './request-tables.ts';
 
 /** Which requests a query is about. A rehearsal's, a replay's and an import's are never among them. */
 export interface Scope {
@@ -62,16 +65,18 @@ const USED = `
       ))
   )`;
 
-const GROUPS = `
+function groupsBy(grain: number): string {
+  return `
   SELECT coalesce(project, '') AS project, coalesce(project_name, '${CLIENT_KINDS.console}') AS project_name, sums.*
   FROM (
     SELECT file, session, model, client, min(at) AS at, count(*) AS requests,
-      sum(${COUNTERS.join(' + ')} IS NULL) AS incomplete,
+      sum(${COUNTERS.join(' + ')} IS NULL) AS incomplete, count(*) - count(cost_usd) AS unpriced_requests,
       sum(purpose = 'subagent') AS subagent_requests, group_concat(findings) AS findings,
-      ${[...SUMMED, ...GAPS].map((field) => `sum(${field}) AS ${field}`).join(', ')}
-    FROM used GROUP BY ${REQUEST_GROUP}
+      ${[...SUMMED, ...GAPS, ...PRICES].map((field) => `sum(${field}) AS ${field}`).join(', ')}
+    FROM used GROUP BY ${requestGroup(grain)}
   ) AS sums LEFT JOIN session_files ON session_files.id = file
   ORDER BY at, session`;
+}
 
 /** Whether a request of this run spent the plan's allowance, and can be counted without counting it twice. */
 function isUseOfPlan(run: RunRecord, row: RequestRow): boolean {
@@ -89,7 +94,7 @@ export class Requests {
   }
 
   replaceOfRun(run: RunRecord, { digests }: Ledger, judged: JudgedRequest[]): void {
-    const lists = Array.from(rowsOf(judged), (row) => {
+    const lists = Array.from(rowsOf(judged, run.runtime.claude_code), (row) => {
       row.message = digests.get(row.message ?? '') ?? null;
       row.session = digests.get(row.session ?? '') ?? `${run.id} ${row.session}`;
       // The cases are one piece of work, and that one of them is uncached is what it is for.
@@ -114,12 +119,12 @@ export class Requests {
     );
   }
 
-  /** Oldest first. */
-  groups(scope: Scope): RequestGroup[] {
-    return this.#select(scope, GROUPS).map(
-      (row) =>
-        ({ ...row, findings: JSON.parse(`[${String(row.findings ?? '')}]`) }) as RequestGroup,
-    );
+  /** Oldest first. No group is longer than `grain`, in milliseconds. */
+  groups(scope: Scope, grain = QUARTER): RequestGroup[] {
+    return this.#select(scope, groupsBy(grain)).map((row) => {
+      const lists = JSON.parse(`[${String(row.findings ?? '')}]`) as DatedPart[][];
+      return { ...row, parts: lists.flat() } as unknown as RequestGroup;
+    });
   }
 
   list(scope: Scope, session?: string): UsedRequest[] {
@@ -141,14 +146,11 @@ export class Requests {
     return this.#database.rows(sql, RULES_VERSION).map(({ id }) => String(id));
   }
 
-  /** Each with the time of its first request since then. */
-  liveRunsSince(from: number): { run: string; at: string }[] {
-    const sql = `SELECT run, min(at) AS at FROM requests
-      WHERE run IN (SELECT run FROM requests WHERE run IS NOT NULL AND is_use) AND at >= ?
-      GROUP BY run ORDER BY 2`;
-    return this.#database
-      .rows(sql, from)
-      .map(({ run, at }) => ({ run: String(run), at: new Date(Number(at)).toISOString() }));
+  /** When each live run sent its first request. */
+  startsOfLiveRuns(): number[] {
+    const sql = `SELECT min(at) AS at FROM requests INDEXED BY requests_by_run
+      WHERE run IS NOT NULL AND is_use AND at IS NOT NULL GROUP BY run`;
+    return this.#database.rows(sql).map(({ at }) => Number(at));
   }
 
   #select({ places, span, withLiveRuns }: Scope, query: string, ...more: SQLInputValue[]): Row[] {

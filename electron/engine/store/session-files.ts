@@ -58,6 +58,12 @@ export class SessionFiles {
     );
   }
 
+  /** Those that have been read, by the digests of their paths. */
+  idsOf(keys: string[]): Set<number> {
+    const sql = 'SELECT id FROM session_files WHERE key IN (SELECT value FROM json_each(?))';
+    return new Set(this.#database.rows(sql, JSON.stringify(keys)).map(({ id }) => Number(id)));
+  }
+
   list(): StoredFile[] {
     return this.#database
       .rows('SELECT id, needs, is_linked, rules FROM session_files')

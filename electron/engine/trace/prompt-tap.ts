@@ -56,7 +56,7 @@ export class PromptTap implements SimulatorListener {
   }
 
   onServed({ message, ...seen }: Exchange, sender: Sender = {}): void {
-    const request = this.#eventFor(seen);
+    const request = this.#eventFor(seen, sender.system_prompt);
     const text = message.content.findLast((part) => part.type === 'text')?.text;
     const question = seen.blocks.findLast(({ role }) => role === 'user')?.text ?? '';
     if (text && isMainConversation(seen))
@@ -64,6 +64,7 @@ export class PromptTap implements SimulatorListener {
     this.#sink.append({
       ...request,
       ...this.#fingerprintsOf(sender),
+      entry_point: sender.entry_point ?? request.entry_point,
       message: this.#redactor.fromModel(message) ?? undefined,
       replies: this.#repliesIn(message),
     });
@@ -122,7 +123,7 @@ export class PromptTap implements SimulatorListener {
     return lacking.size > 0;
   }
 
-  #eventFor(seen: SeenRequest): RequestEvent {
+  #eventFor(seen: SeenRequest, givenPrompt = ''): RequestEvent {
     const { session, model, version, entryPoint, purpose, blocks, outcome } = seen;
     if (version) this.runtimeVersions.add(version);
     this.sdkVersion ??= seen.sdk;
@@ -141,7 +142,7 @@ export class PromptTap implements SimulatorListener {
       prompt: { ...outcome, chains: this.#encoder.encode(numbers) },
       quotes,
       duplicate_tokens: duplicateTokensIn(blocks),
-      unshared_tokens: isOpening ? this.#unshared.tokensIn(seen, isAsked) : undefined,
+      unshared: isOpening ? this.#unshared.in(seen, isAsked, givenPrompt.length) : undefined,
     };
   }
 

@@ -1,5 +1,6 @@
 // Long text of the client's that separate conversations each begin with, where the cache cannot share it.
 import { cacheMinimumOf, estimateTokens } from '#shared/cache/rules.ts';
+import type { Unshared } from '#shared/trace/events.ts';
 import type { PromptBlock } from '../simulator/prompt.ts';
 import type { SeenRequest } from '../simulator/seen-request.ts';
 
@@ -8,25 +9,33 @@ const PIECE = 64;
 const MOST_PIECES = 100_000;
 const LEAST_TOKENS = 1_024;
 
-/** What a client appends to this shares a block with Claude Code's own text, and cannot be told from it. */
+/** What a client appends to this shares a block with Claude Code's own text, so only its length tells it apart. */
 const CLAUDE_CODES_PROMPT = /^\s*You are an (?:interactive|agent working with the user)/;
 
 export class UnsharedText {
   readonly #pieces = new Set<string>();
 
-  /** Takes the first request of each conversation. `isAsked` tells the user's blocks from Claude Code's. */
-  tokensIn(
+  /**
+   * Takes the first request of each conversation. `isAsked` tells the user's blocks from Claude Code's,
+   * and `givenCharacters` is the length of the system prompt that the client is known to have given.
+   */
+  in(
     { blocks, outcome, model }: SeenRequest,
     isAsked: (block: PromptBlock) => boolean,
-  ): number | undefined {
-    const hasOwnPrompt = !blocks.some(({ text }) => CLAUDE_CODES_PROMPT.test(text.slice(0, 100)));
-    const isClients = (block: PromptBlock): boolean =>
-      block.kind === 'text' && (block.role === 'instructions' ? hasOwnPrompt : isAsked(block));
-    const unread = blocks.slice(outcome.read_through + 1).filter(isClients);
-    const known = unread.reduce((sum, { text }) => sum + this.#knownCharactersIn(text), 0);
-    for (const { text } of unread) this.#remember(text);
-    const tokens = estimateTokens(known);
-    return tokens >= Math.max(LEAST_TOKENS, cacheMinimumOf(model)) ? tokens : undefined;
+    givenCharacters: number,
+  ): Unshared | undefined {
+    const unread = blocks.slice(outcome.read_through + 1).filter(({ kind }) => kind === 'text');
+    const system = unread.filter(({ role }) => role === 'instructions');
+    const asked = unread.filter(isAsked);
+    const knownIn = (some: PromptBlock[]): number =>
+      some.reduce((sum, { text }) => sum + this.#knownCharactersIn(text), 0);
+    const isAppended = blocks.some(({ text }) => CLAUDE_CODES_PROMPT.test(text.slice(0, 100)));
+    const inSystem = Math.min(knownIn(system), isAppended ? givenCharacters : Infinity);
+    const inPrompt = knownIn(asked);
+    for (const { text } of [...system, ...asked]) this.#remember(text);
+    const tokens = estimateTokens(inSystem + inPrompt);
+    if (tokens < Math.max(LEAST_TOKENS, cacheMinimumOf(model))) return undefined;
+    return { tokens, is_in_system: inSystem > inPrompt };
   }
 
   #knownCharactersIn(text: string): number {

@@ -4,7 +4,8 @@ import { writeText } from '#engine/base/files.ts';
 import { exportAgents } from '#shared/agents/export.ts';
 import { agentReport } from '#shared/agents/probe.ts';
 import type { Exportable, Handlers } from '#shared/fronts/ipc.ts';
-import { auditToMarkdown } from '#shared/report/audit-document.ts';
+import { InputError } from '#shared/base/input.ts';
+import { exportAudit } from '#shared/report/audit-export.ts';
 import { compareReports, comparisonToMarkdown } from '#shared/comparison/compare.ts';
 import { FORMATS } from '#shared/report/formats.ts';
 import { renderMarkdown } from '#shared/document/markdown.ts';
@@ -12,6 +13,7 @@ import { searchDocument } from '#shared/trials/document.ts';
 import { askPathToSave } from '../dialogs.ts';
 import { openUsageSettings } from '../menu.ts';
 import type { WindowEngine } from '../window-engine.ts';
+import { planUsageOf } from './readings.ts';
 
 type Names = 'preview' | 'save' | 'copy' | 'openUsageSettings';
 
@@ -35,10 +37,11 @@ export function exportHandlers(engine: WindowEngine): Pick<Handlers, Names> {
         return renderMarkdown(
           searchDocument(await engine.queries.openSearch(document.id), 'export'),
         );
-      case 'audit':
-        return auditToMarkdown(
-          (await engine.perform(({ env }) => engine.queries.audit(document.span, env))).audit,
-        );
+      case 'audit': {
+        const { files, chart } = await planUsageOf(engine, document);
+        if (!files) throw new InputError('The session files have not been read.');
+        return exportAudit(files.audit, document.format, chart);
+      }
       case 'agents':
         return exportAgents((await engine.queries.agents()).map(agentReport), document.format);
     }

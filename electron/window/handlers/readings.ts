@@ -1,16 +1,30 @@
-import { InputError } from '#shared/base/input.ts';
-import type { Handlers } from '#shared/fronts/ipc.ts';
+import type { Argument, Handlers, PlanUsage } from '#shared/fronts/ipc.ts';
+import { recall, remember } from '../remembered.ts';
 import type { WindowEngine } from '../window-engine.ts';
 
 type Names =
   | 'parseReading'
   | 'saveReading'
   | 'deleteReading'
+  | 'listReadings'
+  | 'allowReading'
   | 'planUsage'
-  | 'readSessionFiles'
-  | 'audit'
   | 'auditedSession'
   | 'eraseAudit';
+
+/** It holds for this launch even if it cannot be written down. */
+let mayRead: boolean | undefined;
+
+function allowReading(isAllowed: boolean): void {
+  mayRead = isAllowed;
+  remember('may-read-session-files', isAllowed);
+}
+
+export function planUsageOf(engine: WindowEngine, view: Argument<'planUsage'>): Promise<PlanUsage> {
+  mayRead ??= recall('may-read-session-files') === true;
+  if (!mayRead) return engine.queries.metersAlone(view.span);
+  return engine.inShell((env) => engine.queries.planUsage(view, env));
+}
 
 export function readingHandlers(engine: WindowEngine): Pick<Handlers, Names> {
   const { queries } = engine;
@@ -19,17 +33,14 @@ export function readingHandlers(engine: WindowEngine): Pick<Handlers, Names> {
     saveReading: (entered) =>
       engine.perform(({ env }) => queries.saveReading(entered, { env, adapter: engine.adapter })),
     deleteReading: (id) => queries.deleteReading(id),
-    planUsage: (span) => queries.planUsage(span),
-    async readSessionFiles(span) {
-      const warnings = await engine.startInThread('audit', (env) =>
-        queries.readSessionFiles(span, env),
-      );
-      const unread = warnings.find(({ code }) => code === 'file_unreadable');
-      if (unread) throw new InputError(unread.message);
-    },
-    audit: (span) => engine.perform(({ env }) => queries.audit(span, env)),
+    listReadings: (span) => queries.listReadings(span),
+    allowReading: () => allowReading(true),
+    planUsage: (view) => planUsageOf(engine, view),
     auditedSession: ({ session, span }) =>
-      engine.perform(({ env }) => queries.auditedSession(session, span, env)),
-    eraseAudit: () => queries.eraseAudit(),
+      engine.inShell((env) => queries.auditedSession(session, span, env)),
+    eraseAudit() {
+      allowReading(false);
+      return queries.eraseAudit();
+    },
   };
 }

@@ -1,8 +1,7 @@
 import { useState, type JSX } from 'react';
-import { ALL_TIME, type Span } from '#shared/audit/audit.ts';
+import { ALL_TIME, type Span } from '#shared/audit/span.ts';
+import { DAY, formatLocal } from '#shared/base/time.ts';
 import type { StoredReading } from '#shared/plan-usage/reading.ts';
-import { describeTotals } from '#shared/report/audit-document.ts';
-import { DAY } from '#shared/base/time.ts';
 import { Button } from '../../components/Button.tsx';
 import { UsageSettingsLink } from '../../components/CreditsQuestion.tsx';
 import { DeleteButton } from '../../components/Dialog.tsx';
@@ -12,32 +11,38 @@ import { Choice } from '../../components/fields.tsx';
 import { ReadingDialog } from '../../components/readings/ReadingForm.tsx';
 import { ReadingList } from '../../components/readings/ReadingList.tsx';
 import { ask, useAction, useReply } from '../../state/api.ts';
-import { hasWorkInProgress, useFlow } from '../../state/flow.ts';
-import { AuditResult } from './AuditResult.tsx';
-import { Plots } from './Plots.tsx';
+import { Audited } from './Audited.tsx';
 import { SpanChoice } from './SpanChoice.tsx';
+import { UsageChart } from './UsageChart.tsx';
 
 const PAGE = 20;
 const PERIODS = {
-  '1': { label: 'Day' },
-  '7': { label: 'Week' },
-  '30': { label: 'Month' },
-  '36500': { label: 'All' },
+  day: { label: 'Day', length: DAY },
+  week: { label: 'Week', length: 7 * DAY },
+  month: { label: 'Month', length: 30 * DAY },
+  all: { label: 'All', length: Infinity },
 };
 type Period = keyof typeof PERIODS;
 
-/** It has no end, so that what is read or recorded later shows at once. */
-function spanOf(period: Period): Span {
-  return { from: Math.max(0, Date.now() - Number(period) * DAY), to: ALL_TIME.to };
+/** It has no end, so that a reading which is recorded later shows at once. */
+function spanOf(period: Period, now: number): Span {
+  return { from: Math.max(0, now - PERIODS[period].length), to: ALL_TIME.to };
 }
 
 function Readings({ readings }: { readings: StoredReading[] }): JSX.Element {
   const [shown, setShown] = useState(PAGE);
   if (readings.length === 0)
-    return <p className="empty">No readings in this period. Record one: it needs no run.</p>;
+    return (
+      <p className="empty">
+        No readings in this period. Record one: it needs no run. <UsageSettingsLink />
+      </p>
+    );
   return (
     <section className="stack tight">
-      <h2>Readings</h2>
+      <div className="row apart">
+        <h2>Readings</h2>
+        <UsageSettingsLink />
+      </div>
       <ReadingList readings={readings.toReversed().slice(0, shown)} />
       {readings.length > shown && (
         <Button onClick={() => setShown(shown + PAGE)}>Show older readings</Button>
@@ -46,36 +51,57 @@ function Readings({ readings }: { readings: StoredReading[] }): JSX.Element {
   );
 }
 
-export function PlanUsage(): JSX.Element {
-  const [{ name, period }, setPeriod] = useState(() => ({
-    name: '7' as Period,
-    period: spanOf('7'),
-  }));
-  const [chosen, setChosen] = useState<Span | null>(null);
-  const span = chosen ?? period;
-  const { data: usage, error } = useReply('planUsage', period, true);
-  const whole = useReply('audit', period, true).data;
-  const { data: view, error: auditError } = useReply('audit', span);
-  const reading = useAction();
-  const hasTokens = Boolean(whole?.audit.totals.requests);
+function Unread(): JSX.Element {
+  return (
+    <Notice>
+      <h2>See where your allowance went</h2>
+      <p>
+        Claude Code keeps the token counters of each request in its session files. They have not
+        been read. If you allow that, this screen reads them whenever you open it, and keeps their
+        counters and no text.
+      </p>
+    </Notice>
+  );
+}
 
+export function PlanUsage(): JSX.Element {
+  const [period, setPeriod] = useState<Period>('week');
+  // The period's start stays where it is when the files are read again, and so does all that is open.
+  const [chosenAt, setChosenAt] = useState(Date.now);
+  const [openedAt, setOpenedAt] = useState(chosenAt);
+  const [chosen, choose] = useState<Span | null>(null);
+  const whole = spanOf(period, chosenAt);
+  const view = { span: chosen ?? whole, opened_at: openedAt };
+  const { data: usage, error, isBehind } = useReply('planUsage', view, true);
+  const readings = useReply('listReadings', whole, true).data;
+  const allowing = useAction();
+  const files = usage?.files;
+
+  function showPeriod(name: Period): void {
+    const now = Date.now();
+    setPeriod(name);
+    setChosenAt(now);
+    setOpenedAt(now);
+    choose(null);
+  }
+
+  const picture = (
+    <>
+      {usage?.chart && <UsageChart chart={usage.chart} onChoose={choose} />}
+      {files && readings && <SpanChoice readings={readings} span={view.span} onChoose={choose} />}
+    </>
+  );
   return (
     <Page
       title="Plan usage"
-      lead={
-        <>
-          Your readings of the plan’s meters, and the tokens of your live runs and of Claude Code’s
-          session files. Those files are read when you ask, and around a live run.{' '}
-          <UsageSettingsLink />
-        </>
-      }
+      hint={files && !isBehind && `Session files read at ${formatLocal(files.read_at)}`}
       actions={
         <>
-          {hasTokens && (
+          {files && (
             <DeleteButton
               label="Erase what was read…"
               what="the counters from session files"
-              consequence="Readings and runs stay."
+              consequence="Readings and runs stay. This screen will ask before it reads the files again."
               remove={() => ask('eraseAudit', undefined)}
             />
           )}
@@ -85,46 +111,40 @@ export function PlanUsage(): JSX.Element {
             destination={null}
             opener={{ children: 'Record a reading…' }}
           />
-          <Button
-            look="primary"
-            disabled={useFlow(hasWorkInProgress)}
-            onClick={() => reading.perform(() => ask('readSessionFiles', period))}
-          >
-            Read session files
-          </Button>
+          {files && <Button onClick={() => setOpenedAt(Date.now())}>Read again</Button>}
+          {usage && !files && (
+            <Button
+              look="primary"
+              disabled={allowing.isBusy}
+              onClick={() => allowing.perform(() => ask('allowReading', undefined))}
+            >
+              Read session files
+            </Button>
+          )}
         </>
       }
     >
-      <Choice
-        legend="Period"
-        look="switch"
-        options={PERIODS}
-        value={name}
-        onChange={(days) => {
-          setPeriod({ name: days, period: spanOf(days) });
-          setChosen(null);
-        }}
-      />
-      <Pending data={usage} error={error ?? auditError ?? reading.error}>
-        Opening the readings…
-      </Pending>
-      {whole && !hasTokens && (
-        <p className="muted">
-          No requests have been read for this period. Of a session file, the console keeps the
-          counters and no text.
-        </p>
+      <div className="row apart">
+        <Choice
+          legend="Period"
+          look="switch"
+          options={PERIODS}
+          value={chosen ? null : period}
+          onChange={showPeriod}
+        />
+        <Pending data={!isBehind && usage} error={error ?? allowing.error}>
+          Reading…
+        </Pending>
+      </div>
+      {usage && !files && <Unread />}
+      {usage && !files && picture}
+      {usage && files && (
+        <div className="stack" aria-busy={isBehind}>
+          <Audited {...{ view, files, picture }} chart={usage.chart} onChoose={choose} />
+          {files.folders.length > 0 && <small>Read: {files.folders.join(', ')}</small>}
+        </div>
       )}
-      {view && hasTokens && <Notice>{describeTotals({ ...view.audit, since: null })}</Notice>}
-      {usage && whole && (hasTokens || usage.readings.length > 0) && (
-        <Plots {...{ usage, chosen }} timeline={whole.timeline} />
-      )}
-      {usage && hasTokens && (
-        <SpanChoice readings={usage.readings} {...{ period, span }} onChange={setChosen} />
-      )}
-      {view && hasTokens && (
-        <AuditResult key={`${span.from} ${span.to}`} {...{ view, span }} onChoose={setChosen} />
-      )}
-      {usage && <Readings readings={usage.readings} />}
+      {readings && <Readings readings={readings} />}
     </Page>
   );
 }

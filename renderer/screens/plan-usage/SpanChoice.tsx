@@ -1,57 +1,59 @@
 import type { JSX } from 'react';
-import type { Span } from '#shared/audit/audit.ts';
+import type { Span } from '#shared/audit/span.ts';
+import { formatLocal } from '#shared/base/time.ts';
 import { formatPercent } from '#shared/plan-usage/describe.ts';
 import type { StoredReading } from '#shared/plan-usage/reading.ts';
-import { formatLocal } from '#shared/base/time.ts';
 import { Field } from '../../components/fields.tsx';
 
 interface Props {
   readings: StoredReading[];
-  period: Span;
   span: Span;
-  onChange: (span: Span) => void;
+  onChoose: (span: Span) => void;
 }
 
-/** Narrows the audit to the time between two readings. */
-export function SpanChoice({ readings, period, span, onChange }: Props): JSX.Element {
-  const stops = readings
-    .filter(({ phase }) => phase !== 'during')
-    .map(({ taken_at, windows }): [number, string] => [
-      Date.parse(taken_at),
-      `${formatLocal(taken_at)} (${windows.map(({ used_percent }) => formatPercent(used_percent)).join(', ')})`,
-    ]);
-  const ends = [
-    ['from', 'From', 'The period’s start'],
-    ['to', 'To', 'Now'],
-  ] as const;
+function describe({ taken_at, windows }: StoredReading): string {
+  const percents = windows.map(({ used_percent }) => formatPercent(used_percent));
+  return `${formatLocal(taken_at)} (${percents.join(', ')})`;
+}
+
+/** Each stretch from one reading to the next, the latest first. Readings can be too close to drag between. */
+function stretchesOf(readings: StoredReading[]): (Span & { label: string })[] {
+  const stops = readings.filter(({ phase }) => phase !== 'during');
+  const stretches = [];
+  for (const [index, later] of stops.entries()) {
+    const earlier = stops[index - 1];
+    if (!earlier || earlier.taken_at === later.taken_at) continue;
+    const [from, to] = [Date.parse(earlier.taken_at), Date.parse(later.taken_at)];
+    stretches.push({ from, to, label: `${index}. ${describe(earlier)} to ${describe(later)}` });
+  }
+  return stretches.reverse();
+}
+
+export function SpanChoice({ readings, span, onChoose }: Props): JSX.Element | null {
+  const stretches = stretchesOf(readings);
+  if (stretches.length === 0) return null;
+  function choose(index: number): void {
+    const stretch = stretches[index];
+    if (stretch) onChoose({ from: stretch.from, to: stretch.to });
+  }
   return (
-    <div className="row even">
-      {ends.map(([end, label, outermost]) => {
-        const options = new Map([
-          [span[end], span[end] === period[end] ? outermost : formatLocal(span[end])],
-          [period[end], outermost],
-          ...stops,
-        ]);
-        return (
-          <Field key={end} label={label}>
-            {(link) => (
-              <select
-                {...link}
-                value={span[end]}
-                onChange={({ target }) => onChange({ ...span, [end]: Number(target.value) })}
-              >
-                {[...options]
-                  .filter(([time]) => (end === 'from' ? time < span.to : time > span.from))
-                  .map(([time, name]) => (
-                    <option key={time} value={time}>
-                      {name}
-                    </option>
-                  ))}
-              </select>
-            )}
-          </Field>
-        );
-      })}
-    </div>
+    <Field label="Between two readings">
+      {(link) => (
+        <select
+          {...link}
+          value={stretches.findIndex(({ from, to }) => from === span.from && to === span.to)}
+          onChange={({ target }) => choose(Number(target.value))}
+        >
+          <option value={-1} disabled>
+            Choose a stretch
+          </option>
+          {stretches.map(({ label }, index) => (
+            <option key={label} value={index}>
+              {label}
+            </option>
+          ))}
+        </select>
+      )}
+    </Field>
   );
 }

@@ -4,7 +4,9 @@ import { dirname, join } from 'node:path';
 import { z } from 'zod';
 import { tryJson } from '#shared/base/input.ts';
 import { ADAPTER_PACKAGE, SDK_PACKAGE } from '#shared/base/pin.ts';
-import type { ClientPackage } from '#shared/run/record.ts';
+import type { Route } from '#shared/cache/routes.ts';
+import type { ConversationRecord } from '#shared/run/record.ts';
+import type { Context } from '../../context/context.ts';
 import { isInside } from '../../platform/paths.ts';
 import { orUndefined } from '../../platform/primitives.ts';
 
@@ -12,6 +14,7 @@ const dependenciesSchema = z.record(z.string(), z.unknown()).catch({});
 const manifestSchema = z.object({
   name: z.string().max(214).optional(),
   version: z.string().max(60).optional(),
+  private: z.unknown().optional(),
   exports: z.unknown().optional(),
   bin: z.unknown().optional(),
   files: z.unknown().optional(),
@@ -21,34 +24,56 @@ const manifestSchema = z.object({
 });
 type Manifest = z.infer<typeof manifestSchema>;
 
-const WAYS_TO_CLAUDE = [ADAPTER_PACKAGE, SDK_PACKAGE];
+const PACKAGES: Partial<Record<Route, string>> = { acp: ADAPTER_PACKAGE, sdk: SDK_PACKAGE };
 
 function manifestIn(folder: string): Manifest | null {
   const text = orUndefined(() => readFileSync(join(folder, 'package.json'), 'utf8'));
   return text ? tryJson(manifestSchema, text.trim()) : null;
 }
 
-function reachesClaude({ dependencies, peerDependencies }: Manifest): boolean {
-  return WAYS_TO_CLAUDE.some((name) => name in dependencies || name in peerDependencies);
+/** The nearest one below the home folder. */
+function projectAt(folder: string, home: string): { folder: string; manifest: Manifest } | null {
+  if (isInside(home, folder)) return null;
+  const manifest = manifestIn(folder);
+  if (manifest) return { folder, manifest };
+  return dirname(folder) === folder ? null : projectAt(dirname(folder), home);
 }
 
-/** A scenario can be a small project around the client, which is then the dependency that reaches Claude. */
-function clientIn(folder: string, project: Manifest): Manifest {
+function takes(route: Route, { dependencies, peerDependencies }: Manifest): boolean {
+  const name = PACKAGES[route];
+  return name !== undefined && (name in dependencies || name in peerDependencies);
+}
+
+/** A scenario can be a small project around the client, which is then its one dependency on that route. */
+function clientAmong(project: Manifest, libraries: Manifest[], route: Route): Manifest {
+  const [only, ...others] = libraries;
   const isPublished = project.exports ?? project.bin ?? project.files;
-  if (isPublished) return project;
-  const dependency = Object.keys({ ...project.dependencies, ...project.devDependencies })
-    .filter((name) => !WAYS_TO_CLAUDE.includes(name))
-    .map((name) => manifestIn(join(folder, 'node_modules', name)))
-    .find((one) => one && reachesClaude(one));
-  return dependency ?? project;
+  // A project installs the adapter for its library, but the SDK only to call it itself.
+  const callsSdk = route === 'sdk' && takes(route, project);
+  return only && others.length === 0 && !isPublished && !callsSdk ? only : project;
 }
 
-/** That of the nearest project below the home folder. */
-export function clientPackageAt(folder: string, home: string): ClientPackage | undefined {
-  if (isInside(home, folder)) return undefined;
-  const project = manifestIn(folder);
-  if (!project)
-    return dirname(folder) === folder ? undefined : clientPackageAt(dirname(folder), home);
-  const { name, version = null } = clientIn(folder, project);
-  return name === undefined ? undefined : { name, version };
+export function clientPackageAt(
+  cwd: string,
+  route: Route,
+  { home, scrubber }: Context,
+): Pick<ConversationRecord, 'client_package' | 'needs_override'> {
+  const project = projectAt(cwd, home);
+  if (!project) return {};
+  const { folder, manifest } = project;
+  const libraries = Object.keys({ ...manifest.dependencies, ...manifest.devDependencies })
+    .filter((name) => name !== ADAPTER_PACKAGE)
+    .map((name) => manifestIn(join(folder, 'node_modules', name)))
+    .filter((one) => one !== null)
+    .filter((one) => takes(route, one));
+  const client = clientAmong(manifest, libraries, route);
+  const { name, version } = client;
+  const needs_override = libraries.length > 0;
+  // A report can be pasted in public, and such a project may have nothing to do with the client.
+  if (name === undefined || (client.private && !takes(route, client))) return { needs_override };
+  const client_package = {
+    name: scrubber.scrub(name),
+    version: version ? scrubber.scrub(version) : null,
+  };
+  return { client_package, needs_override };
 }

@@ -19,6 +19,9 @@ export function givenPromptsIn({ scratch }: Stage): string {
   return join(scratch.root, 'given-prompts');
 }
 
+/** The ending of a file there which says that the process is the `claude` on PATH. */
+export const FROM_PATH = '.from-path';
+
 /** Early releases of the SDK hold Claude Code as a script. Later ones depend on a package for each system. */
 function claudeCodeOf(sdk: string): string[] | undefined {
   const script = join(sdk, 'cli.js');
@@ -27,9 +30,15 @@ function claudeCodeOf(sdk: string): string[] | undefined {
   return orUndefined(() => [createRequire(script).resolve(name)]);
 }
 
-/** It becomes Claude Code, and so has the same process id. */
-function claudeScript(command: string[], prompts: string): string {
+/**
+ * It becomes Claude Code, and so has the same process id. It takes its own folder off PATH, or a
+ * wrapper that starts the next `claude` there would start it again.
+ */
+function claudeScript(command: string[], prompts: string, folder: string): string {
   return `#!/bin/sh
+PATH=$(set -f; IFS=:; for one in $PATH; do [ "$one" = ${shellWord(folder)} ] || printf '%s:' "$one"; done)
+PATH=\${PATH%:}
+: > ${shellWord(prompts)}/$$${FROM_PATH}
 note() { printf '%s\\n' "$1" >> ${shellWord(prompts)}/$$; }
 flag=
 for word do
@@ -63,6 +72,8 @@ export function prepareDirectUse(stage: Stage, folder: string, use: DirectUse): 
     mkdirSync(prompts);
     writeFileSync(join(folder, 'sdk-orders.json'), JSON.stringify(orders));
     if (command)
-      writeFileSync(join(folder, 'claude'), claudeScript(command, prompts), { mode: 0o700 });
+      writeFileSync(join(folder, 'claude'), claudeScript(command, prompts, folder), {
+        mode: 0o700,
+      });
   });
 }

@@ -1,5 +1,5 @@
 // Finds out which Claude Code sent each request of a rehearsal, with or without an adapter.
-import { readFileSync, readdirSync } from 'node:fs';
+import { existsSync, readFileSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { tryJson } from '#shared/base/input.ts';
@@ -9,7 +9,7 @@ import type { Stage } from '../../launch/stage.ts';
 import { orUndefined } from '../../platform/primitives.ts';
 import type { Exchange } from '../../simulator/messages.ts';
 import type { Observer } from '../../simulator/server.ts';
-import { givenPromptsIn } from './direct-use.ts';
+import { FROM_PATH, givenPromptsIn } from './direct-use.ts';
 import { Stress } from './stress.ts';
 
 /** Each Claude Code keeps one of these in its folder while it runs. */
@@ -38,9 +38,12 @@ export class WatchObserver implements Observer {
 
   senderOf({ session, blocks }: Exchange): Sender {
     const sender = this.#registrationOf(session);
+    const notes = sender && join(this.#givenPrompts, String(sender.pid));
     return {
+      // An SDK that is given that Claude Code gains nothing from its own upgrade.
+      entry_point: notes && existsSync(notes + FROM_PATH) ? 'sdk-cli' : undefined,
       process: sender && `${sender.pid} ${sender.startedAt}`,
-      system_prompt: sender && textOf(join(this.#givenPrompts, String(sender.pid))),
+      system_prompt: notes && textOf(notes),
       surroundings: this.#stress?.surroundingsOf(blocks, sender?.cwd),
     };
   }

@@ -107,6 +107,20 @@ test('a client that drops thinking from its history is told so beside its other 
   expect(grid).toMatchObject({ thinking: 'lost', tool_call: 'survived', git_status: 'lost' });
 });
 
+test('an event that another miss hid is not said to be survived', async ({ operator }) => {
+  await makeProject(operator);
+  const { grid } = await stressed(
+    operator,
+    client({ options: [EVERYDAY, { ...EVERYDAY, model: 'claude-sonnet-5' }] }),
+  );
+  expect(grid).toMatchObject({
+    restart: 'lost',
+    git_status: 'not_reached',
+    claude_md: 'not_reached',
+    new_day: 'not_reached',
+  });
+});
+
 test('the file in the working tree is gone after the console is killed', async ({ operator }) => {
   await makeProject(operator);
   const added = () =>

@@ -3,8 +3,9 @@ import { addAbortListener } from 'node:events';
 import { z } from 'zod';
 import { Stop, throwIfFault } from '#shared/messages/fault.ts';
 import { InputError, parseInput } from '#shared/base/input.ts';
+import { audienceOf } from '#shared/report/audience.ts';
 import type { Report } from '#shared/report/schema.ts';
-import type { ClientPackage, ConversationRecord } from '#shared/run/record.ts';
+import type { ConversationRecord } from '#shared/run/record.ts';
 import { callsTools, type ScriptedReply } from '#shared/run/replies.ts';
 import { parseRuntimeEnv, reportedVariables } from '#shared/run/runtime-env.ts';
 import {
@@ -92,22 +93,15 @@ async function prepare(
   else if (mode === 'live') await adapters.checkAccount();
 }
 
-function scrubbedPackage(
-  { home, scrubber }: Context,
-  { cwd }: ClientCommand,
-): ClientPackage | undefined {
-  const found = clientPackageAt(cwd, home);
-  return (
-    found && {
-      name: scrubber.scrub(found.name),
-      version: found.version && scrubber.scrub(found.version),
-    }
-  );
-}
-
-function noteEnd(recorder: Recorder, replies: ScriptedReply[]): void {
+function noteEnd(
+  context: Context,
+  { recorder, client }: WatchSetup,
+  replies: ScriptedReply[],
+): void {
   const { set_aside } = recorder.record;
+  const { route } = audienceOf(recorder.record, recorder.ledger);
   recorder.noteChecks({
+    ...(client && clientPackageAt(client.cwd, route, context)),
     // A watched session reads the operator's models and cache switches, as it does every day.
     set_aside: set_aside.filter((name) => isPayerVariable(name) || name === 'apiKeyHelper'),
   });
@@ -154,7 +148,6 @@ export async function watch(
     kind: 'watch',
     options,
     notices: warningsFor(options, input),
-    client_package: input.client && scrubbedPackage(context, input.client),
     command_name: input.client && scrubber.scrub(clientName(input.client, home)),
   };
   const recorder = new Recorder(context, record, 'third_party', {
@@ -192,7 +185,7 @@ export async function watch(
       try {
         await recorder.whileGuarding(() => relayUntilDone(adapters, setup));
       } finally {
-        noteEnd(recorder, replies);
+        noteEnd(context, setup, replies);
       }
     });
   });

@@ -9,6 +9,7 @@ import { copyName, inEachCopy } from '../copies.ts';
 import { migrateFromFormat1 } from './from-format-1.ts';
 import { migrateFromFormat2 } from './from-format-2.ts';
 import { migrateFromFormat3 } from './from-format-3/from-format-3.ts';
+import { migrateFromFormat4 } from './from-format-4.ts';
 import { removeIdentifiers } from './remove-identifiers.ts';
 import { makePrivate } from '../sqlite.ts';
 
@@ -17,6 +18,7 @@ const MIGRATIONS = new Map([
   [1, migrateFromFormat1],
   [2, migrateFromFormat2],
   [3, migrateFromFormat3],
+  [4, migrateFromFormat4],
 ]);
 
 /** One transaction, so that a kill at any point leaves the old store or the new one, whole. */

@@ -20,6 +20,8 @@ const IDENTIFIERS = [
   },
 ];
 
+const LAST_FORMAT_WITH_THEM = 3;
+
 const COLUMNS = [
   ['runs', 'summary'],
   ['runs', 'record'],
@@ -62,6 +64,8 @@ function scrubCommands(sqlite: DatabaseSync): void {
 }
 
 export function removeIdentifiers(sqlite: DatabaseSync): void {
+  if (Number(sqlite.prepare('PRAGMA user_version').get()?.user_version) > LAST_FORMAT_WITH_THEM)
+    return;
   scrubCommands(sqlite);
   for (const [table, column] of COLUMNS)
     if (hasTable(sqlite, table)) scrubColumn(sqlite, table, column);

@@ -73,6 +73,8 @@ test('what an audit read from files that are gone is whole, until it is erased',
 
   const { totals, findings, sessions } = await json(operator, 'audit', '--since=all');
   expect(totals).toEqual({
+    cost_usd: 0.123115,
+    unpriced_requests: 0,
     requests: 4,
     incomplete: 1,
     ...usage(8, 19_500, 1000, 28),
