@@ -37,17 +37,18 @@ test('a week leads to a day, a session and a miss, with the same figures at each
 
   await desktop.menu('plan-usage');
   await desktop.sees(/They have not been read/);
-  await desktop.tick('Day');
+  await desktop.choose('Day');
   await desktop.click('Read session files');
-  await desktop.sees(/^8 requests since/);
+  await desktop.sees(/^8 requests from/);
   // The week needs files that the day did not, and reads them unasked.
-  await desktop.tick('Week');
-  await desktop.sees(/^12 requests since/);
+  await desktop.choose('Week');
+  await desktop.sees(/^12 requests from/);
   await desktop.sees(/^Session files read at/);
 
   await desktop.unfold('By day');
   const day = formatLocal(midnight).slice(0, 10);
   const dayRow = page.getByRole('row').filter({ hasText: day }).first();
+  await dayRow.waitFor();
   const [, cost, requests, , written, , , lost] = await cellsOf(dayRow);
   expect([requests, written, lost]).toEqual(['2', '90,000', '70,000']);
   await dayRow.getByRole('button').click();
@@ -60,11 +61,12 @@ test('a week leads to a day, a session and a miss, with the same figures at each
   await expect(preview).toContainText(
     new RegExp(`\\${cost} at API list price[^]*${span}[^]*again for 70,000`),
   );
-  await desktop.tick('HTML, with the chart');
+  await desktop.choose('HTML, with the chart');
   await expect(preview).toContainText(/<svg[^]*Cost at list price/);
 
   await desktop.unfold('By session');
   const sessionRow = page.getByRole('table', { name: 'By session' }).getByRole('row').nth(1);
+  await sessionRow.waitFor();
   expect((await cellsOf(sessionRow)).slice(1)).toEqual((await cellsOf(dayRow)).slice(1));
   await sessionRow.getByRole('button').click();
   const session = page.locator('.session');
@@ -115,11 +117,11 @@ test('a span between two readings is chosen by dragging, by keys or from a list'
 
   async function expectTheStretch() {
     await desktop.sees(/^100 requests from/);
-    await desktop.tick('Week');
-    await desktop.sees(/^105 requests since/);
+    await desktop.choose('Week');
+    await desktop.sees(/^105 requests from/);
   }
 
-  await desktop.sees(/^105 requests since/);
+  await desktop.sees(/^105 requests from/);
   await chart.scrollIntoViewIfNeeded();
   const markers = chart.locator(':scope > path');
   await markers.nth(1).hover();

@@ -25,6 +25,8 @@ import { auditBreakdowns, otherModels, sessionName, type TableOptions } from './
 import { describeCause, describeCost } from './describe-findings.ts';
 
 export interface AuditOptions extends TableOptions {
+  /** When the files were read, which is where a span with no end of its own stops. */
+  readAt: number;
   chart?: Chart | null;
 }
 
@@ -51,10 +53,10 @@ export function describeTotals({ totals }: Pick<Summary, 'totals'>): string {
     .join(' ');
 }
 
-function describeSpan({ since, until }: Audit): string {
-  if (since && until) return `from ${formatLocal(since)} until ${formatLocal(until)}`;
-  if (since) return `since ${formatLocal(since)}`;
-  return until ? `before ${formatLocal(until)}` : 'of any date';
+function describeSpan({ since, until }: Audit, readAt: number): string {
+  const end = formatLocal(Math.min(readAt, until ? Date.parse(until) : Infinity));
+  if (since) return `from ${formatLocal(since)} until ${end}`;
+  return until ? `before ${end}` : 'of any date';
 }
 
 /** Claude Code deletes its old session files, so an empty stretch before the oldest may have had use. */
@@ -65,9 +67,9 @@ function describeCoverage({ since, known_from }: Audit): string[] {
   ];
 }
 
-function answer(audit: Audit): Block {
+function answer(audit: Audit, readAt: number): Block {
   const { requests, cost_usd, unpriced_requests } = audit.totals;
-  const span = describeSpan(audit);
+  const span = describeSpan(audit, readAt);
   const coverage = describeCoverage(audit);
   if (requests === 0)
     return verdict({
@@ -162,10 +164,10 @@ function auditFinding(finding: AuditFinding, audit: Audit, options: AuditOptions
   };
 }
 
-export function auditDocument(audit: Audit, options: AuditOptions = {}): Document {
+export function auditDocument(audit: Audit, options: AuditOptions): Document {
   const hasRequests = audit.totals.requests > 0;
   return documentOf('ACP Qualify audit', [
-    answer(audit),
+    answer(audit, options.readAt),
     splitFigures(audit),
     savingsSection(audit),
     options.chart && { kind: 'chart', chart: options.chart },

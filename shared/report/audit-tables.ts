@@ -85,7 +85,7 @@ function sessionTable(
   return tallyTable('session', dearestFirst(sessions), pages * LISTED.others, (one) => {
     const { session, subagent_requests } = one;
     const subagents =
-      subagent_requests > 0 ? ` (${plural(subagent_requests, 'subagent request')})` : '';
+      subagent_requests > 0 ? ` (${formatCount(subagent_requests)} by subagents)` : '';
     return linkCell(sessionName(one, projectNames) + subagents, { to: 'session', id: session });
   });
 }

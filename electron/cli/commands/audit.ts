@@ -31,14 +31,18 @@ async function writeExport(
   const { chartOf } = await import('#engine/history/audit-picture.ts');
   const format = /\.html?$/i.test(path) ? 'html' : 'md';
   const chart = format === 'html' ? chartOf(context, query, audited.survey, audited) : null;
-  await writeText(path, exportAudit(audited.audit, format, chart), 'The audit');
+  await writeText(
+    path,
+    exportAudit(audited.audit, format, { readAt: audited.survey.read_at, chart }),
+    'The audit',
+  );
 }
 
 function auditText(
-  { audit, projectNames, survey: { folders } }: Audited,
+  { audit, projectNames, survey: { folders, read_at } }: Audited,
   hasTables = false,
 ): string {
-  const { blocks } = auditDocument(audit, { projectNames });
+  const { blocks } = auditDocument(audit, { projectNames, readAt: read_at });
   return terminalText([
     ...blocks.filter((block) => hasTables || !isFold(block)),
     folders.length > 0 && aside(`Read: ${folders.join(', ')}`),

@@ -74,7 +74,7 @@ test('it sums the last seven days, with the worst session first and a pause apar
   const exported = JSON.stringify(result) + readFileSync(join(operator.home, 'audit.md'), 'utf8');
   expect(exported).not.toContain('pantry');
   expect((await operator.cli(['audit', '--tables'])).stdout).toMatch(
-    /^pantry, \d{4}-.*\(1 subagent request\) +\$\S+ +3 \(1 incomplete\)/m,
+    /^pantry, \d{4}-.*\(1 by subagents\) +\$\S+ +3 \(1 incomplete\)/m,
   );
   const stored = operator.stored();
   expect([

@@ -40,7 +40,7 @@ export function exportHandlers(engine: WindowEngine): Pick<Handlers, Names> {
       case 'audit': {
         const { files, chart } = await planUsageOf(engine, document);
         if (!files) throw new InputError('The session files have not been read.');
-        return exportAudit(files.audit, document.format, chart);
+        return exportAudit(files.audit, document.format, { readAt: files.read_at, chart });
       }
       case 'agents':
         return exportAgents((await engine.queries.agents()).map(agentReport), document.format);

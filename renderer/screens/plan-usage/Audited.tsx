@@ -53,7 +53,9 @@ export function Audited({ view, chart, files, picture, onChoose }: Props): JSX.E
       {/* It is only hidden, so that the way back finds its tables as they were. */}
       <div className="stack folds" hidden={session !== undefined}>
         <Document
-          blocks={auditDocument(audit, { projectNames, pages, chart }).blocks}
+          blocks={
+            auditDocument(audit, { projectNames, pages, chart, readAt: files.read_at }).blocks
+          }
           views={{ chart: picture }}
           onOpen={open}
           onMore={() => setPages(pages + 1)}

@@ -94,7 +94,6 @@ export function PlanUsage(): JSX.Element {
   return (
     <Page
       title="Plan usage"
-      hint={files && !isBehind && `Session files read at ${formatLocal(files.read_at)}`}
       actions={
         <>
           {files && (
@@ -132,6 +131,7 @@ export function PlanUsage(): JSX.Element {
           value={chosen ? null : period}
           onChange={showPeriod}
         />
+        {files && !isBehind && <small>Session files read at {formatLocal(files.read_at)}</small>}
         <Pending data={!isBehind && usage} error={error ?? allowing.error}>
           Reading…
         </Pending>

@@ -17,8 +17,7 @@ import type { Shape } from '#shared/document/shapes.ts';
 const NEAR_PIXELS = 4;
 const TOOLTIP_GAP = 12;
 const HELP_ID = 'chart-help';
-const HELP =
-  'Drag over the chart to choose a span. With the keyboard: arrows to move, Shift to extend, Enter to choose.';
+const HELP = 'Drag to choose a span. Keys: arrows move, Shift extends, Enter chooses.';
 
 /** The window has tooltips of its own, so the titles are left out. */
 function elementOf({ tag, attributes, text, children }: Shape, key: number): JSX.Element | null {
