@@ -16,7 +16,7 @@ import type { JobControl } from '#engine/context/control.ts';
 import { runJob } from '#engine/jobs/job.ts';
 import type { Environment } from '#engine/platform/system.ts';
 import { readingsIn } from '#engine/history/audit-picture.ts';
-import { auditedSession } from '#engine/history/audits.ts';
+import { auditedSession } from '#engine/history/audited-session.ts';
 import { declare } from '#engine/sources/probe/descriptors.ts';
 import type { RunQuery } from '#engine/store/runs.ts';
 import type { Agent } from '#shared/agents/probe.ts';

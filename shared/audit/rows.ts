@@ -53,7 +53,7 @@ export interface RequestRow extends Tokens, Gaps, Prices {
   copy: number;
 }
 
-export const ROW_FIELDS = [
+const PLAIN_FIELDS = [
   'message',
   'session',
   'client',
@@ -62,17 +62,27 @@ export const ROW_FIELDS = [
   'model',
   ...SUMMED,
   ...GAPS,
-  ...PRICES,
   'outcome',
   'findings',
   'copy',
 ] as const satisfies (keyof RequestRow)[];
 
+export const ROW_FIELDS = [...PLAIN_FIELDS, ...PRICES];
+
 /** A row's values, in the order of its fields. */
 export type Cells = RequestRow[keyof RequestRow][];
 
+/** A cell holds a price in billionths of a dollar. Whole numbers are shorter to store, and sum exactly. */
+export const PRICE_UNITS = 1e9;
+
+function inUnits(usd: number | null): number | null {
+  return usd && Math.round(usd * PRICE_UNITS);
+}
+
 export function cellsOf(row: RequestRow): Cells {
-  return ROW_FIELDS.map((field) => row[field]);
+  const cells: Cells = PLAIN_FIELDS.map((field) => row[field]);
+  for (const field of PRICES) cells.push(inUnits(row[field]));
+  return cells;
 }
 
 /** As text, rows pass between threads faster, and take less memory while they wait to be saved. */

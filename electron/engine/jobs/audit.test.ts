@@ -9,7 +9,8 @@ import { ALL_TIME } from '#shared/audit/span.ts';
 import { exportReport } from '#shared/report/export.ts';
 import { DAY, HOUR } from '#shared/base/time.ts';
 import { saveReading } from '../history/history.ts';
-import { auditOfStored, auditedSession } from '../history/audits.ts';
+import { auditedSession } from '../history/audited-session.ts';
+import { auditOfStored } from '../history/audits.ts';
 
 const session = (ago, common) =>
   new SessionFile(Date.now() - ago, {

@@ -75,11 +75,12 @@ function changedAmong(
   paths: string[],
   since: number,
   omissions: Omissions,
-): { changed: ChangedFile[]; oldest: number | null } {
+): { changed: ChangedFile[]; keys: string[]; oldest: number | null } {
   const known = store.sessionFiles.states();
   // The console's own sessions are counted by their runs, and their files will be removed.
   const ownLabels = store.resources.labels();
   const changed: ChangedFile[] = [];
+  const keys: string[] = [];
   let oldest: number | null = null;
   for (const path of paths) {
     if (ownLabels.some((label) => path.includes(label))) continue;
@@ -92,10 +93,12 @@ function changedAmong(
       continue;
     }
     const state = `${stats.size} ${stats.mtimeMs} ${RULES_VERSION}`;
-    const earlier = known.get(digest(path));
+    const key = digest(path);
+    keys.push(key);
+    const earlier = known.get(key);
     if (earlier?.state !== state) changed.push({ path, size: stats.size, state, id: earlier?.id });
   }
-  return { changed, oldest };
+  return { changed, keys, oldest };
 }
 
 function* batchesOf(files: ChangedFile[]): Generator<ChangedFile[]> {
@@ -196,7 +199,7 @@ export async function readChangedFiles(
   const paths = found
     .filter(({ path, isInFolder }) => !isInFolder || path.endsWith('.jsonl'))
     .map(({ path }) => path);
-  const { changed, oldest } = changedAmong(context, paths, query.span.from, omissions);
+  const { changed, keys, oldest } = changedAmong(context, paths, query.span.from, omissions);
   if (changed.length > 0) await readAndSave(context, changed, omissions, control);
   const strays = omissions.describeStrays();
   if (strays) control.onProgress?.({ warning: strays });
@@ -206,7 +209,7 @@ export async function readChangedFiles(
   return {
     read_at,
     folders: existing,
-    coverage: isOwn ? { files: store.sessionFiles.idsOf(paths.map(digest)), oldest } : undefined,
+    coverage: isOwn ? { files: store.sessionFiles.idsOf(keys), oldest } : undefined,
     hasUnread: omissions.hasUnread,
     warnings: [
       ...omissions.warnings(),

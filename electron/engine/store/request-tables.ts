@@ -49,11 +49,11 @@ export const REQUEST_TABLES = `
     turn_totals INTEGER NOT NULL,
     findings TEXT,
     copy INTEGER NOT NULL,
-    cost_usd REAL,
-    read_usd REAL,
-    output_usd REAL,
-    long_context_usd REAL,
-    dearer_writes_usd REAL
+    cost_usd INTEGER,
+    read_usd INTEGER,
+    output_usd INTEGER,
+    long_context_usd INTEGER,
+    dearer_writes_usd INTEGER
   );
   CREATE INDEX IF NOT EXISTS requests_by_run ON requests (run) WHERE run IS NOT NULL;
   CREATE INDEX IF NOT EXISTS requests_by_group ON requests (${requestGroup(QUARTER)});

@@ -5,11 +5,13 @@ import type { Span } from '#shared/audit/span.ts';
 import {
   CLIENT_KINDS,
   PRICES,
+  PRICE_UNITS,
   ROW_FIELDS,
   cellsOf,
   rowsOf,
   type Cells,
   type DatedPart,
+  type Prices,
   type RequestRow,
 } from '#shared/audit/rows.ts';
 import { SUMMED } from '#shared/audit/tally.ts';
@@ -31,11 +33,16 @@ export interface Scope {
   span: Span;
 }
 
-export type UsedRequest = RequestRow & { run: string | null; file: number | null };
+export type UsedRequest = Omit<RequestRow, keyof Prices> & {
+  run: string | null;
+  file: number | null;
+};
 
-/** Takes the run, the file, whether the request is use of the plan, and its cells. */
-const INSERT = `INSERT INTO requests (rules, run, file, is_use, ${ROW_FIELDS.join(', ')})
-  VALUES ('${RULES_VERSION}', ?, ?, ?, ${ROW_FIELDS.map(() => '?').join(', ')})`;
+/** It takes a row's cells, after any parameters that `owner` has for the run, the file and `is_use`. */
+function insertion(owner: string): string {
+  return `INSERT INTO requests (rules, run, file, is_use, ${ROW_FIELDS.join(', ')})
+    VALUES ('${RULES_VERSION}', ${owner}, ${ROW_FIELDS.map(() => '?').join(', ')})`;
+}
 
 /** Where a session file has a live run's message too, the file's row counts, as it knows the project. */
 const AFTER_ANY_FILE = Number.MAX_SAFE_INTEGER;
@@ -65,6 +72,7 @@ const USED = `
       ))
   )`;
 
+/** Most rows have no gap, and skipping one is quicker than adding its 0. */
 function groupsBy(grain: number): string {
   return `
   SELECT coalesce(project, '') AS project, coalesce(project_name, '${CLIENT_KINDS.console}') AS project_name, sums.*
@@ -72,7 +80,9 @@ function groupsBy(grain: number): string {
     SELECT file, session, model, client, min(at) AS at, count(*) AS requests,
       sum(${COUNTERS.join(' + ')} IS NULL) AS incomplete, count(*) - count(cost_usd) AS unpriced_requests,
       sum(purpose = 'subagent') AS subagent_requests, group_concat(findings) AS findings,
-      ${[...SUMMED, ...GAPS, ...PRICES].map((field) => `sum(${field}) AS ${field}`).join(', ')}
+      ${SUMMED.map((field) => `sum(${field}) AS ${field}`).join(', ')},
+      ${GAPS.map((field) => `total(${field}) FILTER (WHERE ${field} > 0) AS ${field}`).join(', ')},
+      ${PRICES.map((field) => `sum(${field}) / ${PRICE_UNITS}.0 AS ${field}`).join(', ')}
     FROM used GROUP BY ${requestGroup(grain)}
   ) AS sums LEFT JOIN session_files ON session_files.id = file
   ORDER BY at, session`;
@@ -103,20 +113,17 @@ export class Requests {
         row.findings = null;
       row.client = 'console';
       row.copy = AFTER_ANY_FILE;
-      return [run.id, null, isUseOfPlan(run, row) ? 1 : 0, ...cellsOf(row)];
+      return [run.id, isUseOfPlan(run, row) ? 1 : 0, ...cellsOf(row)];
     });
     this.#database.write('DELETE FROM requests WHERE run = ?', run.id);
-    this.#database.writeEach(INSERT, lists);
+    this.#database.writeEach(insertion('?, NULL, ?'), lists);
     this.#database.write('UPDATE runs SET rules = ? WHERE id = ?', RULES_VERSION, run.id);
   }
 
   replaceOfFile(file: number, packed: string): void {
     const rows = JSON.parse(packed) as Cells[];
     this.#database.write('DELETE FROM requests WHERE file = ?', file);
-    this.#database.writeEach(
-      INSERT,
-      rows.map((row) => [null, file, 1, ...row]),
-    );
+    this.#database.writeEach(insertion(`NULL, ${file}, 1`), rows);
   }
 
   /** Oldest first. No group is longer than `grain`, in milliseconds. */
