@@ -15,7 +15,7 @@ export function metersAlone(context: Context, span: Span): PlanUsage {
 }
 
 export class UsageQueries {
-  #latest: { from: number; survey: FileSurvey } | undefined;
+  #latest: { from: number; files: number; survey: FileSurvey } | undefined;
   /** One reading follows another, as two at once would read the same files. */
   #reading: Promise<unknown> = Promise.resolve();
 
@@ -29,7 +29,8 @@ export class UsageQueries {
     const query = { paths: [], span };
     const view = auditOfStored(context, query, survey);
     const { audit, projectNames, sessionKeys } = view;
-    const { read_at, folders } = survey;
+    const { read_at } = survey;
+    const folders = survey.folders.map(({ shown }) => shown);
     return {
       chart: chartOf(context, query, survey, view),
       files: { audit, projectNames, sessionKeys, read_at, folders },
@@ -42,13 +43,19 @@ export class UsageQueries {
     store.sessionFiles.erase();
   }
 
+  /** The files are not read for each view, or a row's figures could differ from those that it opens. */
   async #survey(context: Context, span: Span, openedAt: number): Promise<FileSurvey> {
+    const { sessionFiles } = context.store;
     const latest = this.#latest;
-    if (latest && latest.from <= span.from && latest.survey.read_at >= openedAt)
-      return latest.survey;
+    if (latest && latest.from <= span.from && latest.survey.read_at >= openedAt) {
+      const hasNewReading =
+        readingsIn(context, { from: latest.survey.read_at, to: Date.now() }).length > 0;
+      // The command line can have erased what was read.
+      if (!hasNewReading && sessionFiles.count() >= latest.files) return latest.survey;
+    }
     const { signal } = new AbortController();
     const survey = await readChangedFiles(context, { paths: [], span }, { signal });
-    this.#latest = { from: span.from, survey };
+    this.#latest = { from: span.from, files: sessionFiles.count(), survey };
     return survey;
   }
 }

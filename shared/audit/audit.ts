@@ -25,7 +25,7 @@ export interface Audit extends Summary {
   since: string | null;
   /** The end of the span, which is not part of it. Null if it has none. */
   until: string | null;
-  /** No session file on this machine reaches further back. Null if a path was given, or none exists. */
+  /** This machine's session files reach back to about then. Null if a path was given, or none exists. */
   known_from: string | null;
   split: Split;
   savings: Saving[];
@@ -45,14 +45,6 @@ export interface AuditView {
   timeline: (Pick<Tally, 'requests' | 'unpriced_requests'> & { at: number; split: Split })[];
 }
 
-/** How far back the files on disk reach. */
-export interface Coverage {
-  /** Their numbers in the store. */
-  files: Set<number>;
-  /** The earliest time at which one was last changed. Null if there is none. */
-  oldest: number | null;
-}
-
 /** Every UTC offset is a multiple of 15 minutes, so a quarter never spans two local days. */
 export const QUARTER = HOUR / 4;
 
@@ -67,8 +59,6 @@ export interface RequestGroup
   project: string;
   project_name: string;
   subagent_requests: number;
-  /** Null for a run's. */
-  file: number | null;
   parts: DatedPart[];
 }
 
@@ -90,13 +80,11 @@ export class Auditor {
   readonly #sessions = new Map<string, SessionTally>();
   readonly #projectNames: Record<string, string> = {};
   readonly #span: Span;
-  readonly #onDisk: Set<number> | undefined;
-  #knownFrom: number | null;
+  readonly #knownFrom: number | null;
 
-  constructor(span: Span, coverage?: Coverage) {
+  constructor(span: Span, knownFrom: number | null = null) {
     this.#span = span;
-    this.#onDisk = coverage?.files;
-    this.#knownFrom = coverage?.oldest ?? null;
+    this.#knownFrom = knownFrom;
   }
 
   add(group: RequestGroup): void {
@@ -131,10 +119,13 @@ export class Auditor {
       tallyIn(this.#days, day, () => ({ day })),
     ];
     for (const tally of tallies) addTo(tally, group);
-    for (const part of group.parts) this.#findings.add(part, session.session, client);
+    this.#findings.add(group, session.session);
     this.#addPrices(group);
-    if (at !== null && group.file !== null && this.#onDisk?.has(group.file))
-      this.#knownFrom = Math.min(this.#knownFrom ?? at, at);
+  }
+
+  /** What came after the span is in none of its figures, but shows whether a finding has stopped. */
+  addLater(group: RequestGroup): void {
+    if (!isOtherVendors(group.model)) this.#findings.add(group, null);
   }
 
   #addPrices(group: RequestGroup): void {
@@ -158,8 +149,7 @@ export class Auditor {
     const worst = <T extends Tally>(tallies: Map<string, T>): T[] =>
       Array.from(tallies.values(), rounded).sort(worstFirst);
     const { from, to } = this.#span;
-    const sessions = worst(this.#sessions);
-    const findings = withReplay(this.#findings.among(sessions), this.#replay);
+    const findings = withReplay(this.#findings.list(), this.#replay);
     return {
       audit: {
         since: from > 0 ? new Date(from).toISOString() : null,
@@ -174,7 +164,7 @@ export class Auditor {
         models: worst(this.#models),
         other_models: worst(this.#otherModels),
         clients: worst(this.#clients),
-        sessions,
+        sessions: worst(this.#sessions),
         warnings: toNotices([...this.#gapWarnings(), ...warnings]),
       },
       projectNames: this.#projectNames,
@@ -207,7 +197,6 @@ export function summaryOf(judged: JudgedRequest[]): Summary & Pick<Audit, 'warni
       project: '',
       project_name: '',
       unpriced_requests: row.cost_usd === null ? 1 : 0,
-      file: null,
       parts: [],
     };
     // Copying each row would take longer than summing it.

@@ -1,77 +1,110 @@
 // An audit's findings, each with its history: when it last happened, where, and whether it has stopped.
+import { unique } from '../base/collections.ts';
 import { addPart, keyOf, newFinding, type Finding } from '../cache/findings.ts';
 import type { CauseName } from '../cache/causes.ts';
 import type { WasteName } from '../cache/wastes.ts';
-import type { ClientKind, DatedPart } from './rows.ts';
-import type { SessionTally } from './schema.ts';
+import type { ClientKind, DatedPart, RequestRow } from './rows.ts';
 
-/** If so many were to be expected and none came, chance is an unlikely reason (under 5%). */
-const EXPECTED_TO_HAVE_STOPPED = 3;
+const UNLIKELY = 0.05;
 
 export interface AuditFinding extends Omit<Finding, 'requests' | 'projected' | 'recurrence'> {
   /** Tells it from the other findings of its kind and cause. */
   name: CauseName | WasteName;
   request_count: number;
+  /** This can be after the span's end. */
   last_at: string | null;
   /** Of Claude Code, the last time that it happened. */
   last_version: string | null;
-  /** By their aliases, the latest first. */
+  /** Those of the span, by their aliases, the latest first. */
   sessions: string[];
   clients: ClientKind[];
-  /** How many of the span's sessions began after that. */
+  /** How many sessions that could have had it began after `last_at`. */
   sessions_since: number;
   has_stopped: boolean;
 }
 
-interface Occurrence {
-  part: DatedPart;
-  session: string;
-  client: ClientKind;
+type Group = Pick<RequestRow, 'at' | 'session' | 'client' | 'lost_tokens'> & { parts: DatedPart[] };
+
+interface Session {
+  startedAt: number;
+  isJudged: boolean;
 }
 
-function findingOf(
+interface Occurrence {
+  part: DatedPart;
+  session: Session;
+  client: ClientKind;
+  /** Null after the span's end, where it is history and in no figure. */
+  alias: string | null;
+}
+
+/** How likely it is that all the sessions that had it are among the earlier ones by chance alone. */
+function chanceOfNoneLater(affected: number, later: number, all: number): number {
+  let chance = 1;
+  for (let drawn = 0; drawn < affected; drawn += 1) chance *= (all - later - drawn) / (all - drawn);
+  return chance;
+}
+
+/** Its requests come in bursts, so it is the sessions that count as chances for it to happen. */
+function historyOf(
   occurrences: Occurrence[],
   last: DatedPart,
-  sessions: SessionTally[],
-): AuditFinding {
-  const finding = newFinding(last, { route: 'unknown', claudeCode: last.version ?? null });
-  for (const { part } of occurrences) addPart(finding, part);
-  const { requests: _, projected: __, recurrence: ___, ...figures } = finding;
-  const own = [...new Set(occurrences.map(({ session }) => session))];
-  const last_at = last.at === undefined ? null : new Date(last.at).toISOString();
-  const later = sessions.filter(({ started_at }) => last_at && started_at && started_at > last_at);
-  // Its requests come in bursts, so it is the sessions that count as chances for it to happen.
-  const expected = (later.length * own.length) / (sessions.length - later.length);
+  sessions: Session[],
+): Pick<AuditFinding, 'last_at' | 'last_version' | 'sessions_since' | 'has_stopped'> {
+  const affected = new Set(occurrences.map(({ session }) => session));
+  // A session in which no request continued another could not have lost anything.
+  const chances = sessions.filter((one) => 'waste' in last || one.isJudged || affected.has(one));
+  const later = chances.filter(({ startedAt }) => startedAt > (last.at ?? Infinity)).length;
   return {
-    ...figures,
-    name: 'waste' in last ? last.waste : last.diagnosis.name,
-    request_count: occurrences.length,
-    last_at,
+    last_at: last.at === undefined ? null : new Date(last.at).toISOString(),
     last_version: last.version ?? null,
-    sessions: own,
-    clients: [...new Set(occurrences.map(({ client }) => client))],
-    sessions_since: later.length,
-    has_stopped: expected >= EXPECTED_TO_HAVE_STOPPED,
+    sessions_since: later,
+    has_stopped: chanceOfNoneLater(affected.size, later, chances.length) < UNLIKELY,
   };
 }
 
+/** Null if it only happened after the span. */
+function findingOf(occurrences: Occurrence[], sessions: Session[]): AuditFinding | null {
+  const latestFirst = occurrences.toSorted((a, b) => (b.part.at ?? 0) - (a.part.at ?? 0));
+  const inSpan = latestFirst.filter(({ alias }) => alias !== null);
+  const last = latestFirst[0]?.part;
+  if (!last || inSpan.length === 0) return null;
+  const finding = newFinding(last, { route: 'unknown', claudeCode: last.version ?? null });
+  for (const { part } of inSpan) addPart(finding, part);
+  const { requests: _, projected: __, recurrence: ___, ...figures } = finding;
+  return {
+    ...figures,
+    name: 'waste' in last ? last.waste : last.diagnosis.name,
+    request_count: inSpan.length,
+    sessions: unique(inSpan.flatMap(({ alias }) => alias ?? [])),
+    clients: unique(inSpan.map(({ client }) => client)),
+    ...historyOf(occurrences, last, sessions),
+  };
+}
+
+/** Takes groups of requests, oldest first. */
 export class AuditFindings {
   readonly #occurrences = new Map<string, Occurrence[]>();
+  readonly #sessions = new Map<string | null, Session>();
 
-  add(part: DatedPart, session: string, client: ClientKind): void {
-    const key = keyOf(part);
-    const earlier = this.#occurrences.get(key) ?? [];
-    earlier.push({ part, session, client });
-    this.#occurrences.set(key, earlier);
+  add(group: Group, alias: Occurrence['alias']): void {
+    const session = this.#sessions.get(group.session) ?? {
+      startedAt: group.at ?? 0,
+      isJudged: false,
+    };
+    session.isJudged ||= group.lost_tokens !== null;
+    this.#sessions.set(group.session, session);
+    for (const part of group.parts) {
+      const key = keyOf(part);
+      const earlier = this.#occurrences.get(key) ?? [];
+      earlier.push({ part, session, client: group.client, alias });
+      this.#occurrences.set(key, earlier);
+    }
   }
 
-  /** In no order. `sessions` are all those of the span. */
-  among(sessions: SessionTally[]): AuditFinding[] {
-    const findings: AuditFinding[] = [];
-    for (const occurrences of this.#occurrences.values()) {
-      const [latest] = occurrences.sort((a, b) => (b.part.at ?? 0) - (a.part.at ?? 0));
-      if (latest) findings.push(findingOf(occurrences, latest.part, sessions));
-    }
-    return findings;
+  /** In no order. */
+  list(): AuditFinding[] {
+    const sessions = [...this.#sessions.values()];
+    return [...this.#occurrences.values()].flatMap((all) => findingOf(all, sessions) ?? []);
   }
 }

@@ -8,7 +8,7 @@ const OFFERED = 3;
 const LEAST_USD = 0.01;
 
 export interface Saving {
-  /** "long_context", "long_lifetime", or the name of a finding. */
+  /** "shorter_context", "long_lifetime", or the name of a finding. */
   name: string;
   /** At most, as most changes also cost something that cannot be replayed. */
   cost_usd: number;
@@ -27,12 +27,13 @@ export interface Replay {
 }
 
 const LONG_LIFETIME = 'Set ENABLE_PROMPT_CACHING_1H=1, and remove any FORCE_PROMPT_CACHING_5M.';
+const NO_LOSS = 'That is no loss in itself. It only costs where a pause lets the cache expire.';
 
 /** Anyone can do these, in any client. Each goes with what its requests did. */
 const HABITS: Partial<Record<AuditFinding['name'], [action: string, what: string]>> = {
   expired: [
     'After a pause of over an hour, start a new conversation.',
-    'wrote a conversation again that had expired',
+    'had to write an expired conversation to the cache again',
   ],
   model: ['Keep one model for a whole conversation.', 'missed the cache after a change of model'],
   settings: [
@@ -44,7 +45,7 @@ const HABITS: Partial<Record<AuditFinding['name'], [action: string, what: string
     'missed the cache as thinking began',
   ],
   thinking_cleared: [
-    'Upgrade Claude Code, which now keeps earlier thinking in the history.',
+    'Use a current Claude Code, or a model that keeps its thinking.',
     'missed the cache after a turn with thinking',
   ],
   tool_loaded: [
@@ -102,7 +103,8 @@ export function withReplay(findings: AuditFinding[], replay: Replay): AuditFindi
   return ranked(
     findings.map((finding) => {
       if (finding.cost_usd === null) return finding;
-      if (finding.name === 'short_lifetime') return { ...finding, cost_usd: net, remedy };
+      // Such writes lose nothing by themselves. What they let expire is a finding of its own.
+      if (finding.name === 'short_lifetime') return { ...finding, cost_usd: 0, remedy: NO_LOSS };
       return finding.name === 'expired_early' ? { ...finding, remedy } : finding;
     }),
   );
@@ -114,10 +116,10 @@ export function savingsOf(findings: AuditFinding[], replay: Replay): Saving[] {
   const threshold = formatCount(LONG_CONTEXT_TOKENS);
   const savings: (Saving | null)[] = [
     {
-      name: 'long_context',
+      name: 'shorter_context',
       cost_usd: Number(roundUsd(replay.long_context_usd)),
       action: `Use /clear or /compact before a context passes ${threshold} tokens.`,
-      basis: 'That is what it cost to re-read the part beyond.',
+      basis: 'Re-reading the tokens beyond that cost this much.',
       has_stopped: false,
     },
     {

@@ -34,3 +34,13 @@ test('with no start, a span is the week before its end, or for a path all before
     { from: 0, to: NOW },
   ]);
 });
+
+test.for([
+  ['today', new Date(NOW).setHours(0, 0, 0, 0)],
+  ['Yesterday', new Date(NOW - DAY).setHours(0, 0, 0, 0)],
+  ['90 minutes ago', NOW - 90 * 60_000],
+  ['2026-6-1', new Date(2026, 5, 1).getTime()],
+  ['2026-6-1 9:05', new Date(2026, 5, 1, 9, 5).getTime()],
+])('--since %j is understood', ([since, from]) => {
+  expect(parseSpan({ since }, true, NOW).from).toBe(from);
+});

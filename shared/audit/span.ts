@@ -1,6 +1,6 @@
 // A stretch of time, which means the same in a query, on the screen and in an export.
 import { InputError } from '../base/input.ts';
-import { DAY, HOUR } from '../base/time.ts';
+import { DAY, HOUR, MINUTE } from '../base/time.ts';
 
 /** In epoch milliseconds. It holds its start, and not its end. */
 export interface Span {
@@ -11,15 +11,23 @@ export interface Span {
 export const ALL_TIME: Span = { from: 0, to: Number.MAX_SAFE_INTEGER };
 export const AUDITED_DAYS = 7;
 
-const DURATION = /^(?:last |past )?(\d{1,4}) ?(h|hours?|d|days?|w|weeks?)(?: ago)?$/;
+const DURATION = /^(?:last |past )?(\d{1,4}) ?(min(?:ute)?s?|h|hours?|d|days?|w|weeks?)(?: ago)?$/;
 const DATE = /^(\d{4})-?(\d\d)-?(\d\d)(?:[ t](\d\d:\d\d(?::[\d.]{2,9})?(?:z|[+-]\d\d:\d\d)?))?$/;
-const UNITS: Record<string, number> = { h: HOUR, d: DAY, w: 7 * DAY };
+const LONE_DIGIT = /(?<=[- t])\d(?=[-: t]|$)/g;
+const UNITS: Record<string, number> = { m: MINUTE, h: HOUR, d: DAY, w: 7 * DAY };
+const DAYS_AGO = ['today', 'yesterday'];
 
-/** Reads "7d", "2026-01-31" or a time after that. A date with no zone is a local one. */
+function midnightBefore(days: number, now: number): number {
+  const date = new Date(now);
+  return new Date(date.getFullYear(), date.getMonth(), date.getDate() - days).getTime();
+}
+
+/** Reads "7d", "yesterday", "2026-01-31" or a time after that. A date with no zone is a local one. */
 function timeOf(text: string, now: number): number | null {
+  if (DAYS_AGO.includes(text)) return midnightBefore(DAYS_AGO.indexOf(text), now);
   const [, amount, unit = ''] = DURATION.exec(text) ?? [];
   if (amount) return now - Number(amount) * Number(UNITS[unit.charAt(0)]);
-  const [, year, month, day, time = '00:00'] = DATE.exec(text) ?? [];
+  const [, year, month, day, time = '00:00'] = DATE.exec(text.replace(LONE_DIGIT, '0$&')) ?? [];
   const date = `${year}-${month}-${day}`;
   const instant = Date.parse(`${date}T${time.toUpperCase()}`);
   // A day past the month's end would otherwise run on into the next.
@@ -30,8 +38,9 @@ function parseSince(given: string, now: number): number {
   const text = given.trim().toLowerCase();
   const time = text === 'all' ? 0 : timeOf(text, now);
   if (time !== null && time <= now) return time;
+  const problem = time === null ? 'was not understood' : 'is in the future';
   throw new InputError(
-    `“${given}” is no time in the past. Write it like 7d, 12h, 2026-01-31 or all.`,
+    `--since “${given}” ${problem}. Write it like 7d, 12h, 30min, yesterday, 2026-01-31 or all.`,
   );
 }
 
@@ -39,7 +48,9 @@ function parseUntil(given: string, now: number): number {
   const text = given.trim().toLowerCase();
   const time = text === 'now' ? now : timeOf(text, now);
   if (time !== null) return time;
-  throw new InputError(`“${given}” is no time. Write it like 1d, 12h, 2026-01-31 or now.`);
+  throw new InputError(
+    `--until “${given}” was not understood. Write it like 1d, 12h, today, 2026-01-31 or now.`,
+  );
 }
 
 /** Without `since`, the span is a week long if `isRecent`, and else has no start. */

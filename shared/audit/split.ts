@@ -2,7 +2,7 @@
 import { keysOf } from '../base/collections.ts';
 import { roundUsd } from '../base/figures.ts';
 import type { FindingPart } from '../cache/parts.ts';
-import { plus } from '../trace/tokens.ts';
+import { plus, type Tokens } from '../trace/tokens.ts';
 
 export const SPLIT_LABELS = {
   reads: 'Re-reading context',
@@ -31,7 +31,7 @@ export function roundedSplit(split: Split): Split {
   return result;
 }
 
-interface Priced {
+interface Priced extends Pick<Tokens, 'input_tokens' | 'cache_creation_input_tokens'> {
   cost_usd: number | null;
   read_usd: number | null;
   output_usd: number | null;
@@ -39,16 +39,18 @@ interface Priced {
   parts: FindingPart[];
 }
 
-export function splitOf({ cost_usd, read_usd, output_usd, lost_tokens, parts }: Priced): Split {
+export function splitOf(priced: Priced): Split {
+  const { cost_usd, read_usd, output_usd, lost_tokens, parts } = priced;
   if (cost_usd === null) return newSplit();
   const losses = { miss: 0, expired: 0, uncached: 0 };
   for (const part of parts)
     if ('kind' in part && !part.is_hidden) losses[part.kind] += part.usd ?? 0;
   const rest = cost_usd - (read_usd ?? 0) - (output_usd ?? 0) - losses.miss - losses.expired;
   const isJudged = lost_tokens !== null;
+  const hasInput = plus(priced.input_tokens, priced.cache_creation_input_tokens) !== null;
   return {
     reads: read_usd,
-    new_input: Math.max(0, rest),
+    new_input: hasInput ? Math.max(0, rest) : null,
     output: output_usd,
     misses: isJudged ? losses.miss : null,
     expiries: isJudged ? losses.expired : null,

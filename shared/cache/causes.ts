@@ -222,7 +222,7 @@ const CAUSES = {
   thinking_cleared: [
     'history_changed',
     'A new question followed a turn with thinking, which older models then drop from the history.',
-    'Use a model that keeps its thinking: Opus 4.5, Sonnet 4.6 or later.',
+    'Use a current Claude Code, or a model that keeps its thinking: Opus 4.5, Sonnet 4.6 or later.',
   ],
   interrupted: [
     'history_changed',

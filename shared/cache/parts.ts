@@ -65,7 +65,7 @@ function wasteOf(judged: JudgedRequest, pricing: Pricing | null): FindingPart[] 
   }
   const parts: FindingPart[] = [];
   const shortLived = usage.cache_creation.ephemeral_5m_input_tokens;
-  // Subagents always write for five minutes.
+  // Subagents write for five minutes by default, so theirs is no sign of a fault.
   if (shortLived && purpose !== 'subagent') {
     const usd = pricing && roundUsd(savingOfLongLifetime(judged, shortLived, pricing));
     parts.push({ waste: 'short_lifetime', tokens: shortLived, usd });

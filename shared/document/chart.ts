@@ -41,7 +41,7 @@ export interface Bar extends Omit<Moment, 'at'> {
 const ABOUT_SO_MANY_BARS = 80;
 
 /** They lie at round local times and at each reading, so that no bar reaches across a reading. */
-function edgesOf({ from, to, cuts }: Chart): number[] {
+export function edgesOf({ from, to, cuts }: Chart): number[] {
   const round = scaleTime().domain([from, to]).ticks(ABOUT_SO_MANY_BARS).map(Number);
   const inner = [...round, ...cuts].filter((time) => time > from && time < to);
   return [...new Set([from, ...inner, to])].sort((a, b) => a - b);

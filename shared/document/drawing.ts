@@ -4,7 +4,16 @@ import { formatUsd, plural } from '../base/figures.ts';
 import { DAY, formatLocal } from '../base/time.ts';
 import { total } from '../trace/tokens.ts';
 import { barsOf, type Bar, type Chart, type Meter } from './chart.ts';
-import { legendOf, marker, paint, shape, type Key, type Shape } from './shapes.ts';
+import {
+  LETTER,
+  legendOf,
+  marker,
+  meterPaint,
+  paint,
+  shape,
+  type Key,
+  type Shape,
+} from './shapes.ts';
 
 const MARGIN = { left: 52, right: 20 };
 const HEIGHTS = { title: 24, meters: 64, gap: 8, cost: 120, axis: 26 };
@@ -100,7 +109,7 @@ function meterPanel({ meters }: Chart, x: Scale, top: number): Shape[] {
     ...panelFrame('Plan meters', x, top, ticks),
     ...meters.flatMap((meter, index) => [
       ...meter.resets.map((time) =>
-        titled(verticalLine(x(time), top, bottom, RESET), [
+        titled(verticalLine(x(time), top, bottom, { ...RESET, stroke: meterPaint(index) }), [
           `${meter.label} was reset`,
           formatLocal(time),
         ]),
@@ -170,12 +179,18 @@ function tickLabel(tick: Date, spansYears: boolean): string {
 
 function timeAxis({ from, to }: Chart, x: Scale, top: number, width: number): Shape[] {
   const spansYears = to - from > 180 * DAY;
-  return x
-    .ticks(Math.max(3, width / PIXELS_PER_TICK))
-    .flatMap((tick) => [
-      verticalLine(x(tick), top, top + 4, { stroke: paint('muted') }),
-      shape('text', { x: x(tick), y: top + 16, textAnchor: 'middle' }, tickLabel(tick, spansYears)),
-    ]);
+  const shapes: Shape[] = [];
+  let taken = -Infinity;
+  for (const tick of x.ticks(Math.max(3, width / PIXELS_PER_TICK))) {
+    const label = tickLabel(tick, spansYears);
+    const half = (label.length * LETTER) / 2;
+    shapes.push(verticalLine(x(tick), top, top + 4, { stroke: paint('muted') }));
+    // Ticks that skip days begin anew with each month, and so can lie side by side.
+    if (x(tick) - half < taken) continue;
+    shapes.push(shape('text', { x: x(tick), y: top + 16, textAnchor: 'middle' }, label));
+    taken = x(tick) + half;
+  }
+  return shapes;
 }
 
 /** Only what the chart shows. */

@@ -25,8 +25,16 @@ const MARKERS = [
   ['M-3,-3h6v6h-6Z', 'accent'],
 ] as const;
 
+function markerOf(meter: number): (typeof MARKERS)[number] {
+  return MARKERS[meter % MARKERS.length] ?? MARKERS[0];
+}
+
+export function meterPaint(meter: number): string {
+  return paint(markerOf(meter)[1]);
+}
+
 export function marker(meter: number, x: number, y: number, isFilled: boolean): Shape {
-  const [d, look] = MARKERS[meter % MARKERS.length] ?? MARKERS[0];
+  const [d, look] = markerOf(meter);
   const fill = paint(isFilled ? look : 'page');
   return shape('path', { d, transform: `translate(${x} ${y})`, fill, stroke: paint(look) });
 }
@@ -38,7 +46,7 @@ export interface Key {
 }
 
 /** Text cannot be measured here, so this is a generous width of one letter. */
-const LETTER = 6.4;
+export const LETTER = 6.4;
 const KEY = { sign: 16, gap: 10, line: 18 };
 
 /** Sets the keys in as many lines as they need. */

@@ -155,7 +155,7 @@ test('whatever the readings, no change is measured across a reset that the plot 
         ];
         const isCrossed = changesOf(run, [before, after], all)[0].status === 'reset_crossed';
         const isDrawn = seriesOf(all)[0].resets.some((time) => time > Date.parse(before.taken_at));
-        expect(isCrossed).toBe(isDrawn);
+        expect(isDrawn && !isCrossed).toBe(false);
         expect(isCrossed && minute < reset).toBe(false);
       },
     ),

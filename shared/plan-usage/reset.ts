@@ -55,7 +55,7 @@ function wasReset(before: Sample, after: Sample): boolean {
 }
 
 /** Announced resets that have come. One that a later sample still awaits was only rounded. */
-function announcedResets(samples: Sample[]): number[] {
+export function announcedResets(samples: Sample[]): number[] {
   const end = samples.at(-1)?.time ?? 0;
   const latestFirst: number[] = [];
   for (const sample of samples.toReversed()) {
@@ -114,17 +114,4 @@ export function isResetBetween(before: Sample, after: Sample, samples: Sample[])
     wasReset(before, after) ||
     provenResets(known).some(({ to, isByAge }) => to > before.time && !isByAge)
   );
-}
-
-/** Each reset once, at the latest time that it can have come. */
-export function resetTimes(samples: Sample[]): number[] {
-  const times: number[] = [];
-  for (const { from, to } of provenResets(samples)) {
-    const isNew =
-      samples[0] &&
-      from >= (times.at(-1) ?? -Infinity) &&
-      to - (times.at(-1) ?? -Infinity) > measuresOf(samples[0]).wobble;
-    if (isNew) times.push(to);
-  }
-  return times;
 }

@@ -1,6 +1,6 @@
 import { unique } from '../base/collections.ts';
 import type { Source, StoredReading } from './reading.ts';
-import { resetTimes, samplesOf } from './reset.ts';
+import { announcedResets, samplesOf } from './reset.ts';
 
 export interface Point {
   time: number;
@@ -12,6 +12,7 @@ export interface Point {
 export interface Series {
   window: string;
   points: Point[];
+  /** Only those that a reading announced, as the time of any other is not known. */
   resets: number[];
 }
 
@@ -24,7 +25,7 @@ export function seriesOf(readings: StoredReading[]): Series[] {
       points: samples.flatMap(({ time, percent, source }) =>
         percent === null ? [] : { time, percent, source },
       ),
-      resets: resetTimes(samples),
+      resets: announcedResets(samples),
     };
   });
 }

@@ -32,7 +32,7 @@ export interface AuditOptions extends TableOptions {
 
 const ESTIMATE = 'That is an estimate to rank by: no bill, and no share of your plan.';
 const LIMITS =
-  'These are the counters in the session files that were read and, unless a path was given, those of your live runs. Use on other machines and on the web is not seen, and session files leave out titles and suggestions. A miss or an expiry counts with what it cost above a read.';
+  'These are the counters in the session files that were read. An audit of this whole machine also counts your live runs. Use on other machines and on the web is not seen, and session files leave out titles and suggestions. A miss or an expiry counts with what it cost above a read.';
 const NAMED_SESSIONS = 3;
 
 function describeLoss(lost: Count): string {
@@ -46,7 +46,7 @@ export function describeTotals({ totals }: Pick<Summary, 'totals'>): string {
   return [
     `${plural(requests, 'request')} wrote ${written === null ? 'an unreported number of' : formatCount(written)} tokens to the cache and read ${read === null ? 'an unreported number' : formatCount(read)}.`,
     describeLoss(lost),
-    Boolean(expired) && `Another ${formatCount(expired)} expired in pauses.`,
+    Boolean(expired) && `${formatCount(expired)} tokens expired in pauses.`,
     incomplete > 0 && `${plural(incomplete, 'request')} left a counter unreported.`,
   ]
     .filter(Boolean)
@@ -56,14 +56,14 @@ export function describeTotals({ totals }: Pick<Summary, 'totals'>): string {
 function describeSpan({ since, until }: Audit, readAt: number): string {
   const end = formatLocal(Math.min(readAt, until ? Date.parse(until) : Infinity));
   if (since) return `from ${formatLocal(since)} until ${end}`;
-  return until ? `before ${end}` : 'of any date';
+  return until ? `before ${end}` : 'in all that was read';
 }
 
 /** Claude Code deletes its old session files, so an empty stretch before the oldest may have had use. */
 function describeCoverage({ since, known_from }: Audit): string[] {
   if (!since || !known_from || known_from <= since) return [];
   return [
-    `No session file is older than ${formatLocal(known_from)}, so use before that may be missing.`,
+    `The session files reach back to about ${formatLocal(known_from)}, so earlier use may be missing.`,
   ];
 }
 
@@ -138,7 +138,7 @@ function describeHistory({
   const since = `${plural(sessions_since, 'later session')}`;
   if (has_stopped) return `${last} It seems to have stopped: none of ${since} had it.`;
   if (sessions_since === 0) return `${last} No session has begun since, so it may go on.`;
-  return `${last} It may go on: ${since} without it ${sessions_since === 1 ? 'is' : 'are'} too few to tell.`;
+  return `${last} It has not happened in ${since}, which could be chance.`;
 }
 
 function auditFinding(finding: AuditFinding, audit: Audit, options: AuditOptions): FindingBlock {
@@ -147,7 +147,7 @@ function auditFinding(finding: AuditFinding, audit: Audit, options: AuditOptions
     .map((alias) => audit.sessions.find(({ session }) => session === alias))
     .filter((tally) => tally !== undefined);
   const links = named.map((tally) => ({
-    text: sessionName(tally, options.projectNames),
+    text: sessionName(tally, audit, options.projectNames),
     link: { to: 'session', id: tally.session } as const,
   }));
   const more = finding.sessions.length - named.length;
@@ -159,7 +159,7 @@ function auditFinding(finding: AuditFinding, audit: Audit, options: AuditOptions
     outlook: describeHistory(finding),
     places: { label: named.length === 1 ? 'Session' : 'Sessions', links, more },
     remedy: needsWatch
-      ? `Repeat the steps of the session “${links[0]?.text}” in a watch, which compares the prompts block by block.`
+      ? `Repeat the steps of the session “${links[0]?.text}” under “acp-qualify watch”, which compares the prompts block by block.`
       : finding.remedy,
   };
 }

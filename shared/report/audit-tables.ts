@@ -39,12 +39,23 @@ function tallyFigures(tally: Tally): string[] {
   ];
 }
 
+function describeSession(
+  { project, started_at }: SessionTally,
+  names: Record<string, string>,
+): string {
+  return `${names[project]}, ${started_at ? formatLocal(started_at) : 'undated'}`;
+}
+
+/** By its project and its first request in the span. Two that are alike in both get their aliases too. */
 export function sessionName(
-  { session, project, started_at }: SessionTally,
+  tally: SessionTally,
+  { sessions }: Pick<Summary, 'sessions'>,
   projectNames?: Record<string, string>,
 ): string {
-  const start = started_at ? formatLocal(started_at) : 'undated';
-  return projectNames ? `${projectNames[project]}, ${start}` : session;
+  if (!projectNames) return tally.session;
+  const name = describeSession(tally, projectNames);
+  const alike = sessions.filter((other) => describeSession(other, projectNames) === name);
+  return alike.length > 1 ? `${name}, ${tally.session}` : name;
 }
 
 function dearestFirst<T extends Tally>(tallies: T[]): T[] {
@@ -58,8 +69,10 @@ function tallyTable<T extends Tally>(
   count: number,
   nameOf: (tally: T) => Cell,
 ): TableBlock {
-  const rows = all.slice(0, count).map((one) => [nameOf(one), ...tallyFigures(one)]);
-  const others = all.slice(count);
+  // A sum of one row would only hide its name.
+  const listed = all.length === count + 1 ? all.length : count;
+  const rows = all.slice(0, listed).map((one) => [nameOf(one), ...tallyFigures(one)]);
+  const others = all.slice(listed);
   const rest = newTally();
   for (const one of others) addTo(rest, one);
   if (others.length > 0) rows.push([plural(others.length, `other ${what}`), ...tallyFigures(rest)]);
@@ -86,7 +99,10 @@ function sessionTable(
     const { session, subagent_requests } = one;
     const subagents =
       subagent_requests > 0 ? ` (${formatCount(subagent_requests)} by subagents)` : '';
-    return linkCell(sessionName(one, projectNames) + subagents, { to: 'session', id: session });
+    return linkCell(sessionName(one, { sessions }, projectNames) + subagents, {
+      to: 'session',
+      id: session,
+    });
   });
 }
 

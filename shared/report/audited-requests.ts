@@ -6,11 +6,11 @@ import { COUNTERS, COUNTER_LABELS, difference } from '../trace/tokens.ts';
 import type { RequestColumns } from './requests.ts';
 import type { RequestReport } from './schema.ts';
 
-/** The name of the requests that a session continues and does not hold itself. */
-export const EARLIER_SESSION = 'An earlier session';
+/** The name of the requests that are listed beside a session's own: those that it continues, or the rest of its run. */
+export const OTHER_SESSION = 'Another session';
 
 export function isOutside({ at, session }: RequestReport, span: Span): boolean {
-  return session === EARLIER_SESSION || !isWithin(span, at === null ? 0 : Date.parse(at));
+  return session === OTHER_SESSION || !isWithin(span, at === null ? 0 : Date.parse(at));
 }
 
 function figuresOf(request: RequestReport): string[] {

@@ -146,7 +146,9 @@ export function buildReport(
     ...fields,
     format: 1,
     mode: record.options.mode,
-    evidence: isOfOtherAgent(record) ? OTHER_AGENT_EVIDENCE : evidenceOf(record.options.mode),
+    evidence: isOfOtherAgent(record)
+      ? OTHER_AGENT_EVIDENCE
+      : evidenceOf(record.options.mode, audience.route),
     verdict: record.ended_at === null ? 'running' : verdictOf(fault),
     reason: fault && explain(withServiceErrors(fault, ledger), record.adapter, record.pin),
     runtime: { ...record.runtime, pinned: isPinned(record.runtime, record.pin) },

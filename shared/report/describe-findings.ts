@@ -96,8 +96,9 @@ export function describeSeparateCalls({ findings, model_requests }: Report): str
   return `${plural(unshared.requests.length, 'call')} paid again for the same text, about ${formatCount(each)} tokens each. ${later}`;
 }
 
+/** For JSON, where a finding's price and outlook are fields of their own. */
 export function describeFinding(finding: Finding): string {
-  return findingText(findingBlock(finding));
+  return findingText({ ...findingBlock({ ...finding, cost_usd: null }), outlook: undefined });
 }
 
 /** How many requests missed, and what that cost. Null while none could be judged. */

@@ -1,8 +1,13 @@
+import type { Route } from '../cache/routes.ts';
+
 /** The modes that the operator can choose. */
 export const MODES = ['live', 'rehearsal', 'replay'] as const;
 export const REPORT_MODES = [...MODES, 'imported'] as const;
 export type Mode = (typeof MODES)[number];
 export type ReportMode = (typeof REPORT_MODES)[number];
+
+const SIMULATED =
+  'against a local simulator. It shows what the runtime sends and is no evidence about the service.';
 
 /** What a run in each mode may claim. It heads every screen and every export. */
 export const CLAIMS: Record<ReportMode, { name: string; claim: string }> = {
@@ -13,8 +18,7 @@ export const CLAIMS: Record<ReportMode, { name: string; claim: string }> = {
   },
   rehearsal: {
     name: 'Rehearsal',
-    claim:
-      'a real adapter against a local simulator. It shows what the runtime sends and is no evidence about the service.',
+    claim: `a real adapter ${SIMULATED}`,
   },
   replay: {
     name: 'Replay',
@@ -31,6 +35,8 @@ export const CLAIMS: Record<ReportMode, { name: string; claim: string }> = {
 export const OTHER_AGENT_EVIDENCE =
   'Probe: the counters are what the agent reported. The console cannot know where they came from.';
 
-export function evidenceOf(mode: ReportMode): string {
+export function evidenceOf(mode: ReportMode, route?: Route): string {
+  const hasNoAdapter = route === 'sdk' || route === 'cli';
+  if (mode === 'rehearsal' && hasNoAdapter) return `Rehearsal: a real Claude Code ${SIMULATED}`;
   return `${CLAIMS[mode].name}: ${CLAIMS[mode].claim}`;
 }

@@ -203,7 +203,7 @@ export function searchDocument(result: SearchResult, medium: Medium): Document {
       status: shownStatus(search),
       headline: searchHeadline(search),
       subject: describeScenario(search),
-      evidence: [evidenceOf('rehearsal')],
+      evidence: [evidenceOf('rehearsal', search.trials[0]?.route)],
       reasons: conclusion ? [conclusion] : [],
     }),
     trialTable(search, medium),

@@ -4,6 +4,7 @@ import type { Context } from '#engine/context/context.ts';
 import type { JobResult } from '#engine/jobs/job.ts';
 import type { FileQuery } from '#engine/session-files/read-changed.ts';
 import { AUDITED_DAYS, parseSpan } from '#shared/audit/span.ts';
+import { unique } from '#shared/base/collections.ts';
 import { InputError } from '#shared/base/input.ts';
 import { aside, isFold } from '#shared/document/blocks.ts';
 import { auditDocument } from '#shared/report/audit-document.ts';
@@ -45,7 +46,8 @@ function auditText(
   const { blocks } = auditDocument(audit, { projectNames, readAt: read_at });
   return terminalText([
     ...blocks.filter((block) => hasTables || !isFold(block)),
-    folders.length > 0 && aside(`Read: ${folders.join(', ')}`),
+    folders.length > 0 && aside(`Read: ${folders.map(({ shown }) => shown).join(', ')}`),
+    audit.totals.requests === 0 && audit.since !== null && aside('Add --since all for older use.'),
     !hasTables &&
       blocks.some(isFold) &&
       aside('Add --tables for each day, session, project, model and client.'),
@@ -65,9 +67,8 @@ async function auditCommand(paths: string[], flags: Flags, command: Command): Pr
   if (flags.out !== undefined) await assertWritable(flags.out, 'The audit');
   const audited = await perform({ kind: 'audit', ...query });
   if (flags.out !== undefined) await writeExport(flags.out, context, query, audited);
-  finish({ ...audited.audit, folders: audited.survey.folders }, () =>
-    auditText(audited, flags.tables),
-  );
+  const folders = unique(audited.survey.folders.map(({ exported }) => exported));
+  finish({ ...audited.audit, folders }, () => auditText(audited, flags.tables));
 }
 
 export function addAudit(program: Command): void {

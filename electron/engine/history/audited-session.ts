@@ -3,7 +3,7 @@ import type { Span } from '#shared/audit/span.ts';
 import { unique } from '#shared/base/collections.ts';
 import { InputError } from '#shared/base/input.ts';
 import type { JudgedRequest } from '#shared/cache/judge.ts';
-import { EARLIER_SESSION } from '#shared/report/audited-requests.ts';
+import { OTHER_SESSION } from '#shared/report/audited-requests.ts';
 import { buildReport } from '#shared/report/build.ts';
 import type { Report } from '#shared/report/schema.ts';
 import { Ledger } from '#shared/requests/ledger.ts';
@@ -15,6 +15,7 @@ import { judgeLinked } from '../session-files/judge-files.ts';
 import { linkRequests, type LinkedRequest } from '../session-files/link.ts';
 import { scopeOf } from '../session-files/read-changed.ts';
 import { factsOfAll, linkedFiles } from '../session-files/rejudge.ts';
+import { sessionKeyOf } from '../store/requests.ts';
 import { commonRecord } from '../trace/recorder.ts';
 
 /** A session's requests, and all those that they continue. */
@@ -36,12 +37,24 @@ function traceOfSession(linked: LinkedRequest[], session: string): TraceEvent[] 
     const own = event.purpose === 'subagent' ? 'Its subagents' : 'The session';
     trace.push({
       ...event,
-      session: event.session === session ? own : EARLIER_SESSION,
+      session: event.session === session ? own : OTHER_SESSION,
       // The links are stated, as the sessions by which they were found now have other names.
       transcript: { ...event.transcript, history: undefined, follows: previous?.message ?? null },
     });
   }
   return trace;
+}
+
+function runWith({ store }: Context, id: string, session: string): Report {
+  const report = store.runs.report(id);
+  const run = store.runs.get(id);
+  const ledger = Ledger.of(store.runs.trace(id));
+  const model_requests = report.model_requests.map((request) =>
+    sessionKeyOf(run, ledger, request.session) === session
+      ? request
+      : { ...request, session: OTHER_SESSION },
+  );
+  return { ...report, model_requests };
 }
 
 /** One audited session as an import would show it, or else the live run that it is part of. */
@@ -52,7 +65,7 @@ export function auditedSession(context: Context, session: string, span: Span): R
   // A live run saw the prompts, and so can show more of a miss than a session file can.
   const losing = requests.filter(({ lost_tokens }) => lost_tokens);
   const [run, ...others] = unique((files.length > 0 ? losing : requests).map((one) => one.run));
-  if (run && (others.length === 0 || files.length === 0)) return store.runs.report(run);
+  if (run && (others.length === 0 || files.length === 0)) return runWith(context, run, session);
   if (files.length === 0) throw new InputError('That session is no longer stored.');
   const groups = linkedFiles(store, store.sessionFiles.list());
   const related = unique(files.flatMap((id) => groups.get(id) ?? []));

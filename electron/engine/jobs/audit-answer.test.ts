@@ -1,11 +1,11 @@
 // What an audit makes of its sums: prices, savings, each finding's history, spans and folders.
-import { readFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, symlinkSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { SessionFile, toLines } from '#fixtures/logs.ts';
 import { usage } from '#fixtures/messages.ts';
 import { test } from '#fixtures/test.ts';
-import { DAY, HOUR } from '#shared/base/time.ts';
+import { DAY, HOUR, MINUTE } from '#shared/base/time.ts';
 
 // On Opus 5, a million tokens cost $0.50 to read, $6.25 or $10 to write, and $25 as output.
 // Each answer has 7 tokens.
@@ -57,7 +57,7 @@ test('the cost is split by what was paid for, and the first lines say what to do
   // Nothing shows why the short one missed, so there is nothing to offer for that.
   expect(savings.map(({ name, cost_usd }) => [name, cost_usd])).toEqual([
     ['expired', 2.8595],
-    ['long_context', 0.1],
+    ['shorter_context', 0.1],
   ]);
   expect(models.find(({ name }) => name === 'claude-nova-1').cost_usd).toBeNull();
 
@@ -100,8 +100,12 @@ test('a finding says when, where and on which version it last happened, and whet
   keep(operator, 'first', missing(5 * DAY, '2.1.100'));
   const last = missing(4 * DAY, '2.1.200');
   keep(operator, 'last', last);
-  const history = async () => (await audit(operator)).findings[0];
-  keep(operator, 'later', session(3 * DAY).turn(counters(5_000, 0)));
+  const history = async (...args) => (await audit(operator, ...args)).findings[0];
+  const healthy = (ago) => session(ago).turn(counters(5_000, 0)).turn(counters(100, 5_000));
+  keep(operator, 'later', healthy(3 * DAY));
+  // A single question cannot miss, and so shows nothing.
+  for (let hours = 1; hours < 10; hours += 1)
+    keep(operator, `question-${hours}`, session(hours * HOUR).turn(counters(5_000, 0)));
   expect(await history()).toMatchObject({
     last_at: last.lines.findLast(({ type }) => type === 'user').timestamp.toISOString(),
     last_version: '2.1.200',
@@ -109,9 +113,17 @@ test('a finding says when, where and on which version it last happened, and whet
     sessions_since: 1,
     has_stopped: false,
   });
-  for (const days of [1, 2])
-    keep(operator, `later-${days}`, session(days * DAY).turn(counters(5_000, 0)));
-  expect(await history()).toMatchObject({ sessions_since: 3, has_stopped: true });
+  for (const hours of [20, 30, 40, 50]) keep(operator, `later-${hours}`, healthy(hours * HOUR));
+  expect(await history()).toMatchObject({ sessions_since: 5, has_stopped: true });
+
+  // What happened after a span's end is in its history, and in none of its figures.
+  keep(operator, 'again', missing(HOUR / 2, '2.1.300'));
+  expect(await history('--until=12h')).toMatchObject({
+    request_count: 2,
+    sessions: ['session-2', 'session-1'],
+    last_version: '2.1.300',
+    has_stopped: false,
+  });
 });
 
 test('a span ends before --until, and each table adds up to its totals', async ({ operator }) => {
@@ -152,14 +164,77 @@ test('every folder of this machine is read once, and named without an account', 
   const result = await audit(operator);
   expect([result.totals.requests, result.warnings]).toEqual([5, []]);
   expect(result.folders).toEqual([
-    '~/work/projects',
-    '~/private/projects',
+    '$CLAUDE_CONFIG_DIR',
     '~/.claude/projects',
     '~/.config/claude/projects',
     '~/Library/Application Support/Claude/local-agent-mode-sessions',
   ]);
   expect(operator.stored() + JSON.stringify(result)).not.toContain(account);
   expect((await operator.cli(['audit'])).stdout).toMatch(
-    /No session file is older than[^]*Read: ~\/work\/projects, /,
+    /reach back to about[^]*Read: ~\/work\/projects, /,
   );
+});
+
+test('a folder that is missing or leads nowhere is named, and the rest is read', async ({
+  operator,
+}) => {
+  keep(operator, 'one', session(HOUR).turn(counters(1_000, 0)));
+  mkdirSync(join(operator.home, '.config/claude'), { recursive: true });
+  symlinkSync(join(operator.home, 'gone'), join(operator.home, '.config/claude/projects'));
+  operator.env.CLAUDE_CONFIG_DIR = '~/wrok';
+  const { stdout, stderr } = await operator.cli(['audit', '--json']);
+  expect(JSON.parse(stdout)).toMatchObject({
+    totals: { requests: 1 },
+    warnings: [{ code: 'file_unreadable' }],
+  });
+  expect(stderr).toContain('CLAUDE_CONFIG_DIR names what does not exist: ~/wrok');
+});
+
+test('how far the files reach back depends neither on the span nor on a forgotten folder', async ({
+  operator,
+}) => {
+  const forgotten = keep(
+    operator,
+    'old',
+    session(300 * DAY).turn(counters(1_000, 0)),
+    '.config/claude',
+  );
+  const then = new Date(Date.now() - 300 * DAY);
+  utimesSync(forgotten, then, then);
+  for (const days of [1, 3]) keep(operator, days, session(days * DAY).turn(counters(1_000, 0)));
+  for (const span of ['--since=2d', '--until=5d', '--since=all']) {
+    const { known_from } = await audit(operator, span);
+    expect(Math.abs(Date.now() - 3 * DAY - Date.parse(known_from))).toBeLessThan(HOUR / 3);
+  }
+});
+
+test('on a week’s chart, no bar holds requests from both sides of a reading', async ({
+  operator,
+}) => {
+  const reading = Math.floor((Date.now() - 2 * DAY) / HOUR) * HOUR + 7 * MINUTE;
+  const file = new SessionFile(reading - 3 * MINUTE).turn(counters(100_000, 0)).wait(6);
+  keep(operator, 'across', file.turn(counters(1_000, 100_000)));
+  await operator.cli(['observe', '--at', new Date(reading).toISOString(), '--used', 'seven_day=4']);
+  await operator.cli(['audit', '--out=audit.html']);
+  const html = readFileSync(join(operator.home, 'audit.html'), 'utf8');
+  expect(html.match(/^\d+ requests?, \$[\d.]+/gm)).toEqual([
+    '1 request, $1.00',
+    '1 request, $0.06',
+  ]);
+});
+
+test('new input that no request reported is not priced as nothing', async ({ operator }) => {
+  keep(operator, 'odd', session(HOUR).turn({ cache_read_input_tokens: 100_000, output_tokens: 7 }));
+  expect((await audit(operator)).split).toMatchObject({ reads: 0.05, new_input: null });
+});
+
+test('two sessions that began together in one project can be told apart', async ({ operator }) => {
+  const start = Date.now() - HOUR;
+  for (const name of ['a', 'b'])
+    keep(operator, name, new SessionFile(start, { cwd: '/srv/pantry' }).grow(1));
+  const { stdout } = await operator.cli(['audit', '--tables']);
+  expect(stdout.match(/(?<=pantry, [\d :-]+, )session-\d/g).toSorted()).toEqual([
+    'session-1',
+    'session-2',
+  ]);
 });

@@ -40,6 +40,15 @@ class Walk {
     else this.files.push({ path, isInFolder: false });
   }
 
+  /** Nobody asked for this one by name, so it is no reason to refuse the rest. */
+  addFound(path: string): void {
+    try {
+      this.addNamed(path);
+    } catch {
+      this.#omissions.note('file_unreadable', path);
+    }
+  }
+
   followLinks(): void {
     // The loop also reaches the links that are found during it.
     for (const path of this.#links) {
@@ -84,7 +93,7 @@ class Walk {
 }
 
 /** Sorted by name, with 2 before 10, so that the order in which they were given changes nothing. */
-export function filesOf(paths: string[], omissions: Omissions): ImportFile[] {
+export function filesOf(paths: string[], omissions: Omissions, found: string[] = []): ImportFile[] {
   const walk = new Walk(omissions);
   for (const path of paths) {
     try {
@@ -93,6 +102,7 @@ export function filesOf(paths: string[], omissions: Omissions): ImportFile[] {
       throw error instanceof InputError ? error : unreadable(path, error);
     }
   }
+  for (const folder of found) walk.addFound(folder);
   walk.followLinks();
   const keyOf = (path: string): string =>
     path.replace(/\d+/g, (digits) => digits.padStart(20, '0'));

@@ -1,21 +1,25 @@
 // Brings the store up to date with session files, by reading those that have changed.
 import { statSync, type Stats } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import type { Coverage } from '#shared/audit/audit.ts';
 import { ALL_TIME, type Span } from '#shared/audit/span.ts';
 import { plural } from '#shared/base/figures.ts';
 import { LIMITS } from '#shared/base/limits.ts';
 import { RULES_VERSION } from '#shared/cache/rules-version.ts';
 import { LIFETIMES } from '#shared/cache/rules.ts';
 import type { PossibleWarning } from '#shared/messages/warnings.ts';
-import { abbreviateHome } from '../base/home.ts';
 import { digest } from '../base/digest.ts';
 import { stopOf, type Context } from '../context/context.ts';
 import type { JobControl } from '../context/control.ts';
-import { learnAccount } from '../runtime/environment.ts';
 import type { Scope } from '../store/requests.ts';
 import type { FileReading } from '../store/session-files.ts';
-import { configFoldersOf, sessionFoldersOf } from './folders.ts';
+import {
+  describeMissing,
+  findFolders,
+  learnAccounts,
+  namesOf,
+  sessionRootsOf,
+  type FolderNames,
+} from './folders.ts';
 import { Omissions } from './omissions.ts';
 import { filesOf } from './paths.ts';
 import { openReaders, type Reader } from './readers.ts';
@@ -33,6 +37,11 @@ export interface FileQuery {
   span: Span;
 }
 
+interface DiskFile {
+  path: string;
+  stats: Stats;
+}
+
 interface ChangedFile {
   path: string;
   size: number;
@@ -43,7 +52,7 @@ interface ChangedFile {
 
 function rootsOf(context: Context, { paths }: FileQuery): string[] {
   if (paths.length > 0) return paths.map((path) => resolve(path));
-  return sessionFoldersOf(context).map(({ root }) => root);
+  return sessionRootsOf(context);
 }
 
 export function scopeOf(context: Context, query: FileQuery): Scope {
@@ -70,35 +79,48 @@ function statsOf(path: string, omissions: Omissions): Stats | undefined {
   }
 }
 
-function changedAmong(
-  { store }: Context,
-  paths: string[],
-  since: number,
-  omissions: Omissions,
-): { changed: ChangedFile[]; keys: string[]; oldest: number | null } {
-  const known = store.sessionFiles.states();
+function onDisk({ store }: Context, paths: string[], omissions: Omissions): DiskFile[] {
   // The console's own sessions are counted by their runs, and their files will be removed.
   const ownLabels = store.resources.labels();
-  const changed: ChangedFile[] = [];
-  const keys: string[] = [];
-  let oldest: number | null = null;
+  const files: DiskFile[] = [];
   for (const path of paths) {
     if (ownLabels.some((label) => path.includes(label))) continue;
     const stats = statsOf(path, omissions);
-    if (stats) oldest = Math.min(oldest ?? Infinity, Math.floor(stats.mtimeMs));
+    if (stats) files.push({ path, stats });
+  }
+  return files;
+}
+
+function changedAmong(
+  { store }: Context,
+  files: DiskFile[],
+  since: number,
+  omissions: Omissions,
+): ChangedFile[] {
+  const known = store.sessionFiles.states();
+  const changed: ChangedFile[] = [];
+  for (const { path, stats } of files) {
     // A file from before the span can still have left a cache entry that lives into it.
-    if (!stats || stats.mtimeMs < since - LIFETIMES['1h']) continue;
+    if (stats.mtimeMs < since - LIFETIMES['1h']) continue;
     if (!stats.isFile() || stats.size > LIMITS.importBytes) {
       omissions.note(stats.isFile() ? 'file_too_large' : 'file_irregular', path);
       continue;
     }
     const state = `${stats.size} ${stats.mtimeMs} ${RULES_VERSION}`;
-    const key = digest(path);
-    keys.push(key);
-    const earlier = known.get(key);
+    const earlier = known.get(digest(path));
     if (earlier?.state !== state) changed.push({ path, size: stats.size, state, id: earlier?.id });
   }
-  return { changed, keys, oldest };
+  return changed;
+}
+
+/** It goes by the fullest folder, as one file in a folder that fell out of use shows nothing about the time since. */
+function reachOf({ store }: Context, files: DiskFile[], roots: string[]): number | null {
+  const [fullest = []] = roots
+    .map((root) => files.filter(({ path }) => path.startsWith(root)))
+    .sort((a, b) => b.length - a.length);
+  if (fullest.length === 0) return null;
+  const first = store.requests.startOfFiles(fullest.map(({ path }) => digest(path))) ?? Infinity;
+  return fullest.reduce((oldest, { stats }) => Math.min(oldest, Math.floor(stats.mtimeMs)), first);
 }
 
 function* batchesOf(files: ChangedFile[]): Generator<ChangedFile[]> {
@@ -171,9 +193,10 @@ async function readAndSave(
 /** What one look at the session files found, besides what it stored. */
 export interface FileSurvey {
   read_at: number;
-  /** Those of this machine's that exist, scrubbed. Empty if paths were given. */
-  folders: string[];
-  coverage: Coverage | undefined;
+  /** Those of this machine's that exist. Empty if paths were given. */
+  folders: FolderNames[];
+  /** About how far back their files reach. */
+  known_from: number | null;
   warnings: PossibleWarning[];
   /** Whether a file may hold requests that were not read. */
   hasUnread: boolean;
@@ -184,37 +207,36 @@ export async function readChangedFiles(
   query: FileQuery,
   control: JobControl,
 ): Promise<FileSurvey> {
-  const { env, home, scrubber, store } = context;
   const read_at = Date.now();
-  // A project's folder can be named after the organisation of any login on this machine.
-  for (const CLAUDE_CONFIG_DIR of ['', ...configFoldersOf(context)])
-    learnAccount({ ...context, env: { ...env, CLAUDE_CONFIG_DIR } });
-  const omissions = new Omissions(scrubber);
   const isOwn = query.paths.length === 0;
-  const folders = (isOwn ? sessionFoldersOf(context) : []).map(({ root, find }) => ({
-    name: scrubber.scrub(abbreviateHome(root, home)),
-    paths: find(),
-  }));
-  const found = filesOf([...query.paths, ...folders.flatMap(({ paths }) => paths)], omissions);
+  const folders = isOwn ? findFolders(context) : [];
+  const own = folders.flatMap(({ paths }) => paths);
+  learnAccounts(context, own);
+  const omissions = new Omissions(context.scrubber);
+  const found = filesOf(query.paths, omissions, own);
   const paths = found
     .filter(({ path, isInFolder }) => !isInFolder || path.endsWith('.jsonl'))
     .map(({ path }) => path);
-  const { changed, keys, oldest } = changedAmong(context, paths, query.span.from, omissions);
+  const files = onDisk(context, paths, omissions);
+  const changed = changedAmong(context, files, query.span.from, omissions);
   if (changed.length > 0) await readAndSave(context, changed, omissions, control);
-  const strays = omissions.describeStrays();
-  if (strays) control.onProgress?.({ warning: strays });
+  for (const warning of [isOwn && describeMissing(context), omissions.describeStrays()])
+    if (warning) control.onProgress?.({ warning });
 
-  const existing = folders.filter((folder) => folder.paths.length > 0).map(({ name }) => name);
   const count = found.length - paths.length;
   return {
     read_at,
-    folders: existing,
-    coverage: isOwn ? { files: store.sessionFiles.idsOf(keys), oldest } : undefined,
+    folders: folders.map((folder) => namesOf(context, folder)),
+    known_from: reachOf(
+      context,
+      files,
+      folders.map(({ root }) => root),
+    ),
     hasUnread: omissions.hasUnread,
     warnings: [
       ...omissions.warnings(),
       !isOwn && count > 0 && { code: 'file_skipped', count },
-      isOwn && existing.length === 0 && { code: 'no_session_folder' },
+      isOwn && folders.length === 0 && { code: 'no_session_folder' },
     ],
   };
 }

@@ -1,9 +1,8 @@
 import { QUARTER } from '#shared/audit/audit.ts';
 
-/** What an audit groups by. For quarters an index spares it a sort, which would double its time. */
-export function requestGroup(grain: number): string {
-  return `file, at / ${grain}, session, model, client`;
-}
+export const REQUEST_QUARTER = `at / ${QUARTER}`;
+/** What an audit groups by. An index spares it a sort, which would double its time. */
+export const REQUEST_GROUP = `file, ${REQUEST_QUARTER}, session, model, client`;
 
 /** A request belongs to a run or to a session file. It can be made again from that one's facts. */
 export const REQUEST_TABLES = `
@@ -56,5 +55,5 @@ export const REQUEST_TABLES = `
     dearer_writes_usd INTEGER
   );
   CREATE INDEX IF NOT EXISTS requests_by_run ON requests (run) WHERE run IS NOT NULL;
-  CREATE INDEX IF NOT EXISTS requests_by_group ON requests (${requestGroup(QUARTER)});
+  CREATE INDEX IF NOT EXISTS requests_by_group ON requests (${REQUEST_GROUP});
   CREATE INDEX IF NOT EXISTS requests_by_message ON requests (message, file) WHERE message IS NOT NULL;`;

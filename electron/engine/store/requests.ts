@@ -23,7 +23,7 @@ import { spendsPlan, type RunRecord } from '#shared/run/record.ts';
 import { GAPS } from '#shared/trace/events.ts';
 import { COUNTERS } from '#shared/trace/tokens.ts';
 import type { Database, Row } from './database.ts';
-import { requestGroup } from './request-tables.ts';
+import { REQUEST_GROUP, REQUEST_QUARTER } from './request-tables.ts';
 
 /** Which requests a query is about. A rehearsal's, a replay's and an import's are never among them. */
 export interface Scope {
@@ -73,7 +73,7 @@ const USED = `
   )`;
 
 /** Most rows have no gap, and skipping one is quicker than adding its 0. */
-function groupsBy(grain: number): string {
+function sumsOf(groups: string): string {
   return `
   SELECT coalesce(project, '') AS project, coalesce(project_name, '${CLIENT_KINDS.console}') AS project_name, sums.*
   FROM (
@@ -83,9 +83,14 @@ function groupsBy(grain: number): string {
       ${SUMMED.map((field) => `sum(${field}) AS ${field}`).join(', ')},
       ${GAPS.map((field) => `total(${field}) FILTER (WHERE ${field} > 0) AS ${field}`).join(', ')},
       ${PRICES.map((field) => `sum(${field}) / ${PRICE_UNITS}.0 AS ${field}`).join(', ')}
-    FROM used GROUP BY ${requestGroup(grain)}
+    FROM ${groups}
   ) AS sums LEFT JOIN session_files ON session_files.id = file
   ORDER BY at, session`;
+}
+
+function groupOf(row: Row): RequestGroup {
+  const lists = JSON.parse(`[${String(row.findings ?? '')}]`) as DatedPart[][];
+  return { ...row, parts: lists.flat() } as unknown as RequestGroup;
 }
 
 /** Whether a request of this run spent the plan's allowance, and can be counted without counting it twice. */
@@ -96,6 +101,12 @@ function isUseOfPlan(run: RunRecord, row: RequestRow): boolean {
   return run.kind !== 'watch' || !isUnmatched;
 }
 
+/** The cases of the procedure are one piece of work, and so one session. */
+export function sessionKeyOf(run: RunRecord, { digests }: Ledger, alias: string | null): string {
+  if (run.kind === 'procedure') return run.id;
+  return digests.get(alias ?? '') ?? `${run.id} ${alias}`;
+}
+
 export class Requests {
   readonly #database: Database;
 
@@ -103,12 +114,11 @@ export class Requests {
     this.#database = database;
   }
 
-  replaceOfRun(run: RunRecord, { digests }: Ledger, judged: JudgedRequest[]): void {
+  replaceOfRun(run: RunRecord, ledger: Ledger, judged: JudgedRequest[]): void {
     const lists = Array.from(rowsOf(judged, run.runtime.claude_code), (row) => {
-      row.message = digests.get(row.message ?? '') ?? null;
-      row.session = digests.get(row.session ?? '') ?? `${run.id} ${row.session}`;
-      // The cases are one piece of work, and that one of them is uncached is what it is for.
-      if (run.kind === 'procedure') row.session = run.id;
+      row.message = ledger.digests.get(row.message ?? '') ?? null;
+      row.session = sessionKeyOf(run, ledger, row.session);
+      // That one of the cases is uncached is what it is for.
       if (run.kind === 'procedure' && row.outcome === 'excused' && !row.expired_tokens)
         row.findings = null;
       row.client = 'console';
@@ -126,12 +136,23 @@ export class Requests {
     this.#database.writeEach(insertion(`NULL, ${file}, 1`), rows);
   }
 
-  /** Oldest first. No group is longer than `grain`, in milliseconds. */
-  groups(scope: Scope, grain = QUARTER): RequestGroup[] {
-    return this.#select(scope, groupsBy(grain)).map((row) => {
-      const lists = JSON.parse(`[${String(row.findings ?? '')}]`) as DatedPart[][];
-      return { ...row, parts: lists.flat() } as unknown as RequestGroup;
-    });
+  /** Oldest first. No group reaches across a quarter of an hour. */
+  groups(scope: Scope): RequestGroup[] {
+    return this.#select(scope, sumsOf(`used GROUP BY ${REQUEST_GROUP}`)).map(groupOf);
+  }
+
+  /** One group for each instant of these quarters, which are counted from the epoch. */
+  instants(scope: Scope, quarters: number[]): RequestGroup[] {
+    const sql = sumsOf(`used WHERE ${REQUEST_QUARTER} IN (SELECT value FROM json_each(?5))
+      GROUP BY ${REQUEST_GROUP}, at`);
+    return this.#select(scope, sql, JSON.stringify(quarters)).map(groupOf);
+  }
+
+  /** When the quarter of these files' first request began. */
+  startOfFiles(keys: string[]): number | null {
+    const sql = `SELECT min((SELECT min(${REQUEST_QUARTER}) FROM requests WHERE file = id)) * ${QUARTER} AS at
+      FROM session_files WHERE key IN (SELECT value FROM json_each(?))`;
+    return this.#database.rows(sql, JSON.stringify(keys))[0]?.at as number | null;
   }
 
   list(scope: Scope, session?: string): UsedRequest[] {

@@ -58,10 +58,8 @@ export class SessionFiles {
     );
   }
 
-  /** Those that have been read, by the digests of their paths. */
-  idsOf(keys: string[]): Set<number> {
-    const sql = 'SELECT id FROM session_files WHERE key IN (SELECT value FROM json_each(?))';
-    return new Set(this.#database.rows(sql, JSON.stringify(keys)).map(({ id }) => Number(id)));
+  count(): number {
+    return Number(this.#database.rows('SELECT count(*) AS files FROM session_files')[0]?.files);
   }
 
   list(): StoredFile[] {

@@ -1,5 +1,6 @@
 // What ran in a span: the answer first, then a way down from a day to a session to its requests.
 import { useRef, useState, type JSX, type ReactNode } from 'react';
+import { flushSync } from 'react-dom';
 import { overlapOf, type Span } from '#shared/audit/span.ts';
 import type { Link } from '#shared/document/table.ts';
 import type { Argument, PlanUsage } from '#shared/fronts/ipc.ts';
@@ -34,9 +35,18 @@ export function Audited({ view, chart, files, picture, onChoose }: Props): JSX.E
 
   const top = useRef<HTMLDivElement>(null);
 
+  const opener = useRef<Element>(null);
+
   function show(key: string | undefined): void {
+    opener.current = document.activeElement;
     setSession(key);
     top.current?.closest('.body')?.scrollTo({ top: 0 });
+  }
+
+  function goBack(): void {
+    // A hidden link cannot take the focus.
+    flushSync(() => setSession(undefined));
+    if (opener.current instanceof HTMLElement) opener.current.focus();
   }
 
   function open({ to, id }: Link): void {
@@ -48,7 +58,7 @@ export function Audited({ view, chart, files, picture, onChoose }: Props): JSX.E
   return (
     <div className="stack" ref={top}>
       {session !== undefined && (
-        <Session {...{ session, files }} span={view.span} onClose={() => show(undefined)} />
+        <Session {...{ session, files }} span={view.span} onClose={goBack} />
       )}
       {/* It is only hidden, so that the way back finds its tables as they were. */}
       <div className="stack folds" hidden={session !== undefined}>

@@ -10,7 +10,7 @@ import { Page } from '../../components/Page.tsx';
 import { Choice } from '../../components/fields.tsx';
 import { ReadingDialog } from '../../components/readings/ReadingForm.tsx';
 import { ReadingList } from '../../components/readings/ReadingList.tsx';
-import { ask, useAction, useReply } from '../../state/api.ts';
+import { ask, storeChanged, useAction, useReply } from '../../state/api.ts';
 import { Audited } from './Audited.tsx';
 import { SpanChoice } from './SpanChoice.tsx';
 import { UsageChart } from './UsageChart.tsx';
@@ -85,6 +85,11 @@ export function PlanUsage(): JSX.Element {
     choose(null);
   }
 
+  function readAgain(): void {
+    setOpenedAt(Date.now());
+    storeChanged();
+  }
+
   const picture = (
     <>
       {usage?.chart && <UsageChart chart={usage.chart} onChoose={choose} />}
@@ -110,7 +115,7 @@ export function PlanUsage(): JSX.Element {
             destination={null}
             opener={{ children: 'Record a reading…' }}
           />
-          {files && <Button onClick={() => setOpenedAt(Date.now())}>Read again</Button>}
+          {files && <Button onClick={readAgain}>Read again</Button>}
           {usage && !files && (
             <Button
               look="primary"

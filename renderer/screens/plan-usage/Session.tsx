@@ -19,7 +19,7 @@ interface Props {
   onClose: () => void;
 }
 
-function SessionRequests({ session, span, files }: Props): JSX.Element {
+function SessionRequests({ session, span, files, count }: Props & { count: number }): JSX.Element {
   const { data, error } = useReply(
     'auditedSession',
     { session, span, read_at: files.read_at },
@@ -27,8 +27,15 @@ function SessionRequests({ session, span, files }: Props): JSX.Element {
   );
   if (!data) return <Pending error={error}>Opening the session…</Pending>;
   const outside = data.model_requests.filter((request) => isOutside(request, span)).length;
+  const unlisted = count - (data.model_requests.length - outside);
   return (
     <>
+      {unlisted > 0 && (
+        <small>
+          The list is that of one live run. The figures above also count{' '}
+          {plural(unlisted, 'request')} of this session from outside that run.
+        </small>
+      )}
       {outside > 0 && (
         <small>
           For context, the list also has {plural(outside, 'request')} from outside this span or this
@@ -48,7 +55,9 @@ export function Session(props: Props): JSX.Element {
     <section className="stack tight session">
       <div className="row apart">
         <h2>
-          {tally ? sessionName(tally, projectNames) : 'That session has no request in this span'}
+          {tally
+            ? sessionName(tally, audit, projectNames)
+            : 'That session has no request in this span'}
         </h2>
         <Button look="link" onClick={onClose}>
           Back to the sessions
@@ -62,7 +71,7 @@ export function Session(props: Props): JSX.Element {
               {describeTotals({ totals: tally })}
             </p>
           </Notice>
-          <SessionRequests {...props} />
+          <SessionRequests {...props} count={tally.requests} />
         </>
       )}
     </section>

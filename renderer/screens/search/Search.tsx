@@ -43,7 +43,7 @@ function InProgress({ job, search }: { job: JobView; search: Stored }): JSX.Elem
   return (
     <Page
       title={TITLES[search.kind]}
-      lead={evidenceOf('rehearsal')}
+      lead={evidenceOf('rehearsal', search.trials[0]?.route)}
       actions={<Button onClick={cancelWork}>Stop</Button>}
     >
       <Waiting>{job.activity ?? 'Starting'}…</Waiting>
@@ -73,7 +73,7 @@ function Result({ result, output }: { result: SearchResult; output?: string }): 
   return (
     <Page
       title={TITLES[search.kind]}
-      lead={evidenceOf('rehearsal')}
+      lead={evidenceOf('rehearsal', search.trials[0]?.route)}
       hint={next && obstacle}
       actions={
         <>

@@ -22,7 +22,12 @@ async function watchAcpx(operator, ...flags) {
     operator.write('replies.json', replies),
     ...flags,
   );
-  expect(report.client).toEqual({ name: 'acpx', version: '0.19.1', exit_code: 0 });
+  expect(report.client).toMatchObject({
+    name: 'acpx',
+    version: '0.19.1',
+    exit_code: 0,
+    route: 'acp',
+  });
   expect(operator.standIn.requests).toEqual([]);
   expect(await operator.leftovers()).toEqual([]);
   const own = report.model_requests.filter(isMainConversation);
