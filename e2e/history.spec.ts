@@ -65,7 +65,16 @@ test('a reading needs no run, bad input loses nothing, and the plot marks a rese
   operator,
 }) => {
   const earlier = new Date(Date.now() - 3_600_000).toISOString();
-  await operator.cli(['observe', '--at', earlier, '--used', 'five_hour=80']);
+  const reset = new Date(Date.now() - 1_800_000).toISOString();
+  await operator.cli([
+    'observe',
+    '--at',
+    earlier,
+    '--used',
+    'five_hour=80',
+    '--resets',
+    `five_hour=${reset}`,
+  ]);
   await desktop.menu('plan-usage');
   await desktop.click('Record a reading…');
   await desktop.fill('Current session: percent used', '2,5');
@@ -75,7 +84,9 @@ test('a reading needs no run, bad input loses nothing, and the plot marks a rese
   await desktop.choose('Type');
   await desktop.click('Save reading');
   await desktop.sees('Current session: 2.5% used');
-  await expect(desktop.page.getByRole('figure')).toContainText('2 readings, 1 reset');
+  const chart = desktop.page.getByRole('slider');
+  await expect(chart.locator(':scope > path')).toHaveCount(2);
+  await expect(chart.locator(':scope > line[stroke-dasharray]')).toHaveCount(1);
 });
 
 test('the HTML export stands alone, draws its chart and prints', async ({

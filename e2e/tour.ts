@@ -103,7 +103,9 @@ async function ownClient(desktop: Desktop, operator: Operator, visit: Visit) {
   await desktop.click('Close');
   await desktop.click('Find a fix');
   await desktop.sees('as it is, again');
-  await desktop.isOn('A fix was found');
+  // The window's watch is under stress, in which this release also loses the cache on a new day.
+  await desktop.isOn('A partial fix was found');
+  await desktop.isOn('Under stress');
   await visit('mend');
 
   // It begins with the widest rows that there are.

@@ -14,6 +14,7 @@ test('a miss shows its cause, diff and remedy, and the remedy makes it pass', as
   const folder = dirname(operator.write('project/CLAUDE.md', 'Be brief.'));
   await desktop.choose('My own client');
   await desktop.pickFile('Choose folder…', folder);
+  await page.getByLabel('Make real life happen').uncheck();
   const asked = await desktop.answerMessageBoxes(1);
   await desktop.watch('Rehearsal', COMMAND);
   await expect(page.getByRole('region', { name: 'Output' })).toContainText('This is reply 1');
@@ -90,6 +91,8 @@ test('one button finds a fix, which stays in view meanwhile and in the history a
 }) => {
   const desktop = await launch();
   await desktop.answerMessageBoxes(1);
+  await desktop.choose('My own client');
+  await desktop.page.getByLabel('Make real life happen').uncheck();
   await desktop.watch('Rehearsal', COMMAND);
   await desktop.isOn('Failed (rehearsal)');
   // The form now holds a scenario that would pass, which the fix must not be tested on.

@@ -7,8 +7,8 @@ import { BarLegend, StackedBar } from './StackedBar.tsx';
 import { Status } from './Status.tsx';
 import { Scroller } from './content.tsx';
 
-/** With more columns than this, a table is set smaller. */
-const ROOMY_COLUMNS = 7;
+/** With more columns than this, a table is set smaller. A column of bars can shrink, and is not counted. */
+const ROOMY_COLUMNS = 6;
 
 export interface TableActions {
   /** Without it, links are plain text. */
@@ -51,8 +51,9 @@ export function CellContent({ cell, onOpen }: { cell: Cell } & TableActions): JS
 }
 
 function lookOf(table: TableBlock): string {
-  if (table.head.length > ROOMY_COLUMNS) return 'many-columns';
-  return hasBars(table) ? 'chart' : '';
+  const isChart = hasBars(table);
+  if (table.head.length - (isChart ? 1 : 0) > ROOMY_COLUMNS) return 'many-columns';
+  return isChart ? 'chart' : '';
 }
 
 export function Table({
