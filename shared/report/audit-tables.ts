@@ -39,11 +39,8 @@ function tallyFigures(tally: Tally): string[] {
   ];
 }
 
-function describeSession(
-  { project, started_at }: SessionTally,
-  names: Record<string, string>,
-): string {
-  return `${names[project]}, ${started_at ? formatLocal(started_at) : 'undated'}`;
+function minuteOf({ started_at }: SessionTally): string | undefined {
+  return started_at?.slice(0, 16);
 }
 
 /** By its project and its first request in the span. Two that are alike in both get their aliases too. */
@@ -53,8 +50,12 @@ export function sessionName(
   projectNames?: Record<string, string>,
 ): string {
   if (!projectNames) return tally.session;
-  const name = describeSession(tally, projectNames);
-  const alike = sessions.filter((other) => describeSession(other, projectNames) === name);
+  const { project, started_at } = tally;
+  const name = `${projectNames[project]}, ${started_at ? formatLocal(started_at) : 'undated'}`;
+  const alike = sessions.filter(
+    (other) =>
+      minuteOf(other) === minuteOf(tally) && projectNames[other.project] === projectNames[project],
+  );
   return alike.length > 1 ? `${name}, ${tally.session}` : name;
 }
 

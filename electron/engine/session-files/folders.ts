@@ -101,12 +101,13 @@ export interface FolderNames {
 
 export function namesOf(context: Context, { root }: SessionFolder): FolderNames {
   const { env, home, scrubber } = context;
-  const shown = scrubber.scrub(abbreviateHome(root, home));
-  if (sessionRootsOf({ ...context, env: {} }).includes(root)) return { shown, exported: shown };
+  const path = abbreviateHome(root, home);
+  if (sessionRootsOf({ ...context, env: {} }).includes(root))
+    return { shown: path, exported: path };
   const variable = FOLDER_VARIABLES.find((name) =>
     sessionRootsOf({ ...context, env: { [name]: env[name] } }).includes(root),
   );
-  return { shown, exported: `$${variable}` };
+  return { shown: scrubber.scrub(path), exported: `$${variable}` };
 }
 
 /** For the screen only. */

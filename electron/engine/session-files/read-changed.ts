@@ -39,6 +39,8 @@ export interface FileQuery {
 
 interface DiskFile {
   path: string;
+  /** Its name in the store. */
+  key: string;
   stats: Stats;
 }
 
@@ -86,7 +88,7 @@ function onDisk({ store }: Context, paths: string[], omissions: Omissions): Disk
   for (const path of paths) {
     if (ownLabels.some((label) => path.includes(label))) continue;
     const stats = statsOf(path, omissions);
-    if (stats) files.push({ path, stats });
+    if (stats) files.push({ path, key: digest(path), stats });
   }
   return files;
 }
@@ -99,7 +101,7 @@ function changedAmong(
 ): ChangedFile[] {
   const known = store.sessionFiles.states();
   const changed: ChangedFile[] = [];
-  for (const { path, stats } of files) {
+  for (const { path, key, stats } of files) {
     // A file from before the span can still have left a cache entry that lives into it.
     if (stats.mtimeMs < since - LIFETIMES['1h']) continue;
     if (!stats.isFile() || stats.size > LIMITS.importBytes) {
@@ -107,7 +109,7 @@ function changedAmong(
       continue;
     }
     const state = `${stats.size} ${stats.mtimeMs} ${RULES_VERSION}`;
-    const earlier = known.get(digest(path));
+    const earlier = known.get(key);
     if (earlier?.state !== state) changed.push({ path, size: stats.size, state, id: earlier?.id });
   }
   return changed;
@@ -119,7 +121,7 @@ function reachOf({ store }: Context, files: DiskFile[], roots: string[]): number
     .map((root) => files.filter(({ path }) => path.startsWith(root)))
     .sort((a, b) => b.length - a.length);
   if (fullest.length === 0) return null;
-  const first = store.requests.startOfFiles(fullest.map(({ path }) => digest(path))) ?? Infinity;
+  const first = store.requests.startOfFiles(fullest.map(({ key }) => key)) ?? Infinity;
   return fullest.reduce((oldest, { stats }) => Math.min(oldest, Math.floor(stats.mtimeMs)), first);
 }
 
