@@ -159,7 +159,7 @@ export class Auditor {
         split: roundedSplit(this.#split),
         savings: savingsOf(findings, this.#replay),
         findings,
-        days: Array.from(this.#days.values(), rounded).sort((a, b) => a.day.localeCompare(b.day)),
+        days: Array.from(this.#days.values(), rounded).sort((a, b) => (a.day < b.day ? -1 : 1)),
         projects: worst(this.#projects),
         models: worst(this.#models),
         other_models: worst(this.#otherModels),

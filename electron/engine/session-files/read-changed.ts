@@ -25,7 +25,7 @@ import { filesOf } from './paths.ts';
 import { openReaders, type Reader } from './readers.ts';
 
 /** A reader is given enough at once to last while the store is being written. */
-const BYTES_PER_BATCH = 8_000_000;
+const BYTES_PER_BATCH = 4_000_000;
 /** Each commit costs an fsync, and rewrites much of the index of messages. */
 const BYTES_PER_COMMIT = 64_000_000;
 /** A terminal gets one line for each step. */
