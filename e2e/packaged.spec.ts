@@ -51,7 +51,10 @@ test('it goes through a replay and a rehearsal to a saved report, and watches a 
     operator.env.PATH = `${dirname(relay)}:${operator.env.PATH}`;
     await operator.start('node', [REBUILDER, '{"queries":2,"history":"resume"}']);
     await steps.click('Stop watching');
-    await steps.isOn('Passed (rehearsal)');
+    // The window's watch is under stress, and this release loses the cache at such an edit.
+    await steps.isOn('Failed (rehearsal)');
+    await expect(page.getByRole('row', { name: /^Restart/ })).toContainText('Survived');
+    await expect(page.getByRole('row', { name: /^Edited CLAUDE.md/ })).toContainText('Lost');
   });
 
   const { stdout } = await operator.start('node', [CLI, 'list']);
