@@ -69,6 +69,9 @@ test('a week leads to a day, a session and a miss, with the same figures at each
   await sessionRow.waitFor();
   expect((await cellsOf(sessionRow)).slice(1)).toEqual((await cellsOf(dayRow)).slice(1));
   await sessionRow.getByRole('button').click();
+  await desktop.click('Back to the sessions');
+  await expect(sessionRow.getByRole('button')).toBeFocused();
+  await page.keyboard.press('Enter');
   const session = page.locator('.session');
   await expect(session).toContainText(
     `${cost} at API list price, as an estimate. 2 requests wrote 90,000`,
@@ -135,6 +138,8 @@ test('a span between two readings is chosen by dragging, by keys or from a list'
   for (const key of ['PageUp', 'Shift+PageUp', 'Enter']) await page.keyboard.press(key);
   await expectTheStretch();
 
+  // What the command line erased meanwhile is read again, and not shown as no use.
+  await operator.cli(['audit', '--erase']);
   await page.getByLabel('Between two readings').selectOption({ index: 1 });
   await expectTheStretch();
 });

@@ -6,6 +6,7 @@ import { SECRET_PROMPT, SessionFile, toLines } from '#fixtures/logs.ts';
 import { usage } from '#fixtures/messages.ts';
 import { test } from '#fixtures/test.ts';
 import { ALL_TIME } from '#shared/audit/span.ts';
+import { isOutside } from '#shared/report/audited-requests.ts';
 import { exportReport } from '#shared/report/export.ts';
 import { DAY, HOUR } from '#shared/base/time.ts';
 import { saveReading } from '../history/history.ts';
@@ -296,7 +297,14 @@ test('an audit keeps what a live watch proved, which its session files cannot sh
   );
   expect(found.totals.lost_tokens).toBe(lost);
   const worst = sessionKeys[found.sessions[0].session];
-  expect(auditedSession(operator.context, worst, ALL_TIME).id).toBe(report.id);
+  const { id, model_requests } = auditedSession(operator.context, worst, ALL_TIME);
+  expect(id).toBe(report.id);
+  // The run also has the client's first session, which is in none of this one's figures.
+  const own = model_requests.filter((request) => !isOutside(request, ALL_TIME));
+  expect([own.length, model_requests.length]).toEqual([
+    found.sessions[0].requests,
+    found.totals.requests,
+  ]);
   expect(found.models.map(({ name }) => name)).toContain('claude-fable-5');
 });
 
