@@ -78,15 +78,14 @@ export class WindowEngine {
     this.#shell = undefined;
   }
 
-  /** For a query that needs the user's variables. The window does not wait for it as it closes. */
+  /** For what needs the user's variables. The window does not wait for it as it closes. */
   async inShell<T>(query: (env: Environment) => Promise<T>): Promise<T> {
     return query(await (this.#shell ??= loginShellEnvironment()));
   }
 
   /** For work that may start a program. The window waits for it as it closes. */
   async perform<T>(work: (context: Context, signal: AbortSignal) => Promise<T>): Promise<T> {
-    this.#shell ??= loginShellEnvironment();
-    const result = this.#shell.then((env) =>
+    const result = this.inShell((env) =>
       work({ ...this.#context, env: { ...env } }, this.#closing.signal),
     );
     this.#pending.add(result);

@@ -3,9 +3,8 @@
 import { unique } from '../base/collections.ts';
 import type { Connection } from '../requests/connection.ts';
 import {
-  isConversation,
   isMainConversation,
-  isOnClaude,
+  isJudgeable,
   lastWordsIn,
   type ModelRequest,
 } from '../requests/request.ts';
@@ -165,10 +164,6 @@ class Past {
 /** A request that failed, or is only a turn's total, says nothing about what was left cached. */
 function hasCounters({ usage, is_turn_total }: ModelRequest): boolean {
   return !is_turn_total && PROMPT_COUNTERS.some((counter) => usage[counter] !== null);
-}
-
-function isJudgeable(request: ModelRequest): boolean {
-  return isConversation(request) && isOnClaude(request);
 }
 
 function isStated({ transcript }: ModelRequest): boolean {

@@ -1,6 +1,6 @@
 // The one judge. It holds each request against what the request that it continues left cached.
 import {
-  isConversation,
+  isJudgeable,
   isMainConversation,
   isOnClaude,
   lastWordsIn,
@@ -153,7 +153,7 @@ function whyUnjudged(
   predecessor: ModelRequest | 'untraced' | undefined,
   hasBegun: boolean,
 ): UnjudgedReason {
-  if (!isConversation(request) || !isOnClaude(request)) return 'aside';
+  if (!isJudgeable(request)) return 'aside';
   if (predecessor === 'untraced' || request.is_doubtful || predecessor?.is_doubtful)
     return 'untraced';
   if (request.read === null || predecessor?.cached === null) return 'unreported';

@@ -1,6 +1,6 @@
 // Each request's parts in the findings: what it wasted, and what mending that would save.
 import { roundUsd } from '../base/figures.ts';
-import { pricingOf, type Pricing } from '../requests/pricing.ts';
+import { costAboveRead, pricingOf, type Pricing } from '../requests/pricing.ts';
 import { isOnClaude, type ModelRequest } from '../requests/request.ts';
 import { changesIn } from '../requests/setup.ts';
 import { COUNTERS, PROMPT_COUNTERS, promptTotal, total, type Count } from '../trace/tokens.ts';
@@ -24,7 +24,7 @@ export type FindingPart = Figures &
 /** For tokens that would have been read from the cache. */
 function unread(tokens: Count, pricing: Pricing | null): Figures {
   if (tokens === null || !pricing) return { tokens, usd: null };
-  return { tokens, usd: roundUsd(tokens * (pricing.unread - pricing.read)) };
+  return { tokens, usd: costAboveRead(tokens, pricing) };
 }
 
 function lossesOf(judged: JudgedRequest, pricing: Pricing | null): FindingPart[] {

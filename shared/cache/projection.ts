@@ -1,7 +1,7 @@
 // What a finding comes to in real use. A scenario of one-line questions makes the worst look trivial.
 import { z } from 'zod';
-import { formatCount, plural, roundUsd } from '../base/figures.ts';
-import { pricingOf } from '../requests/pricing.ts';
+import { formatCount, plural } from '../base/figures.ts';
+import { costAboveRead, pricingOf } from '../requests/pricing.ts';
 import { isMainConversation } from '../requests/request.ts';
 import { blocksIn, sectionOf, tokensOfBlocks } from '../trace/prompt.ts';
 import { promptTotal } from '../trace/tokens.ts';
@@ -38,7 +38,7 @@ export function projectionOf(part: FindingPart, judged: JudgedRequest): Projecti
   return {
     history_tokens: HISTORY_TOKENS,
     tokens,
-    cost_usd: pricing && roundUsd(tokens * (pricing.unread - pricing.read)),
+    cost_usd: pricing && costAboveRead(tokens, pricing),
   };
 }
 

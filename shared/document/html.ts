@@ -14,7 +14,7 @@ import {
 import { DIFF_TAGS } from './diff.ts';
 import { drawChart } from './drawing.ts';
 import type { Chart } from './chart.ts';
-import type { Shape } from './shapes.ts';
+import { paint, type Shape } from './shapes.ts';
 import { escapeMarkup } from './escape.ts';
 import { cellText, hasBars, isBar, type Cell } from './table.ts';
 
@@ -105,7 +105,7 @@ function renderDiff({ diff, from, to }: DiffBlock): string {
 function renderFigures({ figures }: FiguresBlock): string {
   const items = figures.map(
     ({ label, value, detail, look }) =>
-      `<div style="border-color:var(--${look})">${element('dt', label)}<dd>${element('strong', value)} ${element('small', detail)}</dd></div>`,
+      `<div style="border-color:${paint(look)}">${element('dt', label)}<dd>${element('strong', value)} ${element('small', detail)}</dd></div>`,
   );
   return `<dl class="figures">\n${lines(items)}\n</dl>`;
 }

@@ -7,7 +7,7 @@ import { unique } from '../base/collections.ts';
 import { truncate } from '../base/text.ts';
 import { verdictOf, whatHappened, type Fault } from '../messages/fault.ts';
 import { Ledger } from '../requests/ledger.ts';
-import { isConversation, isMainConversation, isOnClaude } from '../requests/request.ts';
+import { isMainConversation, isJudgeable } from '../requests/request.ts';
 import { errorFault } from '../requests/turn-fault.ts';
 import type { ConversationRecord, ProbeRecord } from '../run/record.ts';
 import type { PossibleWarning } from '../messages/warnings.ts';
@@ -24,7 +24,7 @@ const PATH = /(?<![\w/])(?:~|[A-Z]:|\/[^\s/"']+)[\\/][^\s"']*/g;
 function whyUnjudged(judged: JudgedRequest[], ledger: Ledger): Fault {
   const failed = ledger.sessions.flatMap(({ turns }) => turns).findLast(({ error }) => error);
   if (failed?.error) return { code: errorFault(failed.error, failed).code };
-  const own = judged.filter(({ request }) => isConversation(request) && isOnClaude(request));
+  const own = judged.filter(({ request }) => isJudgeable(request));
   const reasons: [boolean, string][] = [
     [own.length === 0, 'No request to Claude was seen'],
     [

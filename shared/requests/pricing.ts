@@ -1,4 +1,5 @@
 // One request at list price.
+import { roundUsd } from '../base/figures.ts';
 import { ratesOf, type Rates } from '../base/prices.ts';
 import { COUNTERS } from '../trace/tokens.ts';
 import type { ModelRequest } from './request.ts';
@@ -26,4 +27,9 @@ export function pricingOf({ usage, at }: ModelRequest, promptTokens?: number): P
     unread: input + written > 0 ? unreadUsd / (input + written) : rates.input,
     usd: unreadUsd + read * rates.read + (usage.output_tokens ?? 0) * rates.output,
   });
+}
+
+/** What tokens that could have been read cost beyond that read. */
+export function costAboveRead(tokens: number, { unread, read }: Pricing): number | null {
+  return roundUsd(tokens * (unread - read));
 }

@@ -96,3 +96,7 @@ export function lastWordsIn(prompt: Prompt): Block[] {
   }
   return said;
 }
+
+export function isJudgeable(request: ModelRequest): boolean {
+  return isConversation(request) && isOnClaude(request);
+}

@@ -4,7 +4,7 @@
 import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import Module, { createRequire } from 'node:module';
 import { join } from 'node:path';
-import { hookIntoSdk, type SdkOrders } from './sdk-hooks.ts';
+import { SDK_ORDERS_FILE, hookIntoSdk, type SdkOrders } from './sdk-hooks.ts';
 
 const ADAPTER_PACKAGES = /^@(?:agentclientprotocol|zed-industries)\/claude-(?:agent|code)-acp$/;
 
@@ -26,7 +26,7 @@ function adapterScript(): string | undefined {
 }
 
 const script = adapterScript();
-const orders = join(import.meta.dirname, 'sdk-orders.json');
+const orders = join(import.meta.dirname, SDK_ORDERS_FILE);
 if (script) {
   process.env.ACP_QUALIFY_SCRIPT = script;
   Object.assign(Module, {

@@ -5,6 +5,9 @@ import Module from 'node:module';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 
+/** It lies beside the hook, and only in a rehearsal. */
+export const SDK_ORDERS_FILE = 'sdk-orders.json';
+
 export interface SdkOrders {
   /** The folder of the Agent SDK that replaces the client's own. */
   sdk?: string;

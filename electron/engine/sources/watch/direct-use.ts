@@ -9,7 +9,7 @@ import { SDK_PACKAGE } from '#shared/base/pin.ts';
 import type { Stage } from '../../launch/stage.ts';
 import { orUndefined } from '../../platform/primitives.ts';
 import type { Environment } from '../../platform/system.ts';
-import type { SdkOrders } from '../../programs/sdk-hooks.ts';
+import { SDK_ORDERS_FILE, type SdkOrders } from '../../programs/sdk-hooks.ts';
 import { pathVariable } from '../../runtime/adapter.ts';
 import { storing } from '../../store/database.ts';
 import type { Fields } from './fields.ts';
@@ -70,7 +70,7 @@ export function prepareDirectUse(stage: Stage, folder: string, use: DirectUse): 
   const orders: SdkOrders = { sdk, options, prompts };
   storing(() => {
     mkdirSync(prompts);
-    writeFileSync(join(folder, 'sdk-orders.json'), JSON.stringify(orders));
+    writeFileSync(join(folder, SDK_ORDERS_FILE), JSON.stringify(orders));
     if (command)
       writeFileSync(join(folder, 'claude'), claudeScript(command, prompts, folder), {
         mode: 0o700,
