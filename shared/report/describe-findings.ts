@@ -48,7 +48,7 @@ type Costed = Pick<Finding, 'kind' | 'tokens' | 'cost_usd'> & Partial<Finding>;
 export function describeCost({ kind, tokens, cost_usd, overlapping_tokens }: Costed): string {
   if (kind === 'ignored') return 'a change was ignored';
   if (tokens === null) return 'tokens unreported';
-  const words = overlapping_tokens ? 'that it would lose even alone' : TOKEN_WORDS[kind];
+  const words = overlapping_tokens ? 'lost to this cause by itself' : TOKEN_WORDS[kind];
   const amount = `${plural(tokens, 'token')} ${words}`;
   return cost_usd ? `${amount}, ${formatUsd(cost_usd)}` : amount;
 }

@@ -129,8 +129,8 @@ function describeNotTried(steps: Report['not_tried']): string[] {
 }
 
 export const STRESS_OFFER: Record<Front, string> = {
-  terminal: 'Add --stress to have the rehearsal bring about what it can of these.',
-  window: 'Turn on “Make real life happen” to have the rehearsal bring about what it can of these.',
+  terminal: 'Add --stress, and the rehearsal tries to make these happen.',
+  window: 'Turn on “Make real life happen”, and the rehearsal tries to make these happen.',
 };
 
 export function notTriedLines(report: Report, front: Front): string[] {

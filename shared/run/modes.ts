@@ -35,8 +35,13 @@ export const CLAIMS: Record<ReportMode, { name: string; claim: string }> = {
 export const OTHER_AGENT_EVIDENCE =
   'Probe: the counters are what the agent reported. The console cannot know where they came from.';
 
+const WITHOUT_ADAPTER: (Route | undefined)[] = ['sdk', 'python_sdk', 'cli'];
+
+export function claimOf(mode: ReportMode, route?: Route): string {
+  const hasNoAdapter = mode === 'rehearsal' && WITHOUT_ADAPTER.includes(route);
+  return hasNoAdapter ? `a real Claude Code ${SIMULATED}` : CLAIMS[mode].claim;
+}
+
 export function evidenceOf(mode: ReportMode, route?: Route): string {
-  const hasNoAdapter = route === 'sdk' || route === 'cli';
-  if (mode === 'rehearsal' && hasNoAdapter) return `Rehearsal: a real Claude Code ${SIMULATED}`;
-  return `${CLAIMS[mode].name}: ${CLAIMS[mode].claim}`;
+  return `${CLAIMS[mode].name}: ${claimOf(mode, route)}`;
 }
