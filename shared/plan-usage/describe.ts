@@ -21,6 +21,13 @@ export function describeAge({ source, stale }: { source: Source; stale: boolean 
   return `${SOURCE_LABELS[source]}, ${source === 'runtime' ? 'up to an hour old' : 'an old display'}`;
 }
 
+/** Empty if nothing was left out. */
+export function describeLeftOut(names: string[]): string {
+  if (names.length === 0) return '';
+  const quoted = names.map((name) => `“${name}”`).join(', ');
+  return `Left out, because ACP Qualify does not know ${names.length === 1 ? 'this meter' : 'these meters'}: ${quoted}.`;
+}
+
 export function describePlanState({ credits, reading }: PlanState): string {
   const windows = reading?.windows.map(
     ({ id, used_percent }) => `${windowLabel(id)}: ${formatPercent(used_percent)} used.`,

@@ -8,7 +8,13 @@ import { truncate } from '../base/text.ts';
 import { MINUTE } from '../base/time.ts';
 import { namesWindow, rowsOf, tidyLines, type Row } from './display-rows.ts';
 import { metersOf } from './meters.ts';
-import { readingSchema, windowLabel, type PlanWindow, type Reading } from './reading.ts';
+import {
+  readingSchema,
+  windowLabel,
+  type ParsedReading,
+  type PlanWindow,
+  type Reading,
+} from './reading.ts';
 import { parseDuration, parseResetTime, type Clock } from './reset-time.ts';
 import { parsePercent } from './typed.ts';
 
@@ -93,7 +99,7 @@ function readJson(text: string): Display {
   throw new InputError('This JSON holds no plan usage: it has no five_hour, seven_day or limits.');
 }
 
-export function parsePaste(raw: string, clock: Clock): Reading {
+export function parsePaste(raw: string, clock: Clock): ParsedReading {
   if (raw.length > LIMITS.pasteBytes) {
     throw new InputError(
       `The paste is longer than ${formatCount(LIMITS.pasteBytes)} characters. Paste only the usage display.`,
@@ -102,5 +108,5 @@ export function parsePaste(raw: string, clock: Clock): Reading {
   const text = raw.trim().replace(/^```\w*\s|\s```$/g, '');
   const display = /^\s*\{/.test(text) ? readJson(text) : readDisplay(text, clock);
   const reading = { source: 'pasted', taken_at: clock.now.toISOString(), ...display, note: '' };
-  return parseInput(readingSchema, reading, 'The paste');
+  return { ...parseInput(readingSchema, reading, 'The paste'), left_out: [] };
 }

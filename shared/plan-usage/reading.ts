@@ -31,6 +31,12 @@ export const readingSchema = z.object({
 });
 export type Reading = z.infer<typeof readingSchema>;
 
+/**
+ * A reading, with the rows of its paste that were not read. Those rows can hold an e-mail address
+ * or an organisation's name, so they are shown once and never stored.
+ */
+export type ParsedReading = Reading & { left_out: string[] };
+
 const phaseSchema = z.enum(['before', 'during', 'after']);
 export type Phase = z.infer<typeof phaseSchema>;
 

@@ -5,6 +5,7 @@ import {
   readingSchema,
   windowIdSchema,
   windowLabel,
+  type ParsedReading,
   type PlanWindow,
   type Reading,
 } from './reading.ts';
@@ -63,7 +64,7 @@ function parseWindow(
   }
 }
 
-export function parseTyped(typed: TypedWindow[], clock: Clock, corrected?: Reading): Reading {
+export function parseTyped(typed: TypedWindow[], clock: Clock, corrected?: Reading): ParsedReading {
   const oldOf = (id: string): PlanWindow | undefined =>
     corrected?.windows.find((window) => window.id === id);
   const windows = typed
@@ -76,9 +77,6 @@ export function parseTyped(typed: TypedWindow[], clock: Clock, corrected?: Readi
   );
   if (twice) throw new InputError(`${windowLabel(twice.id)} is given twice.`);
   const stale = corrected?.stale ?? false;
-  return parseInput(
-    readingSchema,
-    { source: 'typed', taken_at: clock.now.toISOString(), windows, stale, note: '' },
-    'The reading',
-  );
+  const reading = { source: 'typed', taken_at: clock.now.toISOString(), windows, stale, note: '' };
+  return { ...parseInput(readingSchema, reading, 'The reading'), left_out: [] };
 }

@@ -6,8 +6,9 @@ import { unique } from '#shared/base/collections.ts';
 import { InputError } from '#shared/base/input.ts';
 import { LIMITS } from '#shared/base/limits.ts';
 import { code, list, paragraph } from '#shared/document/blocks.ts';
+import { describeLeftOut } from '#shared/plan-usage/describe.ts';
 import { parsePaste } from '#shared/plan-usage/paste.ts';
-import type { Destination, Reading } from '#shared/plan-usage/reading.ts';
+import type { Destination, ParsedReading, Reading } from '#shared/plan-usage/reading.ts';
 import { localClock, type Clock } from '#shared/plan-usage/reset-time.ts';
 import { parseTyped } from '#shared/plan-usage/typed.ts';
 import { describeReading, planUsageLines } from '#shared/report/describe-readings.ts';
@@ -59,7 +60,7 @@ async function readingOf(
   flags: Flags,
   clock: Clock,
   corrected?: Reading,
-): Promise<Reading> {
+): Promise<ParsedReading> {
   const { used = {}, resets = {} } = flags;
   const given = [used, resets].flatMap(Object.keys);
   if (given.length > 0 && file) throw new InputError('Give either a paste or typed figures.');
@@ -86,6 +87,7 @@ async function observe(file: string | undefined, flags: Flags, command: Command)
   const reading = await readingOf(file, flags, clock, corrected);
   const note = flags.note ?? corrected?.note ?? '';
   const { saved, warning } = await saveReading(context, { ...reading, note }, destination, adapter);
+  if (reading.left_out.length > 0) tell(describeLeftOut(reading.left_out));
   if (warning) tell(warning);
   const changes = saved.run ? planUsageLines(context.store.runs.report(saved.run)) : [];
   finish(saved, () =>

@@ -16,6 +16,8 @@ export type Placement = Omit<StoredReading, keyof Reading | 'id'> & {
   taken_at?: string;
 };
 
+const newReadingSchema = storedReadingSchema.omit({ id: true });
+
 export const STANDALONE: Placement = { run: null, phase: null, model: null, cache_policies: [] };
 
 export function placeIn(run: RunRecord, phase: Phase): Placement {
@@ -35,7 +37,9 @@ export class Readings {
     this.#database = database;
   }
 
-  save({ id, ...reading }: Reading & Placement): StoredReading {
+  save({ id, ...given }: Reading & Placement): StoredReading {
+    // The schema drops any other field, such as the rows that a paste left out.
+    const reading = newReadingSchema.parse(given);
     const [row] = this.#database.write(
       'INSERT OR REPLACE INTO readings VALUES (?, ?, ?) RETURNING id',
       id ?? null,
