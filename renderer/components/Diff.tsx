@@ -1,20 +1,18 @@
 import type { JSX } from 'react';
-import { describeDiff, type BlockDiff } from '#shared/cache/block-diff.ts';
-import { DIFF_TAGS } from '#shared/document/diff.ts';
+import type { DiffBlock } from '#shared/document/blocks.ts';
+import { DIFF_TAGS, diffHeading } from '#shared/document/diff.ts';
 
-export function Diff({
-  diff,
-  from,
-  to,
-}: {
-  diff: BlockDiff;
-  from: string;
-  to: string;
-}): JSX.Element {
+export function Diff(block: Omit<DiffBlock, 'kind'>): JSX.Element {
+  const { diff, from, to } = block;
   return (
     <figure className="diff">
-      <figcaption>
-        {describeDiff(diff)}: <del>only in {from}</del> <ins>only in {to}</ins>
+      <figcaption className="row apart">
+        {diffHeading(block)}
+        {diff.kind === 'changed' && (
+          <span>
+            <del>only in {from}</del> <ins>only in {to}</ins>
+          </span>
+        )}
       </figcaption>
       <pre>
         {diff.parts.map(({ change, text }, index) => {

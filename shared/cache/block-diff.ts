@@ -72,7 +72,7 @@ const HEADINGS: Record<Divergence['kind'], string> = {
   moved: 'has moved',
 };
 
-export function describeDiff({ position, kind }: Pick<BlockDiff, 'position' | 'kind'>): string {
+function describeDiff({ position, kind }: Pick<BlockDiff, 'position' | 'kind'>): string {
   return `Block ${position} ${HEADINGS[kind]}`;
 }
 

@@ -45,16 +45,27 @@ export interface FindingBlock {
   cause: string;
   /** How often it happens, and what that comes to. */
   outlook?: string;
+  /** Where the prompts differ, or else in words where that is. */
+  difference?: DiffBlock | ParagraphBlock;
   remedy: string;
+  /** The remedy as text to paste. Only the window shows it, as the remedy says the same in words. */
+  snippets?: CodeBlock[];
   /** Where it happened, with the number of places that are not named. */
   places?: { label: string; links: { text: string; link: Link }[]; more: number };
+}
+
+export interface Figure {
+  label: string;
+  value: string;
+  detail: string;
+  /** Names its colour, which is that of the same thing in a chart. */
+  look: string;
 }
 
 /** A few key figures, side by side where there is room. */
 export interface FiguresBlock {
   kind: 'figures';
-  /** `look` names the colour that the figure has in a chart. */
-  figures: { label: string; value: string; detail: string; look: string }[];
+  figures: Figure[];
 }
 
 /** Only the window and the HTML draw it. */
@@ -166,16 +177,17 @@ export function fold(title: string, blocks: OptionalBlock[]): SectionBlock {
   return { ...section(title, blocks), isFolded: true };
 }
 
-/** All that follows its cause, a paragraph each. */
-export function findingDetails({ outlook, places, remedy }: FindingBlock): string[] {
+/** What stands between its cause and its remedy, a paragraph each. */
+export function findingDetails({ outlook, places }: FindingBlock): string[] {
   const names = places?.links.map(({ text }) => text) ?? [];
   if (places?.more) names.push(`and ${places.more} more`);
   const where = places && `${places.label}: ${names.join('; ')}.`;
-  return [outlook, where, remedy].filter((text) => text !== undefined);
+  return [outlook, where].filter((text) => text !== undefined);
 }
 
 export function findingText(finding: FindingBlock): string {
-  return [`${finding.title}:`, finding.cause, ...findingDetails(finding)].join(' ');
+  const { title, cause, remedy } = finding;
+  return [`${title}:`, cause, ...findingDetails(finding), remedy].join(' ');
 }
 
 export function isFold(block: Block): boolean {

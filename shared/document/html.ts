@@ -1,6 +1,5 @@
 // A document as one page that needs no other file, runs nothing and prints well.
 import { capitalize } from '../base/text.ts';
-import { describeDiff } from '../cache/block-diff.ts';
 import { SEGMENT_KINDS, type Segment } from './bars.ts';
 import {
   findingDetails,
@@ -9,9 +8,10 @@ import {
   type Block,
   type DiffBlock,
   type Document,
+  type FindingBlock,
   type TableBlock,
 } from './blocks.ts';
-import { DIFF_TAGS } from './diff.ts';
+import { DIFF_TAGS, diffHeading } from './diff.ts';
 import { drawChart } from './drawing.ts';
 import type { Chart } from './chart.ts';
 import { paint, type Shape } from './shapes.ts';
@@ -26,6 +26,8 @@ body { font: 14px/1.5 system-ui, sans-serif; color: #1c2128; background: #fff; m
 * { print-color-adjust: exact; }
 h1 { font-size: 1.6rem; margin: 0 0 .5rem; }
 h2 { font-size: 1rem; margin: 1.5rem 0 .25rem; break-after: avoid; }
+h3 { font-size: 1rem; margin: .75rem 0; }
+article { margin: .75rem 0; padding: 0 .75rem; border: 1px solid #dbe0e6; border-radius: 6px; }
 ul { margin: 0; padding-left: 1.2rem; }
 li, pre { white-space: pre-wrap; }
 li, tr, pre { break-inside: avoid; }
@@ -96,10 +98,21 @@ function renderTable(table: TableBlock): string {
   ]);
 }
 
-function renderDiff({ diff, from, to }: DiffBlock): string {
-  const sides = `${element('del', `only in ${from}`)} ${element('ins', `only in ${to}`)}`;
-  const parts = diff.parts.map(({ change, text }) => element(DIFF_TAGS[change], text));
-  return `<p>${describeDiff(diff)}: ${sides}</p>\n<pre>${parts.join('')}</pre>`;
+function renderDiff(block: DiffBlock): string {
+  const parts = block.diff.parts.map(({ change, text }) => element(DIFF_TAGS[change], text));
+  return `${element('p', diffHeading(block))}\n<pre>${parts.join('')}</pre>`;
+}
+
+function renderFinding(finding: FindingBlock): string {
+  const { title, cause, difference, remedy } = finding;
+  return lines([
+    '<article>',
+    element('h3', title),
+    element('p', [cause, ...findingDetails(finding)].join(' ')),
+    difference ? renderBlock(difference) : '',
+    `<p><strong>Fix:</strong> ${escapeMarkup(remedy)}</p>`,
+    '</article>',
+  ]);
 }
 
 function renderFigures({ figures }: FiguresBlock): string {
@@ -139,7 +152,7 @@ function renderBlock(block: Block): string {
     case 'table':
       return renderTable(block);
     case 'finding':
-      return `<p>${element('strong', `${block.title}:`)} ${escapeMarkup([block.cause, ...findingDetails(block)].join(' '))}</p>`;
+      return renderFinding(block);
     case 'figures':
       return renderFigures(block);
     case 'chart':

@@ -1,10 +1,11 @@
 // A document as GitHub's Markdown, for a pull request or an issue.
 import { TEXT_LEGEND } from './bars.ts';
 import {
-  findingText,
+  findingDetails,
   headingOf,
   type Block,
   type Document,
+  type FindingBlock,
   type TableBlock,
   type VerdictBlock,
 } from './blocks.ts';
@@ -64,6 +65,16 @@ function renderVerdict({ subject, evidence = [], reasons, command }: VerdictBloc
   ]);
 }
 
+function renderFinding(finding: FindingBlock): string {
+  const { title, cause, difference, remedy } = finding;
+  return paragraphs([
+    `#### ${escapeMarkdown(title)}`,
+    escapeMarkdown([cause, ...findingDetails(finding)].join(' ')),
+    difference && renderBlock(difference),
+    `**Fix:** ${escapeMarkdown(remedy)}`,
+  ]);
+}
+
 function renderBlock(block: Block): string {
   switch (block.kind) {
     case 'verdict':
@@ -75,7 +86,7 @@ function renderBlock(block: Block): string {
     case 'table':
       return renderTable(block);
     case 'finding':
-      return `- ${escapeMarkdown(findingText(block))}`;
+      return renderFinding(block);
     case 'figures':
       return block.figures
         .map(
@@ -92,7 +103,7 @@ function renderBlock(block: Block): string {
     case 'section': {
       const body = paragraphs(block.blocks.map(renderBlock));
       if (block.isFolded) return folded(block.title, body);
-      return `**${escapeMarkdown(block.title)}**\n\n${body}`;
+      return `### ${escapeMarkdown(block.title)}\n\n${body}`;
     }
   }
 }

@@ -79,24 +79,21 @@ function tableLines(table: TableBlock, terminal: Terminal): string[] {
 }
 
 function findingLines(finding: FindingBlock, terminal: Terminal, indent: string): string[] {
-  const { title, cause } = finding;
+  const { title, cause, difference, remedy } = finding;
+  const inner = indent + INDENT;
   return [
     ...flow(`${title}: ${cause}`, terminal, `${indent}- `),
-    ...findingDetails(finding).flatMap((text) => flow(text, terminal, indent + INDENT)),
+    ...findingDetails(finding).flatMap((text) => flow(text, terminal, inner)),
+    ...(difference ? linesOf(difference, terminal, inner) : []),
+    ...flow(`Fix: ${remedy}`, terminal, inner),
   ];
 }
 
 function figureLines({ figures }: FiguresBlock): string[] {
-  const widest = (field: 'label' | 'value' | 'detail'): number =>
+  const widest = (field: 'label' | 'value'): number =>
     Math.max(...figures.map((figure) => figure[field].length));
   return figures.map(({ label, value, detail }) =>
-    [
-      label.padEnd(widest('label')),
-      value.padStart(widest('value')),
-      detail.padStart(widest('detail')),
-    ]
-      .join(INDENT)
-      .trimEnd(),
+    [label.padEnd(widest('label')), value.padStart(widest('value')), detail].join(INDENT).trimEnd(),
   );
 }
 
@@ -118,9 +115,10 @@ function linesOf(block: Block, terminal: Terminal, indent = ''): string[] {
     case 'chart':
       return [];
     case 'diff':
-      return [diffHeading(block), diffText(block)].flatMap((text) =>
-        flow(text, terminal, indent + INDENT),
-      );
+      return [
+        ...flow(diffHeading(block), terminal, indent),
+        ...flow(diffText(block), terminal, indent + INDENT),
+      ];
     case 'code': {
       const intro = block.intro ? flow(block.intro, terminal, indent) : [];
       return [...intro, ...unwrapped(block.code, indent + INDENT)];

@@ -1,4 +1,4 @@
-// A run's report as a document: the verdict, the picture, the findings, and then the details.
+// A run's report as a document: the verdict, key figures, the picture, the findings, and then the details.
 import { formatCount } from '../base/figures.ts';
 import {
   blocksOf,
@@ -15,6 +15,7 @@ import {
 } from '../document/blocks.ts';
 import type { Front } from '../messages/advice.ts';
 import { isAlert } from '../spending/alerts.ts';
+import { snippetsFor } from './apply-changes.ts';
 import { describeTotals } from './audit-document.ts';
 import { importBreakdowns } from './audit-tables.ts';
 import { caseTable } from './case-table.ts';
@@ -34,6 +35,7 @@ import {
 import { describeReading, planUsageLines } from './describe-readings.ts';
 import { setUpLines } from './describe-set-up.ts';
 import { headline, notTriedLines, outcome, subject } from './describe.ts';
+import { keyFigures } from './key-figures.ts';
 import { LISTED_ROWS, requestTable } from './requests.ts';
 import type { Report } from './schema.ts';
 import { STRESS_TITLE, stressTable } from './stress-table.ts';
@@ -77,11 +79,15 @@ function highlights(report: Report, front: Front, diffs: ReportOptions['diffs'] 
     summary &&
       summary.totals.requests > 0 &&
       section('Tokens', [paragraph(describeTotals(summary))]),
-    report.stress && section(STRESS_TITLE, [stressTable(report.stress)]),
     section('Findings', [
-      ...findings.flatMap((finding, index) => [findingBlock(finding), diffs[index]]),
+      ...findings.map((finding, index) => ({
+        ...findingBlock(finding),
+        difference: diffs[index] ?? undefined,
+        snippets: snippetsFor(finding.changes, report.client),
+      })),
       findingsNote(findings),
     ]),
+    report.stress && section(STRESS_TITLE, [stressTable(report.stress)]),
     section('The simulator’s prediction', [list(predictionLines(report))]),
     section('Native continuation', [list(continuationLines(report))]),
     section('Plan usage', [list(planUsageLines(report))]),
@@ -99,10 +105,8 @@ function details(report: Report, front: Front, isWhole: boolean): Block[] {
     return [list([...lines.slice(0, LISTED_ROWS), rest])];
   }
 
-  const isWindow = front === 'window';
-  // The window draws the prompts that are worth a look, and has the room to show every caveat.
-  const prompts = arePromptsWorthALook(report) && !isWindow ? section : fold;
-  const caveats = isWindow ? section : fold;
+  // The window draws the prompts that are worth a look.
+  const prompts = arePromptsWorthALook(report) && front !== 'window' ? section : fold;
   const parts = report.prompt_parts ? [describePromptParts(report.prompt_parts)] : [];
   return [
     prompts('Prompts', listed([...parts, ...promptLines(report)])),
@@ -110,7 +114,7 @@ function details(report: Report, front: Front, isWhole: boolean): Block[] {
     fold('Requests and answers', listed(caseLines(report))),
     fold('Claude Code’s own totals', listed(runtimeTotalLines(report))),
     fold('Set-up', listed(setUpLines(report))),
-    caveats('What this does not prove', listed(report.not_proven)),
+    fold('What this does not prove', listed(report.not_proven)),
   ];
 }
 
@@ -125,9 +129,10 @@ export function reportDocument(report: Report, options: ReportOptions = {}): Doc
     return documentOf(TITLE, [...picture, foldedRequests]);
   return documentOf(TITLE, [
     reportVerdict(report, front),
-    command !== undefined && code(command, 'The command was:'),
+    keyFigures(report),
     ...picture,
     ...highlights(report, front, diffs),
+    command !== undefined && section('The command', [code(command)]),
     ...(report.summary ? importBreakdowns(report.summary) : []),
     foldedRequests,
     ...details(report, front, isWhole),

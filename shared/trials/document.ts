@@ -32,6 +32,7 @@ import {
 } from './describe.ts';
 import { failsRepeat, handedOver, ignoresChange, objectionTo, untriedReleases } from './fixes.ts';
 import { fixSections } from './instructions.ts';
+import { searchFigures } from './key-figures.ts';
 import { statusOf, type Miss, type Search, type SearchResult } from './search.ts';
 import { isJudged, type Trial } from './trial.ts';
 
@@ -93,7 +94,7 @@ export function trialTable(search: Search, medium: Medium): Block {
 }
 
 /** A sweep in which a release fails has answered its question, but must not look green. */
-function shownStatus(search: Search): string {
+export function shownStatus(search: Search): string {
   const { kind, trial } = handedOver(search) ?? {};
   if (kind === 'partial' || (trial && (ignoresChange(trial) || hasUnshared(trial))))
     return 'partial';
@@ -115,10 +116,11 @@ function stressGrid(search: Search): Block {
 }
 
 function missSection(title: string, misses: Miss[], hasText: boolean): Block {
-  const blocks = misses.flatMap(({ finding, diff }) => [
-    findingBlock(finding),
-    diff && (hasText ? diff : paragraph(describePlace(diff.diff))),
-  ]);
+  const blocks = misses.map(({ finding, diff }) => {
+    if (!diff) return findingBlock(finding);
+    const difference = hasText ? diff : paragraph(describePlace(diff.diff));
+    return { ...findingBlock(finding), difference };
+  });
   return section(title, blocks);
 }
 
@@ -206,11 +208,12 @@ export function searchDocument(result: SearchResult, medium: Medium): Document {
       evidence: [evidenceOf('rehearsal', search.trials[0]?.route)],
       reasons: conclusion ? [conclusion] : [],
     }),
+    searchFigures(search),
     trialTable(search, medium),
     search.trials.length > 0 && aside(FIGURES_NOTE),
-    stressGrid(search),
     ...fixSections(search),
     ...missSections(result, hasText),
+    stressGrid(search),
     ...(search.earlier_notes ?? []).map(({ title, lines }) => section(title, [list(lines)])),
     discountedTrials(search, front),
     search.kind === 'mend' && notTried(result, front),

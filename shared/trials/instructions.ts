@@ -1,8 +1,5 @@
 // How to apply what a mend has tested, in the words of the client's route.
-import { shellWord } from '../base/commands.ts';
 import { formatCount } from '../base/figures.ts';
-import { ADAPTER_PACKAGE, SDK_PACKAGE } from '../base/pin.ts';
-import { releaseName, type Route } from '../cache/routes.ts';
 import {
   code,
   list,
@@ -11,12 +8,13 @@ import {
   type Block,
   type OptionalBlock,
 } from '../document/blocks.ts';
+import { optionsIn, settingInstructions, upgradeInstruction } from '../report/apply-changes.ts';
 import { difference } from '../trace/tokens.ts';
 import { fixesAmong, handedOver, ignoresChange, missingLinesByAdapter } from './fixes.ts';
 import { describeLineChanges, linesByPlace } from './missing-lines.ts';
 import type { Search } from './search.ts';
 import { sideEffectsOf } from './side-effects.ts';
-import { addsLines, allVariablesOf, optionsIn, routeOf, variablesOf, type Trial } from './trial.ts';
+import { addsLines, allVariablesOf, routeOf, variablesOf, type Trial } from './trial.ts';
 
 const ADD_LINES =
   'Add these lines to the transcript that you rebuild. Give each the sessionId, cwd and timestamp of the line before it, that line’s uuid as its parentUuid, and a uuid of its own, on which the next line hangs. Fill in what stands in brackets, with the same values for the conversation’s whole life.';
@@ -32,64 +30,13 @@ function lineInstructions({ trials }: Search, { adapter }: Trial): Block[] {
   ];
 }
 
-/** A client that the project only depends on asks for a version of its own, which has to be overridden. */
-function installation(name: string, version: string, isOverride = false): string {
-  if (!isOverride) return `npm install ${name}@${version}`;
-  return [
-    `npm pkg set 'dependencies.${name}=${version}' 'overrides.${name}=$${name}'`,
-    `npm install && npm update ${name}`,
-  ].join('\n');
-}
-
-function upgradeInstructions(trial: Trial): Block {
-  const { release, sdk, claude_code, needs_override } = trial;
-  const route = routeOf(trial);
-  const use = `Use ${releaseName(route, trial)}:`;
-  if (route === 'acp')
-    return code(installation(ADAPTER_PACKAGE, String(release), needs_override), use);
-  if (route === 'sdk') return code(installation(SDK_PACKAGE, String(sdk), needs_override), use);
-  return code(`npm install --global @anthropic-ai/claude-code@${claude_code}`, use);
-}
-
-type Settings = Record<string, string | boolean>;
-
-/** The SDK's `env` replaces the whole environment, so it has to carry the rest along. */
-function sdkInstructions(variables: Settings, options: Settings): OptionalBlock[] {
-  const fieldsOf = (settings: Settings): string[] =>
-    Object.entries(settings).map(([name, value]) => `${name}: ${JSON.stringify(value)}`);
-  const env = fieldsOf(variables).join(', ');
-  const fields = [...(env ? [`env: { ...process.env, ${env} }`] : []), ...fieldsOf(options)];
-  const merging = env ? ', or merge it into the env that you give there' : '';
-  const lines = fields.map((field) => `${field},`).join('\n');
-  return [lines !== '' && code(lines, `Add this to the options of each query()${merging}:`)];
-}
-
-function settingInstructions(
-  route: Route,
-  variables: Settings,
-  options: Settings,
-): OptionalBlock[] {
-  if (route === 'sdk') return sdkInstructions(variables, options);
-  const exports = Object.entries(variables).map(
-    ([name, value]) => `export ${name}=${shellWord(String(value))}`,
-  );
-  const whose = route === 'acp' ? 'the adapter’s' : 'Claude Code’s';
-  return [
-    exports.length > 0 && code(exports.join('\n'), `Set this in ${whose} environment:`),
-    Object.keys(options).length > 0 &&
-      code(
-        `"_meta": ${JSON.stringify({ claudeCode: { options } })}`,
-        'Add this to each request that opens or resumes a session. An ACP library may have its own name for _meta, such as agentMeta:',
-      ),
-  ];
-}
-
 function instructions(title: string, search: Search, trial: Trial): Block {
   const { release, changes } = trial;
   const unstored = allVariablesOf(trial).filter((assignment) => !assignment.includes('='));
   const effects = sideEffectsOf(trial, search.trials[0] ?? trial);
   return section(title, [
-    release !== null && upgradeInstructions(trial),
+    release !== null &&
+      upgradeInstruction(routeOf(trial), { ...trial, adapter: release }, trial.needs_override),
     ...settingInstructions(routeOf(trial), variablesOf(trial), optionsIn(changes)),
     unstored.length > 0 &&
       paragraph(

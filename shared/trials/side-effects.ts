@@ -1,7 +1,8 @@
 // What a tested change does besides mending.
 import { modelSetting } from '../cache/routes.ts';
 import { ignoresChange } from './fixes.ts';
-import { optionsIn, routeOf, variablesOf, type Trial } from './trial.ts';
+import { optionsIn } from '../report/apply-changes.ts';
+import { routeOf, variablesOf, type Trial } from './trial.ts';
 
 const NO_TITLE = 'No title is generated for a session.';
 const NO_SUGGESTION = 'No next prompt is suggested.';

@@ -2,12 +2,14 @@
 import { unique } from '../base/collections.ts';
 import { baseModel } from '../base/models.ts';
 import type { RemedyChange } from '../cache/causes.ts';
-import { missesIn, type Finding } from '../cache/findings.ts';
+import type { Finding } from '../cache/findings.ts';
 import type { Route } from '../cache/routes.ts';
 import type { Stress } from '../cache/stress.ts';
 import type { Fault } from '../messages/fault.ts';
 import type { ReasonCode } from '../messages/reasons.ts';
+import { variablesIn } from '../report/apply-changes.ts';
 import { describeClient } from '../report/describe.ts';
+import { lostTokens } from '../report/key-figures.ts';
 import type { Report } from '../report/schema.ts';
 import { isConversation, isMainConversation } from '../requests/request.ts';
 import {
@@ -118,7 +120,7 @@ export function measure(report: Report): Measure {
     findings: findings.map(({ kind, cause, fails, changes }) => ({ kind, cause, fails, changes })),
     judged_requests: reuse.of,
     reuse: reuse.lowest,
-    lost_tokens: reuse.lowest === null ? null : missesIn(findings).lost,
+    lost_tokens: lostTokens(report),
     tokens: sumOfTokens(own),
     prompt_tokens: own[0] ? promptTotal(own[0]) : null,
     background_requests: sawRequests ? background.flatMap(({ requests }) => requests).length : null,
@@ -185,11 +187,6 @@ export function isSameSetup(a: TrialSetup, b: TrialSetup): boolean {
   return a.release === b.release && a.is_repeat === b.is_repeat && changesOf(a) === changesOf(b);
 }
 
-export function variablesIn(changes: TrialChange[]): Record<string, string> {
-  const variables = changes.filter((change) => change.type === 'variable');
-  return Object.fromEntries(variables.map(({ name, value }) => [name, value]));
-}
-
 /** The scenario's own and the trial's, which replace those of the same name. */
 export function allVariablesOf({ variables = [], changes }: Trial): string[] {
   const added = variablesIn(changes);
@@ -206,14 +203,6 @@ export function variablesOf(trial: Trial): Record<string, string> {
 /** The tokens that were paid for again, or sent uncached again and again. */
 export function wasteOf({ lost_tokens, uncached_tokens = null }: Measure): Count {
   return plus(lost_tokens, uncached_tokens);
-}
-
-/** By their names within a session's options. */
-export function optionsIn(changes: TrialChange[]): Record<string, string | boolean> {
-  const options = changes.filter((change) => change.type === 'option');
-  return Object.fromEntries(
-    options.map(({ name, value }) => [name.slice(name.lastIndexOf('.') + 1), value]),
-  );
 }
 
 export function addsLines(changes: TrialChange[]): boolean {

@@ -1,4 +1,5 @@
 // Runs a scenario: as the user gave it, or as a trial.
+import { optionsIn, variablesIn } from '#shared/report/apply-changes.ts';
 import { REMEDY_VARIABLES } from '#shared/cache/causes.ts';
 import { InputError } from '#shared/base/input.ts';
 import { Stop } from '#shared/messages/fault.ts';
@@ -7,13 +8,7 @@ import { wasStored } from '#shared/report/summary.ts';
 import { parseRuntimeEnv, reportedVariables } from '#shared/run/runtime-env.ts';
 import { isPlainSwitch } from '#shared/spending/payer-variables.ts';
 import { publishable } from '#shared/trials/missing-lines.ts';
-import {
-  addsLines,
-  optionsIn,
-  variablesIn,
-  type Trial,
-  type TrialChange,
-} from '#shared/trials/trial.ts';
+import { addsLines, type Trial, type TrialChange } from '#shared/trials/trial.ts';
 import type { Context } from '../context/context.ts';
 import type { JobControl } from '../context/control.ts';
 import { qualify } from '../sources/procedure/qualify.ts';

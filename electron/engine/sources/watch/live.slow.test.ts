@@ -47,7 +47,9 @@ describe.for(ADAPTERS)('on %s', ([version, adapter]) => {
       causeNamed(cause).message,
       causeNamed(cause).message,
     ]);
-    expect(stdout).toMatch(new RegExp(`only in request 2[^]*${text}`));
+    expect(stdout).toMatch(
+      new RegExp(`Request 1 had this message, and request 2 does not:[^]*${text}`),
+    );
     expect(operator.standIn.requests).toHaveLength(3);
     expect(predictionLines(report)).toEqual([
       expect.stringContaining('agrees with the service on all 2'),

@@ -1,0 +1,86 @@
+// The few figures that a run's result opens with.
+import { formatCount, formatShare, formatUsd, roundUsd } from '../base/figures.ts';
+import { missesIn } from '../cache/findings.ts';
+import type { Figure, FiguresBlock } from '../document/blocks.ts';
+import { COUNTERS, total, type Count } from '../trace/tokens.ts';
+import type { Report } from './schema.ts';
+
+/** Null where no request could be compared with the one before it. */
+export function lostTokens({ reuse, findings }: Report): Count {
+  return reuse.lowest === null ? null : missesIn(findings).lost;
+}
+
+export interface Cost {
+  requests: number;
+  /** At list price. Null if no request has one. */
+  usd: number | null;
+  /** Some request lacks a price or a counter, so the true figure is higher. */
+  is_partial: boolean;
+}
+
+export function costOf({ model_requests, spending }: Report): Cost {
+  const { value, reported, of } = total(model_requests.map(({ cost_usd }) => cost_usd));
+  const lacksCounter = model_requests.some((request) =>
+    COUNTERS.some((counter) => request[counter] === null),
+  );
+  return {
+    requests: spending?.sent ?? of,
+    usd: roundUsd(value),
+    is_partial: reported < of || lacksCounter,
+  };
+}
+
+/** A bound that is under a cent says nothing. */
+export function describeListPrice({ usd, is_partial }: Cost): string | null {
+  if (usd === null || (is_partial && usd < 0.01)) return null;
+  return is_partial ? `at least ${formatUsd(usd)}` : formatUsd(usd);
+}
+
+function requestsFigure(report: Report): Figure {
+  const { mode, spending } = report;
+  const cost = costOf(report);
+  const price = describeListPrice(cost);
+  const isFree = mode === 'rehearsal' || mode === 'replay';
+  const priced = price ? `${price} at API list price` : 'no list price';
+  return {
+    label: spending ? 'Requests sent' : 'Requests',
+    value: formatCount(cost.requests),
+    detail: isFree ? 'nothing spent' : priced,
+    look: 'uncached',
+  };
+}
+
+function cacheFigures(report: Report): Figure[] {
+  const { model_requests, reuse } = report;
+  const lost = lostTokens(report);
+  if (lost === null) return [];
+  const hits = model_requests.filter(({ outcome }) => outcome === 'hit').length;
+  const misses = model_requests.filter(({ outcome }) => outcome === 'miss').length;
+  return [
+    {
+      label: 'Cache hits',
+      value: `${formatCount(hits)} of ${formatCount(hits + misses)}`,
+      detail: 'follow-up requests',
+      look: misses > 0 ? 'bad' : 'good',
+    },
+    {
+      label: 'Tokens lost',
+      value: formatCount(lost),
+      detail: 'cached, but not read',
+      look: lost > 0 ? 'bad' : 'good',
+    },
+    {
+      label: 'Lowest reuse',
+      value: formatShare(reuse.lowest),
+      detail: 'of the cached prompt',
+      look: 'read',
+    },
+  ];
+}
+
+/** Null for a run that has nothing to say about the cache. */
+export function keyFigures(report: Report): FiguresBlock | null {
+  const figures = cacheFigures(report);
+  if (figures.length === 0) return null;
+  return { kind: 'figures', figures: [...figures, requestsFigure(report)] };
+}
