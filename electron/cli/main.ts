@@ -10,20 +10,20 @@ import { tell } from './terminal.ts';
 
 const QUESTIONS = `What do you want to know? All of these are free.
 
-  Does my own client hit the cache, and why not?  acp-qualify watch -- sh scenario.sh
-  What mends it?                                  acp-qualify mend -- sh scenario.sh
+  Does my client hit the cache? If not, why?      acp-qualify watch -- sh scenario.sh
+  What fixes its cache misses?                    acp-qualify mend -- sh scenario.sh
   Where did my allowance go?                      acp-qualify audit
-  Does this adapter pass the three cases?         acp-qualify run --mode rehearsal
+  Does this adapter write and reuse the cache?    acp-qualify run --mode rehearsal
   Which release broke the cache?                  acp-qualify bisect 0.76.0 latest -- CMD
-  Where did a past conversation lose it?          acp-qualify import session.jsonl
+  Did a past conversation miss the cache?         acp-qualify import session.jsonl
 `;
 
 const EPILOGUE = `
 More examples:
-  acp-qualify run --mode live --credits off   three model requests on your plan
-  acp-qualify export last --format md         the newest run, for a pull request
+  acp-qualify run --mode live --credits off   send three requests on your plan
+  acp-qualify export last --format md         export the newest run, for a pull request
   acp-qualify observe usage.txt               record a paste of Settings > Usage
-  acp-qualify probe --yes -- opencode acp     what does this agent report?
+  acp-qualify probe --yes -- opencode acp     see what token usage an agent reports
 
 Exit codes:
   0 passed or done   1 failed or regressed   2 wrong arguments or input
@@ -33,9 +33,16 @@ const program = new Command(packageJson.name)
   .description(packageJson.description)
   .version(packageJson.version)
   .option('--json', 'print one JSON value on standard output')
-  .option('--data-dir <dir>', 'where runs are stored (default: the window’s folder)')
-  .option('--adapter <path>', 'the claude-agent-acp to use, instead of the one on PATH')
-  .option('--release <version>', 'the same for a published release, installed if need be', repeated)
+  .option(
+    '--data-dir <dir>',
+    'the folder that stores your runs (default: the same as the desktop app’s)',
+  )
+  .option('--adapter <path>', 'the path of the claude-agent-acp to use, instead of the one on PATH')
+  .option(
+    '--release <version>',
+    'use this published release of the adapter, and install it if needed',
+    repeated,
+  )
   .hook('preAction', async (root, command) => {
     if (!root.opts<GlobalOptions>().release) return;
     const { useRelease } = await import('./commands/releases.ts');

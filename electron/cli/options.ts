@@ -21,17 +21,23 @@ export function modeOption(description: string, byDefault: Mode, ...others: Mode
 }
 
 export function candidateOption(): Option {
-  return new Option('--candidate', 'spend on versions other than the pinned pair').default(false);
+  return new Option(
+    '--candidate',
+    'allow a live run on other versions of the adapter and Claude Code than ACP Qualify is pinned to',
+  ).default(false);
 }
 
 export function timeoutOption(): Option {
-  return new Option('--timeout <seconds>', 'time limit for a request')
+  return new Option('--timeout <seconds>', 'time limit for each request')
     .argParser(numberFrom(0.1, LIMITS.timeoutSeconds))
     .default(DEFAULTS.timeout_seconds);
 }
 
 export function minReuseOption(): Option {
-  return new Option('--min-reuse <fraction>', 'the share of the cache that must be read again')
+  return new Option(
+    '--min-reuse <fraction>',
+    'the share of its reusable tokens that a request must read from the cache to count as a hit',
+  )
     .argParser(numberFrom(0, 1))
     .default(DEFAULTS.min_reuse);
 }
@@ -39,7 +45,7 @@ export function minReuseOption(): Option {
 /** For a command that only ever rehearses. */
 export function rehearsalOptions(): Option[] {
   return [
-    modeOption('it never spends', 'rehearsal').hideHelp(),
+    modeOption('this command never spends anything', 'rehearsal').hideHelp(),
     candidateOption().hideHelp(),
     minReuseOption(),
     timeoutOption().default(undefined),
@@ -64,21 +70,28 @@ export function procedureOptions(): Option[] {
   return [
     new Option(
       '--model <id>',
-      `the model to ask (default: the thread’s, or ${DEFAULT_PROCEDURE.model})`,
+      `the model to use (default: the thread’s, or ${DEFAULT_PROCEDURE.model})`,
     ),
     new Option('--repeat <n>', 'run "reconstructed" n times').argParser(
       numberFrom(1, LIMITS.repeat, true),
     ),
-    new Option('--continuation', 'also compare reconstruction with native continuation'),
-    new Option('--grow <n>', 'add n queries, each rebuilding the history so far').argParser(
-      numberFrom(0, LIMITS.grow, true),
+    new Option(
+      '--continuation',
+      'also compare rebuilding a session with resuming Claude Code’s own',
     ),
-    new Option('--rebuild-context', 'in those two, also rebuild the context that the runtime adds'),
+    new Option(
+      '--grow <n>',
+      'add n more prompts, each in a session that is rebuilt from the history so far',
+    ).argParser(numberFrom(0, LIMITS.grow, true)),
+    new Option(
+      '--rebuild-context',
+      'with --continuation or --grow, also rebuild the context that Claude Code adds',
+    ),
     new Option(
       '--thread <file>',
-      'your own conversation: a thread, a request body or a session file',
+      'use your own conversation: a thread file, an API request body or a session file',
     ),
-    new Option('--expect <text>', 'the answer to its last question'),
+    new Option('--expect <text>', 'the expected answer to the thread’s last question'),
   ];
 }
 
@@ -96,23 +109,23 @@ export function clientOptions(): Option[] {
   return [
     new Option(
       '--stress',
-      'in a rehearsal, meet each restart with a new day, an edited CLAUDE.md and another git status, and let the model think and call a tool',
+      'stress-test a rehearsal: change the date, CLAUDE.md and the git status at each restart, and make the model think and call a tool',
     ),
     new Option(
       '--replies <file>',
-      'what the simulator answers, as JSON; its tool calls really run',
+      'a JSON file of scripted replies for the simulator; its tool calls run for real',
     ),
     new Option(
       '--runtime-env <name=value>',
-      'set a variable for Claude Code, to try a remedy; can be repeated',
+      'set an environment variable for Claude Code, to try a fix; can be repeated',
     ).argParser(repeated),
     new Option(
       '--max-requests <n>',
-      `end the spending after this many model requests (default, live: ${DEFAULT_MAX_REQUESTS})`,
+      `stop after this many model requests (default when live: ${DEFAULT_MAX_REQUESTS})`,
     ).argParser(numberFrom(1, LIMITS.watchRequests, true)),
     new Option(
       '--copy <path>',
-      'in a rehearsal, copy this file or folder of your home folder into the client’s; can be repeated',
+      'copy this file or folder from your home folder into the rehearsal’s; can be repeated',
     ).argParser(repeated),
     new Option(
       '--own-programs',
@@ -120,7 +133,7 @@ export function clientOptions(): Option[] {
     ),
     new Option(
       '--beside-running-adapter',
-      'go on although an adapter is already running in this folder',
+      'continue even though another adapter is running in this folder',
     ),
   ];
 }

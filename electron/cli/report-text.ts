@@ -1,20 +1,40 @@
 // A run's report on the user's own terminal, which may show what no export holds.
-import { diffsOfFindings } from '#engine/history/inspect.ts';
+import type { Context } from '#engine/context/context.ts';
+import { diffsOfFindings, inspectRun } from '#engine/history/inspect.ts';
 import { code, isFold, section, type Block, type OptionalBlock } from '#shared/document/blocks.ts';
-import { reportDocument } from '#shared/report/document.ts';
+import { isNote } from '#shared/messages/warnings.ts';
+import { plural } from '#shared/base/figures.ts';
+import { reportDocument, type ReportOptions } from '#shared/report/document.ts';
 import type { Report } from '#shared/report/schema.ts';
 import { wasStored } from '#shared/report/summary.ts';
 import type { Invocation } from './invocation.ts';
 import { terminalText } from './terminal.ts';
 
-function nextSteps({ id, mode, requests }: Report, self: string, offer: OptionalBlock): Block {
+function nextSteps(
+  { id, mode, requests, warnings }: Report,
+  self: string,
+  offer: OptionalBlock,
+): Block {
   const hasSpent = mode === 'live' && requests.begun > 0;
+  const notes = warnings.filter(isNote).length;
+  const details =
+    notes > 0 ? `the details, ${plural(notes, 'note')} about this run,` : 'the details';
   return section('Next', [
     offer,
-    hasSpent && code(`${self} observe --run ${id} --phase after`, 'Add your own reading:'),
-    code(`${self} show ${id} --log`, 'Details and protocol log:'),
-    code(`${self} export ${id} --format md`, 'Report:'),
+    hasSpent &&
+      code(`${self} observe --run ${id} --phase after`, 'Record your plan usage after the run:'),
+    code(`${self} show ${id} --log`, `Show ${details} and the protocol log:`),
+    code(`${self} export ${id} --format md`, 'Export the report:'),
   ]);
+}
+
+/** What the store keeps of a run, and its report does not. */
+export function privateParts(context: Context, report: Report): ReportOptions {
+  const diffs = diffsOfFindings(context, report);
+  const position = report.cases.findIndex(({ reason }) => reason?.code === 'wrong_answer');
+  // For the built-in thread, the reason already quotes the answer.
+  if (position < 0 || report.thread?.kind !== 'own' || !wasStored(report)) return { diffs };
+  return { diffs, wrongAnswer: inspectRun(context, report.id)[position]?.answer ?? '' };
 }
 
 /** What is printed when a run ends. It leaves the folded details to `show`. */
@@ -23,7 +43,7 @@ export function resultText(
   report: Report,
   offer?: OptionalBlock,
 ): string {
-  const { blocks } = reportDocument(report, { diffs: diffsOfFindings(context, report) });
+  const { blocks } = reportDocument(report, privateParts(context, report));
   return terminalText([
     ...blocks.filter((block) => !isFold(block)),
     wasStored(report) && nextSteps(report, self, offer),

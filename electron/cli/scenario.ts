@@ -66,7 +66,9 @@ function refuseStrayPath(words: string[], { copy }: ScenarioFlags): void {
   const separator = process.argv.indexOf('--');
   const afterSeparator = process.argv.length - separator - 1;
   if (copy && separator >= 0 && words.length > afterSeparator)
-    throw new InputError(`${words[0]} stands before the --. Give each path a --copy of its own.`);
+    throw new InputError(
+      `${words[0]} comes before the --. To copy several paths, repeat --copy for each one.`,
+    );
 }
 
 export async function watchScenario(

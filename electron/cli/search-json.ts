@@ -40,7 +40,7 @@ function changeLines({ search, misses }: SearchResult): string[] | undefined {
   if (first?.diff) {
     const [number] = first.finding.requests;
     lines.push(
-      `Request ${number} differs from the one that it continues. ${describePlace(first.diff.diff)}`,
+      `Request ${number} differs from the request that it follows. ${describePlace(first.diff.diff)}`,
     );
   }
   return [...lines, ...misses.map(({ finding }) => describeFinding(finding))];

@@ -21,7 +21,7 @@ function wordsOf(line: string): string[] {
     if ('pattern' in word) return word.pattern;
     const sign = 'op' in word ? word.op : '#';
     throw new InputError(
-      `No shell runs this command, so “${sign}” means nothing in it. Put it in a script, or write sh -c '…'.`,
+      `This command does not run in a shell, so “${sign}” has no effect. Put the command in a script, or write sh -c '…'.`,
     );
   });
 }

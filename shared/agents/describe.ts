@@ -17,7 +17,7 @@ import {
 import { isMeasured, type TurnReport } from '../report/probe-turns.ts';
 import type { AgentReport } from './probe.ts';
 
-const NOT_ADDED = 'not added';
+const NOT_ADDED = 'not summed';
 
 function capabilityLabel(reportsTokenUsage: boolean | undefined): string {
   if (reportsTokenUsage === undefined) return 'unknown';
@@ -64,12 +64,12 @@ export function agentTable(agents: AgentReport[]): Table {
     head: [
       'Agent',
       'Reports tokens',
-      'Turns measured',
-      'Counters seen',
-      'Occupancy seen',
+      'Turns with counts',
+      'Counts reported',
+      'Context size reported',
       'Input',
       'Output',
-      'Read share',
+      'Read from cache',
     ],
     rows: agents.map(agentRow),
     firstFigure: 5,
@@ -81,8 +81,9 @@ function describeSource(turn: TurnReport, id: keyof typeof DIALECTS, figures: To
   const isSplit = COUNTERS.some((counter) => figures[counter] !== null);
   if (id !== turn.source)
     return `${label} (not used): ${isSplit ? describeTokens(figures) : 'a total'}`;
-  if (!isSplit) return `${label}: a total of ${formatCount(turn.total_tokens)} tokens, not split`;
-  const doubt = turn.input_unsettled ? '; the first figure may include the cached tokens' : '';
+  if (!isSplit)
+    return `${label}: a total of ${formatCount(turn.total_tokens)} tokens, with no breakdown`;
+  const doubt = turn.input_unsettled ? '; the uncached figure may include the cached tokens' : '';
   return `${label}: ${describeTokens(figures)}${doubt}`;
 }
 
@@ -90,14 +91,14 @@ function turnLines(turn: TurnReport): string[] {
   const { tokens, by_source, context, cost, completed } = turn;
   const lines: string[] = [];
   if (!completed) lines.push('did not complete');
-  if (!tokens) lines.push('no token report');
+  if (!tokens) lines.push('no token usage reported');
   for (const id of keysOf(DIALECTS)) {
     const figures = by_source[id];
     if (figures) lines.push(describeSource(turn, id, figures));
   }
   if (context) {
     const occupancy = `${formatCount(context.used)} of ${formatCount(context.size)}`;
-    lines.push(`context occupancy ${occupancy}, which is not consumption`);
+    lines.push(`context window use: ${occupancy} tokens (this is not the number of tokens spent)`);
   }
   if (cost) {
     const amount = `${Number(cost.amount.toPrecision(4))} ${cost.currency ?? ''}`.trim();
@@ -110,7 +111,7 @@ function turnLines(turn: TurnReport): string[] {
 export function probeLines(agent: AgentReport): string[] {
   return [
     ...(agent.rehearsal
-      ? ['Rehearsal: the figures come from the local simulator, not from the service.']
+      ? ['Rehearsal: the figures come from the local simulator, not from the real API.']
       : []),
     ...[agent.reason ?? [], agent.warnings].flat().map(({ message }) => message),
     ...agent.turns.flatMap((turn, index) =>

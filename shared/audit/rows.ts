@@ -13,7 +13,7 @@ export const CLIENT_KINDS = {
   terminal: 'Terminal',
   app: 'Editor or desktop app',
   console: 'ACP Qualify’s live runs',
-  unknown: 'Not stated',
+  unknown: 'Unknown client',
 };
 export type ClientKind = keyof typeof CLIENT_KINDS;
 

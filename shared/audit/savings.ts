@@ -27,7 +27,7 @@ export interface Replay {
 }
 
 const LONG_LIFETIME = 'Set ENABLE_PROMPT_CACHING_1H=1, and remove any FORCE_PROMPT_CACHING_5M.';
-const NO_LOSS = 'That is no loss in itself. It only costs where a pause lets the cache expire.';
+const NO_LOSS = 'This costs nothing extra unless a pause lets the cache expire.';
 
 /** Anyone can do these, in any client. Each goes with what its requests did. */
 const HABITS: Partial<Record<AuditFinding['name'], [action: string, what: string]>> = {
@@ -38,11 +38,11 @@ const HABITS: Partial<Record<AuditFinding['name'], [action: string, what: string
   model: ['Keep one model for a whole conversation.', 'missed the cache after a change of model'],
   settings: [
     'Keep the same effort and thinking for a whole conversation.',
-    'missed the cache after such a change',
+    'missed the cache after one of those settings changed',
   ],
   thinking_began: [
     'Keep thinking on, or off, for a whole conversation.',
-    'missed the cache as thinking began',
+    'missed the cache when thinking was turned on',
   ],
   thinking_cleared: [
     'Use a current Claude Code, or a model that keeps its thinking.',
@@ -50,11 +50,11 @@ const HABITS: Partial<Record<AuditFinding['name'], [action: string, what: string
   ],
   tool_loaded: [
     'Set ENABLE_TOOL_SEARCH=false, if you have few tools.',
-    'missed the cache straight after ToolSearch',
+    'missed the cache right after a ToolSearch call',
   ],
   tools_arrived: [
     'Let your MCP servers connect before the first prompt.',
-    'missed the cache as the tools changed',
+    'missed the cache when the tools changed',
   ],
 };
 
@@ -92,7 +92,7 @@ function lifetimeOf(
   const kept = cost_usd ?? 0;
   return {
     net: Number(roundUsd(kept - dearer_writes_usd)),
-    sum: `A one-hour lifetime would have kept ${plural(tokens ?? 0, 'token')} (${formatUsd(kept)}), and added ${formatUsd(dearer_writes_usd)} in dearer writes.`,
+    sum: `A one-hour lifetime would have kept ${plural(tokens ?? 0, 'token')} (${formatUsd(kept)}), but added ${formatUsd(dearer_writes_usd)} because its writes cost more.`,
   };
 }
 
@@ -119,7 +119,7 @@ export function savingsOf(findings: AuditFinding[], replay: Replay): Saving[] {
       name: 'shorter_context',
       cost_usd: Number(roundUsd(replay.long_context_usd)),
       action: `Use /clear or /compact before a context passes ${threshold} tokens.`,
-      basis: 'Re-reading the tokens beyond that cost this much.',
+      basis: 'That is the cost of re-reading the tokens beyond that size.',
       has_stopped: false,
     },
     {

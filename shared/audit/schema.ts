@@ -4,9 +4,11 @@ import { byCounter } from '../trace/tokens.ts';
 
 const tallySchema = z.object({
   requests: z.int(),
-  incomplete: z.int().describe('How many of them left a counter unreported.'),
+  incomplete: z.int().describe('How many of them did not report every token count.'),
   ...byCounter(() => countSchema),
-  lost_tokens: countSchema.describe('Paid for again by misses; null if no request was judged.'),
+  lost_tokens: countSchema.describe(
+    'Cached tokens that misses lost; null if no request could be checked.',
+  ),
   expired_tokens: countSchema,
   cost_usd: z
     .number()

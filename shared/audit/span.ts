@@ -64,7 +64,7 @@ export function parseSpan(
   const from = since === undefined ? usualStart : parseSince(since, now);
   if (from < to) return { from, to };
   throw new InputError(
-    '--until has to be later than --since. It is exclusive, so one day ends at the next day’s date.',
+    '--until must be later than --since. It is exclusive, so to include a whole day, give the next day’s date.',
   );
 }
 

@@ -9,7 +9,7 @@ export const SPLIT_LABELS = {
   new_input: 'New input',
   output: 'Output',
   misses: 'Cache misses',
-  expiries: 'Expired in pauses',
+  expiries: 'Expired during pauses',
 };
 export const SPLIT_KINDS = keysOf(SPLIT_LABELS);
 export type SplitKind = keyof typeof SPLIT_LABELS;

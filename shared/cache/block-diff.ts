@@ -97,5 +97,5 @@ export function describePlace(diff: BlockDiff): string {
   const part = { instructions: 'the system prompt', tool: 'the tools', settings: 'the settings' }[
     diff.role
   ];
-  return `${describeDiff(diff)}, in ${part ?? `a message of the role “${diff.role}”`}.`;
+  return `${describeDiff(diff)}, in ${part ?? `a message with the role “${diff.role}”`}.`;
 }

@@ -16,7 +16,7 @@ export const findingSchema = z.object({
   evidence: causeSchema.shape.evidence.nullable(),
   requests: z.array(z.int()).describe('Their numbers, which count from 1.'),
   tokens: countSchema.describe(
-    'Of those that were reported; null if none was. For a miss, what its cause loses by itself.',
+    'The sum of the reported tokens; null if none were. For a miss, what this cause alone loses.',
   ),
   overlapping_tokens: z
     .int()
@@ -54,9 +54,9 @@ export function newFinding(part: FindingPart, audience: Audience): Finding {
   if ('waste' in part)
     return { cause: null, evidence: null, ...describeWaste(part.waste, audience.route), ...empty };
   const { kind, diagnosis } = part;
-  const { code, ...cause } = describeDiagnosis(diagnosis, audience);
+  const { code, message, remedy, changes, evidence } = describeDiagnosis(diagnosis, audience);
   const fails = kind === 'miss' || diagnosis.name === 'no_marks';
-  return { kind, cause: code, ...cause, fails, ...empty };
+  return { kind, cause: code, message, remedy, changes, evidence, fails, ...empty };
 }
 
 export function addPart(finding: Finding, { tokens, usd, is_hidden }: FindingPart): void {

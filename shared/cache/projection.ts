@@ -45,7 +45,7 @@ export function projectionOf(part: FindingPart, judged: JudgedRequest): Projecti
 /** A scenario brings these about more often than real use does. */
 const OCCASIONS: Partial<Record<CauseName, string>> = {
   git_status: 'at each restart after the git status has changed',
-  claude_md: 'at each restart after an edit',
+  claude_md: 'at each restart after one of those files is edited',
   new_day: 'at a conversation’s first restart on each new day',
 };
 

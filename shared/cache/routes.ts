@@ -48,7 +48,7 @@ export function releaseName(route: Route, { adapter, sdk, claude_code }: Version
 const UPGRADES: Record<Route, string> = {
   acp: `${ADAPTER_NAME} ${STABLE_RESUME.adapter} or later`,
   sdk: `${SDK_PACKAGE} ${STABLE_RESUME.sdk} or later`,
-  python_sdk: `a claude-agent-sdk that brings Claude Code ${STABLE_RESUME.claude_code} or later`,
+  python_sdk: `a version of claude-agent-sdk that includes Claude Code ${STABLE_RESUME.claude_code} or later`,
   cli: `Claude Code ${STABLE_RESUME.claude_code} or later`,
   unknown: `Claude Code ${STABLE_RESUME.claude_code} or later`,
 };

@@ -40,12 +40,13 @@ function optionOrVariable(
 const WASTES = {
   title: {
     kind: 'unasked',
-    message: 'Claude Code asked a model for the session’s title.',
+    message: 'Claude Code made a background request to generate the session’s title.',
     remedy: optionOrVariable(['title', 'Untitled'], ['CLAUDE_CODE_DISABLE_TERMINAL_TITLE', '1']),
   },
   suggestion: {
     kind: 'unasked',
-    message: 'Claude Code sent the whole conversation again, to suggest the next prompt.',
+    message:
+      'Claude Code sent the whole conversation again in a background request, to suggest the next prompt.',
     remedy: optionOrVariable(
       ['promptSuggestions', false],
       ['CLAUDE_CODE_ENABLE_PROMPT_SUGGESTION', 'false'],
@@ -53,51 +54,56 @@ const WASTES = {
   },
   other: {
     kind: 'unasked',
-    message: 'Claude Code made a request of its own, such as a compaction or a permission check.',
-    remedy: 'Nothing to mend, unless you did not mean to use that feature.',
+    message: 'Claude Code made a background request, such as a compaction or a permission check.',
+    remedy: 'There is nothing to fix, unless you did not mean to use that feature.',
   },
   unmarked: {
     kind: 'uncached',
     message:
-      'Part of the conversation was sent uncached again and again: no cache mark covered it.',
-    remedy: 'Remove any gateway or variable that drops cache marks, or try another release.',
+      'Part of the conversation was repeatedly sent uncached, because no cache breakpoint covered it.',
+    remedy:
+      'Remove any gateway or variable that strips cache breakpoints (cache_control), or try another release.',
     fails: true,
   },
   short_lifetime: {
     kind: 'short_lifetime',
-    message: 'The cache was written for five minutes, where a subscription normally gets an hour.',
+    message:
+      'Cache entries were written with a five-minute lifetime, but a subscription normally gets one hour.',
     remedy:
-      'Remove FORCE_PROMPT_CACHING_5M if it is set. Otherwise overage was in use, an API key paid, or Claude Code was an old one.',
+      'Remove FORCE_PROMPT_CACHING_5M if it is set. Otherwise, overage was in use, an API key was billed, or the version of Claude Code was old.',
   },
   duplicate: {
     kind: 'duplicate',
     message:
-      'The same long text stood twice in one prompt. The figure is the simulator’s estimate, for each prompt.',
-    remedy: 'Send it once. Claude Code loads CLAUDE.md by itself, so a client need not.',
+      'The same long text appears twice in one prompt. The token count is the simulator’s estimate for each prompt.',
+    remedy:
+      'Send the text once. Claude Code loads CLAUDE.md by itself, so the client does not need to send it.',
   },
   unshared: {
     kind: 'unshared',
     message:
-      'Separate calls each sent the same long text in a place that they cannot share, so each paid for it in full.',
+      'Separate calls each sent the same long text in a part of the prompt that they cannot share through the cache, so each call paid for it in full.',
     remedy: (route) => ({
-      remedy: `Move that text into the system prompt${systemPromptSetting(route)}, keep that the same in every call, and put only what varies into the prompt. Later calls then read it from the cache.`,
+      remedy: `Move that text into the system prompt${systemPromptSetting(route)}, keep the system prompt the same in every call, and put only what changes into the user message. Later calls then read the text from the cache.`,
     }),
   },
   unshared_system: {
     kind: 'unshared',
     message:
-      'Separate calls each had the same long text in their system prompt, but something else in it differed, so each paid for all of it.',
+      'Separate calls had the same long text in their system prompts, but the prompts differed elsewhere, so each call paid for the whole text.',
     remedy:
-      'Move what varies out of the system prompt, into the prompt. If you only append to Claude Code’s own, what varies can be its git status: set CLAUDE_CODE_DISABLE_GIT_INSTRUCTIONS=1.',
+      'Move what changes from the system prompt into the user message. If you only append to Claude Code’s system prompt, the part that changes may be its git status: set CLAUDE_CODE_DISABLE_GIT_INSTRUCTIONS=1.',
   },
   ignored: {
     kind: 'ignored',
     message:
-      'The client changed its system prompt on resume, and the change never reached the model: this Claude Code keeps the one that a session began with.',
+      'The client changed its system prompt on resume, but the change never reached the model: this version of Claude Code keeps the system prompt that a session began with.',
     remedy: (route) => {
       const path = optionPath(route, 'systemPrompt');
-      const otherwise = ` With ${path} set to { type: "custom", prompt, snapshot: false }, the new one is sent in place of Claude Code’s own, and each change then loses the cache.`;
-      return { remedy: `Put what varies into the newest user message.${path ? otherwise : ''}` };
+      const otherwise = ` If you set ${path} to { type: "custom", prompt, snapshot: false }, your new system prompt replaces Claude Code’s own, but each change then loses the cache.`;
+      return {
+        remedy: `Put anything that changes into the newest user message.${path ? otherwise : ''}`,
+      };
     },
   },
 } satisfies Record<string, Waste>;
@@ -107,7 +113,7 @@ export type WasteName = keyof typeof WASTES;
 function systemPromptSetting(route: Route): string {
   if (route === 'cli') return ' with --append-system-prompt';
   const path = route === 'acp' ? '_meta.systemPrompt' : optionPath(route, 'systemPrompt');
-  return path ? ` (${path}, whose “append” keeps Claude Code’s own)` : '';
+  return path ? ` (${path}; use “append” to keep Claude Code’s own)` : '';
 }
 
 export function describeWaste(

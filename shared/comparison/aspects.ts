@@ -143,18 +143,18 @@ const OF_PROCEDURE: Aspect[] = [
       initial?.tier ? ['5m', 'mixed', '1h'].indexOf(initial.tier) : null,
   },
   {
-    name: 'Counters reported',
+    name: 'Token counts reported',
     show: (report) => reportedCounters(report).join(', ') || 'none',
     score: (report) => (asked(report).length > 0 ? reportedCounters(report).length : null),
   },
   {
-    name: 'Queries that lost a growing history',
+    name: 'Prompts that missed as the conversation grew',
     show: (report) =>
       report.options.grow ? `${lostGrowth(report)} of ${report.options.grow}` : NOT_RUN,
     score: (report) => (report.options.grow ? -lostGrowth(report) / report.options.grow : null),
   },
-  continuationAspect('Extra tokens written by reconstruction', 'extra_written_tokens'),
-  continuationAspect('Cached tokens lost by reconstruction', 'lost_read_tokens'),
+  continuationAspect('Extra tokens written by a rebuilt session', 'extra_written_tokens'),
+  continuationAspect('Cached tokens lost by a rebuilt session', 'lost_read_tokens'),
 ];
 
 /** By the share of requests, since two watches of one client need not be equally long. */
@@ -190,7 +190,7 @@ const OF_CONVERSATION: Aspect[] = [
     isMinor: true,
   },
   {
-    name: 'Tokens paid for again',
+    name: 'Tokens lost from the cache',
     show({ model_requests }) {
       const lost = model_requests.filter(isDecisive).map(({ lost_tokens }) => lost_tokens);
       return lost.length > 0 ? formatCount(total(lost).value) : NOT_RUN;
@@ -202,7 +202,7 @@ const OF_CONVERSATION: Aspect[] = [
     tolerance: TOLERANCE.reuse,
   },
   {
-    name: 'Tokens that each separate call paid for',
+    name: 'Full-price tokens per separate call',
     show({ model_requests }) {
       const { count, paid } = separateCallsIn(model_requests);
       return count > 0 ? formatCount(paid) : NOT_RUN;
@@ -213,7 +213,7 @@ const OF_CONVERSATION: Aspect[] = [
     },
     tolerance: Math.log(1 + TOLERANCE.promptGrowth),
   },
-  { ...rateAspect('Requests never asked for', unaskedCount), isMinor: true },
+  { ...rateAspect('Background requests (titles, suggestions)', unaskedCount), isMinor: true },
 ];
 
 function optionAspects(baseline: Report, run: Report): Aspect[] {

@@ -59,12 +59,14 @@ export function differencesInKind(baseline: Report, run: Report): string[] {
     modelOf(baseline) !== modelOf(run) &&
       !isNewDefault(baseline, run) &&
       `The models differ: ${modelOf(baseline)} and ${modelOf(run)}.`,
-    baseline.kind !== run.kind && `The kinds differ: ${baseline.kind} and ${run.kind}.`,
+    baseline.kind !== run.kind &&
+      `The runs are of different kinds: ${baseline.kind} and ${run.kind}.`,
     baseline.kind === run.kind &&
       baseline.thread?.digest !== run.thread?.digest &&
-      'The threads differ.',
-    !baseline.options.stress !== !run.options.stress && 'Only one ran under stress.',
-    !baseline.options.grow !== !run.options.grow && 'Only one has a growing conversation.',
+      'The runs used different threads.',
+    !baseline.options.stress !== !run.options.stress && 'Only one of the runs was a stress test.',
+    !baseline.options.grow !== !run.options.grow &&
+      'Only one of the runs had a growing conversation.',
     run.kind !== 'procedure' && baseline.client.name !== run.client.name && 'The clients differ.',
   ].filter((obstacle) => obstacle !== false);
 }
@@ -85,7 +87,8 @@ function obstaclesTo(baseline: Report, run: Report): string[] {
   return [
     ...differencesInKind(baseline, run),
     ...unfinished.map(
-      (one) => `Run ${one.id} is ${one.verdict}, which says nothing about its version.`,
+      (one) =>
+        `Run ${one.id} is ${one.verdict}, so it says nothing about the version that it tested.`,
     ),
   ];
 }
@@ -112,7 +115,7 @@ export function compareReports(baseline: Report, run: Report): Comparison {
     result === 'same' &&
     hasSameThreshold(baseline, run) &&
     baseline.reason?.code !== run.reason?.code;
-  if (isUnlike) obstacles.push('The runs stopped at the same case, for different reasons.');
+  if (isUnlike) obstacles.push('The runs stopped at the same case, but for different reasons.');
   return {
     result: result && !isUnlike ? result : 'not_comparable',
     baseline: baseline.id,

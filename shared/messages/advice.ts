@@ -8,17 +8,21 @@ export function naming(flag: string, control: string, sentence: (name: string) =
   return { terminal: sentence(flag), window: sentence(control) };
 }
 
+export function fixFor(fix: Fix, front: Front): string {
+  return typeof fix === 'string' ? fix : fix[front];
+}
+
 /** Where the usual fix of a reason would mislead, a fault names one of these in its place. */
 export const ADVICE = {
-  wait_for_service: 'Try again later, when the service has recovered.',
-  start_agent: 'Start its command in a terminal to see why.',
+  wait_for_service: 'Try again later, when the API has recovered.',
+  start_agent: 'Run the agent’s command in a terminal to see why.',
   own_claude_code:
-    'A release replaces the adapter, the Agent SDK in node_modules (from Node.js 22.15 on) and the claude on PATH. It cannot replace a bundled SDK, the Python SDK or a fixed path: install that version in the client instead.',
+    'ACP Qualify can swap in another version of the adapter, of the Agent SDK in node_modules (on Node.js 22.15 or later) and of the claude on PATH. It cannot swap a bundled SDK, the Python SDK or a fixed path, so install that version in the client instead.',
   without_stress: naming(
     'leave out --stress',
     'turn off “Make real life happen”',
     (name) =>
-      `Read its output. Under stress the model calls a tool before it answers, which takes two turns. If the client allows only one, offer no tools, or ${name}.`,
+      `Read the client’s output. In a stress test the model calls a tool before it answers, which takes two turns. If the client allows only one turn, offer no tools, or ${name}.`,
   ),
   leave_home: naming(
     '--own-programs',
@@ -29,6 +33,6 @@ export const ADVICE = {
     '--copy PATH',
     '“Copy from your home folder” under More options',
     (name) =>
-      `Read its output. A rehearsal has a home folder of its own: if the client needs settings or plug-ins from yours, bring them with ${name}.`,
+      `Read the client’s output. A rehearsal runs in a temporary home folder: if the client needs settings or plug-ins from your own, copy them in with ${name}.`,
   ),
 } satisfies Record<string, Fix>;

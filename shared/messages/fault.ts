@@ -2,7 +2,7 @@
 import type { AdapterLocation } from '../base/commands.ts';
 import { messageOf } from '../base/input.ts';
 import { PINNED, type Pin } from '../base/pin.ts';
-import { ADVICE, type Front } from './advice.ts';
+import { ADVICE, fixFor, type Front } from './advice.ts';
 import { REASONS, type ReasonCode, type Verdict } from './reasons.ts';
 
 /** Why something stopped, with what was seen. */
@@ -27,7 +27,7 @@ export function whatHappened({ code, detail }: Fault, pin: Pin = PINNED): string
 
 export function messageFor(fault: Fault, front: Front, pin: Pin = PINNED): string {
   const fix = fault.advice ? ADVICE[fault.advice] : REASONS[fault.code].fix;
-  return `${whatHappened(fault, pin)} ${typeof fix === 'string' ? fix : fix[front]}`;
+  return `${whatHappened(fault, pin)} ${fixFor(fix, front)}`;
 }
 
 export function explain(fault: Fault, adapter?: AdapterLocation, pin?: Pin): Reason {

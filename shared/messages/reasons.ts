@@ -43,10 +43,10 @@ const failed = reasonsOf('failed');
 const inconclusive = reasonsOf('inconclusive');
 
 const LOOK_AT_LOG = 'Read the protocol log, then try a rehearsal with the same adapter.';
-const SEE_FINDINGS = 'The findings give its cause and a remedy.';
+const SEE_FINDINGS = 'The findings show the cause and how to fix it.';
 const PIN_OR_CANDIDATE = {
-  terminal: `Qualify it as a candidate (--candidate), or use the pinned version (--release ${PINNED.adapter}).`,
-  window: 'Qualify it as a candidate, or install the pinned version.',
+  terminal: `Add --candidate to test the version that you have, or use the pinned version with --release ${PINNED.adapter}.`,
+  window: 'Qualify the version that you have as a candidate, or install the pinned version.',
 };
 
 /** Every way in which work ends without passing. Codes are part of the public interface. */
@@ -58,24 +58,24 @@ export const REASONS = {
   ),
   tool_not_offered: blocked(
     'A scripted reply calls a tool that Claude Code did not offer.',
-    'Correct its name in the replies file.',
+    'Correct the tool’s name in the replies file.',
   ),
   adapter_missing: blocked(
     'claude-agent-acp could not be started.',
     {
       terminal:
-        'Install it, point to it with --adapter, or let the console install one with --release latest.',
+        'Install it, give its path with --adapter, or let ACP Qualify install it with --release latest.',
       window: 'Install it, or point to it with “Choose adapter…”.',
     },
     INSTALL,
   ),
   npm_failed: blocked(
-    'npm could not get the release.',
-    'Check the version, and that npm reaches your registry.',
+    'npm could not download the release.',
+    'Check the version number, and that npm can reach your registry.',
   ),
-  agent_missing: blocked('The agent could not be started.', 'Check its command.'),
+  agent_missing: blocked('The agent could not be started.', 'Check the agent’s command.'),
   adapter_unpinned: blocked(
-    (pin) => `The adapter is not version ${pin.adapter}.`,
+    (pin) => `The adapter is not version ${pin.adapter}, which ACP Qualify is pinned to.`,
     PIN_OR_CANDIDATE,
     INSTALL,
   ),
@@ -85,18 +85,18 @@ export const REASONS = {
     (adapter) => installCommand(adapter, adapter?.version ?? undefined),
   ),
   runtime_unpinned: blocked(
-    (pin) => `Claude Code is not version ${pin.claude_code}.`,
+    (pin) => `Claude Code is not version ${pin.claude_code}, which ACP Qualify is pinned to.`,
     PIN_OR_CANDIDATE,
     INSTALL,
   ),
   auth_unreadable: blocked(
-    'Claude Code gave no readable login status.',
-    'Ask it yourself to see why.',
+    'Claude Code’s login status could not be read.',
+    'Run the status command yourself to see why.',
     (adapter) => adapterCommand(adapter, '--cli auth status --json'),
   ),
   not_logged_in: blocked('Claude Code is not logged in.', 'Log in with your subscription.', LOGIN),
   api_key_pays: blocked(
-    'An API key would pay, not your subscription.',
+    'The requests would be billed to an API key, not to your subscription.',
     'Remove the key from Claude Code’s configuration, then log in with your subscription.',
     LOGIN,
   ),
@@ -111,87 +111,87 @@ export const REASONS = {
     LOGIN,
   ),
   payer_changed: blocked(
-    'The session named another payer than your Pro or Max plan.',
+    'The session reported that something other than your Pro or Max plan would pay.',
     'Check the prerequisites again.',
   ),
   rehearsal_not_isolated: blocked(
-    'A Claude Code could have reached the real service or your own files from the rehearsal, so it was ended.',
-    'Pass on the environment that the client is given, and use no wrapper that sets its own login or host.',
+    'ACP Qualify stopped a Claude Code process that could have reached the real API or your own files during the rehearsal.',
+    'Make the client pass its environment on to Claude Code, and remove any wrapper that sets its own login or API host.',
   ),
   runtime_unguarded: blocked(
-    'A Claude Code was started outside the adapter. The console cannot count its requests, and ended it.',
-    'Turn off whatever starts it, or rehearse the client, or run the client as usual and then import its session files.',
+    'ACP Qualify stopped a Claude Code process that was started outside the adapter, because it cannot count that process’s requests.',
+    'Turn off whatever starts that process. Or rehearse the client, or run it as usual and then import its session files.',
   ),
   count_unreliable: blocked(
-    'Claude Code’s requests could no longer be counted, so it was ended.',
-    'Make room in the temporary folder (TMPDIR), and check that no wrapper or setting turns off Claude Code’s debug log.',
+    'ACP Qualify could no longer count Claude Code’s requests, so it stopped Claude Code.',
+    'Free some space in the temporary folder (TMPDIR), and check that no wrapper or setting turns off Claude Code’s debug log.',
   ),
   system_unsupported: blocked(
-    'The console cannot guard this job on this system, so it does not run it.',
+    'ACP Qualify cannot supervise Claude Code’s processes on this operating system, so it will not start this job.',
     'Run it on macOS or Linux. On Windows, use WSL.',
   ),
   adapter_running: blocked(
-    'An adapter that the console did not start is running in the client’s folder. If the client uses it, as acpx’s daemon does, its prompts reach the real service unwatched.',
+    'An adapter that ACP Qualify did not start is running in the client’s folder. If the client uses that adapter, as acpx’s daemon does, its prompts go to the real API and are not watched.',
     {
-      terminal: 'End it, or say that the client will not use it with --beside-running-adapter.',
-      window: 'End it, and try again.',
+      terminal: 'Stop that adapter, or add --beside-running-adapter if the client will not use it.',
+      window: 'Stop that adapter, and try again.',
     },
   ),
   consent_missing: blocked(
-    'Nobody agreed to the prompts, which may cost something.',
-    naming('--yes', '“I agree to the cost”', (name) => `Agree to them with ${name}.`),
+    'You have not agreed to send the prompts, which may cost money.',
+    naming('--yes', '“I agree to the cost”', (name) => `Agree with ${name}.`),
   ),
   credits_unconfirmed: blocked(
-    'Nobody said whether paid Usage credits may be billed.',
+    'You have not said whether paid Usage credits may be billed.',
     naming(
       'with --credits off or --credits allowed',
       'on the Usage credits step',
-      (how) => `Look at Settings > Usage, then state it ${how}.`,
+      (how) => `Check Settings > Usage on claude.ai, then give your answer ${how}.`,
     ),
   ),
   credits_on: blocked(
-    'You said that Usage credits are off, but the runtime reports them on.',
+    'You said that Usage credits are off, but Claude Code reports that they are on.',
     naming(
       '--credits-just-turned-off',
       '“I have just turned them off”',
       (name) =>
-        `Turn them off in Settings > Usage. The runtime’s answer can be an hour old: if you have just done so, say that with ${name}.`,
+        `Turn them off in Settings > Usage on claude.ai. Claude Code’s information can be up to an hour old, so if you have just turned them off, confirm that with ${name}.`,
     ),
   ),
   credits_unknown: blocked(
-    'You said that Usage credits are off, and the runtime, asked twice, could not say whether they are.',
+    'You said that Usage credits are off, but Claude Code could not confirm that in two tries.',
     {
-      terminal: 'Try again, or go on by your word alone with --credits-unverified.',
+      terminal: 'Try again, or add --credits-unverified to continue without the confirmation.',
       window: 'Try again.',
     },
   ),
   overage_possible: blocked(
-    'You said that Usage credits are off, but the service signalled overage.',
-    'The spending was stopped. Turn credits off in Settings > Usage, or allow overage.',
+    'You said that Usage credits are off, but the API reported overage, which bills them.',
+    'ACP Qualify stopped the run. Turn Usage credits off in Settings > Usage on claude.ai, or allow overage.',
   ),
   request_limit: blocked(
-    'The spending was stopped at the number of requests that you agreed to.',
+    'ACP Qualify stopped the run at the number of requests that you agreed to.',
     naming(
       '--max-requests',
       '“Requests at most”',
-      (name) => `Allow more with ${name}, or ask less.`,
+      (name) => `Raise the limit with ${name}, or send fewer prompts.`,
     ),
   ),
   console_stalled: blocked(
-    'The console was stopped or stuck, and could not guard the spending, so Claude Code was ended.',
-    'Run it again without suspending the console.',
+    'ACP Qualify was suspended or stuck and could not enforce the spending limit, so Claude Code was stopped.',
+    'Run it again without suspending ACP Qualify.',
   ),
   thread_too_short: blocked(
     'The thread is too short for any model to cache.',
-    'Make it at least 16,400 characters long.',
+    'Make the thread at least 16,400 characters long.',
   ),
   run_in_progress: blocked(
     'Another live run, or another watch of an editor, is in progress.',
-    'Wait for it to end, or cancel it.',
+    'Wait for that run to end, or cancel it.',
   ),
   login_rejected: blocked(
-    'The service rejected the login.',
-    'It has probably expired; log in again.',
+    'The API rejected your login.',
+    'The login has probably expired, so log in again.',
     LOGIN,
   ),
   login_required: blocked(
@@ -199,114 +199,118 @@ export const REASONS = {
     'Log in with the agent’s own command, then probe it again.',
   ),
   protocol_unsupported: blocked(
-    'The agent speaks another version of ACP.',
-    'Use a release that speaks version 1. A rehearsed watch also takes version 2.',
+    'The agent uses an unsupported version of ACP.',
+    'Use a release that supports ACP version 1. A watch in rehearsal mode also supports version 2.',
   ),
   model_unavailable: blocked(
     'The model is not available.',
-    naming('with --model', 'under Model', (where) => `Check its name, or choose another ${where}.`),
+    naming(
+      'with --model',
+      'under Model',
+      (where) => `Check the model’s name, or choose another model ${where}.`,
+    ),
   ),
   rate_limited: blocked(
-    'The service refused the request because of a limit.',
-    'Look at Settings > Usage and try again after the reset.',
+    'The API refused the request because of a usage or rate limit.',
+    'Check Settings > Usage on claude.ai, and try again after the limit resets.',
   ),
   billing_refused: blocked(
-    'The service refused the request for billing reasons.',
-    'Look at Settings > Usage: this use may not be covered by your plan.',
+    'The API refused the request for billing reasons.',
+    'Check Settings > Usage on claude.ai: your plan may not cover this use.',
   ),
   store_unwritable: blocked(
-    'A folder that the run needs cannot be written.',
-    inAnotherFolder('Free some space if the disk is full, or else fix its permissions'),
+    'ACP Qualify cannot write to a folder that the run needs.',
+    inAnotherFolder('Free some space if the disk is full, or else fix the folder’s permissions'),
   ),
   store_busy: blocked(
-    'Another program has kept the store locked.',
+    'Another program has locked ACP Qualify’s database.',
     'Close whatever has store.sqlite open, and try again.',
   ),
   store_damaged: blocked(
-    'The store is damaged. It was left as it is.',
+    'ACP Qualify’s database is damaged. The file was not changed.',
     inAnotherFolder('Move store.sqlite out of the data folder'),
   ),
   store_too_new: blocked(
-    'The store was written by a newer ACP Qualify. It was left as it is.',
-    inAnotherFolder('Upgrade'),
+    'The database was written by a newer version of ACP Qualify. The file was not changed.',
+    inAnotherFolder('Upgrade ACP Qualify'),
   ),
 
   no_cache_write: failed(
     'Nothing was written to the cache.',
-    'Check that the thread clears the model’s cache minimum; a rehearsal shows the cache marks.',
+    'Check that the thread is longer than the model’s minimum for caching. A rehearsal shows where the cache breakpoints are.',
   ),
   cache_miss: failed('The rebuilt conversation read nothing from the cache.', SEE_FINDINGS),
   low_reuse: failed('The rebuilt conversation read too little from the cache.', SEE_FINDINGS),
   cache_not_off: failed(
     'The cache was used although caching was off.',
-    'A rehearsal shows whether this runtime still sends cache marks.',
+    'Run a rehearsal to see whether this version of Claude Code still sends cache breakpoints.',
   ),
   wrong_answer: failed(
-    'The answer was not the expected one.',
-    'The history may not have reached the model; a rehearsal shows what is sent.',
+    'The model did not give the expected answer.',
+    'The history may not have reached the model. A rehearsal shows what Claude Code sends.',
   ),
   wrong_model: failed(
-    'Another model answered.',
+    'A different model answered than the one requested.',
     naming(
       'with --model',
       'under Model',
-      (where) => `Name a model that your plan serves ${where}.`,
+      (where) => `Choose a model that your plan includes ${where}.`,
     ),
   ),
   model_refused: failed('The model refused to answer.', 'Try another model or thread.'),
 
   history_lost: failed(
-    'The growing conversation lost its cache.',
+    'The conversation lost its cache as it grew.',
     naming(
       '--rebuild-context',
-      '“Rebuild the runtime’s context too”',
-      (name) => `If it was not used, see whether ${name} keeps it.`,
+      '“Rebuild Claude Code’s context too”',
+      (name) => `Try ${name}, if you have not already, to see whether that keeps the cache.`,
     ),
   ),
   arms_differ: inconclusive(
-    'The native and the rebuilt session did not hold the same conversation, so their difference would measure nothing.',
-    'This release may write transcripts in a form that the console does not know.',
+    'The resumed session and the rebuilt session held different conversations, so they cannot be compared.',
+    'This release may write transcripts in a format that ACP Qualify does not know.',
   ),
   tools_unlisted: inconclusive(
-    'The runtime did not ask for the thread’s tools, so no prompt was sent.',
-    'Check that it can reach 127.0.0.1, and that no managed setting forbids MCP servers.',
+    'Claude Code did not load the thread’s tools, so no prompt was sent.',
+    'Check that Claude Code can reach 127.0.0.1, and that no managed setting forbids MCP servers.',
   ),
   requests_missed: failed(
     'The conversation lost its cache.',
-    'Each miss is listed with its cause and a remedy.',
+    'The findings show the cause of each miss and how to fix it.',
   ),
   history_uncached: failed(
-    'The conversation was sent uncached, again and again.',
-    'The findings give the requests and a remedy.',
+    'The conversation was repeatedly sent without caching.',
+    'The findings show which requests, and how to fix it.',
   ),
   continuation_unknown: inconclusive(
-    'The client went on with a conversation, and which earlier request that continues could not be told.',
-    'Begin each conversation within the watch or the file, and keep its messages as they were.',
+    'The client continued a conversation, but ACP Qualify could not tell which earlier request it followed.',
+    'Make sure that the watch or the file includes the start of each conversation, and that earlier messages stay unchanged.',
   ),
   nothing_judged: inconclusive(
-    'No request could be judged.',
-    'Judging takes two requests of one conversation, with their cache counters.',
+    'No request could be checked for a cache hit.',
+    'The check needs two requests in the same conversation, both with cache token counts.',
   ),
   relay_unused: inconclusive(
-    'The client did not start an adapter through the watch.',
+    'ACP Qualify did not see the client start an adapter.',
     naming(
       '--copy PATH',
       '“Copy from your home folder”',
       (name) =>
-        `Check that the command asks a question. In a rehearsal, bring any settings or plug-ins that it needs with ${name}. If it talks to a daemon that was already running, end that first. A client that takes a path can have the one in ACP_QUALIFY_ADAPTER.`,
+        `Check that the command sends a prompt. In a rehearsal, copy in any settings or plug-ins that the client needs with ${name}. If the client talks to a daemon that was already running, stop the daemon first. If the client takes an adapter path, give it the one in ACP_QUALIFY_ADAPTER.`,
     ),
   ),
   client_failed: inconclusive(
-    'The client did not end well.',
-    'Read its output, and watch it again.',
+    'The client failed.',
+    'Read the client’s output, and watch it again.',
   ),
   watch_too_large: inconclusive(
-    'The watch passed a size limit.',
-    'Watch a shorter conversation, or mend what floods.',
+    'The watch recorded more data than its size limit allows.',
+    'Watch a shorter conversation, or fix whatever produces so much output.',
   ),
   counters_unreported: inconclusive(
-    'A counter that the check needs was not reported.',
-    'Unreported is not zero. The protocol log shows what arrived.',
+    'A token count that the check needs was not reported.',
+    'ACP Qualify does not treat a missing count as 0. The protocol log shows what was reported.',
   ),
   timeout: inconclusive(
     'The adapter did not answer in time.',
@@ -316,64 +320,64 @@ export const REASONS = {
       (name) => `Try again, or allow more time with ${name}.`,
     ),
   ),
-  server_error: inconclusive('The service had an error.', 'Try again later.'),
-  bad_request: inconclusive('The service rejected the request.', LOOK_AT_LOG),
+  server_error: inconclusive('The API returned a server error.', 'Try again later.'),
+  bad_request: inconclusive('The API rejected the request.', LOOK_AT_LOG),
   stream_cut: inconclusive(
-    'The answer’s stream ended early.',
+    'The response stream ended early.',
     'Check your connection and try again.',
   ),
   max_tokens: inconclusive(
-    'The answer reached the output limit, after which the runtime goes on by itself, with up to three more requests, until it is stopped.',
+    'The answer reached the output limit. Claude Code then continues by itself, with up to three more requests, unless it is stopped.',
     'Ask for a shorter answer, or raise max_tokens in a thread of your own.',
   ),
   tool_requested: inconclusive(
-    'The model asked for a tool, and the procedure runs none.',
-    'Try again, or use a thread that does not invite one.',
+    'The model called a tool, but the test cases do not run tools.',
+    'Try again, or use a thread that does not lead to a tool call.',
   ),
   extra_request: inconclusive(
-    'The runtime began more than one request for one prompt.',
-    'The report lists each, with its purpose.',
+    'Claude Code started more than one request for a single prompt.',
+    'The report lists each request with its purpose.',
   ),
   date_changed: inconclusive(
     'The local date changed during the run, and the date is part of the prompt.',
     'Run it again.',
   ),
   cache_expired: inconclusive(
-    'The comparison took longer than the cache lifetime.',
-    'Run it again without pausing the machine.',
+    'The run took so long that the cache expired between its requests.',
+    'Run it again, and keep the machine awake.',
   ),
   session_not_found: inconclusive(
     'The adapter did not find the rebuilt session.',
-    'This version may keep transcripts elsewhere; read the protocol log.',
+    'This version may keep its transcripts in another place. Read the protocol log.',
   ),
   adapter_exited: inconclusive('The adapter exited before it had answered.', LOOK_AT_LOG),
   adapter_protocol: inconclusive(
-    'The adapter wrote something that is not ACP.',
-    'If it is a wrapper, make it print to standard error only.',
+    'The adapter wrote something other than ACP to standard output.',
+    'If you use a wrapper script, make it print to standard error only.',
   ),
-  output_too_large: inconclusive('The adapter’s output passed a size limit.', LOOK_AT_LOG),
+  output_too_large: inconclusive('The adapter’s output exceeded the size limit.', LOOK_AT_LOG),
   adapter_error: inconclusive('The adapter reported an error.', LOOK_AT_LOG),
   recording_mismatch: inconclusive(
-    'The console did not send what the recording holds.',
+    'The messages that ACP Qualify sent do not match the recording.',
     naming(
       'with --record',
       'on the command line',
-      (how) => `Record it again with this version, ${how}.`,
+      (how) => `Make a new recording with this version, ${how}.`,
     ),
   ),
   internal_error: inconclusive(
-    'ACP Qualify met an error that it did not expect.',
+    'ACP Qualify ran into an unexpected error.',
     'Please report it, with this message.',
   ),
 
   cancelled: reasonsOf('cancelled')('You cancelled it.', 'Start it again when you are ready.'),
   console_closed: reasonsOf('cancelled')(
-    'The console was closed before the work ended.',
+    'ACP Qualify was closed before the work had finished.',
     'Start it again when you are ready.',
   ),
   interrupted: reasonsOf('interrupted')(
-    'The console ended before the work did.',
-    'The report holds what had been saved by then. Run it again.',
+    'ACP Qualify quit unexpectedly before the work had finished.',
+    'The report shows what was saved until then. Run it again.',
   ),
 } as const;
 

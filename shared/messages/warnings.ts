@@ -4,6 +4,8 @@ import { z } from 'zod';
 import { formatCount, plural } from '../base/figures.ts';
 import type { Pin } from '../base/pin.ts';
 import { truncate } from '../base/text.ts';
+import { fixFor, type Front } from './advice.ts';
+import { REASONS, type ReasonCode } from './reasons.ts';
 
 /** A warning in words, as a report has it. */
 export const noticeSchema = z.object({ code: z.string(), message: z.string() });
@@ -39,19 +41,19 @@ function listed({ names, more }: Listed): string[] {
   return more > 0 ? [...names, `and ${formatCount(more)} more`] : names;
 }
 
-function leftOut(why: string, facts: LeftOut): string {
+function leftOut(what: string, facts: LeftOut, advice?: string): string {
   const strays = facts.strays > 0 ? [`${plural(facts.strays, 'file')} in the folder`] : [];
-  return `${why}: ${[...strays, ...listed(facts)].join('; ')}.`;
+  const sentence = `${what}: ${[...strays, ...listed(facts)].join('; ')}.`;
+  return advice ? `${sentence} ${advice}` : sentence;
 }
 
 function describeRehearsal(setup: RehearsalSetup): string {
   const list = new Intl.ListFormat('en-GB');
-  const own =
-    setup.loaded.length > 0 ? `, and copies of your own ${list.format(setup.loaded)}` : '';
-  const sentences = [`The rehearsal had the project’s set-up${own}.`];
+  const own = setup.loaded.length > 0 ? `, and copies of your ${list.format(setup.loaded)}` : '';
+  const sentences = [`The rehearsal loaded the project’s Claude Code configuration${own}.`];
   if (setup.not_run.length > 0)
     sentences.push(
-      `Your own ${list.format(setup.not_run)} did not run, although they shape real prompts.`,
+      `Your ${list.format(setup.not_run)} did not run, although they affect real prompts.`,
     );
   if (setup.all_hooks_off)
     sentences.push('The client ran in your home folder, so all other hooks were turned off too.');
@@ -66,133 +68,142 @@ function describeRehearsal(setup: RehearsalSetup): string {
 const WARNINGS = {
   // The set-up of a run.
   unpinned: ({ pin }: { pin: Pin }) =>
-    `Unpinned: the pinned pair is adapter ${pin.adapter} with Claude Code ${pin.claude_code}.`,
+    `This run did not use the versions that ACP Qualify is pinned to: adapter ${pin.adapter} with Claude Code ${pin.claude_code}.`,
   several_adapters: (used: { adapter: string | null; claude_code: string | null }) =>
     `The client also used adapter ${used.adapter ?? 'unknown'}, with Claude Code ${used.claude_code ?? 'unknown'}.`,
   adapter_running:
-    'Another adapter was running in the client’s folder. You stated that the client would not use it.',
+    'Another adapter was running in the client’s folder. You said that the client would not use it.',
   variables_set_aside: ({ names }: Named) =>
-    `Set aside, so that no request gets them: ${names.join(', ')}.`,
-  network_settings: ({ names }: Named) => `Taken over from settings.json: ${names.join(', ')}.`,
+    `These environment variables were not passed to Claude Code: ${names.join(', ')}.`,
+  network_settings: ({ names }: Named) =>
+    `These settings were copied from your settings.json: ${names.join(', ')}.`,
   managed_settings: ({ names }: Named) =>
-    `Managed settings cannot be set aside, and may shape the requests: ${truncate(names.join(', '), 500)}.`,
+    `These managed settings cannot be turned off, and may affect the requests: ${truncate(names.join(', '), 500)}.`,
   rehearsal_settings: describeRehearsal,
   settings_invalid:
-    'Claude Code does not accept a value in the client’s _meta.claudeCode.options.settings, so none of those settings applied.',
+    'Claude Code rejected a value in the client’s _meta.claudeCode.options.settings, and so ignored all of those settings. Correct the value.',
   runtime_env: ({ names }: Named) =>
-    `The watch gave Claude Code variables that the client does not set itself: ${names.join(', ')}.`,
+    `This watch set variables that the client does not set itself: ${names.join(', ')}. Set them in the client to get the same result.`,
   trial_additions: ({ names, adds_lines }: Named & { adds_lines: boolean }) => {
-    const added = adds_lines ? [...names, 'the lines that its transcripts lack'] : names;
-    return `The watch added what the client does not give itself: ${added.join(', ')}.`;
+    const added = adds_lines
+      ? [...names, 'the lines that are missing from its transcripts']
+      : names;
+    return `This watch added what the client does not send itself: ${added.join(', ')}. Add the same to the client to get the same result.`;
   },
-  tools_scripted: 'Scripted tool calls really run, under the client’s own permissions.',
+  tools_scripted:
+    'The tool calls in the replies file run for real, with the client’s own permissions.',
   replies_unused: ({ count }: Counted) =>
-    `Scripted replies that were never asked for: ${formatCount(count)}.`,
+    `The client ended with ${formatCount(count)} of the scripted replies unused. Check that the replies file matches the client’s prompts.`,
   thread_unapplied: (facts: Listed) =>
-    `Not applied from the thread file: ${listed(facts).join('; ')}.`,
+    `These parts of the thread file were not used: ${listed(facts).join('; ')}.`,
   thread_short: (size: { tokens: number; smallest: number; largest: number }) =>
-    `The thread is about ${formatCount(size.tokens)} tokens, which may be too short to cache: models need between ${formatCount(size.smallest)} and ${formatCount(size.largest)}. That looks exactly like caching off.`,
+    `The thread is about ${formatCount(size.tokens)} tokens, which may be too short to cache: the minimum is between ${formatCount(size.smallest)} and ${formatCount(size.largest)}, depending on the model. Use a longer thread, or the result may look as if caching were off.`,
   answer_unchecked: 'The thread has no expected answer, so the answers were not checked.',
   thinking_forced:
-    'The model that answered always thinks, although the session’s options turn thinking off. Ask for it by its full name, to get an output limit with room for that.',
+    'The model that answered always thinks, although the session’s options turn thinking off. Choose the model by its full name, so that the output limit leaves room for thinking.',
 
   // Spending and plan usage.
   credits_unknown:
-    'Claude Code could not say whether Usage credits are on, so only your own statement stands for that.',
+    'Claude Code could not confirm whether Usage credits are on or off. Check Settings > Usage on claude.ai.',
   credits_overridden:
-    'Claude Code reported that Usage credits were on. You stated that you had just turned them off.',
+    'Claude Code reported that Usage credits were on, and you said that you had just turned them off. Check in Settings > Usage on claude.ai that none were billed.',
   overage_in_use:
-    'The service said that overage was in use: paid Usage credits may have been billed.',
+    'The API reported that overage was in use, so paid Usage credits may have been billed. Check Settings > Usage on claude.ai.',
   overage_possible:
-    'The service said that overage is available, although credits were stated to be off.',
-  limit_reached: 'The service said that a plan limit was reached. Look at Settings > Usage.',
+    'The API reported that overage is available, although you said that Usage credits are off. Check Settings > Usage on claude.ai.',
+  limit_reached:
+    'The API reported that you reached a limit of your plan. Check Settings > Usage on claude.ai.',
   window_nearly_full: ({ window, used }: { window: string; used: string }) =>
-    `${window} is ${used} used before the run, which may reach the limit.`,
+    `${window} is ${used} used before the run, so the run may reach the limit. Consider waiting for the reset.`,
   sent_before_stop:
-    'A request that left and was not answered in full may still count against the plan.',
+    'A request was sent but not fully answered. It may still count against your plan.',
   five_minute_writes:
-    'Some cache writes last five minutes. A subscription normally gets one hour; five minutes can mean that overage is in use.',
+    'Some cache entries were written for five minutes, but a subscription normally gets one hour. This can mean that overage is in use, so check Settings > Usage on claude.ai.',
   other_activity: ({ count, tokens }: Counted & { tokens: string }) =>
-    `Meanwhile Claude Code made ${plural(count, 'other request')} on this machine, with ${tokens} tokens.`,
+    `During this time, Claude Code made ${plural(count, 'other request')} on this machine, with ${tokens} tokens.`,
   activity_unchecked:
     'Some or all of Claude Code’s session files could not be read, so there may have been other requests on this machine.',
   meter_invalid: ({ problem }: { problem: string }) => problem,
-  not_live: ({ what }: { what: string }) => `${what} spends nothing, so it caused no change.`,
-  stale_reading: 'A reading may be older than its time says.',
+  not_live: ({ what }: { what: string }) =>
+    `${what} spends nothing, so it did not cause any change in plan usage.`,
+  stale_reading: 'A reading may be older than the time that it was recorded with.',
   long_gap: ({ count, unit }: Counted & { unit: string }) =>
     `The readings are ${plural(count, unit)} apart.`,
-  outside_run: 'The run does not lie between the readings.',
-  account_not_paused: 'Other use of the account was not stated to be paused.',
+  outside_run: 'The run did not happen between the two readings.',
+  account_not_paused: 'You did not confirm that other use of the account was paused.',
 
   // What was seen of the requests.
   request_log_missing:
-    'This Claude Code wrote no log of its requests, so they are judged and counted from its stream. That shows no prompt, and no title or suggestion.',
+    'This version of Claude Code wrote no request log, so its requests were counted and checked from its message stream. The stream does not show prompts, or background requests such as titles and suggestions.',
   requests_unreported: ({ count, is_certain }: Counted & { is_certain: boolean }) =>
-    `${plural(count, 'request')} ${is_certain ? 'left' : 'may have been sent'} without reporting any usage.`,
+    `${plural(count, 'request')} ${is_certain ? 'went out' : 'may have gone out'}, but reported no token usage.`,
   request_repeated:
-    'After a 400 or 404, Claude Code can repeat the request once, without saying so.',
+    'After an HTTP 400 or 404, Claude Code can retry the request once without reporting the retry.',
   agent_request_refused: ({ names }: Named) =>
-    `The adapter asked for ${names.join(', ')}, which was refused.`,
+    `The adapter called ${names.join(', ')}, which ACP Qualify refused.`,
   prompt_totals_differ: ({ totals }: { totals: number[] }) =>
-    `The prompt totals differ between cases (${totals.map(formatCount).join(', ')} tokens), so the prompts were not identical.`,
+    `The cases’ prompts differ in size (${totals.map(formatCount).join(', ')} tokens), so they were not identical.`,
   turns_failed: ({ count, errors }: Counted & { errors: string[] }) =>
-    `${plural(count, 'prompt')} ended in an error: ${errors.map((error) => `“${error}”`).join('; ')}.`,
+    `${plural(count, 'prompt')} ended in an error: ${errors.map((error) => `“${error}”`).join('; ')}. Fix the error and run the client again, as the result may be incomplete.`,
   requests_retried: ({ statuses }: { statuses: number[] }) =>
-    `The service answered with HTTP ${statuses.join(', ')}, and Claude Code tried again.`,
+    `The API answered with HTTP ${statuses.join(', ')}, and Claude Code retried.`,
   turn_totals:
-    'Without raw SDK messages, the counters are each turn’s totals. They can sum several requests, give 0 for a missing counter, and are not judged.',
+    'Only each turn’s token totals were reported. A total can cover several requests and shows 0 for a missing count, so it cannot be checked for a cache hit. Set _meta.claudeCode.emitRawSDKMessages to true in the session to get each request’s counts.',
   counter_invalid: ({ names }: Named) =>
-    `Negative, absurdly large or not a whole number, and so left unreported: ${names.join(', ')}.`,
+    `These token counts were negative, impossibly large or not whole numbers, and are shown as unreported: ${names.join(', ')}.`,
   lines_invalid: ({ count }: Counted) =>
-    `${plural(count, 'line')} could not be read as JSON-RPC, and went on unchanged.`,
+    `${plural(count, 'line')} could not be read as JSON-RPC, and went through unchanged. Make the client and any wrapper log to standard error only.`,
   earlier_rule: ({ verdict }: { verdict: string }) =>
-    `An earlier release gave this verdict, by its own rule. The requests are shown by today’s, under which it would be ${verdict}.`,
+    `An earlier version of ACP Qualify gave this verdict. The requests are shown under the current rules, by which the verdict would be “${verdict}”. Run it again to get a current verdict.`,
 
   // Files that were imported or audited.
   zeros_may_be_unreported:
-    'A session file writes 0 for a counter that it never got, so a 0 here may have been unreported. A request with 0 written and 0 read is not judged.',
+    'Claude Code writes 0 to a session file for a token count that it never received, so a 0 here may mean unreported. A request with 0 written and 0 read is not checked for a cache hit.',
   compactions: ({ count }: Counted) =>
-    `Not counted: ${plural(count, 'compaction')}. Claude Code writes a compaction’s own request, which reads the whole conversation, to no session file.`,
+    `The totals leave out ${plural(count, 'compaction')}. A compaction’s request reads the whole conversation, but Claude Code does not record it in the session file.`,
   unseen_tokens: ({ count }: Counted) =>
-    `Not counted: ${plural(count, 'token')} that only Claude Code’s own totals show. That is the work of subagents, titles or compactions, or output that the log does not give for each request.`,
+    `The totals leave out ${plural(count, 'token')} that only Claude Code’s own totals show. They come from subagents, titles or compactions, or from output that the log does not give for each request.`,
   unfinished_outputs: ({ count }: Counted) =>
-    `The output can be too low: ${plural(count, 'answer')} had no stop reason, and so may have only the count that Claude Code got as the answer began.`,
+    `The output total may be too low: ${plural(count, 'answer')} had no stop reason, so the file may hold only the count from the start of the answer.`,
   invalid_counters: ({ count }: Counted) =>
-    `${plural(count, 'request')} had a counter that is negative, absurdly large or no whole number. Such a counter is treated as unreported.`,
+    `${plural(count, 'request')} had a token count that is negative, impossibly large or not a whole number. Such a count is treated as unreported.`,
   other_vendor: ({ names }: Named) =>
-    `Not counted or judged, as these are not names of Claude’s models, and so are taken for no use of your plan: ${truncate(names.join(', '), 500)}.`,
+    `These do not look like Claude models, so their requests are not checked or counted as use of your plan: ${truncate(names.join(', '), 500)}.`,
   no_session_folder:
-    'No folder of session files exists: none in CLAUDE_CONFIG_DIR, ~/.claude, ~/.config/claude or Claude Desktop’s data. If yours is elsewhere, name it in CLAUDE_CONFIG_DIR.',
-  file_empty: (facts: LeftOut) => leftOut('Empty', facts),
+    'No session files were found in CLAUDE_CONFIG_DIR, ~/.claude, ~/.config/claude or Claude Desktop’s data folder. If yours are elsewhere, set CLAUDE_CONFIG_DIR to that folder.',
+  file_empty: (facts: LeftOut) => leftOut('Skipped empty files', facts),
   file_skipped: (facts: LeftOut | Counted) =>
     'count' in facts
-      ? `Left out, as their names do not end in .jsonl: ${plural(facts.count, 'file')}.`
-      : leftOut('Left out, as they hold no conversation in a known form', facts),
-  file_unreadable: (facts: LeftOut) => leftOut('Left out, as they could not be read', facts),
-  file_too_large: (facts: LeftOut) => leftOut('Left out, as larger than the limit', facts),
-  file_irregular: (facts: LeftOut) => leftOut('Left out, as pipes, sockets or devices', facts),
-  link_broken: (facts: LeftOut) => leftOut('Left out, as links that lead nowhere', facts),
+      ? `Skipped ${plural(facts.count, 'file')} without the extension .jsonl.`
+      : leftOut('Skipped files that hold no conversation in a known format', facts),
+  file_unreadable: (facts: LeftOut) =>
+    leftOut('Skipped files that could not be read', facts, 'Check their permissions.'),
+  file_too_large: (facts: LeftOut) =>
+    leftOut('Skipped files over the size limit', facts, 'Split them to include them.'),
+  file_irregular: (facts: LeftOut) => leftOut('Skipped pipes, sockets or devices', facts),
+  link_broken: (facts: LeftOut) => leftOut('Skipped broken links', facts, 'Repair or remove them.'),
   link_repeated: (facts: LeftOut) =>
-    leftOut('Not followed, as links that loop or lead to what was read already', facts),
-  line_too_long: (facts: LeftOut) => leftOut('Left out, as longer than the limit', facts),
+    leftOut('Skipped links that loop or lead to files already read', facts),
+  line_too_long: (facts: LeftOut) => leftOut('Skipped lines over the length limit', facts),
   line_damaged: (facts: LeftOut | Counted) =>
     'count' in facts
-      ? `Left out, as damaged, too long or of another kind: ${plural(facts.count, 'line')}. An import of the same files names them.`
-      : leftOut('Left out, as damaged or of another kind', facts),
-  line_cut: (facts: LeftOut) => leftOut('Left out, as cut short at the end of its file', facts),
+      ? `Skipped ${plural(facts.count, 'line')} as damaged, too long or in another format. Import the same files to see which.`
+      : leftOut('Skipped lines that are damaged or in another format', facts),
+  line_cut: (facts: LeftOut) =>
+    leftOut('Skipped lines that are cut off at the end of a file', facts),
 
   // What a probed agent reports.
   declaration_contradicted: ({ declared }: { declared: boolean }) =>
     declared
-      ? 'It is declared to report token usage, but no turn did.'
-      : 'It is declared not to report token usage, but it did.',
-  running_total: 'Its figures are a running total, so the last one stands for the session.',
+      ? 'The agent is declared to report token usage, but reported none in any turn. Correct the declaration.'
+      : 'The agent is declared not to report token usage, but it did. Correct the declaration.',
+  running_total: 'The agent reports a running total, so its last figures cover the whole session.',
   scope_unknown:
-    'It cannot be told whether its figures are per turn or a running total, so they are not added.',
+    'The agent’s figures could be per turn or a running total, so they are not added up.',
   all_zeros:
-    'A turn answered, yet gave only zeros. That does not show that the agent reports its tokens.',
+    'The agent answered a prompt but reported only zeros, which does not show that it reports token usage.',
   input_unsettled:
-    'It is unknown whether its input figure includes the cached tokens: no total settles it.',
+    'The agent’s input count may or may not include cached tokens, and it reports no total that would settle this.',
 } satisfies Record<string, string | ((facts: never) => string)>;
 
 type Table = typeof WARNINGS;
@@ -211,6 +222,59 @@ export function describeWarning(warning: StoredWarning): string {
   if ('message' in warning) return warning.message;
   const entry = WARNINGS[warning.code] as string | ((facts: Warning) => string);
   return typeof entry === 'string' ? entry : entry(warning);
+}
+
+/** These only describe a result or its limits. The reader has nothing to do about them. */
+const NOTES = new Set<string>([
+  'unpinned',
+  'several_adapters',
+  'adapter_running',
+  'variables_set_aside',
+  'network_settings',
+  'managed_settings',
+  'rehearsal_settings',
+  'tools_scripted',
+  'thread_unapplied',
+  'answer_unchecked',
+  'sent_before_stop',
+  'other_activity',
+  'activity_unchecked',
+  'meter_invalid',
+  'request_log_missing',
+  'requests_unreported',
+  'request_repeated',
+  'agent_request_refused',
+  'prompt_totals_differ',
+  'requests_retried',
+  'counter_invalid',
+  'zeros_may_be_unreported',
+  'compactions',
+  'unseen_tokens',
+  'unfinished_outputs',
+  'invalid_counters',
+  'other_vendor',
+  'file_empty',
+  'file_skipped',
+  'file_irregular',
+  'link_repeated',
+  'line_too_long',
+  'line_damaged',
+  'line_cut',
+  'running_total',
+  'scope_unknown',
+  'all_zeros',
+  'input_unsettled',
+] satisfies Warning['code'][]);
+
+/** A document shows a note among its folded details, and not as a warning. */
+export function isNote({ code }: Notice): boolean {
+  return NOTES.has(code);
+}
+
+/** A stop that did not decide the verdict is listed as a warning, which then needs the stop's fix. */
+export function withAdvice({ code, message }: Notice, front: Front): string {
+  if (Object.hasOwn(WARNINGS, code) || !Object.hasOwn(REASONS, code)) return message;
+  return `${message} ${fixFor(REASONS[code as ReasonCode].fix, front)}`;
 }
 
 /** A list of warnings can be written as `applies && warning`. */

@@ -23,34 +23,42 @@ interface CaseKind {
 export const CASES: Record<CaseId, CaseKind> = {
   initial: { purpose: 'Writes the thread to the cache', policy: 'runtime', prompts: 1 },
   reconstructed: {
-    purpose: 'Rebuilds it in a new session',
+    purpose: 'Rebuilds the thread in a new session, and expects a cache hit',
     policy: 'runtime',
     prompts: 1,
     baseline: 'initial',
     continues: 'initial',
   },
   off: {
-    purpose: 'Sends it with caching off',
+    purpose: 'Sends the thread with caching off',
     policy: 'off',
     prompts: 1,
     baseline: 'initial',
     continues: 'initial',
   },
-  continuation_warmup: { purpose: 'Builds a native session', policy: 'runtime', prompts: 2 },
+  continuation_warmup: {
+    purpose: 'Starts a session that Claude Code saves itself',
+    policy: 'runtime',
+    prompts: 2,
+  },
   native_continuation: {
-    purpose: 'Continues that session',
+    purpose: 'Resumes the saved session',
     policy: 'runtime',
     prompts: 1,
     continues: 'continuation_warmup',
   },
   reconstructed_continuation: {
-    purpose: 'Rebuilds that session instead',
+    purpose: 'Rebuilds the saved session instead of resuming it',
     policy: 'runtime',
     prompts: 1,
     baseline: 'native_continuation',
     continues: 'continuation_warmup',
   },
-  grown: { purpose: 'Rebuilds the history so far, and asks on', policy: 'runtime', prompts: 1 },
+  grown: {
+    purpose: 'Rebuilds the history so far, and asks another question',
+    policy: 'runtime',
+    prompts: 1,
+  },
 };
 
 export const CORE_CASES: CaseId[] = ['initial', 'reconstructed', 'off'];

@@ -24,7 +24,7 @@ function unreported(one: CaseRequests, ...needed: Counter[]): Fault | null {
     tokens[counter] === null ? COUNTER_LABELS[counter].toLowerCase() : [],
   );
   return names.length > 0
-    ? { code: 'counters_unreported', detail: `Missing: tokens ${names.join(' and ')}` }
+    ? { code: 'counters_unreported', detail: `Missing: the count of tokens ${names.join(' and ')}` }
     : null;
 }
 
@@ -58,14 +58,14 @@ function repeatMissed(judged: JudgedRequest, minReuse: number): Fault {
     minReuse === 1 ? 'all' : minReuse > 0 ? `at least ${formatShare(minReuse)}` : 'some';
   return {
     code: request.read === 0 ? 'cache_miss' : 'low_reuse',
-    detail: `Expected ${wanted} of ${formatCount(reusable)} cached tokens, saw ${formatCount(request.read)} (${formatShare(reuseOf(judged))})`,
+    detail: `Expected to read ${wanted} of ${formatCount(reusable)} cached tokens, but read ${formatCount(request.read)} (${formatShare(reuseOf(judged))})`,
   };
 }
 
 function growthMissed({ lost, reusable }: JudgedRequest): Fault {
   return {
     code: 'history_lost',
-    detail: `It paid again for ${formatCount(lost)} of ${formatCount(reusable)} cached tokens`,
+    detail: `It lost ${formatCount(lost)} of ${formatCount(reusable)} cached tokens`,
   };
 }
 

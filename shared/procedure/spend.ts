@@ -20,8 +20,8 @@ export function describeSpend(procedure: Procedure, thread: ThreadOutline): stri
 }
 
 export function describeStops({ repeat, grow }: Procedure): string {
-  const series = [repeat > 1 && 'a repeat', grow > 0 && 'a growing query']
+  const series = [repeat > 1 && 'a repeat', grow > 0 && 'a prompt of the growing conversation']
     .filter(Boolean)
     .join(' or ');
-  return `The run stops at the first case that does not pass${series ? `, except that after a miss by ${series}, the rest of those are still sent` : ''}.`;
+  return `The run stops at the first case that does not pass${series ? `, with one exception: if ${series} misses the cache, the rest of that series is still sent` : ''}.`;
 }

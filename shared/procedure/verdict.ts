@@ -35,7 +35,7 @@ function extraRequestFault({ asked, unasked, turns }: CaseRequests): Fault | nul
   return count > turns.length
     ? {
         code: 'extra_request',
-        detail: `It sent ${plural(count, 'request')} for ${plural(turns.length, 'prompt')}`,
+        detail: `Claude Code sent ${plural(count, 'request')} for ${plural(turns.length, 'prompt')}`,
       }
     : null;
 }
@@ -117,6 +117,6 @@ export function procedureFault(cases: JudgedCase[], stop: Fault | null): Fault |
   const lost = total(misses.map((one) => one.lost)).value;
   return {
     ...fault,
-    detail: `${misses.length} of ${grown.length} growing queries missed, and paid again for ${formatCount(lost)} cached tokens`,
+    detail: `${misses.length} of ${grown.length} follow-up prompts missed the cache, and lost ${formatCount(lost)} cached tokens`,
   };
 }

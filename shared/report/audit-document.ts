@@ -9,6 +9,7 @@ import { formatLocal } from '../base/time.ts';
 import {
   aside,
   documentOf,
+  fold,
   list,
   paragraph,
   section,
@@ -19,6 +20,7 @@ import {
   type FindingBlock,
 } from '../document/blocks.ts';
 import type { Chart } from '../document/chart.ts';
+import { isNote } from '../messages/warnings.ts';
 import type { Count } from '../trace/tokens.ts';
 import { SPLIT_LOOKS } from './audit-chart.ts';
 import { auditBreakdowns, otherModels, sessionName, type TableOptions } from './audit-tables.ts';
@@ -30,14 +32,16 @@ export interface AuditOptions extends TableOptions {
   chart?: Chart | null;
 }
 
-const ESTIMATE = 'That is an estimate to rank by: no bill, and no share of your plan.';
+const ESTIMATE = 'This estimate is for ranking costs. It is not a bill or a share of your plan.';
 const LIMITS =
-  'These are the counters in the session files that were read. An audit of this whole machine also counts your live runs. Use on other machines and on the web is not seen, and session files leave out titles and suggestions. A miss or an expiry counts with what it cost above a read.';
+  'These figures come from the token counts in the session files that were read. An audit of the whole machine also counts your live runs. It cannot see use on other machines or on the web, and session files leave out titles and suggestions. The cost of a miss or an expiry is what it cost beyond a cache read.';
 const NAMED_SESSIONS = 3;
 
 function describeLoss(lost: Count): string {
-  if (lost === null) return 'None could be judged.';
-  return lost === 0 ? 'No judged request missed.' : `Misses paid again for ${formatCount(lost)}.`;
+  if (lost === null) return 'No request could be checked for a cache hit.';
+  return lost === 0
+    ? 'No follow-up request that could be checked missed the cache.'
+    : `Cache misses lost ${plural(lost, 'token')}.`;
 }
 
 export function describeTotals({ totals }: Pick<Summary, 'totals'>): string {
@@ -46,8 +50,8 @@ export function describeTotals({ totals }: Pick<Summary, 'totals'>): string {
   return [
     `${plural(requests, 'request')} wrote ${written === null ? 'an unreported number of' : formatCount(written)} tokens to the cache and read ${read === null ? 'an unreported number' : formatCount(read)}.`,
     describeLoss(lost),
-    Boolean(expired) && `${formatCount(expired)} tokens expired in pauses.`,
-    incomplete > 0 && `${plural(incomplete, 'request')} left a counter unreported.`,
+    Boolean(expired) && `${formatCount(expired)} cached tokens expired during pauses.`,
+    incomplete > 0 && `${plural(incomplete, 'request')} did not report every token count.`,
   ]
     .filter(Boolean)
     .join(' ');
@@ -56,7 +60,7 @@ export function describeTotals({ totals }: Pick<Summary, 'totals'>): string {
 function describeSpan({ since, until }: Audit, readAt: number): string {
   const end = formatLocal(Math.min(readAt, until ? Date.parse(until) : Infinity));
   if (since) return `from ${formatLocal(since)} until ${end}`;
-  return until ? `before ${end}` : 'in all that was read';
+  return until ? `before ${end}` : 'in all the files that were read';
 }
 
 /** Claude Code deletes its old session files, so an empty stretch before the oldest may have had use. */
@@ -78,7 +82,7 @@ function answer(audit: Audit, readAt: number): Block {
       subject: span,
       reasons: coverage,
     });
-  const unpriced = `${plural(unpriced_requests, 'request')} had no price, and ${unpriced_requests === 1 ? 'is' : 'are'} left out.`;
+  const unpriced = `${plural(unpriced_requests, 'request')} had no list price, and ${unpriced_requests === 1 ? 'is' : 'are'} left out.`;
   return verdict({
     status: 'audit',
     headline:
@@ -100,7 +104,8 @@ function splitFigures({ split, totals: { cost_usd } }: Audit): FiguresBlock | nu
     const look = SPLIT_LOOKS[kind];
     const label = SPLIT_LABELS[kind];
     const isLoss = kind === 'misses' || kind === 'expiries';
-    if (usd === null) return { label, look, value: isLoss ? 'not judged' : UNREPORTED, detail: '' };
+    if (usd === null)
+      return { label, look, value: isLoss ? 'not checked' : UNREPORTED, detail: '' };
     const percent = Math.round((usd / cost_usd) * 100);
     return {
       label,
@@ -113,7 +118,7 @@ function splitFigures({ split, totals: { cost_usd } }: Audit): FiguresBlock | nu
 }
 
 function describeSaving({ cost_usd, action, basis, has_stopped }: Saving): string {
-  return `${formatUsd(cost_usd)}: ${action} ${basis}${has_stopped ? ' It seems to have stopped.' : ''}`;
+  return `${formatUsd(cost_usd)}: ${action} ${basis}${has_stopped ? ' This seems to have stopped happening.' : ''}`;
 }
 
 function savingsSection({ savings, totals }: Audit): Block | null {
@@ -121,9 +126,9 @@ function savingsSection({ savings, totals }: Audit): Block | null {
   const title = 'What would have saved the most';
   if (savings.length === 0)
     return section(title, [
-      paragraph('No change that you can make was found to save a cent or more.'),
+      paragraph('ACP Qualify found no change that would have saved you a cent or more.'),
     ]);
-  return section(`${title} (each at best)`, [list(savings.map(describeSaving))]);
+  return section(`${title} (upper estimates)`, [list(savings.map(describeSaving))]);
 }
 
 function describeHistory({
@@ -132,13 +137,16 @@ function describeHistory({
   sessions_since,
   has_stopped,
 }: AuditFinding): string {
-  const version = last_version ? `on Claude Code ${last_version}` : 'on an unknown Claude Code';
-  if (last_at === null) return `It happened ${version}, at an unknown time.`;
-  const last = `It last happened on ${formatLocal(last_at)}, ${version}.`;
+  const version = last_version
+    ? `on Claude Code ${last_version}`
+    : 'on an unknown version of Claude Code';
+  if (last_at === null) return `This happened ${version}, at an unknown time.`;
+  const last = `This last happened on ${formatLocal(last_at)}, ${version}.`;
   const since = `${plural(sessions_since, 'later session')}`;
-  if (has_stopped) return `${last} It seems to have stopped: none of ${since} had it.`;
-  if (sessions_since === 0) return `${last} No session has begun since, so it may go on.`;
-  return `${last} It has not happened in ${since}, which could be chance.`;
+  if (has_stopped) return `${last} It seems to have stopped: it did not happen in ${since}.`;
+  if (sessions_since === 0)
+    return `${last} No session has started since then, so it may still happen.`;
+  return `${last} It did not happen in ${since}, but that could be chance.`;
 }
 
 function auditFinding(finding: AuditFinding, audit: Audit, options: AuditOptions): FindingBlock {
@@ -166,6 +174,8 @@ function auditFinding(finding: AuditFinding, audit: Audit, options: AuditOptions
 
 export function auditDocument(audit: Audit, options: AuditOptions): Document {
   const hasRequests = audit.totals.requests > 0;
+  const notes = audit.warnings.filter(isNote);
+  const warnings = audit.warnings.filter((warning) => !isNote(warning));
   return documentOf('ACP Qualify audit', [
     answer(audit, options.readAt),
     splitFigures(audit),
@@ -176,9 +186,10 @@ export function auditDocument(audit: Audit, options: AuditOptions): Document {
       'Findings',
       audit.findings.map((finding) => auditFinding(finding, audit, options)),
     ),
-    section('Warnings', [list(audit.warnings.map(({ message }) => message))]),
+    section('Warnings', [list(warnings.map(({ message }) => message))]),
     otherModels(audit, options.pages),
     aside(LIMITS),
+    fold('What the totals leave out', [list(notes.map(({ message }) => message))]),
     ...auditBreakdowns(audit, options),
   ]);
 }

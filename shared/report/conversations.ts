@@ -29,13 +29,13 @@ function whyUnjudged(judged: JudgedRequest[], ledger: Ledger): Fault {
     [own.length === 0, 'No request to Claude was seen'],
     [
       own.every(({ request }) => request.is_turn_total),
-      'Only whole turns were reported, and no raw SDK messages',
+      'Only totals for whole turns were reported, without raw SDK messages',
     ],
     [
       own.some(({ outcome }) => outcome === 'excused'),
-      'Each request that continues another came too late, or with caching off',
+      'Every follow-up request came after the cache had expired, or had caching off',
     ],
-    [own.every(({ previous }) => !previous), 'No request was seen to continue an earlier one'],
+    [own.every(({ previous }) => !previous), 'No request continued an earlier one'],
     [
       own.every(
         ({ request: { usage } }) =>
@@ -46,7 +46,7 @@ function whyUnjudged(judged: JudgedRequest[], ledger: Ledger): Fault {
   ];
   return {
     code: 'nothing_judged',
-    detail: reasons.find(([applies]) => applies)?.[1] ?? 'A cache counter was unreported',
+    detail: reasons.find(([applies]) => applies)?.[1] ?? 'A cache token count was not reported',
   };
 }
 
@@ -102,13 +102,13 @@ function notProvenBy(
 ): string[] {
   return [
     mode === 'rehearsal' &&
-      'That the real service caches these requests, or that your account has the same defaults: only a live watch shows that.',
+      'That the real API caches these requests, or that your account has the same defaults. Only a live watch shows that.',
     mode === 'imported' &&
-      'That these counters came from the service, or that the files are whole.',
+      'That these token counts came from the real API, or that the files are complete.',
     !ledger.isObserved &&
-      'That no other request was made: titles and prompt suggestions show in no usage event.',
-    kind === 'watch' && 'Anything about conversations other than those that were watched.',
-    'What a token costs in plan allowance. Cache hits also still fill the context window.',
+      'That no other requests were made. Titles and prompt suggestions do not appear in usage events.',
+    kind === 'watch' && 'That other conversations behave like the ones that were watched.',
+    'How much of your plan’s allowance a token uses. Cached tokens also still fill the context window.',
   ].flatMap((line) => line || []);
 }
 
@@ -117,7 +117,7 @@ function notTriedIn(judged: JudgedRequest[], { connections }: Ledger): string[] 
   return [
     connections.length > 0 &&
       !judged.some(followsRestart) &&
-      'restart the adapter within a conversation',
+      'restart the adapter during a conversation',
     !judged.some(({ request }) => request.purpose === 'tool_result') && 'call a tool',
     connections.length > 0 &&
       unique(connections.flatMap(({ workspaces }) => workspaces)).length < 2 &&

@@ -25,7 +25,7 @@ function formatEstimate(dollars: number | null): string {
 }
 
 const RUNTIME_TOTALS_CAVEAT =
-  'These overlap the counters above and are never added to them. Claude Code gives 0 for a counter that it never got. The estimate is at list price: no bill, and no measure of plan allowance.';
+  'Claude Code’s totals overlap the token counts above, so do not add the two. Claude Code shows 0 for a count that it never received. Its cost estimate uses API list prices: it is not a bill, and does not measure your plan’s allowance.';
 
 export function continuationLines({ continuation, options }: Report): string[] {
   if (!continuation) return [];
@@ -36,12 +36,12 @@ export function continuationLines({ continuation, options }: Report): string[] {
   } = continuation;
   if (extra === null) return ['Not measured: the continuation cases did not all pass.'];
   return [
-    `Extra tokens written by reconstruction: ${formatCount(extra)}. This is a measurement, not a failure.`,
-    `Tokens that only native continuation read from the cache: ${formatCount(lost)}.`,
-    `Context that Claude Code added to the native prompt alone: ${formatCount(context)} tokens.`,
+    `The rebuilt session wrote ${formatCount(extra)} more tokens to the cache than the resumed session. This is a measurement, not a failure.`,
+    `The resumed session read ${formatCount(lost)} more tokens from the cache than the rebuilt session.`,
+    `Claude Code added ${formatCount(context)} tokens of context to the resumed session only.`,
     options.rebuild_context
-      ? 'The reconstruction rebuilt Claude Code’s own context.'
-      : 'The reconstruction held the messages only. Rebuilding Claude Code’s context too shows whether that is the difference.',
+      ? 'The rebuilt session included the context that Claude Code adds.'
+      : 'The rebuilt session held only the messages. Rebuild Claude Code’s context too, to see whether that explains the difference.',
   ];
 }
 
@@ -59,11 +59,13 @@ export function describePrompt(
   // The service only gives sums, and never says which blocks it read.
   const fate =
     mode === 'live'
-      ? `of which the simulator predicts ${read} to be read`
+      ? `of which the simulator predicts that ${read} are read from the cache`
       : `${read} read from the simulator’s cache`;
   return [
     `${plural(blocks.length, 'block')}, ${fate}`,
-    marks.length > 0 ? `cache marks on ${marks.join(', ')}` : 'no cache marks',
+    marks.length > 0
+      ? `cache breakpoints at ${marks.length === 1 ? 'block' : 'blocks'} ${marks.join(', ')}`
+      : 'no cache breakpoints',
     baseline &&
       (position === null
         ? `same as ${baseline}`

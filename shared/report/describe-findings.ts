@@ -5,19 +5,19 @@ import { formatCount, formatUsd, plural } from '../base/figures.ts';
 import { aside, findingText, type FindingBlock, type ParagraphBlock } from '../document/blocks.ts';
 import { isMainConversation } from '../requests/request.ts';
 import { formatTotal, total } from '../trace/tokens.ts';
-import type { Report } from './schema.ts';
+import type { Report, RequestReport } from './schema.ts';
 import { separateCallsIn } from './separate-calls.ts';
 
 const LISTED_REQUESTS = 10;
 
 const TOKEN_WORDS: Record<Finding['kind'], string> = {
-  miss: 'paid for again',
+  miss: 'lost from the cache',
   expired: 'expired',
-  uncached: 'uncached',
-  unasked: 'not asked for',
-  short_lifetime: 'written',
-  duplicate: 'twice',
-  unshared: 'paid for again',
+  uncached: 'sent uncached',
+  unasked: 'in background requests',
+  short_lifetime: 'cached for five minutes',
+  duplicate: 'sent twice',
+  unshared: 'repeated across calls',
   ignored: 'affected',
 };
 
@@ -36,30 +36,30 @@ export function describeCause({
   cause,
 }: Pick<Finding, 'evidence' | 'message' | 'cause'>): string {
   return evidence === 'inferred' && cause !== 'unknown'
-    ? `${message} This is inferred, and not proven.`
+    ? `${message} This cause is likely, but not proven.`
     : message;
 }
 
 const PRICE_NOTE =
-  'Dollars are an estimate at API list price, to rank by. They are no bill, and no share of your plan.';
+  'Dollar amounts are estimates at API list prices, for ranking the findings. They are not a bill or a share of your plan.';
 
 type Costed = Pick<Finding, 'kind' | 'tokens' | 'cost_usd'> & Partial<Finding>;
 
 export function describeCost({ kind, tokens, cost_usd, overlapping_tokens }: Costed): string {
   if (kind === 'ignored') return 'a change was ignored';
   if (tokens === null) return 'tokens unreported';
-  const words = overlapping_tokens ? 'lost to this cause by itself' : TOKEN_WORDS[kind];
+  const words = overlapping_tokens ? 'lost to this cause alone' : TOKEN_WORDS[kind];
   const amount = `${plural(tokens, 'token')} ${words}`;
   return cost_usd ? `${amount}, ${formatUsd(cost_usd)}` : amount;
 }
 
 function describeOutlook({ recurrence, projected }: Finding): string | undefined {
-  const sentences = recurrence ? [`It happens ${recurrence}.`] : [];
+  const sentences = recurrence ? [`This happens ${recurrence}.`] : [];
   if (projected) {
     const { history_tokens, tokens, cost_usd } = projected;
     const price = cost_usd === null ? '' : ` (${formatUsd(cost_usd)})`;
     sentences.push(
-      `With ${formatCount(history_tokens)} tokens of history, it loses up to ${formatCount(tokens)}${price} each time.`,
+      `In a conversation with ${formatCount(history_tokens)} tokens of history, it would lose up to ${formatCount(tokens)} tokens${price} each time.`,
     );
   }
   return sentences.join(' ') || undefined;
@@ -90,10 +90,10 @@ export function describeSeparateCalls({ findings, model_requests }: Report): str
   const { count, paid, read } = separateCallsIn(model_requests);
   if (paid === null || read === null) return null;
   const unshared = findings.find(({ kind }) => kind === 'unshared');
-  const later = `After the first, each of the separate calls paid for ${plural(paid, 'token')} on average, and read ${formatCount(read)} from the cache.`;
+  const later = `On average, each call after the first paid full price for ${plural(paid, 'token')} and read ${formatCount(read)} from the cache.`;
   if (!unshared) return count > 0 ? later : null;
   const each = Number(unshared.tokens) / unshared.requests.length;
-  return `${plural(unshared.requests.length, 'call')} paid again for the same text, about ${formatCount(each)} tokens each. ${later}`;
+  return `${plural(unshared.requests.length, 'call')} repeated the same text without reading it from the cache, about ${formatCount(each)} tokens each. ${later}`;
 }
 
 /** For JSON, where a finding's price and outlook are fields of their own. */
@@ -101,23 +101,37 @@ export function describeFinding(finding: Finding): string {
   return findingText({ ...findingBlock({ ...finding, cost_usd: null }), outlook: undefined });
 }
 
+function describeHits(count: number, which: string): string {
+  if (count === 1) return `The follow-up request${which} hit the cache.`;
+  const all = count === 2 ? 'Both' : `All ${formatCount(count)}`;
+  return `${all} follow-up requests${which} hit the cache.`;
+}
+
+/** It continues a conversation, and counts neither as a hit nor as a miss. */
+function isUnchecked({ outcome, unjudged_because }: RequestReport): boolean {
+  return (
+    outcome === 'excused' || unjudged_because === 'untraced' || unjudged_because === 'unreported'
+  );
+}
+
 /** How many requests missed, and what that cost. Null while none could be judged. */
-export function describeMisses({
-  findings,
-  reuse,
-}: Pick<Report, 'findings' | 'reuse'>): string | null {
-  const { count, lost } = missesIn(findings);
-  const judged = plural(reuse.of, 'judged request');
+export function describeMisses({ findings, reuse, model_requests }: Report): string | null {
   if (reuse.of === 0) return null;
-  if (count === 0) return `0 of ${judged} missed the cache.`;
-  return `${formatCount(count)} of ${judged} missed the cache, and ${plural(lost, 'token')} ${lost === 1 ? 'was' : 'were'} paid for again.`;
+  const { count, lost } = missesIn(findings);
+  const which = model_requests.some(isUnchecked) ? ' that could be checked' : '';
+  if (count === 0) return describeHits(reuse.of, which);
+  const requests =
+    reuse.of === 1
+      ? 'The follow-up request'
+      : `${formatCount(count)} of ${plural(reuse.of, 'follow-up request')}`;
+  return `${requests}${which} missed the cache, and lost ${plural(lost, 'cached token')}.`;
 }
 
 const LEFT_UNJUDGED = {
   new_conversation: 'began a new conversation',
-  restarted: 'began anew within a session, as after a compaction',
+  restarted: 'started over within a session, as after a compaction',
   untraced: 'could not be matched with an earlier request',
-  unreported: 'could not be compared for lack of a cache counter',
+  unreported: 'lacked the token counts for a comparison',
 };
 
 /** The requests of conversations in which a loss could hide, although the others passed. */
@@ -138,7 +152,7 @@ export function describeUnjudged({ model_requests, reuse, reason }: Report): str
   }
   return [...numbers].map(
     ([what, alike]) =>
-      `${describeRequests(alike)} ${what}, and ${alike.length === 1 ? 'was' : 'were'} not judged.`,
+      `${describeRequests(alike)} ${what}, so ${alike.length === 1 ? 'it was' : 'they were'} not checked for a cache hit.`,
   );
 }
 
@@ -158,16 +172,16 @@ export function predictionLines({ model_requests }: Report): string[] {
   if (compared.length === 0) return [];
   if (differing.length === 0)
     return [
-      `The simulator, given the same prompts, agrees with the service on ${compared.length === 1 ? 'the' : 'all'} ${plural(compared.length, 'judged request')}.`,
+      `Given the same prompts, the simulator agrees with the real API on ${compared.length === 1 ? 'the' : 'all'} ${plural(compared.length, 'follow-up request')}.`,
     ];
   return [...Map.groupBy(differing, ({ predicted_hit }) => predicted_hit)].map(
     ([wasHitPredicted, requests]) => {
       const read = (field: 'predicted_read_tokens' | 'cache_read_input_tokens'): string =>
         formatTotal(total(requests.map((request) => request[field])));
       const meaning = wasHitPredicted
-        ? 'The service missed where the published rules give a hit, so the client is not at fault.'
-        : 'The service hit where the published rules give a miss, so a rehearsal of this would be too strict.';
-      return `${describeRequests(requests.map(({ number }) => number))}: the simulator reads about ${read('predicted_read_tokens')} tokens, and the service read ${read('cache_read_input_tokens')}. ${meaning}`;
+        ? 'The API missed the cache where its published rules predict a hit, so the client is not at fault.'
+        : 'The API hit the cache where its published rules predict a miss, so a rehearsal would be too strict here.';
+      return `${describeRequests(requests.map(({ number }) => number))}: the simulator predicts a cache read of about ${read('predicted_read_tokens')} tokens, and the API read ${read('cache_read_input_tokens')}. ${meaning}`;
     },
   );
 }

@@ -5,6 +5,8 @@ import { caseName } from '../procedure/cases.ts';
 import { ADAPTER_SOURCES, describeSpending } from './describe.ts';
 import type { Report } from './schema.ts';
 
+const CACHING = { runtime: 'Claude Code’s default', off: 'off' };
+
 function describeAgent({ runtime, descriptor }: Report): string {
   const source = runtime.adapter_source ? ` (${ADAPTER_SOURCES[runtime.adapter_source]})` : '';
   return `Agent: ${descriptor.name}${source}, reportsTokenUsage ${descriptor.reportsTokenUsage ?? 'not declared'}; Node.js ${runtime.node ?? 'unknown'}`;
@@ -14,13 +16,15 @@ function procedureLines(report: Report): string[] {
   const { thread, requests, options, cases } = report;
   if (!thread) return [];
   const tools = thread.tools ? ` with ${plural(thread.tools, 'tool')}` : '';
-  const policies = cases.map((one, index) => `${caseName(cases, index)}: ${one.cache_policy}`);
+  const policies = cases.map(
+    (one, index) => `${CACHING[one.cache_policy]} in ${caseName(cases, index)}`,
+  );
   return [
-    `Model requests: ${requests.begun} begun, ${requests.planned} planned. Time limit: ${options.timeout_seconds} s a request`,
+    `Model requests: ${requests.begun} started, ${requests.planned} planned. Time limit: ${options.timeout_seconds} s per request`,
     `Thread: ${thread.kind === 'own' ? 'your own' : 'built in'}, ${plural(thread.characters, 'character')}${tools}, digest ${thread.digest}`,
-    'Reconstruction: messages in a titled transcript, opened by session/load in a new process',
+    'How a session is rebuilt: its messages and a title are written to a transcript, which a new adapter process opens with session/load',
     `Session options: ${report.session_options.join(', ')}`,
-    `Cache policy of ${policies.join('; ')}`,
+    `Caching: ${policies.join('; ')}`,
   ];
 }
 
@@ -41,5 +45,9 @@ export function setUpLines(report: Report): string[] {
   else if (options.max_requests !== undefined)
     lines.push(`Requests: at most ${options.max_requests}`);
   if (report.kind === 'probe') return lines;
-  return [...lines, `Reuse needed: ${formatShare(options.min_reuse)}`, ...procedureLines(report)];
+  return [
+    ...lines,
+    `To count as a hit, a request must read ${formatShare(options.min_reuse)} of the reusable tokens from the cache`,
+    ...procedureLines(report),
+  ];
 }

@@ -12,9 +12,9 @@ import { describeMisses, describeSeparateCalls, describeUnjudged } from './descr
 import type { Report } from './schema.ts';
 
 export const ADAPTER_SOURCES = {
-  chosen: 'chosen by hand',
+  chosen: 'chosen by you',
   path: 'from your PATH',
-  checkout: 'the checkout’s own',
+  checkout: 'installed with ACP Qualify',
   client: 'the client’s own',
 } as const;
 
@@ -22,14 +22,15 @@ export function describeVersions(runtime: Report['runtime']): string {
   const { adapter, sdk, claude_code } = runtime;
   if (adapter === null && claude_code !== null)
     return `${sdk ? `Agent SDK ${sdk}, ` : ''}Claude Code ${claude_code}`;
-  return `adapter ${adapter ?? 'unknown'}, Claude Code ${claude_code ?? 'unknown'}${isUnpinned(runtime) ? ' (unpinned)' : ''}`;
+  return `adapter ${adapter ?? 'unknown'}, Claude Code ${claude_code ?? 'unknown'}${isUnpinned(runtime) ? ' (not the pinned versions)' : ''}`;
 }
 
 export function describeReuse({ lowest, passed, of }: Report['reuse']): string {
   return of > 1 ? `${passed} of ${of} passed, lowest ${formatShare(lowest)}` : formatShare(lowest);
 }
 
-const NO_CONVERSATION = 'No request could be judged, which takes two requests of one conversation.';
+const NO_CONVERSATION =
+  'No request could be checked for a cache hit, because that needs two requests in the same conversation.';
 
 export function hasUnshared({ findings }: { findings: Pick<Finding, 'kind'>[] }): boolean {
   return findings.some(({ kind }) => kind === 'unshared');
@@ -43,9 +44,9 @@ export function headline({ verdict, mode, warnings, findings, reason }: Report):
 
 export function describeSpending(spending: NonNullable<Report['spending']>): string {
   const { agreed, sent, unconfirmed } = spending;
-  const certain = `${formatCount(sent)} sent, of ${formatCount(agreed)} agreed`;
+  const certain = `${formatCount(sent)} sent, of the ${formatCount(agreed)} that you allowed`;
   if (unconfirmed === 0) return certain;
-  return `${certain}; ${formatCount(unconfirmed)} more may have arrived, but got no answer`;
+  return `${certain}; ${formatCount(unconfirmed)} more may have reached the API, but got no answer`;
 }
 
 function describeCount({ spending, model_requests }: Report): string {
@@ -111,13 +112,13 @@ function verdictSentence(report: Report, front: Front): string {
   const repeats = repeated.length > 1 ? ` Repeats: ${passed} of ${repeated.length} passed.` : '';
   if (report.reason) return messageFor(report.reason, front, report.pin) + repeats;
   if (report.verdict === 'running') return 'The run has not ended yet.';
-  const grown = report.options.grow ? ' It kept the cache as it grew.' : '';
+  const grown = report.options.grow ? ' It kept hitting the cache as it grew.' : '';
   const least = report.reuse.of > 1 && report.reuse.lowest !== 1 ? 'at least ' : '';
-  return `The rebuilt conversation read ${least}${formatShare(report.reuse.lowest)} of what the first case cached.${repeats}${grown}`;
+  return `The rebuilt conversation read ${least}${formatShare(report.reuse.lowest)} of the tokens that the first request cached.${repeats}${grown}`;
 }
 
 export const GROWTH_UNTRIED =
-  'A growing conversation was not tried, and that is where clients lose their history.';
+  'This run did not test a conversation that grows over several turns, which is where clients often lose the cache.';
 
 export function lacksGrowth({ kind, verdict, options }: Report): boolean {
   return kind === 'procedure' && verdict === 'passed' && !options.grow;
@@ -125,12 +126,16 @@ export function lacksGrowth({ kind, verdict, options }: Report): boolean {
 
 function describeNotTried(steps: Report['not_tried']): string[] {
   const untried = new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(steps);
-  return untried ? [`The scenario was not seen to ${untried}.`] : [];
+  return untried
+    ? [
+        `ACP Qualify did not see the client ${untried}, so a miss caused by that would not show here.`,
+      ]
+    : [];
 }
 
 export const STRESS_OFFER: Record<Front, string> = {
-  terminal: 'Add --stress, and the rehearsal tries to make these happen.',
-  window: 'Turn on “Make real life happen”, and the rehearsal tries to make these happen.',
+  terminal: 'Add --stress, and the rehearsal will try to trigger these.',
+  window: 'Turn on “Make real life happen”, and the rehearsal will try to trigger these.',
 };
 
 export function notTriedLines(report: Report, front: Front): string[] {
@@ -141,7 +146,7 @@ export function notTriedLines(report: Report, front: Front): string[] {
   }
   // The window has a button for it.
   return front === 'terminal' && lacksGrowth(report)
-    ? [`${GROWTH_UNTRIED} Add --grow ${SUGGESTED_GROWTH}.`]
+    ? [`${GROWTH_UNTRIED} Add --grow ${SUGGESTED_GROWTH} to test that.`]
     : [];
 }
 

@@ -1,5 +1,6 @@
 // A run's report as a document: the verdict, key figures, the picture, the findings, and then the details.
 import { formatCount } from '../base/figures.ts';
+import { truncate } from '../base/text.ts';
 import {
   blocksOf,
   code,
@@ -14,6 +15,7 @@ import {
   type Document,
 } from '../document/blocks.ts';
 import type { Front } from '../messages/advice.ts';
+import { isNote, withAdvice } from '../messages/warnings.ts';
 import { isAlert } from '../spending/alerts.ts';
 import { snippetsFor } from './apply-changes.ts';
 import { describeTotals } from './audit-document.ts';
@@ -41,6 +43,7 @@ import type { Report } from './schema.ts';
 import { STRESS_TITLE, stressTable } from './stress-table.ts';
 
 const TITLE = 'ACP Qualify';
+const SHOWN_ANSWER = 2_000;
 
 export interface ReportOptions {
   /** Whether advice names the command line's flags or the window's controls. */
@@ -51,6 +54,8 @@ export interface ReportOptions {
   command?: string;
   /** For each finding, where its prompts differ. No report holds these either. */
   diffs?: (DiffBlock | null)[];
+  /** What the model answered on the user's own thread, if that failed a case. It is never exported. */
+  wrongAnswer?: string;
 }
 
 export function reportVerdict(report: Report, front: Front): Block {
@@ -66,6 +71,11 @@ export function reportVerdict(report: Report, front: Front): Block {
   });
 }
 
+function answerBlock(answer: string): Block {
+  if (answer.trim() === '') return paragraph('The model’s answer was empty.');
+  return code(truncate(answer, SHOWN_ANSWER), 'The model answered:');
+}
+
 /** The three cases say it all in their own table, unless a conversation grew as well. */
 function areRequestsDetail({ cases, options }: Report): boolean {
   return cases.length > 0 && !options.grow;
@@ -74,7 +84,7 @@ function areRequestsDetail({ cases, options }: Report): boolean {
 /** What there is to know or do about a run, beyond its verdict and its counters. */
 function highlights(report: Report, front: Front, diffs: ReportOptions['diffs'] = []): Block[] {
   const { summary, findings, warnings } = report;
-  const unsaid = warnings.filter((warning) => !isAlert(warning));
+  const unsaid = warnings.filter((warning) => !isAlert(warning) && !isNote(warning));
   return blocksOf([
     summary &&
       summary.totals.requests > 0 &&
@@ -89,11 +99,11 @@ function highlights(report: Report, front: Front, diffs: ReportOptions['diffs'] 
     ]),
     report.stress && section(STRESS_TITLE, [stressTable(report.stress)]),
     section('The simulator’s prediction', [list(predictionLines(report))]),
-    section('Native continuation', [list(continuationLines(report))]),
+    section('Rebuilding a session, compared with resuming it', [list(continuationLines(report))]),
     section('Plan usage', [list(planUsageLines(report))]),
-    section('Not tried', [list(notTriedLines(report, front))]),
-    section('Warnings', [list(unsaid.map(({ message }) => message))]),
-    section('Note', [list(report.note ? [report.note] : [])]),
+    section('Not covered', [list(notTriedLines(report, front))]),
+    section('Warnings', [list(unsaid.map((warning) => withAdvice(warning, front)))]),
+    section('Your note', [list(report.note ? [report.note] : [])]),
   ]);
 }
 
@@ -108,18 +118,20 @@ function details(report: Report, front: Front, isWhole: boolean): Block[] {
   // The window draws the prompts that are worth a look.
   const prompts = arePromptsWorthALook(report) && front !== 'window' ? section : fold;
   const parts = report.prompt_parts ? [describePromptParts(report.prompt_parts)] : [];
+  const notes = report.warnings.filter(isNote).map(({ message }) => message);
   return [
     prompts('Prompts', listed([...parts, ...promptLines(report)])),
-    fold('Readings', listed(report.plan_usage.readings.map(describeReading))),
+    fold('About this run', listed(notes)),
+    fold('Plan usage readings', listed(report.plan_usage.readings.map(describeReading))),
     fold('Requests and answers', listed(caseLines(report))),
     fold('Claude Code’s own totals', listed(runtimeTotalLines(report))),
-    fold('Set-up', listed(setUpLines(report))),
+    fold('Configuration', listed(setUpLines(report))),
     fold('What this does not prove', listed(report.not_proven)),
   ];
 }
 
 export function reportDocument(report: Report, options: ReportOptions = {}): Document {
-  const { front = 'terminal', isWhole = false, command, diffs } = options;
+  const { front = 'terminal', isWhole = false, command, diffs, wrongAnswer } = options;
   const requests = requestTable(report, isWhole);
   const isDetail = areRequestsDetail(report);
   const picture = [caseTable(report), !isDetail && requests];
@@ -129,6 +141,7 @@ export function reportDocument(report: Report, options: ReportOptions = {}): Doc
     return documentOf(TITLE, [...picture, foldedRequests]);
   return documentOf(TITLE, [
     reportVerdict(report, front),
+    wrongAnswer !== undefined && answerBlock(wrongAnswer),
     keyFigures(report),
     ...picture,
     ...highlights(report, front, diffs),

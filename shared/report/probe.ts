@@ -21,10 +21,13 @@ const UNEXPLAINED: ReasonCode[] = [
 
 function withWhatItSaid(fault: Fault, { auth_methods, stderr }: Connection): Fault {
   if (fault.code === 'login_required' && auth_methods.length > 0)
-    return { ...fault, detail: `It offers: ${auth_methods.join(', ')}` };
+    return { ...fault, detail: `It offers these login methods: ${auth_methods.join(', ')}` };
   if (!UNEXPLAINED.includes(fault.code)) return fault;
   const lastWords = stderr.trim().split('\n').slice(-STDERR_LINES).join(' ');
-  const details = [fault.detail?.replace(/\.$/, ''), lastWords && `It wrote: ${lastWords}`];
+  const details = [
+    fault.detail?.replace(/\.$/, ''),
+    lastWords && `Its last output was: ${lastWords}`,
+  ];
   return { code: fault.code, detail: details.filter(Boolean).join('. '), advice: 'start_agent' };
 }
 
@@ -47,7 +50,7 @@ export function assessProbe(record: ProbeRecord, ledger: Ledger): Assessment {
     warnings: figureWarnings(turnsOf(ledger)),
     fields: {
       ...fields,
-      not_proven: ['That the agent hits the cache: a probe only shows what it reports.'],
+      not_proven: ['That the agent hits the cache. A probe only shows what the agent reports.'],
     },
   };
 }

@@ -102,11 +102,11 @@ function continuationOf(cases: JudgedCase[]): Report['continuation'] {
 function notProven({ options, thread }: ProcedureRecord): string[] {
   return [
     options.mode !== 'live' &&
-      'That the real service has this model, or caches these requests: only a live run shows that.',
-    !options.continuation && 'That reconstruction is as cheap as continuing a native session.',
-    !thread.tools && 'Anything about tool inventories or the size of tool results.',
-    'That your own client hits the cache: its reconstruction and options may differ from those listed here.',
-    'What a token costs in plan allowance. Cache hits also still fill the context window.',
+      'That the real API offers this model, or caches these requests. Only a live run shows that.',
+    !options.continuation && 'That rebuilding a session is as cheap as resuming Claude Code’s own.',
+    !thread.tools && 'That caching still works with tool definitions or large tool results.',
+    'That your own client hits the cache. It may rebuild sessions differently, or use other options.',
+    'How much of your plan’s allowance a token uses. Cached tokens also still fill the context window.',
   ].flatMap((line) => line || []);
 }
 

@@ -24,9 +24,13 @@ export function requestRows({ model_requests }: Report): RequestRow[] {
   return [...Map.groupBy(rows, ({ request }) => request.session).values()].flat();
 }
 
+function isOffOnPurpose({ cause }: RequestReport): boolean {
+  return cause?.evidence === 'options' && cause.code === 'caching_off';
+}
+
 /** With caching off on purpose, nothing was there to lose. */
-export function markedLoss({ cause, lost_tokens }: RequestReport): Count {
-  return cause?.evidence === 'options' && cause.code === 'caching_off' ? null : lost_tokens;
+export function markedLoss(request: RequestReport): Count {
+  return isOffOnPurpose(request) ? null : request.lost_tokens;
 }
 
 function stackOf(request: RequestReport): Stack {
@@ -50,13 +54,19 @@ export function describePurpose({
   return is_turn_total ? 'turn total' : purpose.replace('_', ' ');
 }
 
-const UNJUDGED: Record<UnjudgedReason, string> = {
+const UNJUDGED: Record<Exclude<UnjudgedReason, 'aside'>, string> = {
   first: 'first request',
   new_conversation: 'new conversation',
-  aside: 'side request',
-  untraced: 'past unknown',
-  unreported: 'no counters',
+  untraced: 'earlier request not found',
+  unreported: 'token counts unreported',
 };
+
+function describeAside(request: RequestReport): string {
+  const purpose = describePurpose(request);
+  if (purpose === 'other') return 'background request';
+  // A request of the conversation itself is only left aside if it went to another vendor.
+  return ['prompt', 'tool result', 'subagent'].includes(purpose) ? 'not a Claude model' : purpose;
+}
 
 export function describeOutcome(request: RequestReport): string {
   const { outcome, cause, unjudged_because, continues } = request;
@@ -66,15 +76,23 @@ export function describeOutcome(request: RequestReport): string {
     continues !== null &&
     request.cache_read_input_tokens !== null
   )
-    return 'follows a gap';
+    return 'earlier counts unreported';
+  if (unjudged_because === 'aside') return describeAside(request);
   if (unjudged_because) return UNJUDGED[unjudged_because];
-  return cause ? `${outcome}: ${cause.code.replace('_', ' ')}` : outcome;
+  if (outcome === 'excused') return cause?.label ?? 'expected miss';
+  return cause ? `${outcome}: ${cause.label}` : outcome;
 }
 
-/** A dash where a request continues nothing that was cached. */
+/** Gives a request's result its colour and icon. Caching that is off on purpose is no warning. */
+export function outcomeStatus(request: RequestReport): string {
+  return isOffOnPurpose(request) ? 'intended' : request.outcome;
+}
+
+/** A dash where a request had nothing cached to reuse, or was not meant to. */
 export function requestFigures(request: RequestReport): string[] {
   const { reusable_tokens: reusable, lost_tokens: lost } = request;
-  const reuse = reusable === null ? ['–', '–'] : [formatCount(reusable), formatCount(lost)];
+  const hasNoReuse = reusable === null || isOffOnPurpose(request);
+  const reuse = hasNoReuse ? ['–', '–'] : [formatCount(reusable), formatCount(lost)];
   return [...COUNTERS.map((counter) => formatCount(request[counter])), ...reuse];
 }
 
@@ -95,7 +113,7 @@ export const RUN_COLUMNS: RequestColumns = {
 function shortened(all: RequestRow[]): { rows: RequestRow[]; note?: string } {
   if (all.length <= LISTED_ROWS) return { rows: all };
   const whole = plural(all.length, 'request');
-  const rest = 'The JSON and the requests CSV have every one.';
+  const rest = 'The JSON and requests CSV exports list them all.';
   const losing = all.filter(({ request }) => request.cause);
   if (losing.length === 0) {
     const note = `These are the first ${LISTED_ROWS} of ${whole}. ${rest}`;
@@ -105,7 +123,7 @@ function shortened(all: RequestRow[]): { rows: RequestRow[]; note?: string } {
   const worst = new Set(losing.toSorted((a, b) => lossOf(b) - lossOf(a)).slice(0, LISTED_ROWS));
   return {
     rows: losing.filter((row) => worst.has(row)),
-    note: `These ${worst.size} of ${whole} lost the most. ${rest}`,
+    note: `These ${worst.size} of ${whole} lost the most cached tokens. ${rest}`,
   };
 }
 
@@ -119,7 +137,7 @@ export function requestTable(report: Report, isWhole: boolean): TableBlock {
       request.session === rows[row - 1]?.request.session ? '' : (request.session ?? 'none'),
       String(index + 1),
       describePurpose(request),
-      statusCell(request.outcome, describeOutcome(request)),
+      statusCell(outcomeStatus(request), describeOutcome(request)),
       barOf(request),
       ...requestFigures(request),
     ]),

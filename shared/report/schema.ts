@@ -80,7 +80,7 @@ const continuationSchema = z.object({
   runtime_context_tokens: z
     .int()
     .nullable()
-    .describe('How much larger the native prompt was: context that the runtime added.'),
+    .describe('How much larger the native prompt was: context that Claude Code added.'),
 });
 
 const requestReportSchema = z.object({
@@ -99,12 +99,14 @@ const requestReportSchema = z.object({
   lost_tokens: countSchema.describe('Reusable less read, at least 0; null if either is.'),
   expired_tokens: countSchema.describe('The part of that whose lifetime had run out.'),
   cost_usd: z.number().nullable().describe('An estimate at list price, of the reported counters.'),
-  outcome: z.enum(OUTCOMES).describe('"excused" is a miss that fails nothing.'),
+  outcome: z
+    .enum(OUTCOMES)
+    .describe('"excused" is a miss that does not fail the run, such as an expired cache.'),
   unjudged_because: z
     .enum(UNJUDGED_REASONS)
     .nullable()
     .describe(
-      'Null if it was judged. "first" had nothing cached before it; "new_conversation" is a later prompt with no past; "aside" is outside the conversation, as a title is; "untraced" could not be matched with what it continues; "unreported" lacks a counter.',
+      'Null if the request was checked for a cache hit. "first" had nothing cached before it; "new_conversation" is a later prompt with no history; "aside" is outside the conversation, such as a title; "untraced" could not be matched with an earlier request; "unreported" lacks a token count.',
     ),
   cause: causeSchema.nullable().describe('Null unless it missed.'),
   differences: z
@@ -119,7 +121,7 @@ const requestReportSchema = z.object({
   cache_miss_reason: z
     .object({ type: z.string(), missed_tokens: countSchema })
     .nullable()
-    .describe('The service’s own word, where it gave one.'),
+    .describe('The API’s own reason for a miss, where it gave one.'),
   predicted_read_tokens: countSchema.describe(
     'Live: what the simulator reads of this very prompt, at four characters a token.',
   ),
@@ -161,7 +163,7 @@ export const reportSchema = z
     descriptor: z.object({ name: z.string(), reportsTokenUsage: z.boolean().optional() }),
     options: optionsSchema,
     session_options: z.array(z.string()),
-    thread: threadFactsSchema.nullable().describe('Null outside the procedure.'),
+    thread: threadFactsSchema.nullable().describe('Null unless kind is "procedure".'),
     client: z.object({
       name: z.string().nullable(),
       version: z.string().nullable(),
@@ -175,13 +177,13 @@ export const reportSchema = z
       exit_code: z.int().nullable(),
     }),
     credits_switch: creditsSwitchSchema.describe(
-      'What the runtime said about Usage credits before the run.',
+      'What Claude Code reported about Usage credits before the run.',
     ),
     requests: z.object({ planned: z.int().nullable(), begun: z.int() }),
     model_requests: z
       .array(requestReportSchema)
       .describe('Every one that left or was leaving, in order.'),
-    findings: z.array(findingSchema).describe('The dearest first.'),
+    findings: z.array(findingSchema).describe('The most expensive first.'),
     stress: stressSchema.nullable().describe('Null without --stress.'),
     summary: summarySchema.nullable().describe('Null unless it is an import.'),
     prompt_parts: z
@@ -191,7 +193,7 @@ export const reportSchema = z
     spending: z
       .object({
         agreed: z.int(),
-        sent: z.int().describe('The service answered them, with an error or not.'),
+        sent: z.int().describe('The API answered them, with an error or not.'),
         unconfirmed: z
           .int()
           .describe('They were stopped as they were leaving, and may have arrived.'),
@@ -204,15 +206,13 @@ export const reportSchema = z
     causes: z.array(noticeSchema).describe('The findings that have a cause, in words.'),
     warnings: z.array(noticeSchema),
     plan_usage: z.object({
-      skipped: z
-        .boolean()
-        .describe('There is no reading of the operator’s own from before the run.'),
+      skipped: z.boolean().describe('You recorded no reading of your own before the run.'),
       account_idle: z.boolean(),
       readings: z.array(storedReadingSchema),
       changes: z.array(changeSchema),
     }),
     note: z.string(),
-    not_tried: z.array(z.string()).describe('What a watched scenario was never seen to do.'),
+    not_tried: z.array(z.string()).describe('What the watched client was never seen to do.'),
     not_proven: z.array(z.string()),
   })
   .meta({

@@ -3,7 +3,7 @@ import type { Stress, StressEventName } from '../cache/stress.ts';
 import { table, type TableBlock } from '../document/blocks.ts';
 import { statusCell } from '../document/table.ts';
 
-export const STRESS_TITLE = 'Under stress';
+export const STRESS_TITLE = 'Stress test';
 
 export const EVENT_LABELS: Record<StressEventName, string> = {
   restart: 'Restart',
@@ -24,11 +24,13 @@ export const EVENT_PHRASES: Record<StressEventName, string> = {
 };
 
 const WHY_NOT_REACHED: Record<StressEventName, string> = {
-  restart: 'No conversation was seen to go on in a new Claude Code.',
-  tool_call: 'No follow-up request had a call. The model needs Read, Glob or Grep for one.',
-  thinking: 'No follow-up request had a thought. Thinking may be off.',
-  git_status: 'Claude Code did not run in a git repository where a new file shows.',
-  claude_md: 'Claude Code did not load ~/.claude/CLAUDE.md, and a project’s own is never edited.',
+  restart: 'No conversation continued in a new Claude Code process.',
+  tool_call:
+    'No follow-up request contained a tool call. The simulated model needs Read, Glob or Grep to make one.',
+  thinking: 'No follow-up request contained a thinking block. Thinking may be off.',
+  git_status: 'Claude Code did not run in a git repository whose status shows new files.',
+  claude_md:
+    'Claude Code did not load ~/.claude/CLAUDE.md, and the stress test never edits a project’s own CLAUDE.md.',
   new_day: 'The date in the prompt did not change.',
 };
 
@@ -41,9 +43,9 @@ export function stressTable(stress: Stress): TableBlock {
   const why = (event: StressEventName): string => {
     if (!isUnreached(event)) return '';
     if (!NEEDS_RESTART.includes(event)) return WHY_NOT_REACHED[event];
-    if (isUnreached('restart')) return 'It takes a restart.';
+    if (isUnreached('restart')) return 'This only matters after a restart, and there was none.';
     if (resultOf('restart') !== 'lost') return WHY_NOT_REACHED[event];
-    return `The miss at the restart hid it, or else: ${WHY_NOT_REACHED[event]}`;
+    return `The miss at the restart may have hidden this. Otherwise: ${WHY_NOT_REACHED[event]}`;
   };
   const hasNotes = stress.some(({ event }) => isUnreached(event));
   return table(STRESS_TITLE, {

@@ -31,7 +31,7 @@ function classify(error: TurnError, turn: Turn | undefined): ReasonCode {
 }
 
 export function errorFault(error: TurnError, turn?: Turn): Fault {
-  return { code: classify(error, turn), detail: `It said: ${error.message}` };
+  return { code: classify(error, turn), detail: `The error was: ${error.message}` };
 }
 
 /** Why a turn that the agent answered did not end normally. */
@@ -53,7 +53,7 @@ export function turnFault(turn: Turn): Fault | null {
 /** Whether Claude Code has gone on by itself within a turn, or is about to. */
 export function runawayFault(turn: Turn): Fault | null {
   const count = impliedRequests(turn);
-  const detail = `It was seen to begin ${plural(count, 'request')}`;
+  const detail = `ACP Qualify saw it start ${plural(count, 'request')}`;
   const endings = turn.answers.map(({ usage }) => usage?.stop_reason);
   if (endings.includes('max_tokens')) return { code: 'max_tokens', detail };
   if (endings.includes('tool_use')) return { code: 'tool_requested', detail };

@@ -22,7 +22,7 @@ export type RequestUsage = z.infer<typeof requestUsageSchema>;
 const estimateSchema = z
   .number()
   .nullable()
-  .describe('A list-price estimate: no bill, and no measure of plan allowance.');
+  .describe('An estimate at list price. It is not a bill, and does not measure plan allowance.');
 
 export const sessionUsageSchema = z.object({
   native_session_id: z.string().nullable(),
@@ -39,7 +39,7 @@ export const sessionUsageSchema = z.object({
       estimated_cost_usd: estimateSchema,
     })
     .describe(
-      'The runtime’s own totals. They overlap requests, can hold helper work, and give 0 for a missing counter.',
+      'Claude Code’s own totals. They overlap requests, can include background work, and give 0 for a missing count.',
     ),
 });
 

@@ -7,5 +7,7 @@ test.for([
   ['python_sdk', 'a real Claude Code'],
   ['cli', 'a real Claude Code'],
 ])('a rehearsal on the route %s claims %s', ([route, claim]) => {
-  expect(evidenceOf('rehearsal', route)).toContain(`Rehearsal: ${claim} against a local simulator`);
+  expect(evidenceOf('rehearsal', route)).toContain(
+    `Rehearsal: ${claim} ran against a local simulator of the API`,
+  );
 });

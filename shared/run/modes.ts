@@ -7,14 +7,14 @@ export type Mode = (typeof MODES)[number];
 export type ReportMode = (typeof REPORT_MODES)[number];
 
 const SIMULATED =
-  'against a local simulator. It shows what the runtime sends and is no evidence about the service.';
+  'ran against a local simulator of the API. This shows what Claude Code sends, not how the real API responds.';
 
 /** What a run in each mode may claim. It heads every screen and every export. */
 export const CLAIMS: Record<ReportMode, { name: string; claim: string }> = {
   live: {
     name: 'Live run',
     claim:
-      'any counters here are what the service reported, through the operator’s own adapter and login.',
+      'any token counts here were reported by the real API, through your own adapter and login.',
   },
   rehearsal: {
     name: 'Rehearsal',
@@ -23,17 +23,17 @@ export const CLAIMS: Record<ReportMode, { name: string; claim: string }> = {
   replay: {
     name: 'Replay',
     claim:
-      'a recorded conversation. It shows that the console works and is no evidence about the service or your adapter.',
+      'a recorded conversation was played back. This shows that ACP Qualify works, and says nothing about the real API or your adapter.',
   },
   imported: {
     name: 'Imported',
     claim:
-      'the counters are what the files say. The console cannot know whether they came from the service.',
+      'the token counts come from the files. ACP Qualify cannot verify that they came from the real API.',
   },
 };
 
 export const OTHER_AGENT_EVIDENCE =
-  'Probe: the counters are what the agent reported. The console cannot know where they came from.';
+  'Probe: the token counts are what the agent reported. ACP Qualify cannot verify where they came from.';
 
 const WITHOUT_ADAPTER: (Route | undefined)[] = ['sdk', 'python_sdk', 'cli'];
 

@@ -35,14 +35,17 @@ export type RunRequest = z.input<typeof runRequestSchema>;
 /** Those of a watch or an import. */
 export const conversationOptionsSchema = commonOptionsSchema.extend({
   mode: z.enum(REPORT_MODES),
-  max_requests: z.int().optional().describe('What the operator agreed to, in a live watch.'),
+  max_requests: z
+    .int()
+    .optional()
+    .describe('The number of requests that you allowed, in a live watch.'),
   own_programs: z
     .boolean()
     .optional()
-    .describe('A rehearsal ran the operator’s own MCP servers, hooks and plugins.'),
-  stress: z.boolean().optional().describe('A rehearsal changed what changes in real use.'),
+    .describe('The rehearsal ran your own MCP servers, hooks and plugins.'),
+  stress: z.boolean().optional().describe('The rehearsal was a stress test.'),
   runtime_env: z
     .array(z.string())
     .optional()
-    .describe('Variables that the watch gave to the runtime.'),
+    .describe('Variables that the watch set for Claude Code.'),
 });

@@ -8,10 +8,10 @@ export function parseRuntimeEnv(assignments: string[]): Record<string, string> {
   const variables = new Map<string, string>();
   for (const assignment of assignments) {
     const [, name, value = ''] = /^\s*([A-Za-z_]\w*)=(.*)$/s.exec(assignment) ?? [];
-    if (!name) throw new InputError('Write each variable for the runtime as NAME=VALUE.');
+    if (!name) throw new InputError('Write each variable for Claude Code as NAME=VALUE.');
     if (isPayerVariable(name) || ROUTING.test(name)) {
       throw new InputError(
-        `${name} would change who pays or where requests go, and cannot be set.`,
+        `You cannot set ${name}, because it would change who pays or where requests go.`,
       );
     }
     if (variables.has(name)) throw new InputError(`${name} is given twice.`);

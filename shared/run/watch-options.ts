@@ -20,7 +20,7 @@ export const watchRequestSchema = commonOptionsSchema.extend({
 export type WatchRequest = z.input<typeof watchRequestSchema>;
 
 export const STRESS_IS_REHEARSED =
-  '--stress is for a rehearsal: a live watch has your own files and the real model.';
+  '--stress only works in a rehearsal, because a live watch uses your own files and the real model.';
 
 /** A rehearsal is free, and has no limit unless one is asked for. */
 export function requestLimitOf({

@@ -82,6 +82,6 @@ export function withServiceErrors(fault: Fault, ledger: Ledger): Fault {
   if (failed === 0) return fault;
   const statuses = errorStatusesIn(ledger).join(', ');
   const errors = statuses ? `errors (HTTP ${statuses})` : 'errors';
-  const detail = `The service’s ${errors} used up ${formatCount(failed)} of them`;
+  const detail = `The API’s ${errors} used up ${formatCount(failed)} of those requests`;
   return { code: fault.code, detail, ...(2 * failed >= sent && { advice: 'wait_for_service' }) };
 }

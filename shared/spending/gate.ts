@@ -23,7 +23,7 @@ function serviceFault(rules: SpendRules, { sessionsWithAlerts: sessions }: Ledge
   const isAtLimit = sessions.some(({ limit_reached, overage }) => limit_reached && !overage);
   return (
     overageFault(rules, sessions) ??
-    (isAtLimit ? { code: 'rate_limited', detail: 'A limit of the plan was reached' } : null)
+    (isAtLimit ? { code: 'rate_limited', detail: 'You reached a limit of your plan' } : null)
   );
 }
 
@@ -38,7 +38,7 @@ export function refusalOf(rules: SpendRules, ledger: Ledger, connection: Connect
     (isUnguarded
       ? {
           code: 'protocol_unsupported',
-          detail: 'Under version 2, a live watch could not see signs of overage',
+          detail: 'With ACP version 2, a live watch cannot detect overage',
         }
       : null) ??
     sessionPayerFault(connection.payers, rules.setAside) ??
@@ -54,7 +54,7 @@ export function breachOf(rules: SpendRules, ledger: Ledger, connection: Connecti
   if (ledger.hasStrayAnswer)
     return {
       code: 'rehearsal_not_isolated',
-      detail: 'An answer came that the simulator had not given',
+      detail: 'Claude Code received an answer that did not come from the simulator',
     };
   const turns = sessions.flatMap((session) => session.turns.at(-1) ?? []);
   // Our own client's runtime starts nothing by itself, so its last answer may still come in.

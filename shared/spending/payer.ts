@@ -22,7 +22,7 @@ function isProOrMax(plan: string | null | undefined): boolean {
 /** A session with no key says "none". */
 export function keyFault(source: string | null | undefined): Fault | null {
   return source && source !== 'none'
-    ? { code: 'api_key_pays', detail: `It comes from ${source}` }
+    ? { code: 'api_key_pays', detail: `The key comes from ${source}` }
     : null;
 }
 
@@ -34,13 +34,16 @@ export function loginFault(login: Login): Fault | null {
   if (key) return key;
   if (!login.loggedIn) return { code: 'not_logged_in' };
   if (login.authMethod === 'claude.ai' && login.apiProvider) return null;
-  return { code: 'not_subscription', detail: `The method is ${login.authMethod ?? 'unreported'}` };
+  return {
+    code: 'not_subscription',
+    detail: `The login method is ${login.authMethod ?? 'unreported'}`,
+  };
 }
 
 export function planFault(plan: string | null | undefined): Fault | null {
   return isProOrMax(plan)
     ? null
-    : { code: 'plan_unsupported', detail: `It is ${plan ?? 'unreported'}` };
+    : { code: 'plan_unsupported', detail: `The plan is ${plan ?? 'unreported'}` };
 }
 
 /**
@@ -56,7 +59,7 @@ export function sessionPayerFault(statuses: AuthStatus[], setAside: string[]): F
       : kind !== 'account' && setAside.some((name) => OTHER_PAYERS.includes(name));
   const last = statuses.findLast((status) => !(namedAccount && isIsolated(status)));
   if (!last || (last.kind === 'account' && isProOrMax(last.account?.plan))) return null;
-  return { code: 'payer_changed', detail: `It named ${last.account?.plan ?? last.kind}` };
+  return { code: 'payer_changed', detail: `It reported ${last.account?.plan ?? last.kind}` };
 }
 
 export function creditsFault(consent: Consent, creditsSwitch: CreditsSwitch): Fault | null {
@@ -72,6 +75,6 @@ export function overageFault(
   if (credits !== 'off' || !overage) return null;
   return {
     code: 'overage_possible',
-    detail: overage === 'in_use' ? 'It is in use' : 'It is available',
+    detail: overage === 'in_use' ? 'Overage is in use' : 'Overage is available',
   };
 }

@@ -82,11 +82,11 @@ export class MessageReader {
     const blocks: unknown[] = Array.isArray(value) ? value : [value];
     this.#blocks += blocks.length;
     if (this.#blocks > LIMITS.threadBlocks)
-      refuse(where, `is past the limit of ${formatCount(LIMITS.threadBlocks)} blocks`);
+      refuse(where, `exceeds the limit of ${formatCount(LIMITS.threadBlocks)} blocks`);
     if (!Array.isArray(value)) return parseInput(textSchema, value, `${THREAD_FILE}: ${where}`);
     const read = blocks.flatMap((block, index): ContentBlock[] => {
       if (SERVER_BLOCK.test(String((Object(block) as ContentBlock).type))) {
-        this.unapplied.add('blocks of the service’s own tools');
+        this.unapplied.add('blocks from the API’s server-side tools');
         return [];
       }
       const { cache_control, ...kept } = parseInput(
@@ -136,9 +136,9 @@ export function checkToolPairs(history: ThreadMessage[]): void {
   for (const [index, message] of [...history, undefined].entries()) {
     for (const id of idsIn(message, 'tool_result', 'tool_use_id'))
       if (!open.delete(id))
-        refuse(`message ${index + 1}`, 'has a tool result that answers no call');
+        refuse(`message ${index + 1}`, 'has a tool result with no matching tool call');
     const isNewAnswer = message?.role !== 'user' && history[index - 1]?.role !== message?.role;
-    if (isNewAnswer && open.size > 0) refuse(`message ${index}`, 'lacks the result of a tool call');
+    if (isNewAnswer && open.size > 0) refuse(`message ${index}`, 'has a tool call with no result');
     for (const id of idsIn(message, 'tool_use', 'id')) open.add(id);
   }
 }

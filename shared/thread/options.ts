@@ -17,7 +17,7 @@ const GUARDED_OPTIONS = [
 ];
 const GUARDED_VARIABLES =
   /RETR(?:Y|IES)|FALLBACK|SUGGESTION|TURNS|COMPACT|TITLE|NONESSENTIAL|PROJECT_DIR|MEMORY|MCP_SERVERS|TOOL_SEARCH|THINKING_TOKENS/;
-const DEFEATS_GUARD = 'could defeat a limit on what the run spends, so it is refused';
+const DEFEATS_GUARD = 'is not allowed, because it could bypass a limit on what the run spends';
 
 /** In the Agent SDK's spelling or the Messages API's. */
 export const thinkingSchema = z
@@ -49,7 +49,7 @@ export function variablesSchema(guards: Record<string, string>): z.ZodType<Recor
   return z.record(z.string(), value).superRefine((variables, context) => {
     for (const [name, given] of Object.entries(variables)) {
       const message = !isPlainSwitch(name, given)
-        ? 'is refused: a thread can only set Claude Code’s own switches, to a word or a number'
+        ? 'is not allowed: a thread can only set Claude Code’s own switches, and only to a word or a number'
         : GUARDED_VARIABLES.test(name) && guards[name] !== given && DEFEATS_GUARD;
       if (message) context.addIssue({ code: 'custom', path: [name], message });
     }

@@ -64,7 +64,7 @@ function readTools(values: unknown[], reader: MessageReader): Tool[] {
       THREAD_FILE,
       ['tools', index],
     );
-    if (names.has(name)) refuse(`tools[${index}].name`, 'is that of an earlier tool');
+    if (names.has(name)) refuse(`tools[${index}].name`, 'is already the name of an earlier tool');
     names.add(name);
     const schema = input_schema ?? inputSchema;
     if (schema) reader.note('tools[].', rest);

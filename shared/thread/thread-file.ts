@@ -27,7 +27,7 @@ const expectedSchema = textSchema
   .max(200)
   .refine(
     (text) => scrubPatterns(text) === text,
-    'looks like an identifier, and those are removed from answers',
+    'looks like an identifier, and ACP Qualify removes identifiers from answers',
   );
 
 /** What Claude Code writes in the user's name when a command runs or a turn is interrupted. */
@@ -78,7 +78,7 @@ function splitAt(
     // Claude Code would put in this answer itself, and not keep it for the next query.
     history.push({ role: 'assistant', content: 'No response requested.' });
     reader.unapplied.add(
-      'a question right after a tool result, which gets an empty answer before it',
+      'a question right after a tool result (an empty answer is inserted before it)',
     );
   }
   const asked = messages.slice(start, at + 1).flatMap(({ content }) => contentBlocks(content));
@@ -104,7 +104,7 @@ function requestBody(file: Record<string, unknown>, reader: MessageReader): Thre
   if (!isQuestion(messages[at]))
     refuse(
       'messages',
-      'must end in a question of the user’s that holds no tool result, since ACP can send nothing else',
+      'must end with a user message that holds no tool result, because ACP can send nothing else as a prompt',
     );
   noteLater(messages.length - at - 1, reader);
   return { ...readSettings(rest, reader), ...splitAt(messages, at, reader), expected };
@@ -113,7 +113,7 @@ function requestBody(file: Record<string, unknown>, reader: MessageReader): Thre
 function sessionFile(text: string, reader: MessageReader): Thread {
   const texts = text.split('\n');
   if (texts.length > LIMITS.threadLines)
-    refuse('lines', `there are over ${formatCount(LIMITS.threadLines)}, which is the limit`);
+    refuse('lines', `there are more than the limit of ${formatCount(LIMITS.threadLines)}`);
   const lines = texts.flatMap((line, index) => {
     if (!line.trim()) return [];
     if (index < texts.length - 1 || tryJson(z.unknown(), line) !== null)
@@ -127,7 +127,7 @@ function sessionFile(text: string, reader: MessageReader): Thread {
   const elsewhere = lines.filter(isMessage).length - branch.filter(isMessage).length;
   if (elsewhere > 0)
     reader.unapplied.add(
-      `${plural(elsewhere, 'line')} of subagents, other branches or a compacted past`,
+      `${plural(elsewhere, 'line')} from subagents, other branches or before a compaction`,
     );
   if (entries.length > said.length)
     reader.unapplied.add(
@@ -144,7 +144,7 @@ function sessionFile(text: string, reader: MessageReader): Thread {
     (message, index) =>
       isQuestion(message) && !said[index]?.isMeta && !NOT_ASKED.test(textOf(message.content)),
   );
-  if (at < 0) refuse('messages', 'none is a question of the user’s');
+  if (at < 0) refuse('messages', 'none of them is a question from the user');
   const answer = messages[at + 1];
   const isAnswered = answer?.role === 'assistant' && !holds(answer, 'tool_use');
   const { data: expected = null } = expectedSchema.safeParse(
@@ -174,7 +174,7 @@ export function parseThread(text: string): Thread {
   const thread = threadIn(text, reader);
   checkToolPairs(thread.history);
   if (/^\s*\//.test(textOf(thread.prompt)))
-    refuse('prompt', 'must not start with "/", which Claude Code takes for a command');
+    refuse('prompt', 'must not start with "/", because Claude Code would treat it as a command');
   const isSendable = contentBlocks(thread.prompt).every(
     ({ type, source }) => type === 'text' || (type === 'image' && 'data' in Object(source)),
   );
@@ -182,7 +182,7 @@ export function parseThread(text: string): Thread {
   if (JSON.stringify(thread).length > LIMITS.threadCharacters)
     refuse(
       'its conversation',
-      `is past the limit of ${formatCount(LIMITS.threadCharacters)} characters`,
+      `exceeds the limit of ${formatCount(LIMITS.threadCharacters)} characters`,
     );
   return reader.unapplied.size > 0 ? { ...thread, unapplied: [...reader.unapplied] } : thread;
 }

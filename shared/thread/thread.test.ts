@@ -158,7 +158,7 @@ test.for([
   ],
   [
     { history: [{ role: 'user', content: [result('a')] }, answer] },
-    'message 1: has a tool result that answers no call',
+    'message 1: has a tool result with no matching tool call',
   ],
   [
     {

@@ -20,7 +20,7 @@ import {
 type Concluded<Code> = Extract<Conclusion, { code: Code }>;
 
 export function describeChange(change: TrialChange): string {
-  if (change.type === 'transcript_lines') return 'the missing lines';
+  if (change.type === 'transcript_lines') return 'the missing transcript lines';
   return `${change.name}=${String(change.value)}`;
 }
 
@@ -32,7 +32,7 @@ export function trialName(trial: TrialSetup & Partial<Trial>): string {
   const isBrought = route !== 'acp' && (trial.verdict === 'passed' || trial.verdict === 'failed');
   const brought = isBrought ? ` (${releaseName(route, { adapter: null, sdk, claude_code })})` : '';
   if (release) parts.unshift(release + brought);
-  const name = parts.join(' + ') || 'as it is';
+  const name = parts.join(' + ') || 'unchanged';
   return is_repeat ? `${name}, again` : name;
 }
 
@@ -40,7 +40,7 @@ export function trialName(trial: TrialSetup & Partial<Trial>): string {
 export function describeFault({ fault, lost_tokens }: Trial, front: Front): string | null {
   if (!fault) return null;
   if (fault.code === 'requests_missed' && lost_tokens)
-    return `It missed the cache, and paid again for ${plural(lost_tokens, 'token')}.`;
+    return `It missed the cache, and lost ${plural(lost_tokens, 'cached token')}.`;
   return messageFor(fault, front);
 }
 
@@ -49,11 +49,11 @@ export function describeObjection(trial: Trial, baseline: Trial, front: Front): 
     case 'unjudged':
       return describeFault(trial, front);
     case 'other_model':
-      return `It answered with ${trial.models.join(' and ')}, and not ${baseline.models.join(' and ')}.`;
+      return `The model was ${trial.models.join(' and ')}, not ${baseline.models.join(' and ')}.`;
     case 'caching_off':
       return 'It turned caching off.';
     case 'fewer_requests':
-      return `It judged ${plural(Number(trial.judged_requests), 'request')}, and the baseline ${formatCount(baseline.judged_requests)}.`;
+      return `It had ${plural(Number(trial.judged_requests), 'follow-up request')} to check, but the unchanged client had ${formatCount(baseline.judged_requests)}.`;
     case 'earlier':
       return trial.earlier_objection ?? null;
     case null:
@@ -64,8 +64,8 @@ export function describeObjection(trial: Trial, baseline: Trial, front: Front): 
 export function describeScenario({ trials }: Search): string | undefined {
   const watched = trials.findLast((trial) => trial.client);
   if (watched)
-    return `A watch of ${watched.client_description ?? watched.client}${watched.stress ? ', under stress' : ''}`;
-  return trials.some(isJudged) ? 'The three cases' : undefined;
+    return `A watch of ${watched.client_description ?? watched.client}${watched.stress ? ', with a stress test' : ''}`;
+  return trials.some(isJudged) ? 'The three built-in cases' : undefined;
 }
 
 function mendHeadline(search: Search): string {
@@ -73,19 +73,19 @@ function mendHeadline(search: Search): string {
   if (kind === 'partial') return 'A partial fix was found';
   if (trial && ignoresChange(trial))
     return kind === 'fix'
-      ? 'The misses stop, but a change is ignored'
-      : 'Nothing misses, but a change is ignored';
+      ? 'The misses stop, but a system prompt change is ignored'
+      : 'No request misses, but a system prompt change is ignored';
   const [baseline] = search.trials;
   if (baseline && baseline.verdict !== 'failed' && hasUnshared(baseline))
     return 'Each call pays for the same text again';
-  if (kind) return kind === 'fix' ? 'A fix was found' : 'Nothing to mend';
+  if (kind) return kind === 'fix' ? 'A fix was found' : 'Nothing to fix';
   if (search.conclusion?.code !== 'unmended') return 'No fix could be tested';
-  return untriedReleases(search).length > 0 ? 'An upgrade may mend this' : 'No fix was found';
+  return untriedReleases(search).length > 0 ? 'An upgrade may fix this' : 'No fix was found';
 }
 
 function bisectHeadline(search: Search): string {
   const { conclusion } = search;
-  if (statusOf(search) !== 'passed') return 'No single release was found';
+  if (statusOf(search) !== 'passed') return 'The search could not narrow it down to one release';
   if (conclusion?.code !== 'narrowed') return 'The release was found';
   const { last_good, first_bad } = conclusion;
   const [release, outcome] = gt(last_good, first_bad)
@@ -93,7 +93,7 @@ function bisectHeadline(search: Search): string {
     : [first_bad, 'fails'];
   const trial = trialOn(search, release);
   if (!trial || routeOf(trial) === 'acp') return `${release} is the first release that ${outcome}`;
-  return `${releaseName(routeOf(trial), trial)}, of release ${release}, is the first that ${outcome}`;
+  return `${releaseName(routeOf(trial), trial)}, from adapter release ${release}, is the first that ${outcome}`;
 }
 
 function sweepHeadline(search: Search): string {
@@ -114,7 +114,7 @@ export function searchHeadline(search: Search): string {
 
 function describeWrongEnd(search: Search, end: Concluded<'wrong_end'>, front: Front): string {
   const trial = trialOn(search, end.release);
-  const text = `${end.release} should have ${end.expected}, and its verdict is “${trial?.verdict}”. There is nothing to search.`;
+  const text = `The search needs ${end.release} to have ${end.expected}, but its verdict is “${trial?.verdict}”, so there is nothing to search.`;
   return trial && !isJudged(trial) ? `${text} ${describeFault(trial, front)}` : text;
 }
 
@@ -124,12 +124,14 @@ function describePair(search: Search, pair: Concluded<'narrowed'>): string {
     `${release} (Claude Code ${trialOn(search, release)?.claude_code ?? 'unknown'})`;
   const sentences = [`${named(last_good)} passes, and ${named(first_bad)} fails.`];
   if (is_list_partial)
-    sentences.push('Only the installed releases are known, because the registry gave no list.');
+    sentences.push(
+      'Only the installed releases were considered, because the npm registry did not return a list.',
+    );
   if (between.length > 0)
-    sentences.push(`Between them, ${between.join(', ')} could not be judged.`);
-  else if (!is_list_partial) sentences.push('No release lies between them.');
+    sentences.push(`Between them, ${between.join(', ')} gave neither a pass nor a failure.`);
+  else if (!is_list_partial) sentences.push('There is no release between them.');
   if (search.trials.some((trial) => routeOf(trial) !== 'acp'))
-    sentences.push('Versions that no release of the adapter brings were not tried.');
+    sentences.push('Only versions that ship with a release of the adapter were tried.');
   return sentences.join(' ');
 }
 
@@ -137,17 +139,17 @@ function describeUnrepeated({ trials }: Search, { difference }: Concluded<'unrep
   const [first, second] = trials;
   const differences = {
     verdict: `its verdict was “${first?.verdict}” and then “${second?.verdict}”`,
-    judged_requests: `the number of requests that could be judged was ${first?.judged_requests} and then ${second?.judged_requests}`,
-    causes: 'it failed for other causes the second time',
+    judged_requests: `the number of follow-up requests that could be checked was ${first?.judged_requests} and then ${second?.judged_requests}`,
+    causes: 'it failed for different reasons the second time',
   };
-  return `The scenario does not repeat: with nothing changed, ${differences[difference]}. Make it start from the same state each time.`;
+  return `The scenario is not repeatable: with nothing changed, ${differences[difference]}. Make it start from the same state each time.`;
 }
 
 function describeBaseline({ adapter, claude_code, verdict, lost_tokens }: Trial): string {
   const versions = `${adapter ? `adapter ${adapter} with ` : ''}Claude Code ${claude_code ?? 'unknown'}`;
-  if (verdict === 'passed') return `On ${versions}, the client misses nothing.`;
+  if (verdict === 'passed') return `On ${versions}, the client has no cache misses.`;
   if (!lost_tokens) return `On ${versions}, the client sent part of its conversation uncached.`;
-  return `On ${versions}, the client paid again for ${formatCount(lost_tokens)} tokens.`;
+  return `On ${versions}, the client missed the cache and lost ${formatCount(lost_tokens)} cached tokens.`;
 }
 
 function describeSetup(trial: Trial): string {
@@ -160,11 +162,11 @@ function describeMend(search: Search): string | null {
   if (!baseline) return null;
   const { kind, trial } = handedOver(search) ?? {};
   const sentences = [describeBaseline(baseline)];
-  if (trial && kind === 'fix') sentences.push(`With ${describeSetup(trial)}, it passes.`);
+  if (trial && kind === 'fix') sentences.push(`With ${describeSetup(trial)}, the client passes.`);
   if (trial && kind === 'partial') {
     const saved = 1 - Number(wasteOf(trial)) / Number(wasteOf(baseline));
     sentences.push(
-      `With ${describeSetup(trial)}, it loses ${formatShare(saved)} less, and still fails with ${plural(Number(wasteOf(trial)), 'token')} lost.`,
+      `With ${describeSetup(trial)}, the client loses ${formatShare(saved)} less, but still fails with ${plural(Number(wasteOf(trial)), 'token')} lost.`,
     );
   }
   if (trial && ignoresChange(trial))

@@ -41,7 +41,7 @@ export type Medium = Front | 'export' | 'export_with_text';
 
 const FIGURES = ['Reuse', 'Lost', 'Uncached', 'Prompt', 'Background'];
 const FIGURES_NOTE =
-  'Reuse is the lowest of any request. The other figures are tokens: Prompt in the first request, and Background in titles, suggestions and the like.';
+  'Each trial is one rehearsal. Reuse is the lowest share of reusable tokens that any request read from the cache. The other columns count tokens: Prompt is the size of the first request, and Background covers titles, suggestions and similar requests.';
 
 function figuresOf(trial: Trial): string[] {
   const { reuse, lost_tokens, tokens, prompt_tokens, background_tokens } = trial;
@@ -80,7 +80,9 @@ export function trialTable(search: Search, medium: Medium): Block {
     'Tokens',
   ];
   const rows = inTableOrder(search).map((trial) => {
-    const name = trial.is_reused ? `${trialName(trial)} (before the stop)` : trialName(trial);
+    const name = trial.is_reused
+      ? `${trialName(trial)} (from the stopped search)`
+      : trialName(trial);
     return [
       trial.run ? linkCell(name, { to: 'run', id: trial.run }) : name,
       ...(hasIds ? [trial.run ?? '–'] : []),
@@ -138,7 +140,7 @@ function missSections({ search, misses }: SearchResult, hasText: boolean): Block
         hasText,
       ),
       missSection(
-        'Untested: this takes a change to the client',
+        'Not tested: this needs a change to the client’s code',
         misses.filter(isUnshared),
         hasText,
       ),
@@ -148,11 +150,11 @@ function missSections({ search, misses }: SearchResult, hasText: boolean): Block
   const untried = untriedReleases(search);
   const namesUpgrade = ({ finding }: Miss): boolean =>
     finding.changes.some((change) => change.type === 'release' && untried.includes(change.version));
-  const lead = handedOver(search) ? 'What remains' : 'Untested';
+  const lead = handedOver(search) ? 'Still to fix' : 'Not tested';
   return [
-    missSection(`${lead}: an upgrade may mend this`, misses.filter(namesUpgrade), hasText),
+    missSection(`${lead}: an upgrade may fix this`, misses.filter(namesUpgrade), hasText),
     missSection(
-      `${lead}: this takes a change to the client`,
+      `${lead}: this needs a change to the client’s code`,
       misses.filter((miss) => !namesUpgrade(miss)),
       hasText,
     ),
@@ -175,7 +177,7 @@ function discountedTrials(search: Search, front: Front): Block {
         : !isJudged(trial) && describeFault(trial, front);
     if (why) lines.push(`${trialName(trial)}: ${why}`);
     if (failsRepeat(trial, trials))
-      lines.push(`${trialName(trial)}: It passed once, and not a second time.`);
+      lines.push(`${trialName(trial)}: It passed once, but not when it was repeated.`);
   }
   return section('Trials that do not count', [list(lines)]);
 }
@@ -187,9 +189,9 @@ function notTried({ search, untried_events }: SearchResult, front: Front): Block
   );
   const what = kind === 'as_it_is' ? 'The client' : 'The fix';
   const offer = trial?.stress ? '' : ` ${STRESS_OFFER[front]}`;
-  const releases = untriedReleases(search).map((release) => `Release ${release}.`);
-  return section('Not tried', [
-    list([...(events ? [`${what} was not tried against ${events}.${offer}`] : []), ...releases]),
+  const releases = untriedReleases(search).map((release) => `Release ${release} was not tried.`);
+  return section('Not covered', [
+    list([...(events ? [`${what} was not tested with ${events}.${offer}`] : []), ...releases]),
   ]);
 }
 

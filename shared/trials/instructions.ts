@@ -17,7 +17,7 @@ import { sideEffectsOf } from './side-effects.ts';
 import { addsLines, allVariablesOf, routeOf, variablesOf, type Trial } from './trial.ts';
 
 const ADD_LINES =
-  'Add these lines to the transcript that you rebuild. Give each the sessionId, cwd and timestamp of the line before it, that line’s uuid as its parentUuid, and a uuid of its own, on which the next line hangs. Fill in what stands in brackets, with the same values for the conversation’s whole life.';
+  'Add these lines to the transcript that you rebuild. Give each line the sessionId, cwd and timestamp of the line before it, that line’s uuid as its parentUuid, and a new uuid, which becomes the next line’s parentUuid. Fill in the values in brackets, and keep them the same for the whole conversation.';
 
 function lineInstructions({ trials }: Search, { adapter }: Trial): Block[] {
   const { [adapter ?? '']: lines = [], ...others } = missingLinesByAdapter(trials);
@@ -40,10 +40,10 @@ function instructions(title: string, search: Search, trial: Trial): Block {
     ...settingInstructions(routeOf(trial), variablesOf(trial), optionsIn(changes)),
     unstored.length > 0 &&
       paragraph(
-        `Also set ${unstored.join(' and ')} as you did for the scenario. Such values are not stored.`,
+        `Also set ${unstored.join(' and ')} as you did for the scenario. ACP Qualify does not store those values.`,
       ),
     ...(addsLines(changes) ? lineInstructions(search, trial) : []),
-    effects.length > 0 && paragraph('What else that changes:'),
+    effects.length > 0 && paragraph('Side effects:'),
     list(effects),
   ]);
 }
@@ -71,7 +71,7 @@ export function fixSections(search: Search): OptionalBlock[] {
   const titles = {
     fix: ignoresChange(trial) ? 'What stops the misses' : 'The fix',
     partial: 'The partial fix',
-    as_it_is: 'What it passed with',
+    as_it_is: 'The configuration that passed',
   };
   return [
     instructions(titles[kind], search, trial),

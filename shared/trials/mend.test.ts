@@ -176,7 +176,7 @@ test('an upgrade that a finding names is offered, where nothing else can be trie
   const { trials, text } = await mendWith(() => [baseline, { findings }]);
   expect([trials.length, text.split('\n')[0]]).toEqual([
     1,
-    '## ACP Qualify: An upgrade may mend this',
+    '## ACP Qualify: An upgrade may fix this',
   ]);
 });
 

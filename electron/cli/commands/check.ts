@@ -49,7 +49,7 @@ export function addCheck(program: Command): void {
   program
     .command('check')
     .description('check Node.js, the adapter, Claude Code, the login and the plan; spends nothing')
-    .addOption(modeOption('what to be ready for', 'live', 'rehearsal'))
+    .addOption(modeOption('the mode to check the prerequisites for', 'live', 'rehearsal'))
     .addOption(candidateOption())
     .action(checkCommand);
 }

@@ -23,6 +23,7 @@ import { formatUtc } from '#shared/base/time.ts';
 import type { ProtocolLog } from '#shared/trace/protocol-log.ts';
 import { EXIT, invocationOf } from '../invocation.ts';
 import { numberFrom } from '../options.ts';
+import { privateParts } from '../report-text.ts';
 import { terminalText } from '../terminal.ts';
 
 const LISTED_RUNS = 50;
@@ -46,7 +47,9 @@ function listRuns(words: string[], flags: { limit?: number }, command: Command):
   const empty =
     words.length > 0 ? paragraph('No run matches.') : code(`${self} run`, 'No runs yet. Try:');
   const note =
-    runs.length === limit ? `These are the newest ${limit}; --limit shows more.` : undefined;
+    runs.length === limit
+      ? `These are the newest ${limit} runs. Use --limit to show more.`
+      : undefined;
   finish(runs, () =>
     terminalText([runs.length > 0 ? table('Runs', { head, rows, firstFigure: 7, note }) : empty]),
   );
@@ -81,7 +84,7 @@ function show(id: string, flags: { log?: boolean }, command: Command): void {
   finish({ report, diffs, ...(flags.log && { logs }) }, () => {
     const { blocks } = reportDocument(report, {
       isWhole: true,
-      diffs: diffsOfFindings(context, report),
+      ...privateParts(context, report),
     });
     return terminalText([...blocks, ...logSections(report, internals)]);
   });
@@ -140,41 +143,47 @@ export function addHistory(program: Command): void {
   program
     .command('list')
     .description('list stored runs, newest first')
-    .argument('[words...]', 'only runs that match all of these')
+    .argument('[words...]', 'list only the runs that match all of these words')
     .option(
       '--limit <n>',
-      `how many (default: ${LISTED_RUNS}; all with --json)`,
+      `how many runs to list (default: ${LISTED_RUNS}, or all with --json)`,
       numberFrom(1, 1e9, true),
     )
     .action(listRuns);
   program
     .command('show')
-    .description('show a run in full, with the first block that differs between its prompts')
+    .description('show a run’s full report, with where its prompts differ')
     .argument('<run>', RUN)
-    .option('--log', 'add each case’s protocol log')
+    .option('--log', 'also show each case’s protocol log')
     .action(show);
   program
     .command('export')
     .description('write a run’s report, with no account identifiers')
     .argument('<run>', RUN)
     .addOption(
-      new Option('--format <format>', 'otherwise by the ending of --out, or md').choices(
-        keysOf(FORMATS),
-      ),
+      new Option(
+        '--format <format>',
+        'the format (default: taken from the extension of --out, or else md)',
+      ).choices(keysOf(FORMATS)),
     )
     .option('--out <file>', 'write to this file instead of standard output')
-    .option('--with-text', 'add the scrubbed command and the differing lines to the Markdown')
+    .option(
+      '--with-text',
+      'include the command and the differing prompt lines in the Markdown, with identifiers removed',
+    )
     .action(exportRun);
   program
     .command('compare')
-    .description('say whether a run is better than a baseline, the same or regressed')
+    .description('compare a run with a baseline: better, the same or regressed')
     .argument('<baseline>', RUN)
     .argument('<run>', RUN)
-    .addOption(new Option('--format <format>', 'Markdown, for a pull request').choices(['md']))
+    .addOption(
+      new Option('--format <format>', 'print Markdown, for a pull request').choices(['md']),
+    )
     .action(compare);
   program
     .command('delete')
-    .description('erase runs, with their readings')
+    .description('delete runs, with their plan usage readings')
     .argument('<run...>', RUN)
     .action(deleteRuns);
 }

@@ -16,7 +16,7 @@ async function importCommand(
 export function addImport(program: Command): void {
   program
     .command('import')
-    .description('judge past conversations, request by request; spends nothing')
+    .description('check past conversations for cache misses, request by request; spends nothing')
     .argument('<path...>', 'Claude Code session files or stream-json, ACP logs, or folders of them')
     .addOption(minReuseOption())
     .addHelpText(

@@ -38,7 +38,9 @@ async function subjectOf(
     return { mode, adapter, candidate, consent };
   }
   if (mode === 'rehearsal') {
-    throw new InputError('Only the built-in Claude descriptor can be rehearsed: give no command.');
+    throw new InputError(
+      'Only the built-in Claude agent can be probed in a rehearsal. Leave out the command.',
+    );
   }
   const read = file === undefined ? undefined : await readDescriptor(file);
   if (read?.warning) tell(read.warning);
@@ -53,7 +55,7 @@ async function probeCommand(words: string[], flags: Flags, command: Command): Pr
   const invocation = invocationOf(command);
   const subject = await subjectOf(words, flags, invocation);
   const agreed =
-    flags.yes ?? (flags.mode === 'rehearsal' || (await confirm(`${PROBE_SPEND} Go on?`)));
+    flags.yes ?? (flags.mode === 'rehearsal' || (await confirm(`${PROBE_SPEND} Continue?`)));
   const report = await invocation.perform({
     kind: 'probe',
     subject,
@@ -81,12 +83,18 @@ export function addProbe(program: Command): void {
     .command('probe')
     .description('find out what an ACP agent reports about its token usage')
     .usage('[options] [-- command [arg...]]')
-    .argument('[command...]', 'the agent; with none, the built-in Claude descriptor')
-    .option('--yes', 'agree that the two prompts may cost something')
-    .option('--descriptor <file>', 'JSON with any of name, command, args, env, reportsTokenUsage')
+    .argument(
+      '[command...]',
+      'the command that starts the agent (default: the built-in Claude agent)',
+    )
+    .option('--yes', 'agree that the two prompts may cost money')
+    .option(
+      '--descriptor <file>',
+      'a JSON file that describes the agent, with any of name, command, args, env and reportsTokenUsage',
+    )
     .addOption(timeoutOption())
-    .optionsGroup('For the built-in Claude descriptor:')
-    .addOption(modeOption('a rehearsal is free', 'live', 'rehearsal'))
+    .optionsGroup('For the built-in Claude agent:')
+    .addOption(modeOption('a rehearsal is free, and live uses your plan', 'live', 'rehearsal'))
     .addOption(candidateOption());
   withCreditsOptions(command)
     .addHelpText(
@@ -100,6 +108,10 @@ Examples:
   program
     .command('agents')
     .description('list the agents that were probed')
-    .addOption(new Option('--format <format>', 'Markdown, with descriptors').choices(['md']))
+    .addOption(
+      new Option('--format <format>', 'print Markdown, with each agent’s descriptor').choices([
+        'md',
+      ]),
+    )
     .action(listAgents);
 }

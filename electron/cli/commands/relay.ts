@@ -11,10 +11,10 @@ function printRelay(_: unknown, command: Command): void {
   const instructions = [
     code(
       `${self} watch`,
-      'Give your editor this path as an agent. It runs only while a watch is on:',
+      'Add this path to your editor as an agent. It only works while this command is running:',
     ),
     paragraph(
-      'In Neovim and Emacs it takes the place of your usual Claude agent until you remove it.',
+      'In Neovim and Emacs, this entry replaces your usual Claude agent until you remove it.',
     ),
     ...editorEntries(path).map(({ editor, place, entry }) =>
       code(entry, `${editor}, in ${place}:`),
@@ -27,6 +27,6 @@ function printRelay(_: unknown, command: Command): void {
 export function addRelay(program: Command): void {
   program
     .command('relay')
-    .description('print the path that an editor needs to be watched, and each editor’s entry')
+    .description('print the agent path and the settings that let you watch an editor')
     .action(printRelay);
 }

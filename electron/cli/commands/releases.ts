@@ -18,7 +18,7 @@ async function releasesCommand(
     Promise.all(given.map((one) => resolveVersion(context, one, signal))),
   );
   if ((action === 'list') !== (versions.length === 0))
-    throw new InputError('Name releases to install or remove, and none to list them.');
+    throw new InputError('Name the releases to install or remove. To list releases, name none.');
 
   for (const version of versions) {
     if (action === 'remove') removeRelease(context, version);
@@ -35,7 +35,7 @@ export async function useRelease(program: Command, command: Command): Promise<vo
   const { release: [release, ...others] = [], adapter: chosen } = program.opts<GlobalOptions>();
   if (release === undefined || command.name() === 'mend') return;
   if (chosen !== undefined || others.length > 0)
-    throw new InputError('Give one --release or one --adapter.');
+    throw new InputError('Give either one --release or one --adapter.');
   if (!['run', 'watch', 'check', 'probe', 'observe'].includes(command.name()))
     throw new InputError(`--release does not apply to ${command.name()}.`);
   const { adapter, letGo } = await invocationOf(command).perform({

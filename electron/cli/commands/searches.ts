@@ -75,7 +75,7 @@ function resultText(result: SearchResult, last: OptionalBlock): string {
   const isStopped = statusOf(result.search) === 'cancelled';
   return `\n${terminalText([
     ...searchDocument(result, 'terminal').blocks,
-    isStopped && paragraph('The same command with --resume goes on from here.'),
+    isStopped && paragraph('Run the same command with --resume to continue from here.'),
     last,
   ])}`;
 }
@@ -88,7 +88,7 @@ function offer(
 ): Block {
   if (next.kind === 'bisect') {
     const command = `${self} bisect ${next.releases.join(' ')} ${repeatedWords(words, flags)}`;
-    return code(command, 'Find the first release that mends it:');
+    return code(command, 'Find the first release that fixes it:');
   }
   const releases = next.releases.map((release) => `--release ${release}`).join(' ');
   const command = `${self} mend ${releases} ${repeatedWords(words, flags, adapter)}`;
@@ -116,8 +116,8 @@ function scenarioOf(words: string[], flags: Flags, command: Command): Promise<Sc
   const stray = (isWatch ? procedureOptions() : clientOptions()).find(
     (option) => command.getOptionValue(option.attributeName()) !== undefined,
   );
-  const itsUse = isWatch ? 'the cases, not a watched command' : 'a command after --';
-  if (stray) throw new InputError(`${stray.long} is for ${itsUse}.`);
+  const itsUse = isWatch ? 'the built-in cases, not for a watched command' : 'a command after --';
+  if (stray) throw new InputError(`${stray.long} is only for ${itsUse}.`);
   return isWatch ? watchScenario(words, flags, 'progress') : procedureScenario(flags);
 }
 
@@ -138,14 +138,15 @@ async function releasesCommand(operands: string[], flags: Flags, command: Comman
   const hasPair = result.search.conclusion?.code === 'narrowed';
   invocation.finish(
     releasesJson(result),
-    () => resultText(result, hasPair && code(markdown.trimEnd(), 'For a bug report:')),
+    () =>
+      resultText(result, hasPair && code(markdown.trimEnd(), 'Export the run for a bug report:')),
     EXIT[statusOf(result.search)],
   );
 }
 
 function withSearchOptions(command: Command, scenarioOptions: Option[]): Command {
   command
-    .option('--resume', 'go on with the same command’s search, which was stopped')
+    .option('--resume', 'continue the stopped search that had the same command')
     .option('--out <file>', 'also write the result as Markdown');
   for (const option of [...rehearsalOptions(), ...scenarioOptions]) command.addOption(option);
   return command;
@@ -153,21 +154,29 @@ function withSearchOptions(command: Command, scenarioOptions: Option[]): Command
 
 export function addMend(program: Command): void {
   withSearchOptions(program.command('mend'), clientOptions())
-    .description('find a change with which your client hits the cache, and test it by rehearsals')
+    .description(
+      'find a fix for your client’s cache misses, and test it in rehearsals; spends nothing',
+    )
     .usage('[--release <version>]... [options] -- command [arg...]')
-    .argument('<command...>', 'the client; it runs several times, and has to do the same each time')
-    .option('--with-text', 'add the scrubbed command and the differing lines to the Markdown')
+    .argument(
+      '<command...>',
+      'the command that runs your client; it runs several times, and must do the same each time',
+    )
+    .option(
+      '--with-text',
+      'include the command and the differing prompt lines in the Markdown, with identifiers removed',
+    )
     .addHelpText(
       'after',
-      `\nIt tries the installed releases that are newer, and each --release. ${DOWNLOAD}`,
+      `\nThis also tries the newer adapter releases that are installed, and each --release. ${DOWNLOAD}`,
     )
     .action(mendCommand);
 }
 
 export function addSweepAndBisect(program: Command): void {
   const commands = [
-    ['sweep', '<version...>', 'rehearse one scenario on each of these releases'],
-    ['bisect', '<good> <bad>', 'find the first release on which a scenario fails'],
+    ['sweep', '<version...>', 'rehearse the same scenario on each of these adapter releases'],
+    ['bisect', '<good> <bad>', 'find the first adapter release on which a scenario fails'],
   ] as const;
   for (const [name, operands, description] of commands) {
     withSearchOptions(program.command(name), [...procedureOptions(), ...clientOptions()])

@@ -78,7 +78,9 @@ export async function assertWritable(path: string, what: string): Promise<void> 
     if (existing?.isDirectory()) throw new Error(`${path} is a folder`);
     const owner = path.replace(/-(?:wal|shm|journal)$/, '');
     if (statSync(owner, { throwIfNoEntry: false })?.isFile() && (await isStore(owner))) {
-      throw new Error(`${path} belongs to a store, which that would destroy`);
+      throw new Error(
+        `${path} is part of an ACP Qualify database, and writing there would destroy it`,
+      );
     }
     await access(existing ? path : dirname(path), constants.W_OK);
   } catch (error) {

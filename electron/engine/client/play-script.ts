@@ -78,7 +78,7 @@ async function open(agent: ClientContext, script: Script): Promise<string> {
   if (version !== PROTOCOL_VERSION) {
     throw new Stop(
       'protocol_unsupported',
-      `It names ${JSON.stringify(version)}, and the console ${PROTOCOL_VERSION}`,
+      `It uses version ${JSON.stringify(version)}, and ACP Qualify uses version ${PROTOCOL_VERSION}`,
     );
   }
   const { method, sessionId, cwd, meta } = script;
@@ -118,7 +118,7 @@ function connect(
       const { id, method } = (raw ?? {}) as { id?: unknown; method?: unknown };
       const isResponse = typeof method !== 'string';
       if (isResponse && (awaited === undefined || id !== awaited)) {
-        tap.omit('received', 'response to nothing');
+        tap.omit('received', 'response to an unknown request');
         continue;
       }
       requests?.log.read();

@@ -103,28 +103,30 @@ async function detourOf(
     : detoursOfLayers(layers, flag, rule);
   const host = (isHostFixed ? claude.env : merged).ANTHROPIC_BASE_URL;
 
-  if (detours.length > 0) return `Its environment or a settings file sets ${detours[0]}`;
-  if (host !== rule.simulator) return 'It was not given the rehearsal’s ANTHROPIC_BASE_URL';
+  if (detours.length > 0) return `The process’s environment or a settings file sets ${detours[0]}`;
+  if (host !== rule.simulator) return 'The process did not get the rehearsal’s ANTHROPIC_BASE_URL';
   if (usesOtherProxy(merged, rule.simulator))
-    return 'A proxy would have carried its requests, as no_proxy lacks 127.0.0.1';
+    return 'The process’s requests would have gone through a proxy, because no_proxy does not list 127.0.0.1';
   return null;
 }
 
 /** Null if the Claude Code may go on. */
 export async function confinementFault(claude: ClaudeCode, rule: Rehearsed): Promise<Fault | null> {
   const code = 'rehearsal_not_isolated';
-  if (!claude.workingFolder) return { code, detail: 'The system did not show its working folder' };
+  if (!claude.workingFolder)
+    return { code, detail: 'The process’s working folder could not be determined' };
   const config = configFolderOf(claude);
   if (!config || !isThrowaway(config, rule))
     return {
       code,
-      detail: 'Its HOME or CLAUDE_CONFIG_DIR did not lead to the rehearsal’s home folder',
+      detail:
+        'The process’s HOME or CLAUDE_CONFIG_DIR did not point to the rehearsal’s home folder',
     };
   if (!mayAskModel(claude.args)) return null;
   if (runsUsersHooks(claude, config, rule))
     return {
       code,
-      detail: 'In your home folder, it would have run your own hooks',
+      detail: 'The process ran in your home folder, where it would have run your own hooks',
       advice: 'leave_home',
     };
   const detail = await detourOf(claude, config, rule);

@@ -147,7 +147,7 @@ describe.for(ADAPTERS)('on %s', ([, adapter]) => {
     const report = JSON.parse(stdout);
     expect(report.reason).toMatchObject({
       code: 'count_unreliable',
-      detail: 'The temporary disk is full',
+      detail: 'The disk that holds the temporary folder is full',
     });
     expect(operator.standIn.requests.length).toBeLessThanOrEqual(3);
     expect(report.model_requests.length).toBeLessThanOrEqual(3);

@@ -113,7 +113,10 @@ export class Guard {
 
   #onGone(): void {
     if (!this.#program.stdin.writableEnded)
-      this.#trip({ code: 'internal_error', detail: 'The guard ended before the job did' });
+      this.#trip({
+        code: 'internal_error',
+        detail: 'The process that supervises Claude Code exited before the job had finished',
+      });
     this.#gone.resolve();
   }
 }

@@ -6,7 +6,7 @@ import type { System } from '../platform/system.ts';
 /** A watched client, its hooks and its tools can each start a Claude Code. */
 export function watchRefusal({ name, processes }: System): Fault | null {
   if (processes) return null;
-  const detail = `${name} does not show which programs a client starts, so it cannot be watched`;
+  const detail = `${name} does not show which programs a client starts, so a client cannot be watched there`;
   return { code: 'system_unsupported', detail };
 }
 
@@ -22,6 +22,7 @@ export function liveRefusal(
     return { code: 'system_unsupported', detail };
   }
   if (/(?:^node|\.exe)$/i.test(adapter.command)) return null;
-  const detail = 'The adapter is behind a wrapper script, and could outlive the console there';
+  const detail =
+    'The adapter is behind a wrapper script, and on this system it could keep running after ACP Qualify quits';
   return { code: 'system_unsupported', detail };
 }

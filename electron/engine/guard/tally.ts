@@ -26,7 +26,8 @@ function isFull({ folder }: Log): boolean {
 
 export function tallyFault({ remaining, logs }: Tally): Fault | null {
   if (logs.length === 0) return null;
-  if (logs.some(isFull)) return { code: 'count_unreliable', detail: 'The temporary disk is full' };
+  if (logs.some(isFull))
+    return { code: 'count_unreliable', detail: 'The disk that holds the temporary folder is full' };
   const uncounted = logs.reduce((sum, log) => sum + uncountedIn(log), 0);
   return uncounted > remaining ? { code: 'request_limit' } : null;
 }

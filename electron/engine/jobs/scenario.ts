@@ -77,7 +77,9 @@ export async function rehearse(
   }
 
   if (!changes.every(isHarmless))
-    throw new InputError('That search holds a change that no mend makes. Start a new one.');
+    throw new InputError(
+      'That search contains a change that ACP Qualify would not make. Start a new search.',
+    );
   const variables = {
     ...parseRuntimeEnv(scenario.request.runtime_env ?? []),
     ...variablesIn(changes),

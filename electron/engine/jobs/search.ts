@@ -39,7 +39,10 @@ const planBisect: Plan = async (context, [good, bad, ...others], { signal }) => 
   const known = releases.map(({ version }) => version);
   const unknown = [good, bad].find((version) => !known.includes(version));
   if (unknown && problem)
-    throw new Stop('npm_failed', `${unknown} is not installed, and the registry gave no list`);
+    throw new Stop(
+      'npm_failed',
+      `${unknown} is not installed, and the npm registry did not return a list of releases`,
+    );
   if (unknown) throw new InputError(`There is no release ${unknown}.`);
   return (runner) => bisect(runner, { good, bad, known, is_list_partial: problem !== null });
 };
@@ -54,9 +57,12 @@ const PLANS = { sweep: planSweep, bisect: planBisect, mend: planMend };
 
 function checkedScenario({ search, scenario }: SearchInput): Scenario {
   if (scenario.kind === 'watch' && !scenario.client)
-    throw new InputError('Give your client’s command: an editor cannot be run again and again.');
+    throw new InputError(
+      'Give the command that runs your client. A search runs it several times, which is not possible with an editor.',
+    );
   if (search !== 'mend') return { ...scenario, adapter: undefined };
-  if (scenario.kind !== 'watch') throw new InputError('Only a watched client can be mended.');
+  if (scenario.kind !== 'watch')
+    throw new InputError('ACP Qualify can only find a fix for a watched client.');
   return scenario;
 }
 
@@ -69,7 +75,7 @@ function stoppedSearch({ store }: Context, input: SearchInput, spec: Spec): Sear
     return latest && isResumable(latest) ? latest : undefined;
   }
   const search = store.searches.get(input.resume.id);
-  if (!isResumable(search)) throw new InputError('That search has been resumed already.');
+  if (!isResumable(search)) throw new InputError('That search has already been resumed.');
   return search;
 }
 
@@ -102,7 +108,9 @@ export async function runSearch(
   const spec = specOf(context, scenario);
   const stopped = stoppedSearch(context, input, spec);
   if (input.resume && !stopped)
-    control.onProgress?.({ warning: 'No stopped search had this command, so a new one starts.' });
+    control.onProgress?.({
+      warning: 'There is no stopped search with this command, so a new search is starting.',
+    });
   const search = stopped ?? newSearch(input);
 
   // If this console is killed, the next one finds the note of this work and marks the search as stopped.

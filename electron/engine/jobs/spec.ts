@@ -140,7 +140,7 @@ function labelledTexts(spec: Spec): [label: string, kept: KeptText | undefined][
   // A secret that fills a whole word is only known by the flag before it.
   const wordLabel = (index: number): string => {
     const before = words[index - 1]?.text;
-    const label = `Word ${index + 1} of the command`;
+    const label = `Argument ${index + 1} of the command`;
     return before?.startsWith('-') ? `${label} (after ${truncate(before, 40)})` : label;
   };
   return [
@@ -177,7 +177,7 @@ function restorer(spec: Spec, home: string, filled: Gap[]): Restore {
     const label = labels.get(kept);
     const text = filled.find((gap) => gap.label === label)?.text;
     if (text === undefined || (text === left && MARKER.test(text)))
-      throw new InputError(`${label} was not stored in full: ${left}. Put back what is missing.`);
+      throw new InputError(`${label} was not stored in full: ${left}. Fill in the missing part.`);
     return text;
   };
 }

@@ -106,7 +106,7 @@ export class TrialRunner implements Runner {
         throw new ClientFault();
       }
       if (fresh.verdict !== verdict) {
-        const warning = `The trial “${trialName(earlier)}” no longer gives what it gave, so no earlier trial is used.`;
+        const warning = `The trial “${trialName(earlier)}” now gives a different result, so the earlier trials are not reused.`;
         this.#control.onProgress?.({ warning });
         this.#save({ trials: [] });
         return;

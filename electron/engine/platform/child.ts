@@ -25,7 +25,7 @@ export const GRACE_MS = 2_000;
 const POLL_MS = 10;
 
 export function describeExit(code: number | null, signal: string | undefined): string {
-  return signal ? `It was ended by ${signal}` : `Its exit code was ${code}`;
+  return signal ? `It was stopped by ${signal}` : `Its exit code was ${code}`;
 }
 
 /** A program and all that it starts. Killing the adapter alone would leave its runtime sending. */

@@ -70,7 +70,7 @@ async function listProcesses(): Promise<RunningProcess[]> {
 }
 
 function giveUp(error: unknown): void {
-  const detail = `The guard cannot follow this machine’s processes (${String(error)})`;
+  const detail = `ACP Qualify cannot list this machine’s processes (${String(error)})`;
   trip({ code: 'system_unsupported', detail });
   for (const { pid } of members) sendSignal(pid, 'SIGKILL');
 }

@@ -20,7 +20,9 @@ export interface ToRelay {
 
 function exit(code: number | undefined): void {
   if (code === undefined)
-    console.error('claude-agent-acp: this is the relay of ACP Qualify, and no watch is on.');
+    console.error(
+      'claude-agent-acp: this path belongs to ACP Qualify, and only works during a watch. Start one with “acp-qualify watch”.',
+    );
   process.stdout.write('', () => process.exit(code ?? 1));
 }
 

@@ -192,7 +192,7 @@ async function install(
       name.startsWith(SDK_PACKAGE),
     );
     if (binaries.length > 0 && !binaries.some((name) => existsSync(join(modules, name))))
-      throw new Stop('npm_failed', 'It did not install Claude Code for this system');
+      throw new Stop('npm_failed', 'The installation has no Claude Code for this system');
     const facts = { claude_code: sdk?.claudeCodeVersion ?? null, bytes: await sizeOf(partial) };
     await writeFile(join(partial, FACTS), JSON.stringify(facts));
     await rename(partial, whole);
@@ -240,12 +240,14 @@ export async function holdRelease(
     if (unlock) {
       if (isNew) {
         unlock();
-        throw new Stop('npm_failed', `It installed another version than ${version}`);
+        throw new Stop('npm_failed', `npm installed a different version than ${version}`);
       }
       isNew = !(await isWhole());
       await (isNew ? install(context, version, control) : Promise.resolve()).finally(unlock);
     } else {
-      control.onProgress?.({ activity: `Waiting for another console to install ${version}` });
+      control.onProgress?.({
+        activity: `Waiting for another ACP Qualify process to install ${version}`,
+      });
       await sleep(POLL_MS);
     }
   }

@@ -35,7 +35,10 @@ export class CountedLog {
   silenceFault(): Fault | null {
     const isSilent = this.#isBehind || (!this.log.hasDebugLines && this.#answers() > 0);
     if (!isSilent) return null;
-    return { code: 'count_unreliable', detail: 'It was answered without logging the request' };
+    return {
+      code: 'count_unreliable',
+      detail: 'Claude Code received an answer to a request that it had not logged',
+    };
   }
 
   beat(): void {

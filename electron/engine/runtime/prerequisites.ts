@@ -60,7 +60,7 @@ function failure(code: ReasonCode, output: Output, scrubber: Scrubber): Finding 
 
 function versionFinding(version: string, pinned: string, unpinned: ReasonCode | null): Finding {
   if (version === pinned) return { found: version, fault: null };
-  const fault = unpinned && { code: unpinned, detail: `It is ${version}` };
+  const fault = unpinned && { code: unpinned, detail: `Found: ${version}` };
   return { found: `${version} (unpinned)`, fault };
 }
 

@@ -46,7 +46,10 @@ export class Transcripts {
   constructor(projectsFolder: string, cwd: string) {
     const name = projectFolderName(cwd);
     if (name.length > LONGEST_FOLDER_NAME) {
-      throw new Stop('store_unwritable', 'The temporary folder’s path is too long; set TMPDIR');
+      throw new Stop(
+        'store_unwritable',
+        'The temporary folder’s path is too long; set TMPDIR to a shorter one',
+      );
     }
     this.#folder = join(projectsFolder, name);
     this.#cwd = cwd;
@@ -73,7 +76,10 @@ export class Transcripts {
       await writeFile(this.#path(sessionId), text, { mode: 0o600 });
     } catch (error) {
       const { code } = error as NodeJS.ErrnoException;
-      throw new Stop('store_unwritable', `Claude Code’s projects folder gave ${code}`);
+      throw new Stop(
+        'store_unwritable',
+        `Writing to Claude Code’s projects folder failed with ${code}`,
+      );
     }
   }
 
@@ -86,7 +92,7 @@ export class Transcripts {
       if (answersIn(entries) >= answers) return entries;
       await sleep(FLUSH.pollMs, null, { ref: false });
     }
-    throw new Stop('session_not_found', 'The native session’s transcript did not appear');
+    throw new Stop('session_not_found', 'Claude Code did not save the session’s transcript');
   }
 
   #path(sessionId: string): string {

@@ -115,5 +115,5 @@ export function describeMissing(context: Context): string | null {
   const missing = listedFoldersOf(context).filter((path) => !isThere(path));
   if (missing.length === 0) return null;
   const paths = missing.map((path) => abbreviateHome(path, context.home)).join(', ');
-  return context.scrubber.scrub(`CLAUDE_CONFIG_DIR names what does not exist: ${paths}`);
+  return context.scrubber.scrub(`CLAUDE_CONFIG_DIR names a folder that does not exist: ${paths}`);
 }

@@ -83,9 +83,11 @@ function connect(folder: string, waitMs: number): DatabaseSync {
       )
       .get();
     const { format, owner, tables } = header ?? {};
-    if (Number(format) > FORMAT) throw new Stop('store_too_new', `Its format is ${Number(format)}`);
+    if (Number(format) > FORMAT)
+      throw new Stop('store_too_new', `Its format version is ${Number(format)}`);
     if (tables === 0) sqlite.exec(`BEGIN IMMEDIATE; ${SCHEMA} COMMIT`);
-    else if (owner !== APPLICATION_ID) throw new Stop('store_damaged', 'It is another program’s');
+    else if (owner !== APPLICATION_ID)
+      throw new Stop('store_damaged', 'The file belongs to another program');
     else if (Number(format) < FORMAT) migrate(sqlite, Number(format), folder, SCHEMA);
     return sqlite;
   } catch (error) {

@@ -11,7 +11,7 @@ const AGENT_METHOD =
 const jpLineSchema = z.object({
   connection: z.int(),
   from: z.enum(['jp', 'agent']),
-  message: z.looseObject({}).refine(isRpc, 'is no JSON-RPC message'),
+  message: z.looseObject({}).refine(isRpc, 'is not a JSON-RPC message'),
 });
 
 export const JP_LOG: ImportFormat = {

@@ -120,7 +120,7 @@ test('a session file shows where the cache was lost, and what is no miss', async
     output_tokens: 7,
   });
   expect(outcome(report)).toBe(
-    '2 of 3 judged requests missed the cache, and 9,300 tokens were paid for again. Request 7 began anew within a session, as after a compaction, and was not judged. Request 8 could not be compared for lack of a cache counter, and was not judged.',
+    '2 of 3 judged requests missed the cache, and 9,300 tokens were paid for again. Request 7 started over within a session, as after a compaction, and was not judged. Request 8 lacked the token counts for a comparison, and was not judged.',
   );
   expect(codes(report)).toEqual(['zeros_may_be_unreported', 'compactions']);
   expect(exportReport(report, 'junit')).toContain('tests="4" failures="2" errors="0" skipped="1"');

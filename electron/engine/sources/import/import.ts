@@ -57,7 +57,7 @@ async function importFile(
   } else {
     const kinds = IMPORT_FORMATS.map(({ name }) => name).join(', or of ');
     throw new InputError(
-      `${basename(path)}, line ${first.number}: It is no line of ${kinds}, as JSON in UTF-8. Nothing was imported.`,
+      `${basename(path)}, line ${first.number}: This is not a UTF-8 JSON line of ${kinds}. Nothing was imported.`,
     );
   }
 }

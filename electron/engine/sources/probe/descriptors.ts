@@ -31,7 +31,7 @@ export function completeDescriptor(given: Partial<GivenAgent>, home: string): Gi
   const [lost] = MARKER.exec([command, ...args, ...Object.values(env ?? {})].join(' ')) ?? [];
   if (lost) {
     throw new InputError(
-      `${lost} stands for something that was not stored. Put it back in the command.`,
+      `${lost} is a placeholder for something that was not stored. Replace it in the command.`,
     );
   }
   const descriptor = parseInput(descriptorSchema, { ...rest, name, args }, 'The descriptor');
@@ -50,11 +50,12 @@ export function declare({ store }: Context, key: string, reportsTokenUsage?: boo
   store.agents.save({ ...agent, descriptor: withCapability(agent.descriptor, reportsTokenUsage) });
 }
 
-/** The agent as it may be stored. It keeps its declaration unless the operator makes a new one. */
-export function storableAgent(
-  { store, scrubber }: Context,
-  { env = {}, reportsTokenUsage, ...given }: GivenAgent,
-): Agent {
+/**
+ * The agent as it may be stored. It keeps its earlier declaration only if `reportsTokenUsage` is left
+ * out. An explicit `undefined` is the choice "Not declared", which takes the declaration back.
+ */
+export function storableAgent({ store, scrubber }: Context, agent: GivenAgent): Agent {
+  const { env = {}, reportsTokenUsage, ...given } = agent;
   for (const secret of [...Object.values(env), ...secretsIn(given.args)]) {
     if (secret.length >= SHORTEST_SECRET) scrubber.learn(secret, '[token]');
   }
@@ -70,7 +71,8 @@ export function storableAgent(
   const earlier = store.agents.find(
     agentKey({ built_in: false, descriptor, variables, probe: null }),
   );
-  const capability = reportsTokenUsage ?? earlier?.descriptor.reportsTokenUsage;
+  const capability =
+    'reportsTokenUsage' in agent ? reportsTokenUsage : earlier?.descriptor.reportsTokenUsage;
   const has_reported =
     earlier && (earlier.has_reported || agentReport(earlier).turns.some(isMeasured));
   return {

@@ -4,7 +4,7 @@ import { chunk, endTurn, failure, occupancy, update, usage } from '#fixtures/mes
 import { test } from '#fixtures/test.ts';
 import { agentReport } from '#shared/agents/probe.ts';
 import { agentKey } from '../../store/agent-key.ts';
-import { declare } from './descriptors.ts';
+import { completeDescriptor, declare } from './descriptors.ts';
 import { probe } from './probe.ts';
 
 const reporting = [endTurn({ usage: { inputTokens: 9, outputTokens: 0 } })];
@@ -164,6 +164,17 @@ test('a failed probe keeps the earlier findings, and a declaration can be taken 
     turns: [{ completed: true }, { completed: true }],
   });
   expect(stored.descriptor).not.toHaveProperty('reportsTokenUsage');
+});
+
+test('probing again as “Not declared” takes the earlier declaration back', async ({ operator }) => {
+  const silent = { turns: [[endTurn()], [endTurn()]] };
+  await probeScript(operator, silent, { given: { reportsTokenUsage: false } });
+  const form = { name: 'agent', command: operator.script(silent), reportsTokenUsage: undefined };
+  const given = completeDescriptor(form, operator.context.home);
+  const { descriptor } = await probeScript(operator, silent, { given });
+  expect(descriptor).not.toHaveProperty('reportsTokenUsage');
+  const stored = operator.context.store.agents.list().filter(({ built_in }) => !built_in);
+  expect(stored.map((agent) => agent.descriptor.reportsTokenUsage)).toEqual([undefined]);
 });
 
 test('an agent that needs a login says which it offers', async ({ operator }) => {

@@ -28,7 +28,7 @@ function replayPeer({ steps, fault }: RecordedConnection): Peer {
       }
       const { value: request } = await requests.read();
       if (essenceOf(request?.kept) !== essenceOf(step.sent)) {
-        throw new Stop('recording_mismatch', `Its ${request?.method ?? 'last'} request differs`);
+        throw new Stop('recording_mismatch', `The ${request?.method ?? 'last'} request differs`);
       }
     }
     if (fault) {

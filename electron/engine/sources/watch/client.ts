@@ -38,19 +38,20 @@ export function clientName(client: ClientCommand, home: string): string {
 /** Why the command cannot even start. */
 export function startProblem(client: ClientCommand, env: Environment, home: string): string | null {
   const { command, args, cwd } = client;
-  if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) return 'Its folder is gone';
+  if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory())
+    return 'The working folder no longer exists';
   const sought = /[\\/]/.test(command) ? resolve(cwd, command) : command;
   // The relay is not on this PATH yet.
   const isFound =
     command === ADAPTER_NAME || which.sync(sought, { path: env[pathVariable(env)], nothrow: true });
   if (args.includes('&&') || (!isFound && /\s[&|;<>]|;/.test(command)))
-    return 'No shell runs the command, so its && or | means nothing: put it in a script, or write sh -c before it';
+    return 'The command does not run in a shell, so && and | have no effect: put it in a script, or run it with sh -c';
   if (isFound) return null;
   const name = programName(client, home);
   if (existsSync(sought)) return `${name} is not executable: put its interpreter before it`;
   return /\s/.test(abbreviateHome(command, home))
-    ? 'The whole command was given as one word: leave out the quotes around it'
-    : `There is no program ${name}`;
+    ? 'The whole command was given as one argument: remove the quotes around it'
+    : `The program ${name} was not found`;
 }
 
 /** Resolves once the client is gone. The guard ends whatever it leaves running. */

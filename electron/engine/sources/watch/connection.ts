@@ -133,7 +133,7 @@ export async function relayConnection(
   };
 
   async function refuse({ id }: Fields, why: string): Promise<null> {
-    tap.omit('sent', 'refused by the console');
+    tap.omit('sent', 'refused by ACP Qualify');
     const error = { code: REFUSED, message: `ACP Qualify: ${why}` };
     if (id !== undefined)
       await call.write('stdout', `${JSON.stringify({ jsonrpc: '2.0', id, error })}\n`);
@@ -142,7 +142,7 @@ export async function relayConnection(
 
   async function fromClient(message: Fields): Promise<Fields | null> {
     const fault: Fault | null = changesProvider(message)
-      ? { code: 'payer_changed', detail: 'The client asked for another provider' }
+      ? { code: 'payer_changed', detail: 'The client asked for a different API provider' }
       : asksModel(message)
         ? refusalOf(rules, ledger, connection)
         : null;

@@ -17,7 +17,7 @@ export async function relayCommand(
   if (live && call.args.includes('--cli') && mayAskModel(forClaudeCode)) {
     await call.write(
       'stderr',
-      'ACP Qualify: a live watch cannot count what Claude Code’s own command line spends, so it does not run it.\n',
+      'ACP Qualify: a live watch does not run the claude command directly, because it cannot count what that would spend.\n',
     );
     return 1;
   }

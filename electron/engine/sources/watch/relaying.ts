@@ -106,7 +106,7 @@ class Relaying implements Watched {
     const closeRelay = await openRelay(this.#folder, (call) => this.#answer(call));
     const late: Fault = {
       code: 'client_failed',
-      detail: `It had not ended after ${timeoutSeconds} s`,
+      detail: `It was still running after ${timeoutSeconds} s`,
     };
     const timer = timeoutSeconds
       ? setTimeout(() => this.stop(late), timeoutSeconds * 1000)
@@ -223,7 +223,7 @@ export async function relayUntilDone(adapters: RunAdapters, setup: WatchSetup): 
   if (setup.isAdapterChosen && !relaying.ranChosenRelease)
     throw new Stop(
       'relay_unused',
-      'It ran a Claude Code of its own, so the chosen release was not tried',
+      'The client ran its own copy of Claude Code, so the chosen release was not tested',
       'own_claude_code',
     );
 }

@@ -29,7 +29,7 @@ function toolFault({ tool, calls = [] }: ScriptedReply, { tools, blocks }: Asked
   if (missing === undefined) return null;
   return {
     code: 'tool_not_offered',
-    detail: `It calls ${missing}. The tools are: ${tools.join(', ') || 'none'}`,
+    detail: `The reply calls ${missing}. The available tools are: ${tools.join(', ') || 'none'}`,
   };
 }
 

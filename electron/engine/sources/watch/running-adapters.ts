@@ -31,10 +31,12 @@ export async function assertNoRunningAdapter(
 ): Promise<Warning | null> {
   const ids = await adaptersRunningIn(cwd, home);
   if (ids.length === 0) return null;
-  const fault: Fault = { code: 'adapter_running', detail: `It is process ${ids.join(', ')}` };
+  const fault: Fault = { code: 'adapter_running', detail: `Its process id is ${ids.join(', ')}` };
   if (
     !isAllowed &&
-    !(await confirm?.(`${whatHappened(fault)} Go on, as your client will not use it?`))
+    !(await confirm?.(
+      `${whatHappened(fault)} Continue, because your client will not use that adapter?`,
+    ))
   )
     throwIfFault(fault);
   return { code: 'adapter_running' };

@@ -39,13 +39,13 @@ async function listCopy(top: string, unreadable: 'skip' | 'refuse'): Promise<Ent
       () => false,
     );
     if (!isReadable && unreadable === 'skip') return;
-    if (!isReadable) throw new Error(`You may not read ${source}.`);
+    if (!isReadable) throw new Error(`You do not have permission to read ${source}.`);
     const stats = await lstat(source);
     bytes += stats.size;
     if (bytes > LIMITS.copyBytes || entries.length > LIMITS.copyFiles) {
       const limit = `${formatCount(LIMITS.copyBytes)} bytes or ${formatCount(LIMITS.copyFiles)} files`;
       throw new Error(
-        `It holds more than the limit of ${limit}. Name the parts that the client needs.`,
+        `It exceeds the limit of ${limit}. Name only the parts that the client needs.`,
       );
     }
     if (stats.isFile()) entries.push({ kind: 'file', path, source });
@@ -99,9 +99,9 @@ export function placesToCopy(paths: string[], cwd: string, home: string): string
       : relative(realPathOf(home), inRealFolder);
     if (place === '') throw refusal('name the files or folders in it that the client needs.');
     if (!isInside(join(home, place), home))
-      throw refusal('it is outside your home folder, so the client already finds it where it is.');
+      throw refusal('it is outside your home folder, so the client can already reach it.');
     if (place.split('/').some((name) => LOGIN.test(name)))
-      throw refusal('it holds a real login, and a rehearsal has a made-up one.');
+      throw refusal('it holds a real login, and a rehearsal must use a made-up one.');
     return place;
   });
 }

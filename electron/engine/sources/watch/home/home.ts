@@ -24,7 +24,7 @@ export async function fillHome(
   } catch (error) {
     throw new Stop(
       'store_unwritable',
-      `The rehearsal’s home folder could not be filled: ${messageOf(error)}`,
+      `The rehearsal’s home folder could not be prepared: ${messageOf(error)}`,
     );
   }
 }
