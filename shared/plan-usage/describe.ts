@@ -4,12 +4,13 @@ import type { PlanState } from './from-runtime.ts';
 import { windowLabel, type PlanWindow, type Source } from './reading.ts';
 
 const NEARLY_FULL_PERCENT = 90;
+const NAMES_SHOWN = 10;
 
 export const SOURCE_LABELS: Record<Source, string> = {
   typed: 'typed',
   pasted: 'pasted',
   runtime: 'from Claude Code',
-  rate_limit_event: 'rate-limit event',
+  rate_limit_event: 'from a reply’s rate limits',
 };
 
 export function formatPercent(percent: number | null): string {
@@ -24,11 +25,14 @@ export function describeAge({ source, stale }: { source: Source; stale: boolean 
 /** Empty if nothing was left out. */
 export function describeLeftOut(names: string[]): string {
   if (names.length === 0) return '';
-  const quoted = names.map((name) => `“${name}”`).join(', ');
-  return `Left out, because ACP Qualify does not know ${names.length === 1 ? 'this meter' : 'these meters'}: ${quoted}.`;
+  const quoted = names.slice(0, NAMES_SHOWN).map((name) => `“${name}”`);
+  const more = names.length > NAMES_SHOWN ? ` and ${names.length - NAMES_SHOWN} more` : '';
+  const what =
+    names.length === 1 ? 'it is not a known plan limit' : 'they are not known plan limits';
+  return `Left out, because ${what}: ${quoted.join(', ')}${more}.`;
 }
 
-export function describePlanState({ credits, reading }: PlanState): string {
+export function describePlanState({ credits, reading, left_out = [] }: PlanState): string {
   const windows = reading?.windows.map(
     ({ id, used_percent }) => `${windowLabel(id)}: ${formatPercent(used_percent)} used.`,
   );
@@ -38,7 +42,10 @@ export function describePlanState({ credits, reading }: PlanState): string {
       : `Claude Code reports that Usage credits are ${credits} (checked up to an hour ago).`,
     ...(windows ?? ['Plan usage is unknown.']),
     ...(reading?.problems ?? []),
-  ].join(' ');
+    describeLeftOut(left_out),
+  ]
+    .join(' ')
+    .trim();
 }
 
 /** The figure, and why there is none. */
@@ -50,11 +57,11 @@ export function describeChange({ status, min_points, max_points }: Change): {
     case 'measured':
       return { range: `between ${min_points} and ${max_points} points` };
     case 'below_resolution':
-      return { range: `too small to tell from nothing (${min_points} to ${max_points} points)` };
+      return { range: `too small for the meter to show (${min_points} to ${max_points} points)` };
     case 'reset_crossed':
-      return { range: 'unknown', why: 'the window was reset between the readings' };
+      return { range: 'unknown', why: 'the limit was reset between the readings' };
     case 'unreported':
-      return { range: 'unreported', why: 'it needs a before and an after from one source' };
+      return { range: 'unreported', why: 'the reading before or after the run is missing' };
   }
 }
 

@@ -1,8 +1,8 @@
-// Cuts a pasted usage display into rows. Labels keep changing, so a row is known by its shape:
-// a title, then a meter and a reset time in either order, with sentences in between.
+// Cuts a pasted usage display into rows. A row is a label, then a meter and a reset time in either
+// order. Displays keep gaining rows, so any text that could be a label ends the row before it.
 import { scrubPatterns } from '../base/scrub.ts';
+import { NAME, windowOf } from './labels.ts';
 
-const NAME = String.raw`(?!(?:[ap]m|min|hr|used|left)\b)\p{L}[\p{L}\d.-]{1,20}?(?: \d[\d.]{0,4})?`;
 const FIGURE = String.raw`(?<![\d.,+])-?\d{1,9}(?:[.,]\d{1,9})? ?%`;
 /** A redrawn terminal loses letters. */
 const USED = 'used|sed|ued|usd|use|left|remaining';
@@ -11,12 +11,14 @@ const RESETS = String.raw`(?:resets?|esets|rsets|reets|rests|reses)(?:\b|(?=\d|[
 // A promotion's "50% higher" is followed by another word; a meter's figure is not.
 const METER = new RegExp(`(${FIGURE}(?: ?(?:${USED})|(?= ?(?:${RESETS}|$|[^\\p{L} ]))))`, 'iu');
 const WORDED_METER = new RegExp(`% ?(?:${USED})`, 'i');
-const LONE_METER = new RegExp(`^(?:${NAME}:? )?${FIGURE}(?:\\W*${RESETS}.*)?$`, 'iu');
 const RESET = new RegExp(`^${RESETS}:? ?(.+)`, 'i');
 const BEFORE_RESET = new RegExp(`·|(?<!\\p{L})(?=${RESETS})`, 'iu');
+/** This tells "Resets Friday" from a button such as "Reset for free". */
+const START_OF_TIME =
+  /^(?:\d|(?:in|at|on|next|every)(?![a-z])|mon(?!th)|tue|wed|thu|fri|sat|sun|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|to(?:day|morrow|night)|midnight|noon)/i;
 
-/** The titles that can be told apart from their neighbours when a display is on one line. */
-const INLINE_TITLE = new RegExp(
+/** The labels that can be told apart from their neighbours when a display is on one line. */
+const INLINE_LABEL = new RegExp(
   `(${[
     String.raw`current ?session|\b(?:5|five)[ -]hour(?: limit| window)?(?=:? ?\d)`,
     String.raw`current ?week(?: ?\([^)]{1,40}\))?|all ?models|usage credits|extra usage`,
@@ -24,26 +26,20 @@ const INLINE_TITLE = new RegExp(
   ].join('|')})`,
   'iu',
 );
-const SENTENCE =
-  /\b(?:you|your|is|are|when|about|for|until|through|yet|updated)\b|\p{Sc}|%|\p{L}[.!?…]$/iu;
+const HEADING = /^(?:plan usage limits|your usage|weekly limits)\b/i;
+const BREAKDOWN = /\bby (?:product|model|surface)\b/i;
+/** These stand between a label and its figures. */
+const CAPTION =
+  /starts when a message is sent|you haven['’]t used [\w .]{1,30}? yet|separate weekly limit for \S+(?: \d[\d.]*)?/gi;
+const MONEY = /^\p{Sc}[\d.,]+(?: ?\/.*| spent)?$/iu;
+const SENTENCE = /^(?=(?:\S+ ){4}).*\b(?:you|is|are|when)\b|^(?=(?:\S+ ){2}).*\p{L}{2}[.!?]$/iu;
 
-/** These head meters or shares of their own, and are no plan window. */
-const OTHER_SUBJECT =
-  /^(?:usage ?credits|extra ?usage|context\b|what['’]s contributing)|\bspend\b|\bby (?:product|model|surface)\b/i;
-const NO_MODEL = /^(?:pro|max|used|usage|limits?|total|today|(?:hour|dai|month|year)ly|month)$/i;
-const MODEL_TITLE = new RegExp(
-  `^(?:claude ?)?(${NAME}) ?(?:only|onl|ony|oly|nly|this ?week|weekly(?: limit)?)?$`,
-  'iu',
-);
-
-/** Any word could stand before a meter, so a bare name has to be one of these or have a reset time. */
-const SURELY_A_MODEL = /claude|opus|sonnet|haiku|fable|mythos|onl?y?$|o?n?ly$|week/i;
 /** A meter shows whole percents, and a change allows for that. */
 export const UNDER_ONE = /(?:<|less than) ?1 ?%/gi;
 
 export interface Row {
-  title: string;
-  /** Null if the title names no window. */
+  label: string;
+  /** Null if the label names no known window. */
   window: string | null;
   meters: string[];
   resets: string[];
@@ -56,97 +52,86 @@ export function tidyLines(text: string): string[] {
     .replace(UNDER_ONE, '0%')
     .replace(/[([] ?(resets?\b(?:[^()[\]\n]|\([^()\n]{1,40}\)){1,80})[)\]]/gi, ' $1')
     .split('\n')
-    .map((line) => line.replace(/\s+/g, ' ').trim())
+    .map((line) => line.replace(/\s+/g, ' ').replace(CAPTION, '').trim())
     .filter(Boolean);
 }
 
-/** Whether the text is one of the labels, less its spaces and up to a third of its letters. */
-function isDamagedCopyOf(text: string, ...labels: string[]): boolean {
-  const letters = text.toLowerCase().match(/[\p{L}\d]/gu) ?? [];
-  return labels.some((label) => {
-    const whole = label.replaceAll(' ', '');
-    if (letters.length > whole.length || letters.length < (whole.length * 2) / 3) return false;
-    return new RegExp(letters.join('.*')).test(whole);
-  });
+function countIn(line: string, pattern: RegExp): number {
+  return (line.split(pattern).length - 1) / 2;
 }
 
-function windowOf(title: string): string | null {
-  if (/^(?:(?:5|five)[ -]?h(?:our|r)?|session)(?: limit| window| session)?$/i.test(title)) {
-    return 'five_hour';
-  }
-  if (isDamagedCopyOf(title, 'current session')) return 'five_hour';
-  if (/^(?:week(?:ly)?|(?:7|seven)[ -]?d(?:ay)?)(?: limit| window)?$/i.test(title))
-    return 'seven_day';
-  if (isDamagedCopyOf(title, 'current week', 'this week', 'weekly limits', 'all models'))
-    return 'seven_day';
-  if (isDamagedCopyOf(title, 'current week all models', 'all models this week')) return 'seven_day';
-
-  const [, period = '', scope = ''] = /^([^(]+?) ?\( ?(.+?) ?\)$/.exec(title) ?? [];
-  if (period && windowOf(period) === 'seven_day') return windowOf(scope);
-  const model = MODEL_TITLE.exec(title)?.[1];
-  return model && !NO_MODEL.test(model) ? `seven_day:${model.toLowerCase()}` : null;
-}
-
-/** The titles, meters, reset times and sentences of one line. */
+/** The labels, meters, reset times and sentences of one line. */
 function piecesOf(line: string): string[] {
-  const atTitles = line.split(INLINE_TITLE).map((piece) => piece.trim());
-  const hasMeter = atTitles.some((piece) => METER.test(piece));
-  // A bare percentage among other words, such as a status line's, is not part of the display.
-  const isRow = atTitles.length > 1 || WORDED_METER.test(line) || LONE_METER.test(line);
-  if (hasMeter && !isRow) return [];
-  if (!hasMeter && line.includes('%')) return [line];
+  const meters = countIn(line, METER);
+  if (meters === 0 && (line.includes('%') || SENTENCE.test(line))) return [line];
 
-  const cut = hasMeter
-    ? atTitles.flatMap((piece) => piece.split(METER)).flatMap((piece) => piece.split(BEFORE_RESET))
-    : line.split(SENTENCE.test(line) ? '·' : BEFORE_RESET);
-  const pieces = cut.map((piece) => piece.replace(/^(?:[\s:|,•]|[-–—](?!\d))+|[\s:|,•–—-]+$/g, ''));
-  const [first, second, ...rest] = pieces.filter((piece) => /[\p{L}\d]/u.test(piece));
-  const isTitleLast = atTitles.length === 3 && first && METER.test(first) && rest.length === 0;
-  return (isTitleLast ? [second, first] : [first, second, ...rest]).flatMap((piece) => piece ?? []);
+  // On the line of a single row, "Bonus for all models" is one label and does not hold another.
+  const hasSeveralRows = meters > 1 || (meters === 1 && countIn(line, INLINE_LABEL) > 1);
+  const isCutAtLabels = hasSeveralRows || (meters === 1 && HEADING.test(line));
+  const pieces = (isCutAtLabels ? line.split(INLINE_LABEL) : [line])
+    .flatMap((piece) => piece.split(METER))
+    .flatMap((piece) => piece.split(BEFORE_RESET))
+    .map((piece) => piece.replace(/^(?:[\s:|,•]|[-–—](?!\d))+|[\s:|,•–—-]+$/g, ''))
+    .filter((piece) => /[\p{L}\d]/u.test(piece));
+
+  const [first = '', last = ''] = pieces;
+  const isLabel = meters === 1 && !RESET.test(last) && !HEADING.test(last);
+  const isLabelLast = pieces.length === 2 && METER.test(first) && isLabel;
+  return isLabelLast ? [last, first] : pieces;
 }
 
-/** The rows that show a figure, other than those that are known to be about something else. */
-export function rowsOf(lines: string[]): Row[] {
-  const rows: Row[] = [];
-  const blank = (title: string): Row => ({ title, window: null, meters: [], resets: [] });
-  const open = (title: string, window: string | null): Row => {
-    const opened = { ...blank(title), window };
-    rows.push(opened);
-    return opened;
-  };
-  let row = open('', null);
-  let isOtherSubject = false;
+/** A heading such as "Weekly limits" awaits rows of its own, and not a meter. */
+function awaitsMeter({ label, window, meters }: Row): boolean {
+  return window !== null && meters.length === 0 && !HEADING.test(label);
+}
 
+function resetIn(piece: string, row: Row): string | null {
+  const time = RESET.exec(piece)?.[1];
+  if (!time) return null;
+  const isInItsPlace = /^resets/i.test(piece) && awaitsMeter(row) && row.resets.length === 0;
+  return START_OF_TIME.test(time) || isInItsPlace ? time : null;
+}
+
+/** Whether the piece only says more about the row, and so does not begin another. */
+function isRemarkOn(row: Row, piece: string): boolean {
+  if (row.window === null) return row.label !== '' && MONEY.test(piece);
+  return awaitsMeter(row) && SENTENCE.test(piece);
+}
+
+/** A bare percentage after a meter that says "used", such as a status line's, is not that meter's. */
+function isStray(piece: string, { meters }: Row): boolean {
+  const isBare = METER.test(piece) && !WORDED_METER.test(piece);
+  return isBare && meters.some((meter) => WORDED_METER.test(meter));
+}
+
+/** The rows that show a meter or a reset time. */
+export function rowsOf(lines: string[]): Row[] {
+  let row: Row = { label: '', window: null, meters: [], resets: [] };
+  const rows = [row];
   for (const piece of lines.flatMap(piecesOf)) {
-    const reset = RESET.exec(piece)?.[1];
-    if (METER.test(piece)) {
-      // Under another subject, a bare percentage is a share of it.
-      if (!isOtherSubject || WORDED_METER.test(piece)) row.meters.push(piece);
+    const reset = resetIn(piece, row);
+    if (isStray(piece, row)) {
+      row = { label: '', window: null, meters: [piece], resets: [] };
+      rows.push(row);
+    } else if (METER.test(piece)) {
+      row.meters.push(piece);
     } else if (reset) {
       row.resets.push(reset);
-    } else if (OTHER_SUBJECT.test(piece)) {
-      row = blank(piece);
-      isOtherSubject = true;
-    } else if (SENTENCE.test(piece)) {
-      if (row.meters.length > 0) row = open(piece, null);
-    } else {
-      row = open(piece, windowOf(piece));
-      if (row.window && (INLINE_TITLE.test(piece) || !row.window.includes(':'))) {
-        isOtherSubject = false;
-      }
+    } else if (!isRemarkOn(row, piece)) {
+      row = { label: piece, window: windowOf(piece), meters: [], resets: [] };
+      rows.push(row);
     }
   }
-  const shown = rows
-    .filter(({ meters, resets }) => meters.length + resets.length > 0)
-    .map((one) =>
-      one.window?.includes(':') && one.resets.length === 0 && !SURELY_A_MODEL.test(one.title)
-        ? { ...one, window: null }
-        : one,
-    );
-  // A terminal that redraws repeats its rows.
-  return [...new Map(shown.map((one) => [JSON.stringify(one), one])).values()];
+
+  // Where meters say "used", a model's bare percentage is its share of a total, and not its limit.
+  const hasShares = lines.some((line) => WORDED_METER.test(line) || BREAKDOWN.test(line));
+  for (const one of rows) {
+    const isBare = one.resets.length === 0 && !one.meters.some((text) => WORDED_METER.test(text));
+    if (hasShares && isBare && one.window?.includes(':')) one.window = null;
+  }
+  return rows.filter(({ meters, resets }) => meters.length + resets.length > 0);
 }
 
 export function namesWindow(lines: string[]): boolean {
-  return lines.some((line) => INLINE_TITLE.test(line));
+  return lines.some((line) => INLINE_LABEL.test(line));
 }

@@ -9,6 +9,8 @@ const creditsSchema = z.object({ extra_usage: z.object({ is_enabled: z.boolean()
 export interface PlanState {
   credits: CreditsSwitch;
   reading: Reading | null;
+  /** The meters that are no known window. They are for the screen, and are never stored. */
+  left_out?: string[];
 }
 
 export const UNKNOWN_PLAN_STATE: PlanState = { credits: 'unknown', reading: null };
@@ -19,19 +21,28 @@ function toReading(source: Source, { windows, problems }: Meters, now: Date): Re
     source,
     taken_at: now.toISOString(),
     windows: windows.slice(0, LIMITS.windows),
-    // The runtime can answer a query from a copy that is up to an hour old, without saying so.
+    // Claude Code can answer a query from a copy that is up to an hour old, without saying so.
     stale: source === 'runtime',
     note: '',
     ...(problems.length > 0 && { problems: problems.slice(0, LIMITS.windows) }),
   };
 }
 
-/** Reads the `rate_limits` of the runtime's answer to `get_usage`. */
-export function planStateOf(limits: unknown, now: Date): PlanState {
+function creditsOf(limits: unknown): CreditsSwitch {
   const isEnabled = creditsSchema.safeParse(limits).data?.extra_usage.is_enabled;
+  if (isEnabled === undefined) return 'unknown';
+  return isEnabled ? 'on' : 'off';
+}
+
+/** Reads the `rate_limits` of Claude Code's answer to `get_usage`. */
+export function planStateOf(limits: unknown, now: Date): PlanState {
+  const meters = metersOf(limits, 1);
+  // That meter belongs to the credits, which are reported by themselves.
+  const left_out = meters.left_out.filter((name) => name !== 'extra_usage');
   return {
-    credits: isEnabled === undefined ? 'unknown' : isEnabled ? 'on' : 'off',
-    reading: toReading('runtime', metersOf(limits, 1), now),
+    credits: creditsOf(limits),
+    reading: toReading('runtime', meters, now),
+    ...(left_out.length > 0 && { left_out }),
   };
 }
 

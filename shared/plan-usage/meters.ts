@@ -1,6 +1,7 @@
-// Plan meters in JSON. The usage endpoint, the runtime's query, its rate-limit events and the
+// Plan meters in JSON. The usage endpoint, Claude Code's query, its rate-limit events and the
 // status line all give them, each under names of its own.
 import { z } from 'zod';
+import { unique } from '../base/collections.ts';
 import { scrubPatterns } from '../base/scrub.ts';
 import { truncate } from '../base/text.ts';
 import { lenient, wireText } from '../trace/keep.ts';
@@ -9,8 +10,13 @@ import { windowIdSchema, windowLabel, type PlanWindow } from './reading.ts';
 /** Overage can take a meter somewhat past 100. A figure past this is on another scale. */
 const HIGHEST_PERCENT = 200;
 
+/** A program that prints the JSON again may put a space before the time, or no colon in its offset. */
+const isoTimeSchema = z
+  .string()
+  .transform((text) => text.replace(' ', 'T').replace(/([+-]\d\d)(\d\d)$/, '$1:$2'))
+  .pipe(z.iso.datetime({ offset: true }));
 const timeSchema = z
-  .union([z.iso.datetime({ offset: true }), z.number().transform((seconds) => seconds * 1000)])
+  .union([isoTimeSchema, z.number().transform((seconds) => seconds * 1000)])
   .pipe(z.coerce.date<string | number>().max(new Date('9999-01-01')).min(new Date(1)));
 const nameSchema = lenient(
   z.union([
@@ -36,54 +42,75 @@ const LIMIT_KINDS = new Map([
 ]);
 
 /** The name of an entry of `limits` or `model_scoped`. */
-function listedName({ kind, display_name, scope }: Meter): string {
-  const model = display_name ?? scope?.model ?? scope?.surface;
-  if (model && (!kind || kind.startsWith('weekly'))) {
-    return `seven_day:${model.replace(/^claude /i, '')}`;
-  }
-  return LIMIT_KINDS.get(kind ?? '') ?? [kind ?? 'unnamed', model ?? []].flat().join(' ');
+function listedName({ kind = null, display_name, scope }: Meter): string {
+  const scopes = [display_name ?? scope?.model, scope?.surface].filter(Boolean);
+  if (scopes.length === 0) return LIMIT_KINDS.get(kind ?? '') ?? kind ?? 'unnamed';
+  const isWeekly = kind === null || kind.startsWith('weekly');
+  if (isWeekly && scopes.length === 1) return `seven_day:${scopes[0]?.replace(/^claude /i, '')}`;
+  return [kind, ...scopes].filter(Boolean).join(' ');
 }
 
 function namedMeters(body: unknown): [string, Meter][] {
-  const { extra_usage: _, spend: __, ...fields } = z.looseObject({}).safeParse(body).data ?? {};
-  return Object.entries(fields).flatMap(([key, value]) =>
-    [value].flat().flatMap((entry): [string, Meter][] => {
+  const named: [string, Meter][] = [];
+  for (const [key, value] of Object.entries(z.looseObject({}).safeParse(body).data ?? {})) {
+    const isList = key === 'limits' || key === 'model_scoped';
+    for (const entry of [value].flat()) {
       const meter = meterSchema.safeParse(entry).data;
-      if (!meter) return [];
-      return [[Array.isArray(value) ? listedName(meter) : key, meter]];
-    }),
-  );
+      if (meter) named.push([isList ? listedName(meter) : key, meter]);
+    }
+  }
+  return named;
+}
+
+function figureOf({ utilization, used_percentage, percent }: Meter): unknown {
+  return utilization ?? used_percentage ?? percent ?? null;
+}
+
+/** One window can be given in several places, of which some round to whole percents. */
+function usedPercent(meters: Meter[], scale: number): { used: number | null; problem?: string } {
+  const percents: number[] = [];
+  for (const figure of meters.map(figureOf)) {
+    if (figure === null) continue;
+    if (typeof figure !== 'number')
+      return { used: null, problem: 'was given as a value that is not a number' };
+    const percent = Math.round(figure * scale * 100) / 100;
+    if (percent < 0 || percent > HIGHEST_PERCENT)
+      return { used: null, problem: `was given as ${percent}%, which no meter can show` };
+    percents.push(percent);
+  }
+  const [first] = percents;
+  if (first === undefined) return { used: null };
+  const other = percents.find((percent) => Math.abs(percent - first) > 1);
+  if (other === undefined) return { used: first };
+  return { used: null, problem: `was given as both ${first}% and ${other}%` };
 }
 
 export interface Meters {
   windows: PlanWindow[];
-  /** A sentence for each meter that cannot be placed or believed. */
+  /** A sentence for each known meter whose figure cannot be believed. */
   problems: string[];
+  /** The names of the meters that are no known window. */
+  left_out: string[];
 }
 
 /** `scale` turns the source's figures into percents. */
 export function metersOf(body: unknown, scale: 1 | 100): Meters {
-  const windows = new Map<string, PlanWindow>();
-  const problems = new Set<string>();
-  for (const [name, meter] of namedMeters(body)) {
-    const id = scrubPatterns(name).toLowerCase().replace('seven_day_', 'seven_day:');
-    const figure = meter.utilization ?? meter.used_percentage ?? meter.percent ?? null;
-    if (!windowIdSchema.safeParse(id).success) {
-      if (figure !== null) problems.add(`The meter “${truncate(id, 60)}” is no known window.`);
-      continue;
-    }
-    const percent = typeof figure === 'number' ? Math.round(figure * scale * 100) / 100 : NaN;
-    const isPercent = percent >= 0 && percent <= HIGHEST_PERCENT;
-    if (figure !== null && !isPercent) {
-      const given = Number.isNaN(percent) ? 'something that is not a number' : `${percent}%`;
-      problems.add(`${windowLabel(id)} was given as ${given}, which no meter can show.`);
-    }
-    const earlier = windows.get(id);
-    windows.set(id, {
-      id,
-      used_percent: earlier?.used_percent ?? (isPercent ? percent : null),
-      resets_at: earlier?.resets_at ?? (meter.resets_at ?? meter.resetsAt)?.toISOString() ?? null,
-    });
+  const known = new Map<string, Meter[]>();
+  const unknown: string[] = [];
+  for (const [given, meter] of namedMeters(body)) {
+    const name = scrubPatterns(given);
+    const id = name.toLowerCase().replace('seven_day_', 'seven_day:');
+    if (windowIdSchema.safeParse(id).success) known.set(id, [...(known.get(id) ?? []), meter]);
+    else if (figureOf(meter) !== null) unknown.push(truncate(name, 60));
   }
-  return { windows: [...windows.values()], problems: [...problems] };
+
+  const windows: PlanWindow[] = [];
+  const problems: string[] = [];
+  for (const [id, meters] of known) {
+    const { used, problem } = usedPercent(meters, scale);
+    if (problem) problems.push(`${windowLabel(id)} ${problem}.`);
+    const reset = meters.map((meter) => meter.resets_at ?? meter.resetsAt).find(Boolean);
+    windows.push({ id, used_percent: used, resets_at: reset?.toISOString() ?? null });
+  }
+  return { windows, problems, left_out: unique(unknown) };
 }

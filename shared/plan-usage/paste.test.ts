@@ -23,6 +23,8 @@ const SAMPLES = {
     'seven_day:fable 0 15T06:00',
     'seven_day:design 0 null',
   ],
+  'limit-resets': ['five_hour 33 12T17:45', 'seven_day 61 14T07:00'],
+  'extra-usage': ['five_hour 6 12T16:40', 'seven_day 44 15T21:00'],
   'redrawn-terminal': ['five_hour 15 12T17:30', 'seven_day 48 15T09:00', 'seven_day:sonnet 3 null'],
 };
 
@@ -61,6 +63,9 @@ test.for([
     'Current session 5% used Resets in 1 hr All models 6% used',
     ['five_hour 5 12T16:00', 'seven_day 6 null'],
   ],
+  ['Current session 5% used\nResets in half an hour', ['five_hour 5 12T15:30']],
+  ['Weekly limits All models 6% used', ['seven_day 6 null']],
+  ['{ "seven_day": { "resets_at": "2021-01-14 09:00:00+0100" } }', ['seven_day null 14T08:00']],
   ['41% used - Current session', ['five_hour 41 null']],
   ['Current session\n30% left', ['five_hour 70 null']],
   ['Current session\nStarts when a message is sent\n0% used', ['five_hour 0 null']],
@@ -122,15 +127,15 @@ test.for([
   ['Current session\n140% used', 'not a percentage from 0 to 100'],
   ['Current session 4% used\nCurrent session 5% used', 'appears twice'],
   ['Current session\n4% used\n5% used', 'two percentages'],
-  [
-    'Current session\nResets in 3 hr\nDaily task limit\n40% used',
-    '“40% used” under “Daily task limit”',
-  ],
-  ['Weekly limits\nSome new thing\n40% used', 'under “Some new thing”'],
-  ['4% used\nAll models\n5% used', '“4% used” has no label'],
-  ['All models\nResets whenever\n5% used', '“whenever”, which is not a time'],
+  ['Weekly limits\nSome new thing\n40% used', '“Some new thing”'],
+  ['All models\nResets whenever\n5% used', '“whenever” is not a time'],
   ['{ "five_hour": { "utilization": 5500 } }', 'Current session was given as 5500%'],
-  ['{ "five_hour": { "utilization": 1 }, "monthly": { "utilization": 3 } }', '“monthly”'],
+  [
+    '{ "five_hour": { "utilization": 1 }, "limits": [{ "kind": "session", "percent": 30 }] }',
+    'both 1% and 30%',
+  ],
+  ['Current session 5% used\nResets in 30 hr', 'Current session: “in 30 hr” is too far away'],
+  ['All models 5% used\nResets Jan 25, 9am', 'too far away'],
   ['{ "context_window": {} }', 'holds no plan usage'],
   ['{ "five_hour":', 'not valid JSON'],
   ['All models\nResets 3/4 9:00 AM', 'more than one way'],
@@ -171,8 +176,7 @@ test.for([
 });
 
 test.for([
-  ['Battery 64% used', 'no known window'],
-  ['Current session 5% used\nDisk 64% used', 'no known window'],
+  ['Battery 64% used', '“Battery”'],
   ['Current session 5% used\nResets in 3 hr 12 min 40', 'not a time'],
 ])('%j is refused', ([text, message]) => {
   expect(() => parse(text)).toThrow(message);

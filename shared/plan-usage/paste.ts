@@ -6,22 +6,24 @@ import { InputError, parseInput, parseJsonInput } from '../base/input.ts';
 import { LIMITS } from '../base/limits.ts';
 import { truncate } from '../base/text.ts';
 import { MINUTE } from '../base/time.ts';
+import { describeLeftOut } from './describe.ts';
 import { namesWindow, rowsOf, tidyLines, type Row } from './display-rows.ts';
+import { parseDuration } from './duration.ts';
 import { metersOf } from './meters.ts';
 import {
+  namingWindow,
   readingSchema,
   windowLabel,
   type ParsedReading,
   type PlanWindow,
-  type Reading,
 } from './reading.ts';
-import { parseDuration, parseResetTime, type Clock } from './reset-time.ts';
+import { ROUNDING, parseResetTime, type Clock } from './reset-time.ts';
 import { parsePercent } from './typed.ts';
 
 const OLD_DISPLAY = 5 * MINUTE;
 const DAY_ONLY = /^(?:on )?(?:\p{L}{3,9} \d{1,2}|\d{1,2} \p{L}{3,9}|\p{L}{3,6}day|tomorrow)\b/iu;
 
-type Display = Pick<Reading, 'windows' | 'stale'>;
+type Display = Pick<ParsedReading, 'windows' | 'stale' | 'left_out'>;
 
 function usedPercent(meter: string): number {
   const percent = Number(parsePercent(meter.replace(/%.*/, '')));
@@ -34,69 +36,83 @@ function resetTime(text: string, id: string, clock: Clock): string | null {
   const spaced = text.replace(/(?<=[a-z]{2})(?=\d)|(?<=\d)(?=[a-z]{2})(?!st|nd|rd|th)/gi, ' ');
   const time = parseResetTime(spaced, id, clock);
   if (time || DAY_ONLY.test(spaced)) return time;
-  throw new InputError(`${windowLabel(id)} resets “${truncate(text, 80)}”, which is not a time.`);
-}
-
-function single<T>(values: T[], id: string, what: string): T | null {
-  const [value = null, another] = unique(values);
-  if (another === undefined) return value;
   throw new InputError(
-    `${windowLabel(id)} has two ${what}, ${String(value)} and ${String(another)}. Paste each window with its label.`,
+    `“${truncate(text, 80)}” is not a time. Delete that line, or type the figures.`,
   );
 }
 
-function windowOf({ title, window: id, meters, resets }: Row, clock: Clock): PlanWindow {
-  if (id === null) {
-    const place = title ? `under “${truncate(title, 80)}” is no known window` : 'has no label';
-    const what = meters[0] ? `meter “${meters[0]}”` : `reset time “${truncate(resets.join(), 80)}”`;
-    throw new InputError(`The ${what} ${place}. Leave it out, or type the figures.`);
-  }
-  const times = unique(resets).map((text) => resetTime(text, id, clock));
-  return {
-    id,
-    used_percent: single(meters.map(usedPercent), id, 'percentages'),
-    resets_at: single(times, id, 'reset times'),
-  };
+function single<T>(values: T[], what: string): T | null {
+  const [value = null, another] = unique(values);
+  if (another === undefined) return value;
+  throw new InputError(
+    `The paste has two ${what}, ${String(value)} and ${String(another)}. Paste each meter with its label.`,
+  );
+}
+
+function windowOf(id: string, { meters, resets }: Row, clock: Clock): PlanWindow {
+  return namingWindow(id, () => {
+    const times = unique(resets).map((text) => resetTime(text, id, clock));
+    return {
+      id,
+      used_percent: single(meters.map(usedPercent), 'percentages'),
+      resets_at: single(times, 'reset times'),
+    };
+  });
+}
+
+function nameOf({ label, meters, resets }: Row): string {
+  return truncate(label || (meters[0] ?? `Resets ${resets[0]}`), 60);
+}
+
+function isOld(lines: string[], windows: PlanWindow[], { now }: Clock): boolean {
+  const whole = lines.join('\n');
+  const age = /last ?updated:?\s?(.{1,40}) ago/i.exec(whole)?.[1] ?? '';
+  // A display that was true now would show the next reset, and not one that has come.
+  const hasPastReset = windows.some(
+    ({ resets_at }) => Date.parse(resets_at ?? '') < now.getTime() - ROUNDING,
+  );
+  return hasPastReset || /last[ -]?known/i.test(whole) || (parseDuration(age) ?? 0) >= OLD_DISPLAY;
 }
 
 function readDisplay(text: string, clock: Clock): Display {
   const lines = tidyLines(text);
-  const windows = new Map<string, PlanWindow>();
-  for (const row of rowsOf(lines)) {
-    const window = windowOf(row, clock);
-    if (JSON.stringify(windows.get(window.id) ?? window) !== JSON.stringify(window)) {
+  const rows = rowsOf(lines);
+  const byId = new Map<string, PlanWindow>();
+  for (const row of rows) {
+    if (row.window === null) continue;
+    const window = windowOf(row.window, row, clock);
+    // A terminal that redraws repeats its rows, so only a difference is ambiguous.
+    if (JSON.stringify(byId.get(window.id) ?? window) !== JSON.stringify(window)) {
       throw new InputError(
         `${windowLabel(window.id)} appears twice with different figures. Paste one display at a time.`,
       );
     }
-    windows.set(window.id, window);
+    byId.set(window.id, window);
   }
-  if (windows.size === 0) {
-    const cause = namesWindow(lines)
-      ? 'it has no percentage or reset time'
-      : 'it has no label such as “Current session” or “All models”';
-    throw new InputError(
-      `This is not a usage display: ${cause}. Copy Settings > Usage, or the output of /usage.`,
-    );
-  }
-  const whole = lines.join('\n');
-  const age = /last ?updated:?\s?(.{1,40}) ago/i.exec(whole)?.[1] ?? '';
-  // A display that was true now would show the next reset, and not one that has come.
-  const hasPastReset = [...windows.values()].some(
-    ({ resets_at }) => Date.parse(resets_at ?? '') < clock.now.getTime() - OLD_DISPLAY,
+  const windows = [...byId.values()];
+  const left_out = unique(rows.filter(({ window }) => window === null).map(nameOf));
+  if (windows.length > 0) return { windows, stale: isOld(lines, windows, clock), left_out };
+
+  const cause = namesWindow(lines)
+    ? 'it has no percentage or reset time for a plan limit'
+    : 'it has no label such as “Current session” or “All models”';
+  throw new InputError(
+    `This is not a usage display: ${cause}. Copy Claude’s Settings > Usage page, or the output of /usage. ${describeLeftOut(left_out)}`.trim(),
   );
-  const stale =
-    hasPastReset || /last[ -]?known/i.test(whole) || (parseDuration(age) ?? 0) >= OLD_DISPLAY;
-  return { windows: [...windows.values()], stale };
 }
 
 /** The usage endpoint's body, or a document that holds one, as the status line's input does. */
 function readJson(text: string): Display {
   const body = parseJsonInput(z.record(z.string(), z.unknown()), text, 'The paste');
-  const { windows, problems } = metersOf('rate_limits' in body ? body.rate_limits : body, 1);
+  const { windows, problems, left_out } = metersOf(
+    'rate_limits' in body ? body.rate_limits : body,
+    1,
+  );
   if (problems.length > 0) throw new InputError(problems.join(' '));
-  if (windows.length > 0) return { windows, stale: false };
-  throw new InputError('This JSON holds no plan usage: it has no five_hour, seven_day or limits.');
+  if (windows.length > 0) return { windows, stale: false, left_out };
+  throw new InputError(
+    'This JSON holds no plan usage: it has no five_hour, seven_day or limits field with a meter.',
+  );
 }
 
 export function parsePaste(raw: string, clock: Clock): ParsedReading {
@@ -108,5 +124,5 @@ export function parsePaste(raw: string, clock: Clock): ParsedReading {
   const text = raw.trim().replace(/^```\w*\s|\s```$/g, '');
   const display = /^\s*\{/.test(text) ? readJson(text) : readDisplay(text, clock);
   const reading = { source: 'pasted', taken_at: clock.now.toISOString(), ...display, note: '' };
-  return { ...parseInput(readingSchema, reading, 'The paste'), left_out: [] };
+  return { ...parseInput(readingSchema, reading, 'The paste'), left_out: display.left_out };
 }

@@ -1,7 +1,11 @@
 import { z } from 'zod';
+import { InputError } from '../base/input.ts';
 import { LIMITS } from '../base/limits.ts';
 import { timeSchema } from '../base/schemas.ts';
 import { capitalize } from '../base/text.ts';
+
+/** How long a reading waits for the next live run. */
+export const WAITING_MINUTES = 30;
 
 export const windowIdSchema = z
   .string()
@@ -50,10 +54,11 @@ export const storedReadingSchema = readingSchema.extend({
 });
 export type StoredReading = z.infer<typeof storedReadingSchema>;
 
-/** Where the operator puts a reading: in a run, in place of one that was wrong, or by itself. */
+/** Where a reading goes: into a run, to the next live run, in place of a wrong one, or by itself. */
 export const destinationSchema = z
   .union([
     z.strictObject({ run: z.string(), phase: z.enum(['before', 'after']) }),
+    z.strictObject({ phase: z.literal('before') }),
     z.strictObject({ replace: z.int() }),
   ])
   .nullable();
@@ -68,4 +73,14 @@ export function windowLabel(id: string): string {
   return id === 'seven_day'
     ? 'Week, all models'
     : `Week, ${capitalize(id.replace('seven_day:', ''))}`;
+}
+
+/** Starts the message of any input error with the window that it is about. */
+export function namingWindow<T>(id: string, parse: () => T): T {
+  try {
+    return parse();
+  } catch (error) {
+    if (error instanceof InputError) throw new InputError(`${windowLabel(id)}: ${error.message}`);
+    throw error;
+  }
 }

@@ -1,6 +1,8 @@
 import { casual } from 'chrono-node/en';
 import { InputError } from '../base/input.ts';
+import { truncate } from '../base/text.ts';
 import { DAY, HOUR, MINUTE } from '../base/time.ts';
+import { inFigures, parseDuration } from './duration.ts';
 
 /** The moment of a reading, and the time zone of the display that it came from. */
 export interface Clock {
@@ -12,21 +14,10 @@ export function localClock(now: Date = new Date()): Clock {
   return { now, zone: new Intl.DateTimeFormat().resolvedOptions().timeZone };
 }
 
-const UNITS: Record<string, number> = { d: DAY, h: HOUR, m: MINUTE, s: 1000 };
-const AMOUNT =
-  /(\d{1,4}(?:[.,]\d{1,2})?|\ban? ) ?(d(?:ays?)?|h(?:ours?|rs?)?|m(?:in(?:ute)?s?)?|s(?:ec(?:ond)?s?)?)(?![a-z])/gi;
-const NAMED_ZONE = /\(?\b([a-z_]{2,20}(?:\/[a-z_][\w+-]{1,30}){1,2})\)?/i;
+/** A display rounds its times, and takes a moment to copy. */
+export const ROUNDING = 5 * MINUTE;
 
-/** Reads "3 hr 12 min" as milliseconds; null if the text holds no duration, or a number that is no part of one. */
-export function parseDuration(given: string): number | null {
-  const text = given.replace(/(?<=\d ?h(?:ours?|rs?)? ?[0-5]?\d)$/i, ' min');
-  if (/\d/.test(text.replace(AMOUNT, ''))) return null;
-  const amounts = [...text.matchAll(AMOUNT)].map(([, amount = '', unit = '']) => {
-    const count = /\d/.test(amount) ? Number(amount.replace(',', '.')) : 1;
-    return count * Number(UNITS[unit.charAt(0).toLowerCase()]);
-  });
-  return amounts.length > 0 ? amounts.reduce((a, b) => a + b) : null;
-}
+const NAMED_ZONE = /\(?\b([a-z_]{2,20}(?:\/[a-z_][\w+-]{1,30}){1,2})\)?/i;
 
 function offsetIn(zone: string, instant: number): number {
   let name: string;
@@ -66,8 +57,7 @@ function parseWallTime(text: string, zone: string, earliest: number): number | n
   );
 }
 
-/** Reads when a window resets. Null if the text names no time; an ambiguous one is refused. */
-export function parseResetTime(raw: string, windowId: string, { now, zone }: Clock): string | null {
+function readTime(raw: string, windowId: string, { now, zone }: Clock): number | null {
   const text = raw
     .normalize('NFKC')
     .replace(/\s+/g, ' ')
@@ -77,17 +67,34 @@ export function parseResetTime(raw: string, windowId: string, { now, zone }: Clo
     /(?<![\d/.-])(\d{1,2})[/.](\d{1,2})(?![\d:]| ?[ap]\.?m| ?[dhm])/i.exec(text) ?? [];
   if (first && second)
     throw new InputError(
-      `“${text}” can be read in more than one way. Write it like “Jan 14, 10:30”.`,
+      `“${text}” can be read in more than one way. Write the date like “Jan 14, 10:30”.`,
     );
 
-  const duration =
-    /^(?:in\b|\d)/i.test(text) && !/:|\d ?[ap]\.?m/i.test(text) ? parseDuration(text) : null;
-  if (duration !== null) return new Date(now.getTime() + duration).toISOString();
-  if (/^in\b/i.test(text) && /\d/.test(text) && !text.includes(':')) return null;
+  const isTimeOfDay = /:|\d ?[ap]\.?m/i.test(text);
+  if (!isTimeOfDay && /^(?:in\b|\d)/.test(inFigures(text))) {
+    const duration = parseDuration(text);
+    if (duration !== null) return now.getTime() + duration;
+    // chrono would guess at the rest, such as three hours for "in a few hours".
+    if (/^in\b/i.test(text)) return null;
+  }
 
   // A session lasts five hours, so on an old display its reset lies in the past, not tomorrow.
   const earliest = now.getTime() - (windowId === 'five_hour' ? 18 * HOUR : 2 * MINUTE);
   const named = NAMED_ZONE.exec(text);
-  const instant = parseWallTime(text.replace(NAMED_ZONE, ''), named?.[1] ?? zone, earliest);
-  return instant === null ? null : new Date(instant).toISOString();
+  return parseWallTime(text.replace(NAMED_ZONE, ''), named?.[1] ?? zone, earliest);
+}
+
+/**
+ * Reads when a window resets, whether that was typed or pasted. Null if the text names no time.
+ * A time that is ambiguous, or further off than the window lasts, is refused.
+ */
+export function parseResetTime(text: string, windowId: string, clock: Clock): string | null {
+  const instant = readTime(text, windowId, clock);
+  if (instant === null) return null;
+  // Each limit allows for a display that rounds up.
+  const [limit, length] = windowId === 'five_hour' ? [6 * HOUR, '5 hours'] : [8 * DAY, '7 days'];
+  if (instant - clock.now.getTime() <= limit) return new Date(instant).toISOString();
+  throw new InputError(
+    `“${truncate(text, 80)}” is too far away, as this limit resets every ${length}.`,
+  );
 }

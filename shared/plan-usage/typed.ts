@@ -1,17 +1,15 @@
 import { InputError, parseInput } from '../base/input.ts';
-import { DAY, HOUR, MINUTE } from '../base/time.ts';
 import { UNDER_ONE } from './display-rows.ts';
 import {
   readingSchema,
   windowIdSchema,
   windowLabel,
+  namingWindow,
   type ParsedReading,
   type PlanWindow,
   type Reading,
 } from './reading.ts';
-import { parseResetTime, type Clock } from './reset-time.ts';
-
-const ROUNDING = 5 * MINUTE;
+import { ROUNDING, parseResetTime, type Clock } from './reset-time.ts';
 
 /** In a correction, a field that is left out keeps its value. */
 export interface TypedWindow {
@@ -38,9 +36,8 @@ export function parsePercent(raw: string): number | null {
 function parseReset(text: string, id: string, clock: Clock): string | null {
   if (!text) return null;
   const time = parseResetTime(text, id, clock);
-  const ahead = Date.parse(time ?? '') - clock.now.getTime();
-  if (ahead >= -ROUNDING && ahead <= (id === 'five_hour' ? 6 * HOUR : 8 * DAY)) return time;
-  const problem = time ? 'is past, or further off than this window lasts' : 'is not a time';
+  if (time && Date.parse(time) >= clock.now.getTime() - ROUNDING) return time;
+  const problem = time ? 'is in the past' : 'is not a time';
   throw new InputError(`“${text}” ${problem}. Write it like “in 3 hr 12 min” or “Thu 9:00 AM”.`);
 }
 
@@ -50,18 +47,12 @@ function parseWindow(
   old?: PlanWindow,
 ): PlanWindow {
   parseInput(windowIdSchema, id.trim(), `The window “${id}”`);
-  try {
-    return {
-      id: id.trim(),
-      used_percent: used === undefined ? (old?.used_percent ?? null) : parsePercent(used),
-      resets_at:
-        resets === undefined ? (old?.resets_at ?? null) : parseReset(resets.trim(), id, clock),
-    };
-  } catch (error) {
-    throw error instanceof InputError
-      ? new InputError(`${windowLabel(id)}: ${error.message}`)
-      : error;
-  }
+  return namingWindow(id, () => ({
+    id: id.trim(),
+    used_percent: used === undefined ? (old?.used_percent ?? null) : parsePercent(used),
+    resets_at:
+      resets === undefined ? (old?.resets_at ?? null) : parseReset(resets.trim(), id, clock),
+  }));
 }
 
 export function parseTyped(typed: TypedWindow[], clock: Clock, corrected?: Reading): ParsedReading {
@@ -71,7 +62,8 @@ export function parseTyped(typed: TypedWindow[], clock: Clock, corrected?: Readi
     .filter(({ id, used = '', resets = '' }) => (used + resets).trim() || oldOf(id))
     .map((window) => parseWindow(window, clock, oldOf(window.id)))
     .filter(({ used_percent, resets_at }) => used_percent !== null || resets_at !== null);
-  if (windows.length === 0) throw new InputError('Enter a figure for at least one window.');
+  if (windows.length === 0)
+    throw new InputError('Enter a percentage or a reset time for at least one limit.');
   const twice = windows.find(
     ({ id }, index) => windows.findIndex((other) => other.id === id) !== index,
   );

@@ -1,36 +1,40 @@
 // A run's plan usage in words.
 import type { Change } from '../plan-usage/change.ts';
-import {
-  SOURCE_LABELS,
-  describeAge,
-  describeChange,
-  formatPercent,
-} from '../plan-usage/describe.ts';
-import { windowLabel, type StoredReading } from '../plan-usage/reading.ts';
+import { describeAge, describeChange, formatPercent } from '../plan-usage/describe.ts';
+import { windowLabel, type PlanWindow, type StoredReading } from '../plan-usage/reading.ts';
 import { capitalize } from '../base/text.ts';
 import { formatUtc } from '../base/time.ts';
 import type { Report } from './schema.ts';
 
+function describeWindow({ id, used_percent, resets_at }: PlanWindow): string {
+  const used = used_percent === null ? 'percentage unknown' : `${formatPercent(used_percent)} used`;
+  const resets = resets_at ? `, resets ${formatUtc(resets_at)}` : '';
+  return `${windowLabel(id)}: ${used}${resets}.`;
+}
+
 export function describeReading(reading: StoredReading): string {
-  const windows = reading.windows.map(
-    ({ id, used_percent, resets_at }) =>
-      `${windowLabel(id)} ${formatPercent(used_percent)}, resets ${resets_at ? formatUtc(resets_at) : 'unknown'}`,
-  );
-  const note =
-    ['', ...(reading.problems ?? [])].join(' ') + (reading.note && ` Note: ${reading.note}`);
-  return `${capitalize(reading.phase ?? 'reading')}, ${formatUtc(reading.taken_at)} (${describeAge(reading)}): ${windows.join('; ')}.${note}`;
+  const { phase, taken_at, windows, problems = [], note } = reading;
+  const when = phase ? `${capitalize(phase)} the run,` : 'Taken';
+  return [
+    `${when} ${formatUtc(taken_at)} (${describeAge(reading)}).`,
+    ...windows.map(describeWindow),
+    ...problems,
+    ...(note ? [`Note: ${note}`] : []),
+  ].join(' ');
 }
 
 function changeLine(change: Change): string {
-  const source = change.source === 'operator' ? 'your readings' : SOURCE_LABELS.runtime;
-  const when = change.after_taken_at ? `, by ${formatUtc(change.after_taken_at)}` : '';
+  const source = change.source === 'operator' ? 'your readings' : 'Claude Code’s readings';
+  const when = change.after_taken_at ? `, up to ${formatUtc(change.after_taken_at)}` : '';
   const { range, why } = describeChange(change);
-  const line = `Change in ${windowLabel(change.window)} (${source}${when}): ${why ? `${range}: ${why}` : range}.`;
+  const result = why ? `${range}, because ${why}` : range;
+  const line = `Change in ${windowLabel(change.window)} (${source}${when}): ${result}.`;
   return [line, ...change.caveats.map(({ message }) => message)].join(' ');
 }
 
 export function planUsageLines({ plan_usage, mode, kind }: Report): string[] {
   const isExpected = mode === 'live' && kind !== 'probe';
-  const skipped = plan_usage.skipped && isExpected ? ['You took no reading before the run.'] : [];
+  const skipped =
+    plan_usage.skipped && isExpected ? ['You did not record your plan usage before the run.'] : [];
   return [...skipped, ...plan_usage.changes.map(changeLine)];
 }
