@@ -16,12 +16,19 @@ export interface CreditsFlags {
 export function withCreditsOptions(command: Command): Command {
   return command
     .addOption(
-      new Option('--credits <state>', 'paid Usage credits are off, or overage is allowed').choices(
-        CHOICES,
-      ),
+      new Option(
+        '--credits <state>',
+        'state that paid Usage credits are off, or allow them to be billed',
+      ).choices(CHOICES),
     )
-    .option('--credits-just-turned-off', 'go on although the runtime still reports them on')
-    .option('--credits-unverified', 'go on although the runtime cannot say whether they are off');
+    .option(
+      '--credits-just-turned-off',
+      'continue although Claude Code still reports that credits are on',
+    )
+    .option(
+      '--credits-unverified',
+      'continue although Claude Code cannot say whether credits are off',
+    );
 }
 
 /** The lower-case answer; blank where there is no terminal to ask on. */
@@ -55,9 +62,16 @@ export function consentOf({
 
 /** Says what is about to be spent, and asks about credits unless a flag has answered. */
 export async function askConsent(flags: CreditsFlags, spend: string): Promise<Consent> {
-  tell(`${spend}\n${CREDITS_WARNING}\nSee ${USAGE_SETTINGS_URL}`);
+  tell(`${spend}\n${CREDITS_WARNING}\nCheck them at ${USAGE_SETTINGS_URL}`);
   const answer =
     flags.credits ??
-    (await ask('Type "off" if credits are off, or "allowed" to allow overage. Enter stops: '));
+    (await ask(
+      'Type "off" if Usage credits are off, or "allowed" if they may be billed. Press Enter to stop: ',
+    ));
   return consentOf({ ...flags, credits: CHOICES.find((choice) => choice === answer) });
+}
+
+/** Whether you agreed on the terminal, and so are there to give readings. A script is never asked. */
+export function wasAsked(flags: CreditsFlags, { credits }: Consent): boolean {
+  return flags.credits === undefined && credits !== null;
 }

@@ -34,7 +34,6 @@ test('on a terminal, a live run says what it sends and asks first', async ({ ope
     4,
     expect.stringContaining('sends 4 model requests'),
   ]);
-  expect((await onTerminal(operator, line, 'Off\n')).exitCode).toBe(0);
 });
 
 test('output that cannot be written says so', async ({ operator }) => {

@@ -2,13 +2,20 @@ import { InvalidArgumentError, Option, type Command } from 'commander';
 import { z } from 'zod';
 import { readText } from '#engine/base/files.ts';
 import { clockFor, correctedBy, saveReading } from '#engine/history/history.ts';
+import { waitingReading } from '#engine/launch/reading-before.ts';
 import { unique } from '#shared/base/collections.ts';
 import { InputError } from '#shared/base/input.ts';
 import { LIMITS } from '#shared/base/limits.ts';
 import { code, list, paragraph } from '#shared/document/blocks.ts';
 import { describeLeftOut } from '#shared/plan-usage/describe.ts';
 import { parsePaste } from '#shared/plan-usage/paste.ts';
-import type { Destination, ParsedReading, Reading } from '#shared/plan-usage/reading.ts';
+import {
+  WAITING_MINUTES,
+  type Destination,
+  type ParsedReading,
+  type Reading,
+  type StoredReading,
+} from '#shared/plan-usage/reading.ts';
 import { localClock, type Clock } from '#shared/plan-usage/reset-time.ts';
 import { parseTyped } from '#shared/plan-usage/typed.ts';
 import { describeReading, planUsageLines } from '#shared/report/describe-readings.ts';
@@ -42,16 +49,22 @@ function parseTime(text: string): Date {
 function addWindowValue(text: string, earlier: ByWindow = {}): ByWindow {
   const [, id, value = ''] = /^([^=]+)=(.*)$/s.exec(text) ?? [];
   if (!id)
-    throw new InvalidArgumentError('Start with the window, such as five_hour= or seven_day=.');
+    throw new InvalidArgumentError(
+      'Start with the limit’s name, as in five_hour=28 or seven_day=40.',
+    );
   const window = id.trim().toLowerCase();
-  if (Object.hasOwn(earlier, window)) throw new InvalidArgumentError('That window is given twice.');
+  if (Object.hasOwn(earlier, window)) throw new InvalidArgumentError('That limit is given twice.');
   return { ...earlier, [window]: value };
 }
 
 function destinationOf({ run, phase, replace }: Flags): Destination {
   if (replace) return { replace };
   if (run && phase) return { run, phase };
-  if (run ?? phase) throw new InputError('--run and --phase go together.');
+  if (phase === 'before') return { phase };
+  if (run)
+    throw new InputError('--run and --phase go together. Add --phase before or --phase after.');
+  if (phase)
+    throw new InputError('--phase after and --run go together. Add --run last, or a run’s id.');
   return null;
 }
 
@@ -63,7 +76,8 @@ async function readingOf(
 ): Promise<ParsedReading> {
   const { used = {}, resets = {} } = flags;
   const given = [used, resets].flatMap(Object.keys);
-  if (given.length > 0 && file) throw new InputError('Give either a paste or typed figures.');
+  if (given.length > 0 && file)
+    throw new InputError('Give either a file or --used and --resets, but not both.');
   if (given.length > 0) {
     const ids = unique([...(corrected?.windows.map(({ id }) => id) ?? []), ...given]);
     return parseTyped(
@@ -79,6 +93,12 @@ async function readingOf(
   return parsePaste(await readText(source, 'The paste', LIMITS.pasteBytes), clock);
 }
 
+function describeWaiting(saved: StoredReading, waiting: StoredReading | undefined): string {
+  if (saved.id === waiting?.id)
+    return `Your next live run will use this reading, if it starts within ${WAITING_MINUTES} minutes of the reading.`;
+  return `No run will use this reading, because it is over ${WAITING_MINUTES} minutes old or you have saved a later one. To add it to a past run, give --run too.`;
+}
+
 async function observe(file: string | undefined, flags: Flags, command: Command): Promise<void> {
   const { context, adapter, finish } = invocationOf(command);
   const destination = destinationOf(flags);
@@ -90,8 +110,13 @@ async function observe(file: string | undefined, flags: Flags, command: Command)
   if (reading.left_out.length > 0) tell(describeLeftOut(reading.left_out));
   if (warning) tell(warning);
   const changes = saved.run ? planUsageLines(context.store.runs.report(saved.run)) : [];
+  const isForNextRun = flags.phase === 'before' && !saved.run;
   finish(saved, () =>
-    terminalText([paragraph(`Saved as ${saved.id}. ${describeReading(saved)}`), list(changes)]),
+    terminalText([
+      paragraph(`Saved as reading ${saved.id}. ${describeReading(saved)}`),
+      isForNextRun && paragraph(describeWaiting(saved, waitingReading(context.store))),
+      list(changes),
+    ]),
   );
 }
 
@@ -101,7 +126,7 @@ function listReadings(_: unknown, command: Command): void {
   const lines = readings.map(
     (one) => `${one.id}. ${one.run ? `Run ${one.run}: ` : ''}${describeReading(one)}`,
   );
-  const empty = code(`${self} observe`, 'No readings yet. Try:');
+  const empty = code(`${self} observe`, 'You have no readings yet. Record one with:');
   finish(readings, () => terminalText([lines.length > 0 ? paragraph(lines.join('\n')) : empty]));
 }
 
@@ -110,14 +135,23 @@ export function addObserve(program: Command): void {
     .command('observe')
     .description('record a reading of plan usage, pasted or typed')
     .argument('[file]', 'a copy of Settings > Usage or /usage; "-" or none for standard input')
-    .option('--at <time>', 'when it was taken (default: now)', parseTime)
-    .option('--run <run>', 'the run that it belongs to')
-    .addOption(new Option('--phase <phase>', 'with --run').choices(['before', 'after']))
-    .option('--used <window=percent>', 'type a figure instead; can be repeated', addWindowValue)
-    .option('--resets <window=time>', 'type a reset time; can be repeated', addWindowValue)
-    .option('--note <text>', 'a note to keep with it')
+    .option('--at <time>', 'when you took the reading (default: now)', parseTime)
+    .option('--run <run>', 'add the reading to this run')
     .addOption(
-      new Option('--replace <reading>', 'correct that reading')
+      new Option(
+        '--phase <phase>',
+        `when you took it; "before" without --run keeps it for a live run in the next ${WAITING_MINUTES} minutes`,
+      ).choices(['before', 'after']),
+    )
+    .option(
+      '--used <window=percent>',
+      'type a percentage instead of pasting; can be repeated',
+      addWindowValue,
+    )
+    .option('--resets <window=time>', 'type a reset time; can be repeated', addWindowValue)
+    .option('--note <text>', 'a note to keep with the reading')
+    .addOption(
+      new Option('--replace <reading>', 'correct the reading with this number')
         .argParser(numberFrom(1, 1e9, true))
         .conflicts(['run', 'phase', 'at']),
     )
@@ -125,6 +159,7 @@ export function addObserve(program: Command): void {
       'after',
       `
 Examples:
+  pbpaste | acp-qualify observe --phase before
   pbpaste | acp-qualify observe --run last --phase after
   acp-qualify observe --used five_hour=28 --resets "five_hour=in 3 hr 12 min"`,
     )

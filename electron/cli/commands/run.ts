@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import { assertWritable, writeText } from '#engine/base/files.ts';
-import { defaultsFor, threadToSend } from '#engine/sources/procedure/input.ts';
+import { defaultsFor, liveRefusalOf, threadToSend } from '#engine/sources/procedure/input.ts';
 import { readRecording } from '#engine/sources/replay/recording.ts';
 import { InputError } from '#shared/base/input.ts';
 import { paragraph, type OptionalBlock } from '#shared/document/blocks.ts';
@@ -14,7 +14,14 @@ import { REHEARSAL_OFFER } from '#shared/spending/notices.ts';
 import { statusLabel, toJson } from '#shared/base/text.ts';
 import { threadWarnings } from '#shared/thread/notices.ts';
 import { outlineOf } from '#shared/thread/thread.ts';
-import { askConsent, consentOf, withCreditsOptions, type CreditsFlags } from '../consent.ts';
+import { askAfter, askBefore } from '../ask-readings.ts';
+import {
+  askConsent,
+  consentOf,
+  wasAsked,
+  withCreditsOptions,
+  type CreditsFlags,
+} from '../consent.ts';
 import { EXIT, invocationOf } from '../invocation.ts';
 import {
   candidateOption,
@@ -46,18 +53,22 @@ function casePrinter(): (progress: JobProgress) => void {
 
 function offerFor({ mode, verdict }: Report): OptionalBlock {
   const isWorthRehearsing = mode === 'live' && verdict === 'failed';
-  return isWorthRehearsing && paragraph(`Run it with --mode rehearsal. ${REHEARSAL_OFFER}`);
+  return (
+    isWorthRehearsing && paragraph(`Run the same command with --mode rehearsal. ${REHEARSAL_OFFER}`)
+  );
 }
 
 function refuseConflicts({ mode, record, recording, thread }: Flags): void {
   if (record && thread && resolve(record) === resolve(thread)) {
-    throw new InputError('--record would overwrite the thread file. Give it another name.');
+    throw new InputError(
+      '--record would overwrite the thread file. Choose another name for the recording.',
+    );
   }
   if (record !== undefined && mode === 'replay') {
     throw new InputError('--record needs --mode rehearsal or --mode live.');
   }
   if (recording !== undefined && mode !== 'replay') {
-    throw new InputError('--recording is for --mode replay. To write one, use --record.');
+    throw new InputError('--recording is for --mode replay. To write a recording, use --record.');
   }
 }
 
@@ -73,22 +84,24 @@ async function runCommand(flags: Flags, command: Command): Promise<void> {
 
   const sent = threadToSend(scenario.thread, flags.expect);
   const [outline, planned] = [outlineOf(sent), procedureOf(scenario.request, defaultsFor(sent))];
-  threadWarnings(outline, planned.model).forEach(({ message }) => tell(message));
+  // The run itself then reports the refusal, with the exit code of any blocked run.
+  const isRefused = mode === 'live' && liveRefusalOf(sent) !== null;
+  if (!isRefused) threadWarnings(outline, planned.model).forEach(({ message }) => tell(message));
   const consent =
-    mode === 'live' ? await askConsent(flags, describeSpend(planned, outline)) : consentOf(flags);
+    mode === 'live' && !isRefused
+      ? await askConsent(flags, describeSpend(planned, outline))
+      : consentOf(flags);
+  const asksAfter = wasAsked(flags, consent) && (await askBefore(invocation));
 
   const outcome = await perform(
     { ...scenario, request: { ...scenario.request, ...consent }, adapter, recording },
     casePrinter(),
   );
-  finish(
-    outcome.report,
-    () => resultText(invocation, outcome.report, offerFor(outcome.report)),
-    EXIT[outcome.report.verdict],
-  );
+  const report = asksAfter ? await askAfter(invocation, outcome.report) : outcome.report;
+  finish(report, () => resultText(invocation, report, offerFor(report)), EXIT[report.verdict]);
 
   if (record === undefined) return;
-  if (!outcome.recording) return tell('No recording was written, as no case started.');
+  if (!outcome.recording) return tell('No recording was written, because no case started.');
   // The report is already printed, and standard output holds one value only.
   await writeText(record, toJson(outcome.recording), 'The recording').catch((error: Error) => {
     tell(`error: ${error.message}`);
@@ -99,14 +112,14 @@ async function runCommand(flags: Flags, command: Command): Promise<void> {
 export function addRun(program: Command): void {
   const command = program
     .command('run')
-    .description('run the cache cases, and store the result')
-    .addOption(modeOption('only live spends anything', 'replay', 'rehearsal', 'live'));
+    .description('check that an adapter writes, reuses and disables the cache')
+    .addOption(modeOption('only live uses your plan', 'replay', 'rehearsal', 'live'));
   for (const option of procedureOptions()) command.addOption(option);
   withCreditsOptions(command)
-    .option('--account-idle', 'state that other use of the account is paused')
+    .option('--account-idle', 'state that you have paused other use of your account')
     .addOption(timeoutOption())
     .addOption(minReuseOption())
-    .option('--recording <file>', 'the recording to replay (default: the shipped one)')
+    .option('--recording <file>', 'the recording to replay (default: the built-in one)')
     .option('--record <file>', 'write a recording of this run')
     .addOption(candidateOption())
     .addHelpText(

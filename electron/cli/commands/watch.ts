@@ -1,5 +1,6 @@
 import { Option, type Command } from 'commander';
 import { assertWritable, writeText } from '#engine/base/files.ts';
+import { refuseRehearsalOptions } from '#engine/sources/watch/watch.ts';
 import { shellWord } from '#shared/base/commands.ts';
 import { DEFAULT_MAX_REQUESTS } from '#shared/base/defaults.ts';
 import { code, type OptionalBlock } from '#shared/document/blocks.ts';
@@ -9,7 +10,14 @@ import { exportReport } from '#shared/report/export.ts';
 import { formatOfFile } from '#shared/report/formats.ts';
 import { REHEARSAL_OFFER, describeWatchSpend } from '#shared/spending/notices.ts';
 import { DAY } from '#shared/base/time.ts';
-import { askConsent, consentOf, withCreditsOptions, type CreditsFlags } from '../consent.ts';
+import { askAfter, askBefore } from '../ask-readings.ts';
+import {
+  askConsent,
+  consentOf,
+  wasAsked,
+  withCreditsOptions,
+  type CreditsFlags,
+} from '../consent.ts';
 import { EXIT, invocationOf, type Invocation } from '../invocation.ts';
 import {
   candidateOption,
@@ -27,10 +35,10 @@ type Flags = CreditsFlags & ScenarioFlags & { out?: string[] };
 
 function instructions({ path, configFolder }: EditorSetup): string {
   return [
-    'Your editor needs this as its agent. The path stays the same, and the relay command gives each editor’s entry:',
+    'Set this path as the agent in your editor. It never changes, and the "relay" command prints the setting for each editor:',
     `  ${shellWord(path)}`,
     configFolder &&
-      `A client that writes transcripts can use CLAUDE_CONFIG_DIR=${shellWord(configFolder)}`,
+      `If your client writes session files, give it CLAUDE_CONFIG_DIR=${shellWord(configFolder)}`,
     'Watching until you press Ctrl-C.',
   ]
     .filter(Boolean)
@@ -64,15 +72,18 @@ async function watchCommand(words: string[], flags: Flags, command: Command): Pr
   const { mode, maxRequests = DEFAULT_MAX_REQUESTS } = flags;
   const hasClient = words.length > 0;
   const scenario = await watchScenario(words, flags, json ? 'stderr' : 'stdout');
+  refuseRehearsalOptions(scenario);
   const { out = [] } = flags;
   for (const path of out) await assertWritable(path, 'The report');
   const consent =
     mode === 'live' ? await askConsent(flags, describeWatchSpend(maxRequests)) : consentOf(flags);
+  const asksAfter = wasAsked(flags, consent) && (await askBefore(invocation));
 
-  const report = await perform(
+  const watched = await perform(
     { ...scenario, request: { ...scenario.request, ...consent }, adapter },
     progressPrinter(hasClient),
   );
+  const report = asksAfter ? await askAfter(invocation, watched) : watched;
 
   for (const path of out)
     await writeText(path, exportReport(report, formatOfFile(path) ?? 'md'), 'The report');
@@ -86,27 +97,24 @@ export function addWatch(program: Command): void {
     .command('watch')
     .description('watch your own client, unmodified, and explain each cache miss')
     .usage('[options] [-- command [arg...]]')
-    .argument(
-      '[command...]',
-      'the client; with none, it prints a command for your editor and waits',
-    )
-    .addOption(modeOption('only live spends anything', 'rehearsal', 'live'))
+    .argument('[command...]', 'your client’s command; leave it out to watch an editor')
+    .addOption(modeOption('only live uses your plan', 'rehearsal', 'live'))
     .option(
       '--out <file>',
-      'also write this run’s report, in the format of the file’s ending; can be repeated',
+      'also write the report, in the format that the file’s extension names; can be repeated',
       repeated,
     )
     .addOption(minReuseOption())
     .addOption(candidateOption())
     .addOption(
-      new Option('--timeout <seconds>', 'end the client after this long').argParser(
+      new Option('--timeout <seconds>', 'stop the client after this long').argParser(
         numberFrom(0.1, DAY / 1000),
       ),
     );
   for (const option of clientOptions()) command.addOption(option);
   command
     .optionsGroup('For a live watch:')
-    .option('--account-idle', 'state that other use of the account is paused');
+    .option('--account-idle', 'state that you have paused other use of your account');
   withCreditsOptions(command)
     .addHelpText(
       'after',

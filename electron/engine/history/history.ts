@@ -1,4 +1,4 @@
-// What the operator adds to the store by hand: readings and notes.
+// What you add to the store by hand: readings and notes.
 import { tmpdir } from 'node:os';
 import { InputError, parseInput } from '#shared/base/input.ts';
 import {
@@ -14,20 +14,21 @@ import type { RunRecord } from '#shared/run/record.ts';
 import { MINUTE, formatUtc } from '#shared/base/time.ts';
 import type { Context } from '../context/context.ts';
 import { expandHome } from '../base/home.ts';
+import { rescueReadings } from '../launch/reading-before.ts';
 import { adapterProgram, findAdapter } from '../runtime/adapter.ts';
 import { isolateOperator, learnAccount } from '../runtime/environment.ts';
 import { askLogin } from '../runtime/login.ts';
 import { noteLaterActivity } from '../session-files/other-activity.ts';
-import { STANDALONE, placeIn, type Placement } from '../store/readings.ts';
+import { BEFORE_NEXT_RUN, STANDALONE, placeIn, type Placement } from '../store/readings.ts';
 
 const NAME_UNKNOWN =
-  'Claude Code did not say which organisation you belong to, so if the note names it, that name was kept.';
+  'Check that the note does not name your organisation. Claude Code did not report that name, so it could not be removed for you.';
 /** For a clock that is a little off, or a time that was rounded up. */
 const CLOCK_SKEW = 5 * MINUTE;
 
 export interface Saved<T> {
   saved: T;
-  /** What the operator should know about the note. */
+  /** What the user should know about the note. */
   warning: string | null;
 }
 
@@ -63,7 +64,7 @@ export function finishedRun({ store }: Context, id: string): RunRecord {
 function ownReading({ store }: Context, id: number): StoredReading {
   const reading = store.readings.get(id);
   if (!isOperators(reading.source))
-    throw new InputError('The runtime’s readings cannot be changed.');
+    throw new InputError(`Reading ${id} came from Claude Code. You can change only your own.`);
   return reading;
 }
 
@@ -81,6 +82,7 @@ function placements(context: Context, destination: Destination): Placement[] {
   if (!destination) return [STANDALONE];
   if ('run' in destination)
     return [placeIn(finishedRun(context, destination.run), destination.phase)];
+  if ('phase' in destination) return [BEFORE_NEXT_RUN];
   return context.store.readings
     .withCopies(ownReading(context, destination.replace))
     .map(({ id, taken_at, run, phase, model, cache_policies }) => ({
@@ -145,6 +147,7 @@ export async function annotate(
 
 export function deleteRun(context: Context, id: string): void {
   const run = finishedRun(context, id);
+  rescueReadings(context.store, run);
   context.store.runs.delete(run.id);
   context.store.searches.deleteWithRun(run.id);
 }

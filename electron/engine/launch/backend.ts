@@ -91,7 +91,10 @@ export async function openBackend(
   if (fault) return { mode: 'blocked', prerequisites, fault };
   // A wrapper that brings its own login would turn a free rehearsal into a live run.
   if (mode === 'rehearsal' && login && login.email !== REHEARSAL_ACCOUNT.email)
-    throw new Stop('rehearsal_not_isolated', 'The adapter did not use the throwaway login');
+    throw new Stop(
+      'rehearsal_not_isolated',
+      'The adapter used a login of its own, and not the rehearsal’s made-up one',
+    );
 
   const projects = login?.projectsDirectory ?? join(configFolder({ ...context, env }), 'projects');
   resources.track(projects);

@@ -32,6 +32,6 @@ export async function assertCredits(
 ): Promise<void> {
   throwIfFault(creditsFault(consent, credits));
   if (consent.credits !== 'off' || credits !== 'unknown' || consent.credits_unverified) return;
-  const question = `${whatHappened({ code: 'credits_unknown' })} If they are on, these requests can be billed. Go on by your word alone?`;
+  const question = `${whatHappened({ code: 'credits_unknown' })} If they are on, these requests can be billed. Are you sure that they are off?`;
   if (!(await confirm?.(question))) throw new Stop('credits_unknown');
 }

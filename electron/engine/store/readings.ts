@@ -20,6 +20,8 @@ const newReadingSchema = storedReadingSchema.omit({ id: true });
 
 export const STANDALONE: Placement = { run: null, phase: null, model: null, cache_policies: [] };
 
+export const BEFORE_NEXT_RUN: Placement = { ...STANDALONE, phase: 'before' };
+
 export function placeIn(run: RunRecord, phase: Phase): Placement {
   if (run.kind !== 'procedure') return { ...STANDALONE, run: run.id, phase };
   const cache_policies = unique(run.cases.map((id) => CASES[id].policy));
@@ -49,13 +51,17 @@ export class Readings {
     return { ...reading, id: Number(row?.id) };
   }
 
+  find(id: number): StoredReading | undefined {
+    return this.#select('id = ?', id)[0];
+  }
+
   get(id: number): StoredReading {
-    const [reading] = this.#select('id = ?', id);
+    const reading = this.find(id);
     if (!reading) throw new InputError(`There is no reading ${id}.`);
     return reading;
   }
 
-  /** It first, and then the copies that runs which were tried again have of it. */
+  /** The reading first, then its copies. A run that follows a blocked one gets such a copy. */
   withCopies(reading: StoredReading): StoredReading[] {
     const others = this.#select(
       "reading ->> 'taken_at' = ? AND id != ?",
@@ -86,7 +92,6 @@ export class Readings {
       to,
     );
     // A run that is tried again has a copy of the blocked one's reading.
-
     return [...new Map(readings.map((reading) => [sameness(reading), reading])).values()];
   }
 

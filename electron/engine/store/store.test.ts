@@ -126,7 +126,7 @@ test('a note is scrubbed by the run’s own adapter, or says that it could not b
   expect([said.saved.note, said.warning]).toEqual(['[organisation], [organisation]', null]);
   operator.script({ auth: { loggedIn: false } });
   operator.write('.claude/.claude.json', {});
-  expect((await annotated('Quince Labs')).warning).toContain('that name was kept');
+  expect((await annotated('Quince Labs')).warning).toContain('could not be removed');
 });
 
 test('a filter is words, not a pattern or a query', ({ operator }) => {

@@ -1,5 +1,7 @@
 import { keysOf } from '#shared/base/collections.ts';
 import { InputError, parseInput } from '#shared/base/input.ts';
+import { CACHE_MINIMUM, estimateTokens } from '#shared/cache/rules.ts';
+import type { Fault } from '#shared/messages/fault.ts';
 import { plannedCases } from '#shared/procedure/cases.ts';
 import { DEFAULT_PROCEDURE, procedureOf, type Procedure } from '#shared/procedure/options.ts';
 import { runRequestSchema, type RunOptions, type RunRequest } from '#shared/run/options.ts';
@@ -17,9 +19,9 @@ import { refuseMismatch, shippedRecording, type Recording } from '../replay/reco
 /** What a front asks for. */
 export interface RunInput extends RunStart {
   request: RunRequest;
-  /** The path of an adapter that the operator chose. */
+  /** The path of an adapter that the user chose. */
   adapter?: string;
-  /** The operator's own; the invoice thread if absent. */
+  /** The user's own; the invoice thread if absent. */
   thread?: Thread;
   /** For a replay; the shipped one if absent. */
   recording?: Recording;
@@ -39,7 +41,13 @@ export function threadDigest(thread: Thread): string {
 export function threadToSend(own: Thread | undefined, expected: string | undefined): Thread {
   if (own) return expecting(own, expected);
   if (expected === undefined) return INVOICE_THREAD;
-  throw new InputError('An expected answer is for a thread of your own.');
+  throw new InputError('An expected answer needs a thread of your own. Choose a thread file too.');
+}
+
+/** Why a live run of this thread would be blocked whatever else is chosen, or null. */
+export function liveRefusalOf(thread: Thread): Fault | null {
+  const isTooShort = estimateTokens(outlineOf(thread).characters) < CACHE_MINIMUM.smallest;
+  return isTooShort ? { code: 'thread_too_short' } : null;
 }
 
 export function defaultsFor({ model = DEFAULT_PROCEDURE.model }: Thread): Procedure {
@@ -57,7 +65,7 @@ export async function settle(input: RunInput): Promise<SettledInput> {
       refuseMismatch(name, recording.plan[name], asked[name]);
     if (recording.thread_digest !== threadDigest(thread))
       throw new InputError(
-        'The recording does not match: its thread’s digest differs. Give the thread and the expected answer that it was made with.',
+        'The recording does not match: it was made with another thread or expected answer. Use the same ones to replay it.',
       );
   }
   const options = {

@@ -1,5 +1,4 @@
 // The procedure from start to end, for the window, the command line and the tests alike.
-import { CACHE_MINIMUM, estimateTokens } from '#shared/cache/rules.ts';
 import { Stop, throwIfFault } from '#shared/messages/fault.ts';
 import { plannedRequests } from '#shared/procedure/cases.ts';
 import { procedureSchema } from '#shared/procedure/options.ts';
@@ -16,6 +15,7 @@ import { playScript } from '../../client/play-script.ts';
 import { stopOf, type Context } from '../../context/context.ts';
 import type { JobControl } from '../../context/control.ts';
 import type { Backend } from '../../launch/backend.ts';
+import { readingBefore } from '../../launch/reading-before.ts';
 import { RunAdapters } from '../../launch/run-adapters.ts';
 import type { Asked, Responder } from '../../simulator/messages.ts';
 import type { Resources } from '../../store/resources.ts';
@@ -23,7 +23,7 @@ import { Recorder } from '../../trace/recorder.ts';
 import { replayBackend } from '../replay/player.ts';
 import { recordedConnections, type Recording } from '../replay/recording.ts';
 import { LiveRequests } from '../../request-log/live-requests.ts';
-import { newRecord, settle, type RunInput, type SettledInput } from './input.ts';
+import { liveRefusalOf, newRecord, settle, type RunInput, type SettledInput } from './input.ts';
 import { CaseQueue } from './queue.ts';
 import { Scripts } from './scripts.ts';
 import { offerTools } from './tools.ts';
@@ -140,7 +140,8 @@ export async function qualify(
   const record = newRecord(input, context.scrubber.scrub);
   const recorder = new Recorder(context, record, recording ? 'recording' : 'console', control);
 
-  const report = await recorder.run(input, async (resources) => {
+  const start = readingBefore(context.store, record, input);
+  const report = await recorder.run(start, async (resources) => {
     const play = (subject: Subject): Promise<void> => runCases(subject, input, recorder, resources);
     if (recording) {
       const backend = replayBackend(recording);
@@ -148,9 +149,7 @@ export async function qualify(
     }
 
     const mode = options.mode === 'live' ? 'live' : 'rehearsal';
-    const isTooShort = estimateTokens(record.thread.characters) < CACHE_MINIMUM.smallest;
-    if (mode === 'live' && options.credits !== null && isTooShort)
-      throw new Stop('thread_too_short');
+    if (mode === 'live') throwIfFault(liveRefusalOf(input.thread));
     const use = {
       mode,
       adapter,

@@ -44,7 +44,7 @@ test('a recording with other session options replays, and the report lists those
 test('another model, plan or thread than the recorded one is refused', async ({ operator }) => {
   await expect(operator.run({ mode, model: 'haiku' })).rejects.toThrow('its model is');
   await expect(operator.run({ mode, repeat: 2 })).rejects.toThrow('its repeat is');
-  await expect(operator.run({ mode }, { thread: ownThread() })).rejects.toThrow('digest');
+  await expect(operator.run({ mode }, { thread: ownThread() })).rejects.toThrow('another thread');
 });
 
 test.for([

@@ -21,6 +21,7 @@ import { watchRefusal } from '../../guard/refusals.ts';
 import type { JobControl } from '../../context/control.ts';
 import { SYSTEM } from '../../platform/current.ts';
 import { realPathOf } from '../../platform/paths.ts';
+import { readingBefore } from '../../launch/reading-before.ts';
 import { RunAdapters } from '../../launch/run-adapters.ts';
 import { Recorder, commonRecord, type RunStart } from '../../trace/recorder.ts';
 import { clientName, startProblem, type ClientCommand } from './client.ts';
@@ -108,6 +109,16 @@ function noteEnd(
   recorder.warn(replies.length > 0 && { code: 'replies_unused', count: replies.length });
 }
 
+/** A front calls this before it asks for consent, so that nobody agrees to a watch that cannot run. */
+export function refuseRehearsalOptions({ request, replies }: WatchInput): void {
+  if (request.mode !== 'live') return;
+  if (replies)
+    throw new InputError(
+      'Scripted replies are for a rehearsal. In a live watch, the model replies.',
+    );
+  if (request.stress) throw new InputError(STRESS_IS_REHEARSED);
+}
+
 /** Throws only for input that cannot be understood. Any other ending is a report. */
 export async function watch(
   context: Context,
@@ -121,9 +132,7 @@ export async function watch(
   );
   const { mode } = request;
   const replies = [...(input.replies ?? [])];
-  if (mode === 'live' && input.replies)
-    throw new InputError('Scripted replies are for a rehearsal: a live watch has the real model.');
-  if (mode === 'live' && request.stress) throw new InputError(STRESS_IS_REHEARSED);
+  refuseRehearsalOptions(input);
   const runtimeEnv = parseRuntimeEnv(request.runtime_env);
   const { scrubber, home } = context;
   const copies = mode === 'live' ? [] : await listChosenCopies(input.copies ?? [], home);
@@ -176,7 +185,8 @@ export async function watch(
     control,
   };
 
-  const report = await recorder.run(input, (resources) => {
+  const start = readingBefore(context.store, record, input);
+  const report = await recorder.run(start, (resources) => {
     throwIfFault(watchRefusal(SYSTEM));
     return RunAdapters.during(context, resources, recorder, use, async (adapters) => {
       await prepare(adapters, setup, request, copies);
