@@ -35,7 +35,7 @@ test('a rehearsal can be recorded, replayed and shown', async ({ operator }) => 
   expect(stderr).toContain('[2/6] reconstructed: passed');
   expect(stdout).toMatch(/^reconstructed +Passed +█+ +2 +0 +5,\d{3} +3$/m);
   expect((await operator.cli(['show', 'last', '--log'])).stdout).toMatch(
-    /is missing: .*\n +\[-system: <total_tokens>[^]*sent session\/load/,
+    /had this message, and request \d does not:\n +\[-system: <total_tokens>[^]*sent session\/load/,
   );
 
   const rehearsed = operator.context.store.runs.report('last');
@@ -179,7 +179,9 @@ test('the commands that it prints work when pasted', async ({ operator }) => {
   const paste = async (line) => (await operator.start('sh', ['-c', line])).stdout;
   const { stdout } = await operator.cli([...LIVE, '--adapter', adapter]);
   expect(await paste(/^ {2}(.*auth status.*)/m.exec(stdout)[1])).toContain('pasted');
-  expect(await paste(/Report:\n(.*)/.exec(stdout)[1])).toContain('## ACP Qualify: Blocked');
+  expect(await paste(/Export the report:\n(.*)/.exec(stdout)[1])).toContain(
+    '## ACP Qualify: Blocked',
+  );
 });
 
 test('credits that the runtime cannot confirm block a run, unless a flag says so', async ({
@@ -193,13 +195,18 @@ test('credits that the runtime cannot confirm block a run, unless a flag says so
   });
   expect(operator.agentLog()).toEqual([]);
   const { stderr } = await run('--credits-unverified');
-  expect(stderr).toMatch(/could not say whether Usage credits are on.*\n\[1\/3\] initial: running/);
+  expect(stderr).toMatch(
+    /could not confirm whether Usage credits are on.*\n\[1\/3\] initial: running/,
+  );
 });
 
 test('the store is never written over', async ({ operator }) => {
   await operator.cli(['run']);
   const { exitCode, stderr } = await operator.cli(['export', 'last', '--out', 'data/store.sqlite']);
-  expect([exitCode, stderr]).toEqual([2, expect.stringContaining('belongs to a store')]);
+  expect([exitCode, stderr]).toEqual([
+    2,
+    expect.stringContaining('part of an ACP Qualify database'),
+  ]);
   expect((await json(operator, ['list'])).value).toHaveLength(1);
 });
 
@@ -237,7 +244,7 @@ test('a key in .claude.json is named with its file, and is not said to be set as
   });
   const { stdout } = await operator.cli(['check']);
   expect(stdout).toContain('~/.claude/.claude.json sets ANTHROPIC_API_KEY');
-  expect(stdout).not.toContain('Set aside');
+  expect(stdout).not.toContain('away from Claude Code');
 });
 
 test('a wrong adapter is not answered with a global install, nor a missing file with its code', async ({
@@ -257,6 +264,6 @@ test('the next steps name the command as the operator can type it', async ({ ope
   symlinkSync(CLI, link);
   operator.env.PATH += `:${dirname(link)}`;
   expect((await operator.start('node', [CLI, 'run'])).stdout).toMatch(
-    /Report:\n {4}acp-qualify export/,
+    /Export the report:\n {4}acp-qualify export/,
   );
 });

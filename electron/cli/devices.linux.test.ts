@@ -24,7 +24,9 @@ test('a terminal gets sentences at its own width, and commands whole', async ({ 
   const commands = lines.filter((line) => line.includes('acp-qualify.cjs'));
   expect(commands).toEqual([expect.stringMatching(/--log$/), expect.stringMatching(/md$/)]);
   expect(lines.filter((line) => line.length > 90 && !commands.includes(line))).toEqual([]);
-  expect((await operator.cli(['run'])).stdout).toMatch(/^ {2}- A growing.*--grow 2\.$/m);
+  expect((await operator.cli(['run'])).stdout).toMatch(
+    /^ {2}- This run did not test a conversation that grows.*--grow 2 to test that\.$/m,
+  );
 });
 
 test('on a terminal, a live run says what it sends and asks first', async ({ operator }) => {

@@ -10,13 +10,34 @@ import { test } from '#fixtures/test.ts';
 const FOLDER = join(ROOT, 'fixtures/formats');
 const RELEASED = readdirSync(FOLDER);
 
+/** Sentences are no part of a format, and may be reworded. The user's own `note` is not among them. */
+const PROSE_FIELDS = new Set([
+  'evidence',
+  'message',
+  'remedy',
+  'recurrence',
+  'not_proven',
+  'not_tried',
+]);
+
+/** A cause's `evidence` is a code, and a code has no space. */
+function anySentence(value) {
+  if (Array.isArray(value)) return value.map(anySentence);
+  return typeof value === 'string' && value.includes(' ') ? expect.stringMatching(/\S/) : value;
+}
+
+function withAnyWording(field, value) {
+  return PROSE_FIELDS.has(field) ? anySentence(value) : value;
+}
+
 test('the current format has a fixture', () => {
   expect(RELEASED).toContain(String(FORMAT));
 });
 
 test.for(RELEASED)('a store of format %s opens whole', async (format, { operator }) => {
   cpSync(join(FOLDER, format, 'store.sqlite'), join(operator.dataDir, 'store.sqlite'));
-  const outputs = JSON.parse(readFileSync(join(FOLDER, format, 'outputs.json'), 'utf8'));
+  const text = readFileSync(join(FOLDER, format, 'outputs.json'), 'utf8');
+  const outputs = JSON.parse(text, withAnyWording);
   for (const [command, output] of Object.entries(outputs)) {
     const { stdout } = await operator.cli([...command.split(' '), '--json']);
     // A later release can have more to warn of.

@@ -23,7 +23,7 @@ export function modeOption(description: string, byDefault: Mode, ...others: Mode
 export function candidateOption(): Option {
   return new Option(
     '--candidate',
-    'allow a live run on other versions of the adapter and Claude Code than ACP Qualify is pinned to',
+    'allow a live run on versions of the adapter and Claude Code other than the pinned ones that ACP Qualify targets',
   ).default(false);
 }
 

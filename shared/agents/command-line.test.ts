@@ -36,6 +36,6 @@ test('any command survives being shown and read again', async () => {
 test.for(['ask one && ask two', 'ask > log', 'ask #1'])(
   '%j needs a shell, and is refused',
   (line) => {
-    expect(() => parseCommandLine(line)).toThrow('No shell runs this command');
+    expect(() => parseCommandLine(line)).toThrow('This command does not run in a shell');
   },
 );

@@ -56,7 +56,7 @@ test('the zeros that the adapter makes up are not believed', () => {
 test.for([
   ['per_turn', '210', [[drafted(100, 20)], [drafted(110, 2)]]],
   ['running_total', '225', [[drafted(100, 20)], [occupancy(127), drafted(225, 22)]]],
-  ['unknown', 'not added', [[drafted(100, 20)], [drafted(225, 22)]]],
+  ['unknown', 'not summed', [[drafted(100, 20)], [drafted(225, 22)]]],
   ['unknown', '100 (1 of 2 reported)', [[drafted(100, 20)], silent]],
 ])('figures whose scope is %s give the total %j', ([scope, input, turns]) => {
   const report = probed(turns);

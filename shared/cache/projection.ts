@@ -63,7 +63,7 @@ export function recurrenceOf(
   }
   if ('waste' in part && (part.waste === 'title' || part.waste === 'suggestion')) {
     const prompts = all.filter(({ request }) => request.purpose === 'prompt');
-    return `at ${among(prompts.length, 'prompt')}`;
+    return `for ${among(prompts.length, 'prompt')}`;
   }
   if (!('kind' in part) || part.kind === 'uncached') return null;
   const occasion = OCCASIONS[part.diagnosis.name];

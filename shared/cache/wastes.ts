@@ -32,7 +32,7 @@ function optionOrVariable(
     const path = optionPath(route, option);
     if (!path) return { remedy: `Set ${name}=${setting}.`, changes: [variable(name, setting)] };
     const where = route === 'sdk' ? 'in each call of query()' : 'for each session';
-    const what = typeof value === 'string' ? path : `${path} to ${value}`;
+    const what = typeof value === 'string' ? `${path} to any text` : `${path} to ${value}`;
     return { remedy: `Set ${what} ${where}.`, changes: [{ type: 'option', name: path, value }] };
   };
 }

@@ -71,7 +71,7 @@ test.for([
   ['Cached tokens lost by a rebuilt session', losing(0, 0), losing(0, 3778)],
   ['Reuse', good, withCase(1, usage(2, 500, 8391))],
   ['Prompt tokens', good, ofSize(12_000)],
-  ['Counters reported', good, withCase(2, usage(8893, null, null))],
+  ['Token counts reported', good, withCase(2, usage(8893, null, null))],
   ['Cache lifetime', writing('ephemeral_1h_input_tokens'), writing('ephemeral_5m_input_tokens')],
 ])('%s can regress, and the other way round is better', ([aspect, baseline, run]) => {
   const { result, rows } = compareReports(baseline, run);
@@ -85,10 +85,10 @@ test.for([
 test.for([
   ['The modes differ', { ...good, mode: 'rehearsal' }],
   ['The models differ', { ...good, model: 'claude-sonnet-5' }],
-  ['The threads differ', { ...good, thread: { digest: 'another' } }],
-  ['The kinds differ', { ...good, kind: 'watch' }],
-  ['Only one has a growing', { ...good, options: { grow: 2 } }],
-  ['says nothing about its version', reportOf([[failure('No', 'rate_limit')]])],
+  ['used different threads', { ...good, thread: { digest: 'another' } }],
+  ['are of different kinds', { ...good, kind: 'watch' }],
+  ['Only one of the runs had a growing', { ...good, options: { grow: 2 } }],
+  ['says nothing about the version', reportOf([[failure('No', 'rate_limit')]])],
 ])('not comparable: %s', ([obstacle, run]) => {
   expect(compareReports(good, run)).toMatchObject({
     result: 'not_comparable',

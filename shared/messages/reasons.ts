@@ -46,7 +46,8 @@ const LOOK_AT_LOG = 'Read the protocol log, then try a rehearsal with the same a
 const SEE_FINDINGS = 'The findings show the cause and how to fix it.';
 const PIN_OR_CANDIDATE = {
   terminal: `Add --candidate to test the version that you have, or use the pinned version with --release ${PINNED.adapter}.`,
-  window: 'Qualify the version that you have as a candidate, or install the pinned version.',
+  window:
+    'Choose to qualify it as a candidate to test the version that you have, or install the pinned version.',
 };
 
 /** Every way in which work ends without passing. Codes are part of the public interface. */
@@ -75,7 +76,8 @@ export const REASONS = {
   ),
   agent_missing: blocked('The agent could not be started.', 'Check the agent’s command.'),
   adapter_unpinned: blocked(
-    (pin) => `The adapter is not version ${pin.adapter}, which ACP Qualify is pinned to.`,
+    (pin) =>
+      `The adapter is not version ${pin.adapter}, the pinned version that ACP Qualify targets.`,
     PIN_OR_CANDIDATE,
     INSTALL,
   ),
@@ -85,7 +87,8 @@ export const REASONS = {
     (adapter) => installCommand(adapter, adapter?.version ?? undefined),
   ),
   runtime_unpinned: blocked(
-    (pin) => `Claude Code is not version ${pin.claude_code}, which ACP Qualify is pinned to.`,
+    (pin) =>
+      `Claude Code is not version ${pin.claude_code}, the pinned version that ACP Qualify targets.`,
     PIN_OR_CANDIDATE,
     INSTALL,
   ),

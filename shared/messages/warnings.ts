@@ -68,13 +68,13 @@ function describeRehearsal(setup: RehearsalSetup): string {
 const WARNINGS = {
   // The set-up of a run.
   unpinned: ({ pin }: { pin: Pin }) =>
-    `This run did not use the versions that ACP Qualify is pinned to: adapter ${pin.adapter} with Claude Code ${pin.claude_code}.`,
+    `This run is marked “unpinned” because it did not use the versions that ACP Qualify targets: adapter ${pin.adapter} with Claude Code ${pin.claude_code}.`,
   several_adapters: (used: { adapter: string | null; claude_code: string | null }) =>
     `The client also used adapter ${used.adapter ?? 'unknown'}, with Claude Code ${used.claude_code ?? 'unknown'}.`,
   adapter_running:
     'Another adapter was running in the client’s folder. You said that the client would not use it.',
   variables_set_aside: ({ names }: Named) =>
-    `These environment variables were not passed to Claude Code: ${names.join(', ')}.`,
+    `ACP Qualify kept these variables and settings away from Claude Code: ${names.join(', ')}.`,
   network_settings: ({ names }: Named) =>
     `These settings were copied from your settings.json: ${names.join(', ')}.`,
   managed_settings: ({ names }: Named) =>

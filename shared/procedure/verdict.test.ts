@@ -95,7 +95,7 @@ test('growing queries that miss are all counted, in the verdict and in the reuse
   const grown = [usage(2, 8000, 1000), usage(2, 8100, 1000)].map((one) => claudeTurn(one));
   const { reason, reuse } = reportOf([...GOOD_TURNS, ...grown], { grow: 2 });
   expect(reason.detail).toBe(
-    '2 of 2 growing queries missed, and paid again for 15,891 cached tokens',
+    '2 of 2 follow-up prompts missed the cache, and lost 15,891 cached tokens',
   );
   expect(reuse).toEqual({ lowest: 1 - 8000 / 9000, passed: 1, of: 3 });
 });

@@ -117,6 +117,6 @@ export function procedureFault(cases: JudgedCase[], stop: Fault | null): Fault |
   const lost = total(misses.map((one) => one.lost)).value;
   return {
     ...fault,
-    detail: `${misses.length} of ${grown.length} follow-up prompts missed the cache, and lost ${formatCount(lost)} cached tokens`,
+    detail: `${misses.length} of ${plural(grown.length, 'follow-up prompt')} missed the cache, and lost ${formatCount(lost)} cached tokens`,
   };
 }

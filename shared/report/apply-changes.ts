@@ -44,7 +44,7 @@ function sdkInstructions(variables: Settings, options: Settings): CodeBlock[] {
     Object.entries(settings).map(([name, value]) => `${name}: ${JSON.stringify(value)}`);
   const env = fieldsOf(variables).join(', ');
   const fields = [...(env ? [`env: { ...process.env, ${env} }`] : []), ...fieldsOf(options)];
-  const merging = env ? ', or merge it into the env that you give there' : '';
+  const merging = env ? ', or merge it into the env that you already pass' : '';
   const lines = fields.map((field) => `${field},`).join('\n');
   return lines ? [code(lines, `Add this to the options of each query()${merging}:`)] : [];
 }

@@ -2,7 +2,7 @@
 import { UNREPORTED, formatCount, plural } from '../base/figures.ts';
 import { caseName } from '../procedure/cases.ts';
 import type { RequestUsage } from '../requests/usage.ts';
-import { describeTokens } from '../trace/tokens.ts';
+import { describeTokens, type Count } from '../trace/tokens.ts';
 import type { CaseReport, Report } from './schema.ts';
 
 /** A stream that never finished leaves only the output count that it started with. */
@@ -27,6 +27,11 @@ function formatEstimate(dollars: number | null): string {
 const RUNTIME_TOTALS_CAVEAT =
   'Claude Code’s totals overlap the token counts above, so do not add the two. Claude Code shows 0 for a count that it never received. Its cost estimate uses API list prices: it is not a bill, and does not measure your plan’s allowance.';
 
+function moreOrFewer(difference: Count): string {
+  if (difference === null) return 'an unreported number of extra';
+  return `${formatCount(Math.abs(difference))} ${difference < 0 ? 'fewer' : 'more'}`;
+}
+
 export function continuationLines({ continuation, options }: Report): string[] {
   if (!continuation) return [];
   const {
@@ -36,8 +41,8 @@ export function continuationLines({ continuation, options }: Report): string[] {
   } = continuation;
   if (extra === null) return ['Not measured: the continuation cases did not all pass.'];
   return [
-    `The rebuilt session wrote ${formatCount(extra)} more tokens to the cache than the resumed session. This is a measurement, not a failure.`,
-    `The resumed session read ${formatCount(lost)} more tokens from the cache than the rebuilt session.`,
+    `The rebuilt session wrote ${moreOrFewer(extra)} tokens to the cache than the resumed session. This is a measurement, not a failure.`,
+    `The resumed session read ${moreOrFewer(lost)} tokens from the cache than the rebuilt session.`,
     `Claude Code added ${formatCount(context)} tokens of context to the resumed session only.`,
     options.rebuild_context
       ? 'The rebuilt session included the context that Claude Code adds.'

@@ -131,7 +131,7 @@ const LEFT_UNJUDGED = {
   new_conversation: 'began a new conversation',
   restarted: 'started over within a session, as after a compaction',
   untraced: 'could not be matched with an earlier request',
-  unreported: 'lacked the token counts for a comparison',
+  unreported: 'lacked the per-request token counts that a comparison needs',
 };
 
 /** The requests of conversations in which a loss could hide, although the others passed. */

@@ -1,30 +1,24 @@
 // What a run was made with, in words.
 import { formatShare, plural } from '../base/figures.ts';
 import { formatUtc } from '../base/time.ts';
-import { caseName } from '../procedure/cases.ts';
 import { ADAPTER_SOURCES, describeSpending } from './describe.ts';
 import type { Report } from './schema.ts';
 
-const CACHING = { runtime: 'Claude Code’s default', off: 'off' };
-
 function describeAgent({ runtime, descriptor }: Report): string {
   const source = runtime.adapter_source ? ` (${ADAPTER_SOURCES[runtime.adapter_source]})` : '';
-  return `Agent: ${descriptor.name}${source}, reportsTokenUsage ${descriptor.reportsTokenUsage ?? 'not declared'}; Node.js ${runtime.node ?? 'unknown'}`;
+  return `Agent: ${descriptor.name}${source}; reports token usage (reportsTokenUsage): ${descriptor.reportsTokenUsage ?? 'not declared'}; Node.js ${runtime.node ?? 'unknown'}`;
 }
 
 function procedureLines(report: Report): string[] {
-  const { thread, requests, options, cases } = report;
+  const { thread, requests, options } = report;
   if (!thread) return [];
   const tools = thread.tools ? ` with ${plural(thread.tools, 'tool')}` : '';
-  const policies = cases.map(
-    (one, index) => `${CACHING[one.cache_policy]} in ${caseName(cases, index)}`,
-  );
   return [
     `Model requests: ${requests.begun} started, ${requests.planned} planned. Time limit: ${options.timeout_seconds} s per request`,
     `Thread: ${thread.kind === 'own' ? 'your own' : 'built in'}, ${plural(thread.characters, 'character')}${tools}, digest ${thread.digest}`,
     'How a session is rebuilt: its messages and a title are written to a transcript, which a new adapter process opens with session/load',
     `Session options: ${report.session_options.join(', ')}`,
-    `Caching: ${policies.join('; ')}`,
+    'Caching: turned off for the case “off”, and Claude Code’s default for the others',
   ];
 }
 

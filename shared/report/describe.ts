@@ -18,11 +18,11 @@ export const ADAPTER_SOURCES = {
   client: 'the client’s own',
 } as const;
 
-export function describeVersions(runtime: Report['runtime']): string {
+export function describeVersions(runtime: Report['runtime'], mark = 'unpinned'): string {
   const { adapter, sdk, claude_code } = runtime;
   if (adapter === null && claude_code !== null)
     return `${sdk ? `Agent SDK ${sdk}, ` : ''}Claude Code ${claude_code}`;
-  return `adapter ${adapter ?? 'unknown'}, Claude Code ${claude_code ?? 'unknown'}${isUnpinned(runtime) ? ' (not the pinned versions)' : ''}`;
+  return `adapter ${adapter ?? 'unknown'}, Claude Code ${claude_code ?? 'unknown'}${isUnpinned(runtime) ? ` (${mark})` : ''}`;
 }
 
 export function describeReuse({ lowest, passed, of }: Report['reuse']): string {
@@ -76,7 +76,8 @@ export function subject({ kind, client, model, runtime, descriptor, summary }: R
   if (kind === 'probe') return `A probe of ${descriptor.name}`;
   const models = summary?.models.filter(({ name }) => name !== 'unknown') ?? [];
   if (models.length > 1) return `Past conversations with ${models.length} models`;
-  const setting = `${model} on ${describeVersions(runtime)}`;
+  const versions = describeVersions(runtime, 'unpinned: not the versions that ACP Qualify targets');
+  const setting = `${model} on ${versions}`;
   if (kind === 'procedure' || !client.name) return setting;
   return `${describeClient(client)} with ${setting}`;
 }

@@ -75,7 +75,7 @@ test('Markdown has its verdict first, one table, and the rest folded', () => {
   expect(markdown).toMatch(/^## ACP Qualify: Passed \(live\)\n/);
   expect(markdown.split('<details>')[0].match(/^\| --- /gm)).toHaveLength(1);
   expect(markdown).toMatch(
-    /\|\n\nPrompt tokens.*\n\n\*\*Plan usage.*\n\n.*\n\n\*\*Not tried.*\n\n.*--grow 2\.\n\n<details>[^]*does not prove[^]*<\/details>\n$/,
+    /\|\n\nPrompt tokens.*\n\n### Plan usage.*\n\n.*\n\n### Not covered.*\n\n.*--grow 2 to test that\.\n\n<details>[^]*does not prove[^]*<\/details>\n$/,
   );
 });
 

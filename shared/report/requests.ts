@@ -77,6 +77,7 @@ export function describeOutcome(request: RequestReport): string {
     request.cache_read_input_tokens !== null
   )
     return 'earlier counts unreported';
+  if (unjudged_because === 'unreported' && request.is_turn_total) return 'no per-request counts';
   if (unjudged_because === 'aside') return describeAside(request);
   if (unjudged_because) return UNJUDGED[unjudged_because];
   if (outcome === 'excused') return cause?.label ?? 'expected miss';
@@ -84,7 +85,7 @@ export function describeOutcome(request: RequestReport): string {
 }
 
 /** Gives a request's result its colour and icon. Caching that is off on purpose is no warning. */
-export function outcomeStatus(request: RequestReport): string {
+function outcomeStatus(request: RequestReport): string {
   return isOffOnPurpose(request) ? 'intended' : request.outcome;
 }
 

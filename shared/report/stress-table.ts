@@ -49,7 +49,7 @@ export function stressTable(stress: Stress): TableBlock {
   };
   const hasNotes = stress.some(({ event }) => isUnreached(event));
   return table(STRESS_TITLE, {
-    head: ['Event', 'The cache', ...(hasNotes ? ['Why'] : [])],
+    head: ['Event', 'Cache', ...(hasNotes ? ['Why'] : [])],
     rows: stress.map(({ event, result }) => [
       EVENT_LABELS[event],
       statusCell(result),

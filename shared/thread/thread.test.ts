@@ -88,7 +88,7 @@ test('a body’s last user messages are one prompt, and a prefill or a tool’s 
     { role: 'assistant', content: [call('a')] },
     { role: 'user', content: [result('a')] },
   ];
-  expect(() => parseThread(JSON.stringify({ messages }))).toThrow('must end in a question');
+  expect(() => parseThread(JSON.stringify({ messages }))).toThrow('must end with a user message');
 });
 
 test('a session file is read by line type and parent chain, parallel results included', () => {
@@ -132,7 +132,7 @@ test('a session file is read by line type and parent chain, parallel results inc
     prompt: 'What?',
     expected: 'Jam',
     unapplied: [
-      '2 lines of subagents, other branches or a compacted past',
+      '2 lines from subagents, other branches or before a compaction',
       '1 message after the last question',
     ],
   });
@@ -143,18 +143,24 @@ test.for([
   [{ expected: ' ' }, 'expected: must not be empty'],
   [{ prompt: '/clear' }, 'prompt: must not start with "/"'],
   [{ system: [result('a')] }, 'system: can hold only text'],
-  [{ options: { maxTurns: 9 } }, 'options.maxTurns: could defeat'],
-  [{ fallbackModel: 'opus' }, 'fallbackModel: could defeat'],
+  [{ options: { maxTurns: 9 } }, 'options.maxTurns: is not allowed, because it could bypass'],
+  [{ fallbackModel: 'opus' }, 'fallbackModel: is not allowed, because it could bypass'],
   [
     { options: { env: { CLAUDE_CODE_MAX_RETRIES: 9 } } },
-    'options.env.CLAUDE_CODE_MAX_RETRIES: could defeat',
+    'options.env.CLAUDE_CODE_MAX_RETRIES: is not allowed, because it could bypass',
   ],
-  [{ options: { env: { ANTHROPIC_API_KEY: 'a' } } }, 'options.env.ANTHROPIC_API_KEY: is refused'],
-  [{ options: { env: { NODE_OPTIONS: 'a' } } }, 'options.env.NODE_OPTIONS: is refused'],
+  [
+    { options: { env: { ANTHROPIC_API_KEY: 'a' } } },
+    'options.env.ANTHROPIC_API_KEY: is not allowed: a thread can only',
+  ],
+  [
+    { options: { env: { NODE_OPTIONS: 'a' } } },
+    'options.env.NODE_OPTIONS: is not allowed: a thread can only',
+  ],
   [{ effort: 'low', options: { effort: 'max' } }, 'effort: is given twice'],
   [
     { history: [question, { role: 'assistant', content: [call('a')] }] },
-    'message 2: lacks the result',
+    'message 2: has a tool call with no result',
   ],
   [
     { history: [{ role: 'user', content: [result('a')] }, answer] },
@@ -169,7 +175,7 @@ test.for([
         ])
         .flat(),
     },
-    'history[50000].text: is past the limit',
+    'history[50000].text: exceeds the limit',
   ],
   [{ history: [] }, 'history: needs at least one'],
   [{ history: [question] }, 'history: must end with an assistant message'],

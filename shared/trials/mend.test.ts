@@ -21,11 +21,11 @@ test.for([
       ...passing,
       model_requests: passing.model_requests.map((one) => ({ ...one, model: 'claude-haiku-4-5' })),
     },
-    'It answered with claude-haiku-4-5, and not claude-opus-5.',
+    'The model was claude-haiku-4-5, not claude-opus-5.',
   ],
   [
     conversationOf([usage(2, 5000, 0), usage(2, 100, 5000)]),
-    'It judged 1 request, and the baseline 2.',
+    'It had 1 follow-up request to check, but the unchanged client had 2.',
   ],
   [{ ...passing, findings: [{ cause: 'caching_off', requests: [1] }] }, 'It turned caching off.'],
 ])('a pass counts only if it is the same conversation: %#', ([trial, objection]) => {
@@ -77,7 +77,7 @@ test('a release that mends it is offered for a bisect, whatever its default mode
     releases: ['0.117.1', '0.76.0'],
   });
   expect(sideEffectsOf(upgraded, trials[0])).toEqual([
-    expect.stringContaining('ran on claude-haiku-4-5, where it had claude-opus-5'),
+    expect.stringContaining('ran on claude-haiku-4-5 instead of claude-opus-5'),
   ]);
 });
 
@@ -130,7 +130,7 @@ test('a pass that does not repeat is not claimed', async () => {
     count === 2 ? [passing] : [baseline, { findings }],
   );
   expect(conclusion).toEqual({ code: 'unmended', partial: null, tidied: null });
-  expect(text).toContain('It passed once, and not a second time.');
+  expect(text).toContain('It passed once, but not when it was repeated.');
 });
 
 test('a fix for most of the loss is handed over as partial, with the scenario’s variables', async () => {
@@ -167,7 +167,7 @@ test('a remedy that restores caching is partial, and the release that it uncover
 test('a model that the scenario was given is handed over with a word on whose model it changes', () => {
   const trial = trialOf(passing, { variables: ['ANTHROPIC_MODEL=claude-sonnet-5'] });
   expect(sideEffectsOf(trial, trial)).toEqual([
-    expect.stringContaining('every user who chose another'),
+    expect.stringContaining('every user who chose a different one'),
   ]);
 });
 

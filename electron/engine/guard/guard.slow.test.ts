@@ -192,7 +192,9 @@ describe.for(ADAPTERS)('on %s', ([, adapter]) => {
     expect(report.spending).toEqual({ agreed: 2, sent: 2, unconfirmed: 1 });
     expect(report.reason).toMatchObject({
       code: 'request_limit',
-      message: expect.stringMatching(/errors \(HTTP 529\) used up 2 of them\. Try again later/),
+      message: expect.stringMatching(
+        /errors \(HTTP 529\) used up 2 of those requests\. Try again later/,
+      ),
     });
     expect(report.reason.message).not.toContain('--max-requests');
   });

@@ -63,7 +63,7 @@ test('the cost is split by what was paid for, and the first lines say what to do
 
   const { stdout } = await operator.cli(['audit']);
   expect(stdout.split('\n').slice(0, 15).join('\n')).toMatch(
-    /^\$6\.79 at API list price[^]*1 request had no price[^]*Expired in pauses +\$2\.86 +42%[^]*start a new conversation[^]*\/compact/,
+    /^\$6\.79 at API list price[^]*1 request had no list price[^]*Expired during pauses +\$2\.86 +42%[^]*start a new conversation[^]*\/compact/,
   );
   expect(stdout).toMatch(/Repeat the steps of the session “pantry, \d{4}/);
   expect(stdout).not.toContain('By day');
@@ -86,7 +86,7 @@ test.for([
     );
     const expiry = findings.find(({ kind }) => kind === 'expired');
     expect(expiry.remedy).toMatch(
-      /^A one-hour lifetime would have kept 100,000 tokens \(\$0\.5[78]\), and added/,
+      /^A one-hour lifetime would have kept 100,000 tokens \(\$0\.5[78]\), but added/,
     );
     expect(expiry.remedy).toContain(remedy);
   },
@@ -171,7 +171,7 @@ test('every folder of this machine is read once, and named without an account', 
   ]);
   expect(operator.stored() + JSON.stringify(result)).not.toContain(account);
   expect((await operator.cli(['audit'])).stdout).toMatch(
-    /reach back to about[^]*Read: ~\/work\/projects, /,
+    /reach back to about[^]*Folders read: ~\/work\/projects, /,
   );
 });
 
@@ -187,7 +187,7 @@ test('a folder that is missing or leads nowhere is named, and the rest is read',
     totals: { requests: 1 },
     warnings: [{ code: 'file_unreadable' }],
   });
-  expect(stderr).toContain('CLAUDE_CONFIG_DIR names what does not exist: ~/wrok');
+  expect(stderr).toContain('CLAUDE_CONFIG_DIR names a folder that does not exist: ~/wrok');
 });
 
 test('how far the files reach back depends neither on the span nor on a forgotten folder', async ({

@@ -235,7 +235,7 @@ test('new rules reach files that were already read, also those that are gone', a
   const { totals, warnings } = await audit(operator);
   expect([totals, totals.lost_tokens]).toEqual([before.totals, 8000]);
   // Only the file that stays could be read again.
-  expect(warnings).toMatchObject([{ message: expect.stringContaining(': 1 line.') }]);
+  expect(warnings).toMatchObject([{ message: expect.stringContaining('Skipped 1 line ') }]);
 });
 
 test('files that are large enough to be read in threads give the same sums, and no identifier', async ({
@@ -246,7 +246,7 @@ test('files that are large enough to be read in threads give the same sums, and 
     keep(operator, String(file), lines);
   }
   const { stdout } = await operator.cli(['audit', '--tables']);
-  expect(stdout).toMatch(/440 requests .* Misses paid again for\s39,600\.[^]*^~ +\S+ +440 /m);
+  expect(stdout).toMatch(/440 requests .* Cache misses lost\s39,600\stokens\.[^]*^~ +\S+ +440 /m);
 });
 
 test('live requests count as use, each once, and rehearsed or imported ones never', async ({

@@ -51,7 +51,7 @@ test(
     expect(trials.length).toBeLessThanOrEqual(6);
     expect(trials[tidied].unasked_tokens).toBe(0);
     expect(markdown).toMatch(
-      /Use adapter 0\.77\.0[^]*export CLAUDE_CODE_DISABLE_GIT_INSTRUCTIONS=1[^]*no git status[^]*"title"/,
+      /Use adapter 0\.77\.0[^]*export CLAUDE_CODE_DISABLE_GIT_INSTRUCTIONS=1[^]*no longer includes the git status[^]*"title"/,
     );
     expect(operator.context.store.runs.report(fix.run).verdict).toBe('passed');
   },
@@ -132,5 +132,9 @@ test('a scenario that fails only the first time is reported as that', async ({ o
     'sh',
     ...rebuilder(),
   ]);
-  expect([exitCode, trials, obstacle]).toEqual([3, [], expect.stringContaining('does not repeat')]);
+  expect([exitCode, trials, obstacle]).toEqual([
+    3,
+    [],
+    expect.stringContaining('is not repeatable'),
+  ]);
 });

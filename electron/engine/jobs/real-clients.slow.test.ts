@@ -61,7 +61,7 @@ test(
     expect(mend.stderr).toContain('trial 4 of 4');
     expect(mend.stderr).not.toContain('This is reply');
     expect(mend.markdown).toMatch(
-      /A partial fix[^]*ai-sdk-provider-claude-code 4\.1\.0[^]*an upgrade may mend this/,
+      /A partial fix[^]*ai-sdk-provider-claude-code 4\.1\.0[^]*an upgrade may fix this/,
     );
     expect(mend.markdown).not.toMatch(new RegExp(`_meta|adapter|${mend.baseline}`));
 
@@ -87,7 +87,9 @@ test(
       adapter: null,
       changes: [],
     });
-    expect(upgraded.markdown).toMatch(/What was wrong[^]*The git status[^]*Block \d+ changed here/);
+    expect(upgraded.markdown).toMatch(
+      /What was wrong[^]*puts the git status[^]*Block \d+ changed here/,
+    );
 
     // The project now gets packages of its own, as a user's has.
     rmSync(join(operator.home, 'project/node_modules'));
@@ -146,7 +148,7 @@ test(
     await makeProject(operator, 'acp-factory');
     const mend = await inProject(operator, 'mend', '--stress', ...factoryScenario(operator));
     expect(mend.markdown).toMatch(
-      /acp-factory 0\.1\.14[^]*changes the model of every user who chose another/,
+      /acp-factory 0\.1\.14[^]*overrides the model of every user who chose a different one/,
     );
     const [exports, meta] = codeIn(mend.markdown);
     const report = await inProject(

@@ -61,7 +61,7 @@ test('a resumed search uses no earlier trial if the scenario has changed', async
     `CLAUDE_CODE_TOTAL_TOKENS_REMINDER=off node '${REBUILDER}' '{"queries":2}'`,
   );
   const { stdout, stderr } = await operator.cli([...args, '--resume', '--', 'sh', script]);
-  expect(stderr).toContain('no earlier trial is used');
+  expect(stderr).toContain('earlier trials are not reused');
   expect(JSON.parse(stdout).steps).toMatchObject([
     { verdict: 'passed', is_reused: false },
     { verdict: 'passed', is_reused: false },

@@ -66,9 +66,9 @@ test('past the size limit, the release used longest ago goes, unless it is in us
 test.for([
   [['releases', 'install', '../..'], 'must be a version'],
   [['run', '--release', 'newest'], 'must be a version'],
-  [['run', '--release', '0.9.0', '--release', '0.10.0'], 'Give one --release'],
+  [['run', '--release', '0.9.0', '--release', '0.10.0'], 'Give either one --release'],
   [['sweep', '0.9.0', '--mode', 'live'], 'rehearsal'],
-  [['sweep', '0.9.0', '--grow', '1', '--', 'true'], '--grow is for the cases'],
+  [['sweep', '0.9.0', '--grow', '1', '--', 'true'], '--grow is only for the built-in cases'],
   [['bisect', '0.9.0'], 'Name two releases'],
 ])('%j is refused', async ([args, message], { operator }) => {
   const { exitCode, stderr } = await operator.cli(args);

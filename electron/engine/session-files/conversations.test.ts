@@ -260,17 +260,17 @@ const NEW_TOOLS = { type: 'attachment', attachment: { type: 'deferred_tools_delt
 
 // The first request caches 5,000 tokens, and the second 9,000.
 test.for([
-  ['after ToolSearch', { second: SEARCH, third: usage(2, 9100, 0) }, /after ToolSearch/],
+  ['after ToolSearch', { second: SEARCH, third: usage(2, 9100, 0) }, /after a ToolSearch call/],
   ['after ToolSearch, past the first prompt', { second: SEARCH }, /a later message changed/],
   [
     'after new tools were listed',
     { between: NEW_TOOLS, third: usage(2, 8100, 1000) },
-    /other tools/,
+    /list of tools changed/,
   ],
   [
     'at the first thought',
     { last: THOUGHT, third: usage(2, 8100, 1000) },
-    /first request with thinking/,
+    /Thinking was turned on/,
   ],
   ['with a shorter prompt', { third: usage(2, 1000, 5000) }, /something was removed/],
   ['after a thought, in an old Claude Code', { second: THOUGHT, version: '2.0.55' }, /then drop/],
@@ -329,7 +329,8 @@ test('a history that is replayed while a prompt fails is not its answer, and a p
   ]);
   expect(warnings).toContainEqual({
     code: 'turns_failed',
-    message: '1 prompt ended in an error: “Session not found in [path]”.',
+    message:
+      '1 prompt ended in an error: “Session not found in [path]”. Fix the error and run the client again, as the result may be incomplete.',
   });
 });
 

@@ -38,12 +38,12 @@ test.for(['import', 'audit'])(
     expect([exitCode, totals]).toMatchObject([0, { requests: 7, incomplete: 1, input_tokens: 12 }]);
     const said = stderr + result.warnings.map(({ message }) => message).join('\n');
     for (const words of [
-      /nowhere: dangling/,
+      /broken links: dangling/,
       /devices: pipe/,
       /limit: huge/,
       /long/,
-      /absurdly/,
-      /already: loop; (twice; up|up; twice)/,
+      /impossibly large/,
+      /already read: loop; (twice; up|up; twice)/,
     ])
       expect(said).toMatch(words);
   },

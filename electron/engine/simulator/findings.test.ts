@@ -108,7 +108,7 @@ test('many tools that leave at once hide no later cause', () => {
   ]);
   expect(findings.map(({ message }) => message)).toEqual([
     expect.stringContaining('“pantry”'),
-    expect.stringContaining('A new day'),
+    expect.stringContaining('the date had changed'),
   ]);
 });
 
@@ -150,8 +150,8 @@ test.for([
     /^Upgrade to @anthropic-ai\/claude-agent-sdk 0\.3\.270/,
   ],
   [{ entry: 'sdk-ts' }, 'cli', /^Upgrade to Claude Code 2\.1\.270/],
-  [{ entry: 'sdk-py' }, 'python_sdk', /^Upgrade to a claude-agent-sdk that brings/],
-  [{ version: '2.1.341' }, 'cli', /^Keep one process/],
+  [{ entry: 'sdk-py' }, 'python_sdk', /^Upgrade to a version of claude-agent-sdk that includes/],
+  [{ version: '2.1.341' }, 'cli', /^Keep one Claude Code process/],
 ])(
   'a remedy is worded for the way in which the client reaches Claude: %#',
   ([sender, route, remedy]) => {

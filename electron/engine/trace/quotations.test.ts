@@ -139,7 +139,9 @@ test.for([
     null,
     'new_conversation',
   ]);
-  expect(outcome(report)).toContain('Request 3 began a new conversation, and was not judged.');
+  expect(outcome(report)).toContain(
+    'Request 3 began a new conversation, so it was not checked for a cache hit.',
+  );
 });
 
 test('a preamble on every prompt is no quotation, wherever it stands', () => {

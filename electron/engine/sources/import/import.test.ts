@@ -120,7 +120,7 @@ test('a session file shows where the cache was lost, and what is no miss', async
     output_tokens: 7,
   });
   expect(outcome(report)).toBe(
-    '2 of 3 judged requests missed the cache, and 9,300 tokens were paid for again. Request 7 started over within a session, as after a compaction, and was not judged. Request 8 lacked the token counts for a comparison, and was not judged.',
+    '2 of 3 follow-up requests that could be checked missed the cache, and lost 9,300 cached tokens. Request 7 started over within a session, as after a compaction, so it was not checked for a cache hit. Request 8 lacked the per-request token counts that a comparison needs, so it was not checked for a cache hit.',
   );
   expect(codes(report)).toEqual(['zeros_may_be_unreported', 'compactions']);
   expect(exportReport(report, 'junit')).toContain('tests="4" failures="2" errors="0" skipped="1"');
@@ -209,7 +209,10 @@ test.for([
 });
 
 test.for([
-  ['line 1: It is no line of a JP log, or', [SESSION, '{"hello":1}']],
+  [
+    'line 1: This line is in no known format. Expected JSON in UTF-8 from a JP log, or',
+    [SESSION, '{"hello":1}'],
+  ],
   ['is empty', ['\n']],
 ])('%j stores nothing, not even of a good file', async ([message, files], { operator }) => {
   await expect(importing(operator, ...files)).rejects.toThrow(message);
@@ -310,7 +313,7 @@ test('a folder is judged, and what is left out of it is named on screen only', a
   operator.write('folder/quillfeather-divorce.pdf', 'PDF');
   const { stdout, stderr } = await operator.cli(['import', '--json', 'folder']);
   const report = JSON.parse(stdout);
-  expect(stderr).toMatch(/Empty: empty.jsonl[^]*notes.md; quillfeather-divorce.pdf/);
+  expect(stderr).toMatch(/empty files: empty.jsonl[^]*notes.md; quillfeather-divorce.pdf/);
   expect(report.warnings[1].message).toContain('2 files in the folder');
   expect(operator.leaks(stdout)).toEqual([]);
   expect([report.verdict, codes(report)]).toEqual([

@@ -55,9 +55,9 @@ async function importFile(
   } else if (first.code === 'line_too_long') {
     throw tooLarge(`${basename(path)}, line ${first.number},`, LIMITS.importLineBytes);
   } else {
-    const kinds = IMPORT_FORMATS.map(({ name }) => name).join(', or of ');
+    const kinds = IMPORT_FORMATS.map(({ name }) => name).join(', or ');
     throw new InputError(
-      `${basename(path)}, line ${first.number}: This is not a UTF-8 JSON line of ${kinds}. Nothing was imported.`,
+      `${basename(path)}, line ${first.number}: This line is in no known format. Expected JSON in UTF-8 from ${kinds}. Nothing was imported.`,
     );
   }
 }

@@ -186,7 +186,7 @@ test('an agent that needs a login says which it offers', async ({ operator }) =>
   };
   expect((await probeScript(operator, { on })).reason).toMatchObject({
     code: 'login_required',
-    detail: 'It offers: Web login',
+    detail: 'It offers these login methods: Web login',
   });
 });
 

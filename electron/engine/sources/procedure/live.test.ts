@@ -179,5 +179,5 @@ test('a live report never passes off the simulator’s cache as the service’s'
   const error = { status: 429, type: 'rate_limit_error', message: 'Slow down' };
   operator.standIn.reply = (_, index) => (index === 1 ? { error } : undefined);
   const lines = promptLines(await operator.run());
-  expect(lines[1]).toMatch(/\d+ blocks, of which the simulator predicts \d+ to be read/);
+  expect(lines[1]).toMatch(/\d+ blocks, of which the simulator predicts that \d+ are read/);
 });

@@ -64,9 +64,7 @@ test('repeats all run after a miss, and the run then fails with "2 of 3"', async
   expect(report).toMatchObject({
     verdict: 'failed',
     reuse: { passed: 2, of: 3, lowest: 0 },
-    causes: [
-      { code: 'unknown', message: expect.stringContaining('the service should have read it') },
-    ],
+    causes: [{ code: 'unknown', message: expect.stringContaining('should have hit the cache') }],
   });
   expect(exportReport(report, 'md')).toContain('2 of 3');
 });

@@ -148,8 +148,8 @@ test.for([
 );
 
 test.for([
-  [['no-such-client'], 'There is no program no-such-client'],
-  [['true', '&&', 'true'], 'No shell runs the command'],
+  [['no-such-client'], 'The program no-such-client was not found'],
+  [['true', '&&', 'true'], 'The command does not run in a shell'],
   [['sh', '-c', 'exit 7'], 'exit code was 7'],
 ])('%j is explained', async ([command, message], { operator }) => {
   const { report } = await operator.watch(command);
@@ -167,7 +167,7 @@ test('a client under a home folder with a space is not named after the user', as
   expect([report.client.name, missing.client.name, missing.reason.detail]).toEqual([
     'my client',
     'absent',
-    'There is no program absent',
+    'The program absent was not found',
   ]);
 });
 

@@ -52,7 +52,7 @@ test('a tool really runs, and a subagent, a title and a compaction are no misses
     '--replies',
     operator.write('replies.json', replies),
   );
-  expect(stderr).toContain('Scripted tool calls really run');
+  expect(stderr).toContain('tool calls in the replies file run for real');
   expect(readFileSync(join(operator.home, 'log'), 'utf8')).toContain('Quince');
   expect(
     report.model_requests
@@ -72,7 +72,7 @@ test('a tool really runs, and a subagent, a title and a compaction are no misses
     ['unasked', false],
   ]);
   expect(report.warnings.at(-1).message).toMatch(
-    /the project’s set-up, and copies of your own settings\.json/,
+    /the project’s Claude Code configuration, and copies of your settings\.json/,
   );
 });
 
@@ -98,7 +98,7 @@ test('each compaction begins anew, and the verdict says so', async ({ operator }
   ];
   const { report } = await operator.watch({ queries: 1, questions });
   expect(report.verdict).toBe('passed');
-  expect(verdictSentence(report)).toContain('Requests 4, 7 began anew within a session');
+  expect(verdictSentence(report)).toContain('Requests 4, 7 started over within a session');
 });
 
 test('a turn that Claude Code starts after a background task is continued like any other', async ({

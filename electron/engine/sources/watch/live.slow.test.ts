@@ -52,7 +52,7 @@ describe.for(ADAPTERS)('on %s', ([version, adapter]) => {
     );
     expect(operator.standIn.requests).toHaveLength(3);
     expect(predictionLines(report)).toEqual([
-      expect.stringContaining('agrees with the service on all 2'),
+      expect.stringContaining('agrees with the real API on all 2'),
     ]);
     expect([
       operator.leaks(stdout.replace(/.*--data-dir.*/g, '')),

@@ -51,7 +51,7 @@ test('one run shows three faults of the pinned adapter, and the newest has none'
     new_day: 'lost',
   });
   expect(pinned.report.findings).toMatchObject(
-    [/^The git status/, /^CLAUDE\.md/, /^A new day/].map((cause) => ({
+    [/puts the git status/, /puts CLAUDE\.md/, /puts the date/].map((cause) => ({
       message: expect.stringMatching(cause),
       requests: [3, 5],
       projected: { history_tokens: 50_000 },
@@ -145,5 +145,8 @@ test('it is refused for a live watch, before any question', async ({ operator })
     '--',
     'true',
   ]);
-  expect([exitCode, stderr]).toEqual([2, expect.stringContaining('--stress is for a rehearsal')]);
+  expect([exitCode, stderr]).toEqual([
+    2,
+    expect.stringContaining('--stress only works in a rehearsal'),
+  ]);
 });

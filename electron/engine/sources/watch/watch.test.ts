@@ -24,7 +24,7 @@ test('a client that rebuilds its history fails, is told why, and passes with the
   const failed = operator.context.store.runs.report('last');
   expect([exitCode, outcomes(failed)]).toEqual([1, ['unjudged', 'miss', 'miss']]);
   expect(stdout).toMatch(
-    /^\(zq\w{8}\) This is reply 1[^]*2 of 2 judged requests missed the cache, and [\d,]+ tokens were paid for again\./,
+    /^\(zq\w{8}\) This is reply 1[^]*2 of 2 follow-up requests missed the cache, and lost [\d,]+ cached tokens\./,
   );
   expect(stdout).toContain('[-system: <total_tokens>');
   expect(failed).toMatchObject({ kind: 'watch', client: { name: 'rebuilder', exit_code: 0 } });
@@ -115,7 +115,7 @@ test('a rehearsal cannot be led to the service by an environment, an option or a
   const { report } = await operator.watch({ queries: 2, history: 'resume', env, options });
   expect(report.verdict).toBe('passed');
   expect([operator.standIn.requests, operator.standIn.hosts]).toEqual([[], []]);
-  expect(report.warnings[0].message).toMatch(/Set aside.*ANTHROPIC_API_KEY/);
+  expect(report.warnings[0].message).toMatch(/away from Claude Code.*ANTHROPIC_API_KEY/);
   expect(operator.leaks(JSON.stringify(report))).toEqual([]);
 });
 
@@ -156,7 +156,7 @@ test('an editor is given a command, Ctrl-C ends the watch, and the relay then re
   expect([exitCode, outcomes(JSON.parse(stdout))]).toEqual([0, ['unjudged', 'hit']]);
   expect(await operator.start(relay, [])).toMatchObject({
     exitCode: 1,
-    stderr: expect.stringContaining('no watch is on'),
+    stderr: expect.stringContaining('only works during a watch'),
   });
   expect(operator.standIn.hosts).toEqual([]);
 });
@@ -199,6 +199,8 @@ test('a scripted tool that was not offered ends the watch, and the offered ones 
   const client = { options: [{ tools: ['Read', 'Write'] }] };
   const { report, exitCode } = await operator.watch(client, '--replies=replies.json');
   expect([exitCode, report.reason.code]).toEqual([4, 'tool_not_offered']);
-  expect(report.reason.message).toContain('It calls Raed. The tools are: Read, Write.');
+  expect(report.reason.message).toContain(
+    'The reply calls Raed. The available tools are: Read, Write.',
+  );
   expect(report.model_requests).toHaveLength(1);
 });

@@ -63,11 +63,11 @@ test('--copy brings files with no link back and no login, and a client that lack
 
 test.for([
   ['absent', 'does not exist'],
-  ['.claude large', 'a --copy of its own'],
+  ['.claude large', 'repeat --copy for each'],
   ['~', 'name the files or folders in it'],
   ['/usr', 'outside your home folder'],
   ['.claude/.credentials.json', 'a real login'],
-  ['large', 'more than the limit'],
+  ['large', 'exceeds the limit'],
 ])('--copy %s is refused', async ([path, message], { operator }) => {
   truncateSync(operator.write('large/file', ''), 2_000_000_001);
   const { exitCode, stderr } = await operator.cli([

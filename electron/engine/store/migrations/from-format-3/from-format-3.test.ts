@@ -105,7 +105,7 @@ test('a file that is still there is read again, and its live runs count as use',
   const { clients } = await json(operator, 'audit', '--since=all');
   expect(clients.map(({ name, requests }) => [name, requests])).toEqual([
     ['ACP Qualify’s live runs', 3],
-    ['Not stated', 2],
+    ['Unknown client', 2],
   ]);
 });
 

@@ -37,7 +37,7 @@ test('every kind of search opens whole', ({ operator }) => {
     [
       /Between them, 0\.2\.0 could not be judged[^]*5,348[^]*Block 2 changed here[^]*exit code was 1/,
       /1 of 2 releases passed[^]*0\.9\.0: npm could not get the release/,
-      /A fix was found[^]*as it is, again[^]*export CLAUDE_CODE_TOTAL_TOKENS_REMINDER=off/,
+      /A fix was found[^]*unchanged, again[^]*export CLAUDE_CODE_TOTAL_TOKENS_REMINDER=off/,
       /No fix was found[^]*845 tokens[^]*A date, a time/,
       /No fix could be tested[^]*did not start an adapter/,
     ].map((pattern) => expect.stringMatching(pattern)),
