@@ -27,8 +27,8 @@ export function candidateOption(): Option {
   ).default(false);
 }
 
-export function timeoutOption(): Option {
-  return new Option('--timeout <seconds>', 'time limit for each request')
+export function timeoutOption(help = 'time limit for each request'): Option {
+  return new Option('--timeout <seconds>', help)
     .argParser(numberFrom(0.1, LIMITS.timeoutSeconds))
     .default(DEFAULTS.timeout_seconds);
 }
@@ -48,7 +48,7 @@ export function rehearsalOptions(): Option[] {
     modeOption('this command never spends anything', 'rehearsal').hideHelp(),
     candidateOption().hideHelp(),
     minReuseOption(),
-    timeoutOption().default(undefined),
+    timeoutOption('time limit for each request, or for each run of a client').default(undefined),
   ];
 }
 

@@ -27,7 +27,8 @@ export interface Replay {
 }
 
 const LONG_LIFETIME = 'Set ENABLE_PROMPT_CACHING_1H=1, and remove any FORCE_PROMPT_CACHING_5M.';
-const NO_LOSS = 'This costs nothing extra unless a pause lets the cache expire.';
+const NO_LOSS =
+  'No change is needed: a short lifetime costs nothing extra unless a pause lets the cache expire.';
 
 /** Anyone can do these, in any client. Each goes with what its requests did. */
 const HABITS: Partial<Record<AuditFinding['name'], [action: string, what: string]>> = {

@@ -61,7 +61,7 @@ const CAUSES = {
   expired: [
     'expired',
     'The cache entry expired during a pause.',
-    'There is nothing to fix in the client. After such a pause, starting a new conversation costs less than continuing a long one.',
+    'The client needs no change. After such a pause, starting a new conversation costs less than continuing a long one.',
   ],
   expired_early: [
     'expired',
@@ -82,7 +82,7 @@ const CAUSES = {
   below_minimum: [
     'below_minimum',
     'The prompt was shorter than the model’s minimum for caching.',
-    'There is nothing to fix: a prompt this short is cheap.',
+    'No change is needed: a prompt this short is cheap.',
   ],
   beyond_lookback: [
     'beyond_lookback',
@@ -173,7 +173,7 @@ const CAUSES = {
   upgrade: [
     'system_changed',
     'Claude Code was upgraded during the conversation, which changed its tools and system prompt.',
-    'There is nothing to fix: each upgrade causes one miss per conversation.',
+    'No change is needed: each upgrade causes one miss per conversation.',
   ],
   token_reminder: [
     'history_changed',
@@ -228,7 +228,7 @@ const CAUSES = {
   interrupted: [
     'history_changed',
     'The request came right after an interruption, which can change how the history is sent.',
-    'There is nothing to fix in the client. Rehearse the same steps to see whether the prompt changes.',
+    'The client needs no change. Rehearse the same steps to see whether the prompt changes.',
   ],
   flattened: [
     'history_changed',
@@ -253,7 +253,7 @@ const CAUSES = {
   unchanged: [
     'unknown',
     'The prompt began with everything that had been cached, so by Anthropic’s published rules it should have hit the cache.',
-    'There is nothing to fix in the client. If it happens again, report it to Anthropic.',
+    'The client needs no change. If the miss happens again, report it to Anthropic.',
   ],
   unknown: [
     'unknown',

@@ -55,7 +55,7 @@ const WASTES = {
   other: {
     kind: 'unasked',
     message: 'Claude Code made a background request, such as a compaction or a permission check.',
-    remedy: 'There is nothing to fix, unless you did not mean to use that feature.',
+    remedy: 'No change is needed, unless you did not mean to use that feature.',
   },
   unmarked: {
     kind: 'uncached',

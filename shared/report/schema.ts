@@ -33,7 +33,7 @@ const blockSchema = z.object({
   role: z.string().describe('"settings", "tool", "instructions", or the role of a message.'),
   characters: z.int(),
   tokens: z.int().describe('The simulator’s estimate.'),
-  marked: z.boolean().describe('Whether the block carries a cache mark.'),
+  marked: z.boolean().describe('Whether the block carries a cache breakpoint.'),
   fate: z
     .enum(['read', 'written', 'uncached'])
     .describe('In the simulator’s cache. For a live run, that is only a prediction.'),
@@ -72,11 +72,11 @@ const continuationSchema = z.object({
   extra_written_tokens: z
     .int()
     .nullable()
-    .describe('Written by reconstruction, less written by native continuation.'),
+    .describe('Tokens that the rebuilt session wrote, minus those that the resumed session wrote.'),
   lost_read_tokens: z
     .int()
     .nullable()
-    .describe('Read by native continuation, less read by reconstruction.'),
+    .describe('Tokens that the resumed session read, minus those that the rebuilt session read.'),
   runtime_context_tokens: z
     .int()
     .nullable()
@@ -173,7 +173,9 @@ export const reportSchema = z
         .describe(
           'A dependency of its project asks for its own version of the adapter or the SDK.',
         ),
-      route: z.enum(ROUTES).describe('How it reaches Claude, for which the remedies are worded.'),
+      route: z
+        .enum(ROUTES)
+        .describe('How the client reaches Claude. Fixes are worded for this route.'),
       exit_code: z.int().nullable(),
     }),
     credits_switch: creditsSwitchSchema.describe(

@@ -25,7 +25,7 @@ function lineInstructions({ trials }: Search, { adapter }: Trial): Block[] {
     paragraph(ADD_LINES),
     ...linesByPlace(lines).map((group) => code(group.code, `${group.place}:`)),
     ...Object.entries(others).map(([other, theirs]) =>
-      paragraph(`Compared with adapter ${other}, ${describeLineChanges(theirs, lines)}.`),
+      paragraph(`Compared with adapter ${other}: ${describeLineChanges(theirs, lines)}.`),
     ),
   ];
 }

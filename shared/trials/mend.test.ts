@@ -55,7 +55,7 @@ test('two releases are compared by their lines’ types and fields', () => {
       lines({ type: 'a' }, { type: 'b' }),
       lines({ type: 'b', text: '' }, { type: 'c' }),
     ),
-  ).toBe('new: c; gone: a; with other fields: b');
+  ).toBe('new lines: c; lines that are gone: a; lines with different fields: b');
 });
 
 const trialOf = (report, fields = {}) => ({

@@ -59,14 +59,14 @@ export function describeLineChanges(earlier: MissingLine[], now: MissingLine[]):
   const was = fieldsByType(earlier);
   const is = fieldsByType(now);
   const changes = {
-    new: [...is.keys()].filter((type) => !was.has(type)),
-    gone: [...was.keys()].filter((type) => !is.has(type)),
-    'with other fields': [...was.keys()].filter(
+    'new lines': [...is.keys()].filter((type) => !was.has(type)),
+    'lines that are gone': [...was.keys()].filter((type) => !is.has(type)),
+    'lines with different fields': [...was.keys()].filter(
       (type) => is.has(type) && is.get(type) !== was.get(type),
     ),
   };
   const described = Object.entries(changes)
     .filter(([, types]) => types.length > 0)
     .map(([what, types]) => `${what}: ${types.join(', ')}`);
-  return described.join('; ') || 'the same lines';
+  return described.join('; ') || 'the lines are the same';
 }
