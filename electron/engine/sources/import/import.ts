@@ -23,6 +23,7 @@ import {
 import { Omissions } from '../../session-files/omissions.ts';
 import { filesOf, unreadable, type ImportFile } from '../../session-files/paths.ts';
 import { IMPORT_FORMATS, readFile } from '../../session-files/read-file.ts';
+import { readRecording } from '../replay/recording.ts';
 
 const EVENTS_PER_ROW = 500;
 const FILES_PER_PROGRESS = 200;
@@ -36,6 +37,13 @@ interface Reading {
   readerFor: (format: ImportFormat, path: string) => LineReader;
   omissions: Omissions;
   signal: AbortSignal;
+}
+
+function isRecording(path: string): Promise<boolean> {
+  return readRecording(path).then(
+    () => true,
+    () => false,
+  );
 }
 
 async function importFile(
@@ -54,6 +62,10 @@ async function importFile(
     omissions.note('file_empty', path);
   } else if (first.code === 'line_too_long') {
     throw tooLarge(`${basename(path)}, line ${first.number},`, LIMITS.importLineBytes);
+  } else if (await isRecording(path)) {
+    throw new InputError(
+      `${basename(path)} is a recording made by ACP Qualify, so it is replayed and not imported. In the console, choose Replay under Run and pick it under More options. On the command line, use run --recording FILE.`,
+    );
   } else {
     const kinds = IMPORT_FORMATS.map(({ name }) => name).join(', or ');
     throw new InputError(
