@@ -13,7 +13,7 @@ const VIEWS = [
 
 /** Anything that is wider than its place, other than the boxes that are made to scroll. */
 function overflowing() {
-  return [...document.querySelectorAll('html, .rail, .body, .actions, dialog')]
+  return [...document.querySelectorAll('html, .rail, .steps, .body, .actions, dialog')]
     .filter((element) => element.scrollWidth > element.clientWidth + 1)
     .map((element) => element.className || element.tagName);
 }
@@ -58,15 +58,17 @@ test('a whole run needs no mouse, and its progress is announced', async ({ deskt
     await page.keyboard.press(key);
   }
 
+  await press('Run');
   for (const key of ['Tab', 'Tab', 'ArrowUp']) await page.keyboard.press(key);
   await expect(page.getByRole('radio', { name: 'Replay' })).toBeChecked();
   await press('Check prerequisites');
   await expect(page.getByRole('heading', { name: 'Prerequisites' })).toBeFocused();
   for (const name of ['Continue', 'Start the replay']) await press(name);
   await expect(page.getByRole('status', { name: 'Progress' })).toHaveText('Passed (replay)');
-  await press('Continue', 'Space');
+  await press('Export…', 'Space');
   await press('Copy');
   await expect.poll(() => desktop.clipboard()).toContain('## ACP Qualify: Passed (replay)');
+  await page.keyboard.press('Escape');
 
   await press('Add a note…');
   await expect(page.getByRole('textbox', { name: 'Note' })).toBeFocused();

@@ -36,13 +36,19 @@ test('a new command runs only once it is confirmed, and silence is never 0', asy
   await desktop.unfold('Quiet');
   await desktop.page.getByLabel('Can it report token usage?').selectOption('No');
   await expect(cells(desktop, /^Quiet/).first()).toHaveText('no');
-  await desktop.click('Export…');
   expect((await desktop.report())[1].descriptor).toEqual({
     name: 'Quiet',
     command: '~/agent.mjs',
     args: ['--acp'],
     reportsTokenUsage: false,
   });
+
+  await desktop.click('Probe again…');
+  const dialog = desktop.page.getByRole('dialog');
+  await dialog.getByLabel('Can it report token usage?').selectOption('Not declared');
+  await desktop.tick('I agree to the cost');
+  await desktop.click('Send two prompts');
+  await expect(cells(desktop, /^Quiet/).first()).toHaveText('unknown');
 });
 
 test('the built-in descriptor is probed behind the credits question', async ({

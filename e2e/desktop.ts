@@ -62,19 +62,21 @@ export class Desktop extends Steps {
     await this.click(button);
   }
 
-  /** Returns the text of the file. */
+  /** Goes through the Export menu, and returns the text of the file. */
   async save(format: string): Promise<string> {
     const path = join(this.#operator.home, `${format} ${performance.now()}`);
     await this.inMain(({ dialog }, filePath) => {
       dialog.showSaveDialog = async () => ({ canceled: false, filePath });
     }, path);
-    await this.click(`Save as ${format}…`);
+    await this.click('Export…');
+    await this.choose(format);
+    await this.click('Save…');
     await expect(this.page.getByText(`Saved as ${path.split('/').at(-1)}.`)).toBeVisible();
+    await this.page.keyboard.press('Escape');
     return readFileSync(path, 'utf8');
   }
 
   async report() {
-    await this.choose('JSON');
     return JSON.parse(await this.save('JSON'));
   }
 

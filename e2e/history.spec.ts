@@ -1,6 +1,11 @@
+import { cpSync, mkdirSync } from 'node:fs';
+import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect } from '@playwright/test';
 import { ACCOUNT } from '#fixtures/identity.ts';
+import { GOOD, claudeTurn } from '#fixtures/messages.ts';
+import { ROOT } from '#fixtures/operator.ts';
+import { GOOD_TURNS, runOf, storeRun } from '#fixtures/runs.ts';
 import { test } from './desktop.ts';
 
 test('runs from the command line can be filtered, reopened, annotated and deleted', async ({
@@ -11,29 +16,30 @@ test('runs from the command line can be filtered, reopened, annotated and delete
   await operator.cli(['run', '--mode', 'live']);
   const desktop = await launch();
   await desktop.click('History');
-  const runs = desktop.page.getByRole('region', { name: 'Past runs' }).getByRole('listitem');
-  await expect(runs).toHaveText([/^Blockedlive/, /^Passedreplay.*0\.76\.0.*Reuse 100%/]);
+  const runs = desktop.row(/^(?!Result)/);
+  await expect(runs).toHaveText([/^BlockedLive.*0 requests–$/, /^PassedReplay.*0\.76\.0nothing0$/]);
 
-  await desktop.click(/^Passed replay/);
+  await desktop.click('Replay');
   await desktop.click('Add a note…');
   await desktop.fill('Note', `<b>Before the bump</b>, for ${ACCOUNT.organisation}`);
   await desktop.click('Save note');
-  await desktop.sees('- &lt;b>Before the bump&lt;/b>, for \\[organisation\\]');
+  await desktop.sees('<b>Before the bump</b>, for [organisation]');
+  expect(await desktop.save('Markdown')).toContain(
+    '- &lt;b>Before the bump&lt;/b>, for \\[organisation\\]',
+  );
   await desktop.menu('history');
   const shown = await runs.locator('time').last().innerText();
-  await desktop.fill('Filter past runs', `BUMP pinned ${shown}`);
-  await desktop.click(/^Passed replay/);
-  await desktop.isOn(/^Report of run/);
-  await desktop.menu('history');
+  await desktop.fill('Filter the history', `BUMP pinned ${shown}`);
+  await desktop.click('Replay');
+  await desktop.isOn('Passed (replay)');
+  await desktop.click('Back to history');
   await expect(runs).toHaveText([/<b>Before the bump<\/b>/]);
 
   await desktop.click(/^Delete run/);
   await desktop.click('Keep it');
   await desktop.click(/^Delete run/);
   await desktop.click('Delete');
-  await desktop.sees('No run matches.');
-  await desktop.click('Qualify');
-  await desktop.isOn('What do you want to know?');
+  await desktop.sees('Nothing matches.');
   expect(operator.context.store.runs.list({})).toMatchObject([{ verdict: 'blocked' }]);
 });
 
@@ -52,7 +58,7 @@ test('a run that lacks its after reading can get it, a later one and a correctio
   }
 
   await desktop.click('History');
-  await enter('Add the after reading', '12');
+  await enter('Add usage after', '12');
   await expect(ranges).toHaveText([/^Too small to tell/]);
   await enter('Add a later reading…', '51');
   await expect(ranges).toHaveText(['Between 38 and 40 points', /^Too small to tell/]);
@@ -95,7 +101,6 @@ test('the HTML export stands alone, draws its chart and prints', async ({
 }, info) => {
   await desktop.start('Replay');
   await desktop.toReport();
-  await desktop.choose('HTML');
   const path = operator.write('report.html', await desktop.save('HTML'));
   const [page, pdf] = await Promise.all([
     desktop.app.waitForEvent('window'),
@@ -111,4 +116,35 @@ test('the HTML export stands alone, draws its chart and prints', async ({
   expect(await width('read')).toBeGreaterThan(400);
   expect(await width('read')).toBe(await width('written'));
   expect(pdf.match(/\/Type \/Page\b/g).length).toBeLessThanOrEqual(2);
+});
+
+test('the filter finds a verdict and a note, and not what merely contains their letters', async ({
+  launch,
+  operator,
+}) => {
+  const { store } = operator.context;
+  const miss = claudeTurn(GOOD.initial);
+  const [initial, hit, off] = GOOD_TURNS;
+  storeRun(store, runOf([initial, hit, miss, off], { repeat: 2 }));
+  const noted = storeRun(store);
+  store.runs.update({ ...store.runs.get(noted), note: 'PR 77' });
+  storeRun(store, runOf(GOOD_TURNS, {}, { id: '1277ab34' }));
+  const desktop = await launch();
+  await desktop.click('History');
+  const runs = desktop.row(/^(?!Result)/);
+  await expect(runs).toHaveCount(3);
+  await desktop.fill('Filter the history', 'failed');
+  await expect(runs).toHaveText([/^Failed/]);
+  await desktop.fill('Filter the history', 'PR 77');
+  await expect(runs).toHaveText([/PR 77/]);
+  await desktop.fill('Filter the history', 'passed');
+  await expect(runs).toHaveText([/^Passed/, /^Passed/]);
+});
+
+test('the runs of an older store get their cost and their loss', async ({ launch, operator }) => {
+  mkdirSync(operator.dataDir, { recursive: true });
+  cpSync(join(ROOT, 'fixtures/formats/3/store.sqlite'), join(operator.dataDir, 'store.sqlite'));
+  const desktop = await launch();
+  await desktop.click('History');
+  await expect(desktop.row(/^Passed Live/).first()).toContainText(/\d requests\$0\.\d\d0$/);
 });

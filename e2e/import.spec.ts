@@ -1,7 +1,8 @@
-import { dirname } from 'node:path';
+import { dirname, join } from 'node:path';
 import { expect } from '@playwright/test';
 import { SessionFile, jpLog, toLines } from '#fixtures/logs.ts';
 import { usage } from '#fixtures/messages.ts';
+import { ROOT } from '#fixtures/operator.ts';
 import { test } from './desktop.ts';
 
 test('the File menu imports 2,000 requests, of which only those in sight are drawn', async ({
@@ -14,11 +15,11 @@ test('the File menu imports 2,000 requests, of which only those in sight are dra
   );
   await desktop.menu('import');
   await desktop.isOn('Failed (imported)');
-  await desktop.sees('20 of 1,999 judged requests missed the cache');
+  await desktop.sees('20 of 1,999 follow-up requests missed the cache');
 
   const requests = page.getByRole('region', { name: 'Requests' });
   await requests.press('End');
-  await desktop.click('Request 2000, miss: unknown');
+  await desktop.click(/^Request 2000, miss: .*unknown/);
   await desktop.isOn('Request 2000 lost 199,900 cached tokens');
   await desktop.click('Close');
   expect(await requests.getByRole('row').count()).toBeLessThan(50);
@@ -41,9 +42,11 @@ test('a dropped file is imported, and a bad one says where it is bad', async ({
   }
   await drop(operator.write('bad.jsonl', 'Dear diary'));
   await desktop.sees('bad.jsonl, line 1');
+  await drop(join(ROOT, 'fixtures/formats/3/recording.json'));
+  await desktop.sees(/is a recording made by ACP Qualify.*choose Replay/);
   await drop(operator.write('jp.log', toLines(jpLog())));
   await desktop.isOn('Passed (imported)');
-  await expect(desktop.page.getByRole('banner')).toContainText('cannot know whether');
+  await expect(desktop.page.getByRole('banner')).toContainText('cannot verify');
 });
 
 test('an imported folder says why requests were not judged, and names what was left out', async ({

@@ -7,16 +7,14 @@ import { test } from './desktop.ts';
 test('the continuation points at the lost block, and its switch removes the loss', async ({
   desktop,
 }) => {
-  await desktop.unfold('More options');
-  await desktop.tick('Compare with native continuation');
+  await desktop.toAllOptions();
+  await desktop.tick('Compare with a resumed session');
   await desktop.sees('This run makes 7 model requests.');
   await desktop.start('Rehearsal');
   await expect(desktop.page.locator('del', { hasText: '<total_tokens>' })).toBeVisible();
 
-  await desktop.click('Rehearse with that context rebuilt');
-  await desktop.toStart();
-  await desktop.click('Start the rehearsal');
-  await desktop.sees('Extra tokens written by reconstruction: 0.');
+  await desktop.click('Rehearse with those lines');
+  await desktop.sees('Extra tokens written by a rebuilt session: 0.');
 });
 
 test('a live miss among repeats shows "1 of 2", and offers the same run as a rehearsal', async ({
@@ -27,16 +25,14 @@ test('a live miss among repeats shows "1 of 2", and offers the same run as a reh
     if (index === 2) events[0].message.usage = GOOD.initial;
     return { events };
   };
-  await desktop.unfold('More options');
+  await desktop.toAllOptions();
   await desktop.fill('Repeats', '2');
   await desktop.start('Live');
   await desktop.sees('1 of 2 passed');
-  await desktop.sees('the service should have read it');
-  await desktop.sees('A real account can differ.');
+  await desktop.sees('it should have hit the cache');
+  await desktop.sees('Results on a real account can differ.');
 
   await desktop.click('Rehearse this run');
-  await desktop.toStart();
-  await desktop.click('Start the rehearsal');
   await desktop.sees('2 of 2 passed');
   expect(operator.standIn.requests).toHaveLength(3);
 });
@@ -46,7 +42,7 @@ test('a bad thread names its field, a short one is flagged, and a good one runs'
   operator,
 }) => {
   const pick = (thread) => desktop.pickFile('Choose thread…', operator.write('own.json', thread));
-  await desktop.unfold('More options');
+  await desktop.toAllOptions();
   await pick({ ...ownThread(), prompt: undefined });
   await desktop.sees('The thread file: prompt: is missing');
   await pick(ownThread(2));
@@ -66,14 +62,14 @@ test('a candidate is marked unpinned, and compared with a baseline', async ({
   const turns = [claudeTurn(usage(8893, null, undefined), '<img src=x> INV-1042')];
   await desktop.toChecks('Live');
   await desktop.pickFile('Choose adapter…', operator.script({ version: '0.80.0', turns }));
-  await desktop.sees('The adapter is not version 0.76.0.');
-  await expect(desktop.button('Copy command')).toBeHidden();
-  await desktop.click('Qualify it as a candidate');
+  await desktop.sees('The adapter is not version 0.76.0,');
+  await expect(desktop.button('Copy')).toBeHidden();
+  await desktop.click('Test this version anyway');
   await desktop.toStart('Overage is allowed');
   await desktop.click('Send 3 requests');
 
   await desktop.isOn('Inconclusive (live)');
-  await expect(desktop.page.getByRole('banner')).toContainText('Unpinned');
+  await expect(desktop.page.getByRole('banner')).toContainText('Not the pinned versions');
   await expect(desktop.page.getByRole('row', { name: /^initial/ }).getByRole('cell')).toHaveText([
     'Inconclusive',
     /<img src=x> INV-1042/,
@@ -89,16 +85,12 @@ test('a candidate is marked unpinned, and compared with a baseline', async ({
 });
 
 test('a pass offers a growing conversation, whose loss offers the remedy', async ({ desktop }) => {
-  await desktop.click('Rehearse now');
-  await desktop.click('Rehearse one');
-  await desktop.toStart();
-  await desktop.click('Start the rehearsal');
+  await desktop.click('Rehearse it');
+  await desktop.click('Rehearse a growing conversation');
   await desktop.isOn('Failed (rehearsal)');
-  await desktop.click('Request 4, miss: history changed');
+  await desktop.click(/^Request 4, miss: /);
   await desktop.isOn(/^Request 4 lost/);
   await desktop.click('Close');
-  await desktop.click('Rehearse with that context rebuilt');
-  await desktop.toStart();
-  await desktop.click('Start the rehearsal');
-  await desktop.sees('It kept the cache as it grew');
+  await desktop.click('Rehearse with those lines');
+  await desktop.sees('It kept hitting the cache as it grew');
 });

@@ -15,7 +15,8 @@ const BINARY = 'acp-qualify-desktop';
 
 /** With the inspector fused off, nothing can answer the dialog from inside: keys do. */
 async function saveThroughDialog(steps, path) {
-  await steps.click('Save as Markdown…');
+  await steps.click('Export…');
+  await steps.click('Save…');
   const find = ['search', '--sync', '--onlyvisible', '--name', 'Save'];
   const { stdout: dialog } = await execa('xdotool', find);
   // The dialog shows before it takes keys.
@@ -24,6 +25,7 @@ async function saveThroughDialog(steps, path) {
     await execa('xdotool', ['sleep', '0.5', 'key', 'alt+s']);
     await expect(steps.page.getByText('Saved as')).toBeVisible({ timeout: 10_000 });
   }).toPass();
+  await steps.click('Close');
   return readFileSync(path, 'utf8');
 }
 

@@ -56,13 +56,15 @@ test('a week leads to a day, a session and a miss, with the same figures at each
   await desktop.sees(span);
   await expect(headline(page)).toHaveText(`${cost} at API list price`);
 
-  await desktop.unfold('Export, with aliases for projects and sessions');
+  await desktop.click('Export…');
   const preview = page.getByLabel('Preview');
   await expect(preview).toContainText(
-    new RegExp(`\\${cost} at API list price[^]*${span}[^]*again for 70,000`),
+    new RegExp(`\\${cost} at API list price[^]*${span}[^]*lost 70,000`),
   );
-  await desktop.choose('HTML, with the chart');
-  await expect(preview).toContainText(/<svg[^]*Cost at list price/);
+  await desktop.choose('HTML');
+  await expect(preview.locator('svg.still-chart')).toContainText('Cost at list price');
+  await desktop.click('Close');
+  expect(await desktop.save('HTML')).toMatch(/<svg[^]*Cost at list price/);
 
   await desktop.unfold('By session');
   const sessionRow = page.getByRole('table', { name: 'By session' }).getByRole('row').nth(1);
@@ -88,7 +90,7 @@ test('a week leads to a day, a session and a miss, with the same figures at each
   await desktop.isOn('Request 4 lost 70,000 cached tokens');
   await desktop.click('Close');
 
-  await desktop.click('Erase what was read…');
+  await desktop.click('Erase counters…');
   await desktop.click('Delete');
   await desktop.sees(/They have not been read/);
   expect(operator.context.store.sessionFiles.list()).toEqual([]);

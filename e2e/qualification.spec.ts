@@ -8,14 +8,22 @@ test('a rehearsal, from the first screen to the saved report', async ({ desktop,
   console.log(`Electron ${await desktop.inMain(() => process.versions.electron)}`);
   await desktop.start('Rehearsal');
   await desktop.isOn('Passed (rehearsal)');
-  await expect(page.getByRole('banner')).toContainText('no evidence about the service');
+  await expect(page.getByRole('banner')).toContainText('not how the real API responds');
   await expect(page.getByRole('row', { name: /^reconstructed/ })).toContainText('INV-1042');
   await desktop.toReport();
-  await expect(page.getByRole('list', { name: 'Steps' }).getByRole('listitem')).toHaveCount(4);
+  await expect(page.getByRole('navigation', { name: 'Steps' }).getByRole('listitem')).toHaveCount(
+    4,
+  );
 
   const markdown = await desktop.save('Markdown');
   expect(markdown).toMatch(/^## ACP Qualify: Passed \(rehearsal\)\n\n> Rehearsal:/);
-  expect(await page.getByRole('region', { name: 'Preview' }).textContent()).toBe(markdown);
+  await desktop.click('Export…');
+  const preview = page.getByRole('region', { name: 'Preview' });
+  await expect(preview.getByRole('heading').first()).toHaveText('ACP Qualify: Passed (rehearsal)');
+  await expect(preview.getByRole('row', { name: /^reconstructed/ })).toBeVisible();
+  await desktop.click('Copy');
+  await expect.poll(() => desktop.clipboard()).toBe(markdown);
+  await desktop.click('Close');
   const report = await desktop.report();
   expect(report).toMatchObject({
     verdict: 'passed',
@@ -31,7 +39,7 @@ test('a live run on the stand-in, with readings before and after', async ({
   desktop,
   operator,
 }) => {
-  await desktop.toChecks('Live');
+  await desktop.click('Start the guided run');
   await desktop.sees('p•••@m•••');
   await desktop.click('Continue');
   await desktop.sees('A live run sends 3 model requests to claude-opus-5');
@@ -71,9 +79,9 @@ test('a live run on the stand-in, with readings before and after', async ({
   await desktop.click('Check prerequisites');
   await desktop.click('Continue');
   await expect(desktop.page.getByRole('radio', { checked: true })).toHaveCount(0);
-  await expect(desktop.page.getByRole('list', { name: 'Steps' }).getByRole('listitem')).toHaveCount(
-    7,
-  );
+  await expect(
+    desktop.page.getByRole('navigation', { name: 'Steps' }).getByRole('listitem'),
+  ).toHaveCount(7);
 });
 
 test('credits that are on block the way until a new check or the operator says otherwise', async ({
@@ -93,7 +101,7 @@ test('credits that are on block the way until a new check or the operator says o
   await desktop.click('Agree and continue');
   await desktop.click('Skip');
   await desktop.click('Send 3 requests');
-  await desktop.sees('You stated that you had just turned them off');
+  await desktop.sees('you said that you had just turned them off');
 });
 
 test('the flow waits for a reading to be saved, and another mode does not inherit it', async ({
@@ -107,14 +115,14 @@ test('the flow waits for a reading to be saved, and another mode does not inheri
   // In one go, so that the second click is sure to come during the save.
   const heading = await desktop.button('Save and continue').evaluate(async (save) => {
     save.click();
-    document.querySelector('.rail ol button').click();
+    document.querySelector('.steps button').click();
     await Promise.resolve();
     return document.querySelector('h1').textContent;
   });
   expect(heading).toBe('Plan usage before');
   await expect(desktop.button('Send 3 requests')).toBeVisible();
 
-  await desktop.click('1 Mode and model');
+  await desktop.click('Options');
   await desktop.start('Replay');
   await desktop.toReport();
   expect(await desktop.report()).toMatchObject({

@@ -9,13 +9,10 @@ test('a new run shows nothing of the one before, even if a late event of that on
   desktop,
   operator,
 }) => {
-  await desktop.unfold('More options');
-  await desktop.tick('Compare with native continuation');
+  await desktop.toAllOptions();
+  await desktop.tick('Compare with a resumed session');
   await desktop.start('Replay');
   await desktop.toReport();
-  await desktop.save('Markdown');
-  await desktop.choose('JSON');
-  await expect(desktop.page.getByText('Saved as')).toBeHidden();
 
   await desktop.menu('new-run');
   await desktop.inMain(
@@ -27,9 +24,9 @@ test('a new run shows nothing of the one before, even if a late event of that on
     operator.context.store.runs.report('last'),
   );
   await desktop.choose('Rehearsal');
-  await desktop.unfold('More options');
+  await desktop.toAllOptions();
   await expect(
-    desktop.page.getByRole('checkbox', { name: 'Compare with native' }),
+    desktop.page.getByRole('checkbox', { name: 'Compare with a resumed' }),
   ).not.toBeChecked();
   await desktop.toChecks('Replay');
   await desktop.toStart();
@@ -67,7 +64,7 @@ test('a thread that is edited on disk runs in its new form, and Try again takes 
   operator,
 }) => {
   await operator.run({ credits: null });
-  await desktop.unfold('More options');
+  await desktop.toAllOptions();
   await desktop.pickFile('Choose thread…', operator.write('own.json', ownThread(24)));
   await desktop.toChecks('Live');
   await desktop.toStart('Credits are off');
@@ -78,10 +75,8 @@ test('a thread that is edited on disk runs in its new form, and Try again takes 
     `each of about ${formatCount(outlineOf(ownThread(30)).characters)} characters`,
   );
 
-  await desktop.click('1 Mode and model');
-  await desktop.click('History');
-  await desktop.click(/^Blocked live/);
-  await desktop.click('5 Cache cases');
+  await desktop.click('Options');
+  await desktop.open(/^Blocked live/i);
   await desktop.click('Try again');
   await desktop.click('Continue');
   await desktop.sees('each of about 20,571 characters');
@@ -107,15 +102,17 @@ test('Cancel discards a dialog, and a correction keeps what it did not touch', a
   await desktop.sees(/Current session: 12% used, resets \d{4}-\d\d-\d\d 09:00/);
 });
 
-test('a look at the last run keeps a half-filled form', async ({ launch, operator }) => {
+test('a look at a stored run keeps a half-filled form', async ({ launch, operator }) => {
   await operator.cli(['run']);
   const desktop = await launch();
-  await desktop.unfold('More options');
-  await desktop.tick('Compare with native continuation');
-  await desktop.click('Open the last run');
+  await desktop.toAllOptions();
+  await desktop.tick('Compare with a resumed session');
+  await desktop.open(/^Passed Replay/);
   await desktop.isOn('Passed (replay)');
-  await desktop.click('New run');
-  await expect(desktop.page.getByRole('checkbox', { name: 'Compare with native' })).toBeChecked();
+  await desktop.click('Run');
+  await expect(
+    desktop.page.getByRole('checkbox', { name: 'Compare with a resumed' }),
+  ).toBeChecked();
 });
 
 test('the form shows what the run will use: after New run, a cancelled dialog and a forgotten file', async ({
@@ -123,7 +120,7 @@ test('the form shows what the run will use: after New run, a cancelled dialog an
   operator,
 }) => {
   const field = (label) => expect(desktop.page.getByLabel(label, { exact: true }));
-  await desktop.unfold('More options');
+  await desktop.toAllOptions();
   await desktop.fill('Repeats', '3');
   await desktop.menu('new-run');
   await field('Repeats').toHaveValue('1');
@@ -139,6 +136,6 @@ test('the form shows what the run will use: after New run, a cancelled dialog an
   await desktop.click('Choose thread…');
   await field('Expected answer').toHaveValue('Quince');
   await field('Model').toHaveValue('claude-sonnet-5');
-  await desktop.click('Forget the thread');
+  await desktop.click('Remove the thread');
   await field('Model').toHaveValue('claude-opus-5');
 });

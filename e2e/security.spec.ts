@@ -93,8 +93,8 @@ test('the main process wants an agreement for each run and its very options, wha
   const live = { mode: 'live' };
   const agree = (consent) => desktop.request('agreeToRun', { shown: live, consent });
   const start = (shown = live) => desktop.request('startRun', { shown, accountIdle: false });
-  const refusal = { error: expect.stringContaining('its own agreement') };
-  expect((await agree({})).error).toContain('Nobody said');
+  const refusal = { error: expect.stringContaining('not agreed to this very run') };
+  expect((await agree({})).error).toContain('You have not said');
   expect(await start()).toEqual(refusal);
 
   for (const other of [{ mode: 'rehearsal' }, { ...live, repeat: 2 }, { ...live, model: 'opus' }]) {
@@ -102,7 +102,7 @@ test('the main process wants an agreement for each run and its very options, wha
     expect(await start(other)).toEqual(refusal);
   }
   await agree({ credits: 'off' });
-  await desktop.unfold('More options');
+  await desktop.toAllOptions();
   await desktop.pickFile('Choose thread…', operator.write('own.json', ownThread()));
   await desktop.sees('own.json');
   expect(await start()).toEqual(refusal);

@@ -1,4 +1,4 @@
-// What an operator does in the page, by the names that they see.
+// What a user does in the page, by the names that they see.
 import { expect, type Locator, type Page } from '@playwright/test';
 
 type ModeName = 'Rehearsal' | 'Live' | 'Replay';
@@ -42,7 +42,25 @@ export class Steps {
     return expect(this.page.getByRole('heading', { name: heading }).first()).toBeVisible();
   }
 
+  /** A row of the history, or of the recent results. */
+  row(name: string | RegExp): Locator {
+    return this.page.getByRole('table', { name: /results/i }).getByRole('row', { name });
+  }
+
+  /** From anywhere, to the newest result whose row reads like that. */
+  async open(name: string | RegExp): Promise<void> {
+    await this.click('History');
+    await this.row(name).first().getByRole('rowheader').getByRole('button').first().click();
+  }
+
+  /** To the options of a new run, with all of them in view. */
+  async toAllOptions(): Promise<void> {
+    await this.click('Run');
+    await this.unfold('More options');
+  }
+
   async toChecks(mode: ModeName): Promise<void> {
+    await this.click('Run');
     await this.choose(mode);
     await this.click('Check prerequisites');
   }
@@ -71,14 +89,20 @@ export class Steps {
 
   /** From the first screen until the watch has started. */
   async watch(mode: ModeName, command: string): Promise<void> {
-    await this.choose('My own client');
+    await this.click('Run');
+    await this.choose('Watch your client');
     await this.fill('Command', command);
     await this.start(mode);
   }
 
+  /** From a run in progress. A live run gets no reading. */
   async toReport(): Promise<void> {
-    await this.click('Continue');
-    if (await this.page.locator('.mode.live').isVisible()) await this.click('Skip');
-    await this.isOn(/^Report of run/);
+    const next = this.button('Continue');
+    await next.or(this.button('Export…')).waitFor();
+    if (await next.isVisible()) {
+      await next.click();
+      await this.click('Skip');
+    }
+    await this.isOn(/^Report$/);
   }
 }

@@ -37,6 +37,7 @@ test('a reload and a crash of the page rejoin the run', async ({ desktop, operat
 });
 
 test('what was chosen outlives a crash of the page', async ({ desktop }) => {
+  await desktop.click('Run');
   await desktop.choose('Replay');
   await desktop.page.reload();
   await desktop.sees('The recording fixes the model.');
@@ -57,11 +58,8 @@ for (const [ending, verdict, end] of [
     await Promise.all([once(first.app.process(), 'exit'), first.inMain(end).catch(() => {})]);
 
     const second = await launch();
-    await expect(second.page.getByText(/^Open the last run/).locator('+ small')).toContainText(
-      verdict,
-    );
-    await second.click('History');
-    await second.click(new RegExp(`^${verdict} live`));
+    await expect(second.row(new RegExp(`^${verdict} Live`))).toContainText('2 requests');
+    await second.click('Live');
     await expect(second.page.getByRole('row', { name: /^reconstructed/ })).toContainText(/7,\d{3}/);
     expect(await operator.leftovers()).toEqual([]);
     expect(operator.standIn.requests).toHaveLength(2);
@@ -92,7 +90,7 @@ test('a desktop launch finds the adapter and the login that the login shell has'
 test('a damaged store says so on the first screen', async ({ launch, operator }) => {
   operator.write('data/store.sqlite', 'This is no database, however long it goes on.'.repeat(9));
   const desktop = await launch();
-  await expect(desktop.page.getByRole('alert')).toContainText('The store is damaged.');
+  await expect(desktop.page.getByRole('alert')).toContainText('database is damaged.');
 });
 
 test('the window opens at the size that it had', async ({ launch }) => {

@@ -1,5 +1,6 @@
 // Visits every screen and dialog, in its empty, filled and error states.
 import { readFileSync } from 'node:fs';
+import { expect } from '@playwright/test';
 import { SessionFile, toLines } from '#fixtures/logs.ts';
 import { endTurn, occupancy, usage } from '#fixtures/messages.ts';
 import { REBUILDER, ROOT, type Operator } from '#fixtures/operator.ts';
@@ -9,26 +10,27 @@ import { hangSecondRequest, type Desktop } from './desktop.ts';
 type Visit = (name: string) => Promise<void>;
 
 async function emptyScreens(desktop: Desktop, visit: Visit) {
+  await desktop.sees('No results yet');
+  await visit('home-empty');
+  await desktop.click('Run');
   await visit('setup-empty');
-  await desktop.choose('Releases');
-  await visit('setup-releases');
-  await desktop.click('Compare releases');
+  await desktop.click('Releases');
   await visit('releases');
   await desktop.click('History');
   await desktop.sees('No runs yet');
   await desktop.click('Plan usage');
-  await desktop.sees('No readings in this period');
+  await desktop.sees('You recorded no readings');
   await visit('plan-usage-empty');
-  await desktop.menu('qualify');
 }
 
 async function liveRun(desktop: Desktop, operator: Operator, visit: Visit) {
   operator.standIn.credits = true;
-  await desktop.toChecks('Live');
+  await desktop.click('Home');
+  await desktop.click('Start the guided run');
   await desktop.pickFile('Choose adapter…', operator.script({ version: '0.80.0' }));
   await desktop.sees('The adapter is not version');
   await visit('prerequisites-blocked');
-  await desktop.click('Forget the adapter');
+  await desktop.click('Remove the adapter');
   await desktop.sees('Ready.');
   await visit('prerequisites');
   await desktop.click('Continue');
@@ -40,6 +42,7 @@ async function liveRun(desktop: Desktop, operator: Operator, visit: Visit) {
   await desktop.click('Save and continue');
   await desktop.sees('is not a percentage');
   await visit('before-error');
+  await inDialog(desktop, 'Skip', visit);
   await desktop.fill('Current session: percent used', '12');
   await desktop.click('Save and continue');
   await desktop.isOn('Cache cases');
@@ -51,10 +54,11 @@ async function liveRun(desktop: Desktop, operator: Operator, visit: Visit) {
   await visit('cases-running');
   await desktop.click('History');
   await visit('history-during-a-run');
-  await desktop.click('Show');
-  await desktop.click('Cancel the run');
+  await desktop.click('Stop it');
+  await desktop.button('Show the result').waitFor();
+  await visit('history-after-a-run');
+  await desktop.click('Show the result');
   await desktop.isOn('Cancelled (live)');
-  await desktop.unfold('Protocol log: initial');
   await visit('cases-cancelled');
   await desktop.click('Continue');
   await desktop.choose('Paste');
@@ -65,29 +69,34 @@ async function liveRun(desktop: Desktop, operator: Operator, visit: Visit) {
   await desktop.click('Save reading');
   await desktop.sees('Add a later reading…');
   await visit('after');
+  await desktop.click('Continue');
+  await visit('report-live');
   await desktop.menu('new-run');
 }
 
 async function continuation(desktop: Desktop, visit: Visit) {
   await desktop.choose('Rehearsal');
-  await desktop.unfold('More options');
-  await desktop.tick('Compare with native continuation');
+  await desktop.toAllOptions();
+  await desktop.tick('Compare with a resumed session');
   await visit('setup');
   await desktop.start('Rehearsal');
   await desktop.isOn('Passed (rehearsal)');
   await desktop.sees('<total_tokens>');
-  await visit('cases');
-  await desktop.toReport();
-  await desktop.sees('## ACP Qualify');
   await visit('report');
+  await desktop.unfold('Protocol logs');
+  await desktop.unfold('Log of initial');
+  await visit('report-log');
+  await desktop.click('Export…');
+  await desktop.isOn('ACP Qualify: Passed');
+  await visit('export-report');
+  await desktop.click('Close');
   await inDialog(desktop, 'Compare…', visit);
   await inDialog(desktop, 'Add a note…', visit);
 }
 
 async function ownClient(desktop: Desktop, operator: Operator, visit: Visit) {
   await desktop.menu('new-run');
-  await desktop.choose('My own client');
-  await desktop.sees('Passed, rehearsal');
+  await desktop.choose('Watch your client');
   await desktop.fill('Command', `node "${REBUILDER}"`);
   await visit('watch-setup');
   await desktop.toChecks('Rehearsal');
@@ -97,15 +106,17 @@ async function ownClient(desktop: Desktop, operator: Operator, visit: Visit) {
   await desktop.click('Start the rehearsal');
   await desktop.isOn('Failed (rehearsal)');
   await visit('watch');
+  await desktop.page.getByRole('article').first().scrollIntoViewIfNeeded();
+  await visit('watch-finding');
   await desktop.click(/^Request 2/);
-  await desktop.sees('<total_tokens>');
+  await expect(desktop.page.getByRole('dialog')).toContainText('<total_tokens>');
   await visit('watch-miss');
   await desktop.click('Close');
   await desktop.click('Find a fix');
-  await desktop.sees('as it is, again');
+  await desktop.sees('unchanged, again');
   // The window's watch is under stress, in which this release also loses the cache on a new day.
   await desktop.isOn('A partial fix was found');
-  await desktop.isOn('Under stress');
+  await desktop.isOn('Stress test');
   await visit('mend');
 
   // It begins with the widest rows that there are.
@@ -120,8 +131,11 @@ async function ownClient(desktop: Desktop, operator: Operator, visit: Visit) {
   await desktop.isOn('Failed (imported)');
   await visit('import');
   await desktop.click('History');
-  await desktop.sees('rehearsal watch');
+  await desktop.click(/^\d+ trials$/);
   await visit('history');
+  await desktop.click('Home');
+  await desktop.row(/Imported/).waitFor();
+  await visit('home');
 }
 
 async function inDialog(desktop: Desktop, opener: string, visit: Visit) {
@@ -142,6 +156,11 @@ async function otherScreens(desktop: Desktop, operator: Operator, visit: Visit) 
   await desktop.click('Read session files');
   await desktop.sees(/at API list price$/);
   await visit('plan-usage');
+  await desktop.click('Export…');
+  await desktop.choose('HTML');
+  await desktop.page.locator('.still-chart').waitFor();
+  await visit('export-plan-usage');
+  await desktop.click('Close');
   await desktop.unfold('By session');
   await desktop.page
     .getByRole('table', { name: 'By session' })

@@ -12,25 +12,28 @@ test('a miss shows its cause, diff and remedy, and the remedy makes it pass', as
 }) => {
   const { page } = desktop;
   const folder = dirname(operator.write('project/CLAUDE.md', 'Be brief.'));
-  await desktop.choose('My own client');
+  await desktop.click('More options');
   await desktop.pickFile('Choose folder…', folder);
-  await page.getByLabel('Make real life happen').uncheck();
+  await page.getByLabel('Test under stress').uncheck();
   const asked = await desktop.answerMessageBoxes(1);
   await desktop.watch('Rehearsal', COMMAND);
+  await desktop.isOn('Failed (rehearsal)');
+  await desktop.unfold('Your client’s output');
   await expect(page.getByRole('region', { name: 'Output' })).toContainText('This is reply 1');
   expect(await asked()).toEqual([expect.stringContaining(`It runs in ${folder}.`)]);
-  await desktop.isOn('Failed (rehearsal)');
-  await desktop.sees('had the project’s set-up');
+  await desktop.unfold('About this run');
+  await desktop.sees('loaded the project’s Claude Code configuration');
 
-  await desktop.click('Request 2, miss: history changed');
-  await expect(page.getByRole('dialog')).toContainText('CLAUDE_CODE_TOTAL_TOKENS_REMINDER=off');
-  await expect(page.locator('del', { hasText: '<total_tokens>' })).toBeVisible();
-  await desktop.click('Close');
+  await expect(page.getByRole('definition').first()).toHaveText('0 of 1 follow-up requests');
+  const finding = page.getByRole('article');
+  await expect(finding).toContainText('Request 1 had this message, and request 2 does not:');
+  await expect(finding.locator('del')).toContainText('<total_tokens>');
+  await finding.getByRole('button', { name: 'Copy' }).click();
+  await expect.poll(() => desktop.clipboard()).toBe('export CLAUDE_CODE_TOTAL_TOKENS_REMINDER=off');
 
   await desktop.click('Try again');
-  await desktop.click('1 Mode and client');
-  await desktop.unfold('More options');
-  await desktop.fill('Variables for Claude Code', 'CLAUDE_CODE_TOTAL_TOKENS_REMINDER=off');
+  await desktop.toAllOptions();
+  await desktop.fill('Variables for Claude Code', await desktop.clipboard());
   await desktop.start('Rehearsal');
   await desktop.isOn('Passed (rehearsal)');
   await desktop.toReport();
@@ -47,15 +50,15 @@ test('a client that lacks a file of the user’s is told how to bring it', async
   operator.write('my notes/client.json', '{"jam":true}');
   const asked = await desktop.answerMessageBoxes(1);
   await desktop.watch('Rehearsal', `sh -c 'cat "$HOME/my notes/client.json"'`);
-  await desktop.sees(/bring them with “Copy from your home folder”/);
+  await desktop.sees(/copy them in with “Copy from your home folder”/);
 
   await desktop.click('Try again');
-  await desktop.click('1 Mode and client');
-  await desktop.unfold('More options');
+  await desktop.toAllOptions();
   await desktop.fill('Copy from your home folder', ' "~/my notes"\n\n');
   await desktop.start('Rehearsal');
-  await desktop.sees(/You copied 1 path/);
   await desktop.toReport();
+  await desktop.unfold('About this run');
+  await desktop.sees(/You copied 1 path/);
   expect(await desktop.report()).toMatchObject({ client: { exit_code: 0 } });
   expect((await asked()).at(-1)).toContain('with copies of "~/my notes"');
 });
@@ -73,16 +76,16 @@ test('an editor gets the relay’s path, live, and the view fills and outlives a
   operator,
 }) => {
   await desktop.watch('Live', '');
-  await desktop.click('Copy command');
+  await desktop.click('Copy');
   await expect.poll(() => desktop.clipboard()).toMatch(/claude-agent-acp$/);
   operator.env.PATH += `:${dirname(await desktop.clipboard())}`;
   await operator.start('node', [REBUILDER, '{"queries":2}']);
   await desktop.page.reload();
-  await desktop.sees(/2 of \d+ requests so far\. 1 of 1 judged request missed/);
+  await desktop.sees(/2 of \d+ requests so far\. The follow-up request missed/);
   await desktop.click('Stop watching');
   await desktop.isOn('Failed (live)');
-  await desktop.click('Rehearse this command');
-  await desktop.isOn('Prerequisites');
+  await desktop.toReport();
+  await desktop.sees('To find a fix, watch a command');
   expect(operator.standIn.requests).toHaveLength(2);
 });
 
@@ -91,32 +94,26 @@ test('one button finds a fix, which stays in view meanwhile and in the history a
 }) => {
   const desktop = await launch();
   await desktop.answerMessageBoxes(1);
-  await desktop.choose('My own client');
-  await desktop.page.getByLabel('Make real life happen').uncheck();
+  await desktop.click('More options');
+  await desktop.page.getByLabel('Test under stress').uncheck();
   await desktop.watch('Rehearsal', COMMAND);
   await desktop.isOn('Failed (rehearsal)');
   // The form now holds a scenario that would pass, which the fix must not be tested on.
   await desktop.click('Releases');
   await desktop.fill('Command', `CLAUDE_CODE_TOTAL_TOKENS_REMINDER=off ${COMMAND}`);
-  await desktop.click('Qualify');
-  await desktop.click('Find a fix');
-  await desktop.isOn('Find a fix');
-  await desktop.click('History');
-  await desktop.page
-    .getByRole('button', { name: /^Failed rehearsal watch/ })
-    .last()
-    .click();
-  await desktop.isOn(/^Report of run/);
-  await expect(desktop.page.getByRole('complementary')).toContainText('Finding a fix');
+  await desktop.open(/^Failed Rehearsal watch/);
+  await desktop.button('Find a fix').dblclick();
+  await desktop.isOn('Search for a fix');
+  await desktop.click('Run');
+  await desktop.isOn(/^Report$/);
+  await expect(desktop.page.getByRole('complementary')).toContainText('Search for a fix');
   await desktop.click('Show');
   await desktop.sees('export CLAUDE_CODE_TOTAL_TOKENS_REMINDER=off');
   await desktop.isOn('A fix was found');
   await desktop.app.close();
 
   const next = await launch();
-  await next.click('History');
-  await next.click(/^Mend/);
-  await next.unfold('Markdown for a pull request');
+  await next.open(/Search for a fix/);
   expect(await next.save('Markdown')).toContain('## ACP Qualify: A fix was found');
 });
 
@@ -126,9 +123,7 @@ test('a stored command asks for its secret, and is confirmed before it runs agai
 }) => {
   await operator.watch(['node', REBUILDER, '{"queries":2}', '--api-key', 'hunter2-hunter2']);
   const asked = await desktop.answerMessageBoxes(0);
-  await desktop.click('History');
-  await desktop.click(/^Failed rehearsal watch/);
-  await desktop.click('3 Your client');
+  await desktop.open(/^Failed rehearsal watch/i);
   await desktop.click('Find a fix');
   const dialog = desktop.page.getByRole('dialog');
   await dialog.getByRole('button', { name: 'Continue' }).click();
@@ -140,7 +135,6 @@ test('a stored command asks for its secret, and is confirmed before it runs agai
   expect(operator.context.store.searches.list()).toEqual([]);
 
   await desktop.click('Try again');
-  await desktop.click('1 Mode and client');
   await expect(desktop.page.getByLabel('Command', { exact: true })).toHaveValue(
     /--api-key hunter3$/,
   );

@@ -42,7 +42,7 @@ async function untilFirstPaint({ page, startedAt }: Launched): Promise<number> {
   return paintedAt - startedAt;
 }
 
-/** The first screen's line about the last run is the first that needs the store. */
+/** The home screen's recent results are the first thing that needs the store. */
 async function untilHistory({ page, startedAt }: Launched): Promise<number> {
   const paintedAt = await page.evaluate(
     () =>
@@ -93,8 +93,8 @@ async function untilListed({ page }: Launched): Promise<number> {
   await new Steps(page).click('Agents');
   return page.evaluate(async () => {
     const start = performance.now();
-    document.querySelector<HTMLElement>('.rail ul li:last-child button')?.click();
-    while (!document.querySelector('.history li')) await new Promise(requestAnimationFrame);
+    document.querySelector<HTMLElement>('.rail li:nth-child(3) button')?.click();
+    while (!document.querySelector('.history tbody tr')) await new Promise(requestAnimationFrame);
     return performance.now() - start;
   });
 }

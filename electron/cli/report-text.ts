@@ -1,10 +1,9 @@
 // A run's report on the user's own terminal, which may show what no export holds.
-import type { Context } from '#engine/context/context.ts';
-import { diffsOfFindings, inspectRun } from '#engine/history/inspect.ts';
+import { privateParts } from '#engine/history/inspect.ts';
 import { code, isFold, section, type Block, type OptionalBlock } from '#shared/document/blocks.ts';
 import { isNote } from '#shared/messages/warnings.ts';
 import { plural } from '#shared/base/figures.ts';
-import { reportDocument, type ReportOptions } from '#shared/report/document.ts';
+import { reportDocument } from '#shared/report/document.ts';
 import type { Report } from '#shared/report/schema.ts';
 import { wasStored } from '#shared/report/summary.ts';
 import type { Invocation } from './invocation.ts';
@@ -26,15 +25,6 @@ function nextSteps(
     code(`${self} show ${id} --log`, `Show ${details} and the protocol log:`),
     code(`${self} export ${id} --format md`, 'Export the report:'),
   ]);
-}
-
-/** What the store keeps of a run, and its report does not. */
-export function privateParts(context: Context, report: Report): ReportOptions {
-  const diffs = diffsOfFindings(context, report);
-  const position = report.cases.findIndex(({ reason }) => reason?.code === 'wrong_answer');
-  // For the built-in thread, the reason already quotes the answer.
-  if (position < 0 || report.thread?.kind !== 'own' || !wasStored(report)) return { diffs };
-  return { diffs, wrongAnswer: inspectRun(context, report.id)[position]?.answer ?? '' };
 }
 
 /** What is printed when a run ends. It leaves the folded details to `show`. */

@@ -1,10 +1,12 @@
-// The files that the operator picked. The page only ever learns their names.
+// The files that the user picked. The page only ever learns their names.
 import { basename } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { readReplies, readThread } from '#engine/base/files.ts';
 import { abbreviateHome, expandHome } from '#engine/base/home.ts';
+import { liveRefusalOf } from '#engine/sources/procedure/input.ts';
 import { readRecording, type Recording } from '#engine/sources/replay/recording.ts';
-import type { Choices, FileKind } from '#shared/fronts/ipc.ts';
+import type { Choices, FileKind } from '#shared/fronts/choices.ts';
+import { messageFor, windowMessageOf } from '#shared/messages/fault.ts';
 import { callsTools, type ScriptedReply } from '#shared/run/replies.ts';
 import { outlineOf, type Thread } from '#shared/thread/thread.ts';
 import { recall, remember } from './remembered.ts';
@@ -13,26 +15,54 @@ export interface Contents {
   thread?: Thread;
   recording?: Recording;
   replies?: ScriptedReply[];
+  unreadable: NonNullable<Choices['unreadable']>;
 }
 
 const RELEASE = /[\\/]releases[\\/](\d[^\\/]*)[\\/]/;
 
 type Paths = Partial<Record<FileKind, string>>;
 
-async function read({ thread, recording, replies }: Paths): Promise<Contents> {
+async function read(paths: Paths): Promise<Contents> {
+  const unreadable: Contents['unreadable'] = {};
+  async function contentOf<T>(
+    kind: FileKind,
+    reader: (path: string) => Promise<T>,
+  ): Promise<T | undefined> {
+    const path = paths[kind];
+    if (!path) return undefined;
+    try {
+      return await reader(path);
+    } catch (error) {
+      unreadable[kind] = { name: basename(path), problem: windowMessageOf(error) };
+      return undefined;
+    }
+  }
   return {
-    ...(thread && { thread: await readThread(thread) }),
-    ...(recording && { recording: await readRecording(recording) }),
-    ...(replies && { replies: await readReplies(replies) }),
+    thread: await contentOf('thread', readThread),
+    recording: await contentOf('recording', readRecording),
+    replies: await contentOf('replies', readReplies),
+    unreadable,
   };
+}
+
+function adapterName(path: string): string {
+  const release = RELEASE.exec(path)?.[1];
+  return release ? `Release ${release}` : basename(path);
+}
+
+function describeThread(name: string, thread: Thread): Choices['thread'] {
+  const refusal = liveRefusalOf(thread);
+  return { name, ...outlineOf(thread), liveObstacle: refusal && messageFor(refusal, 'window') };
 }
 
 export class ChosenFiles {
   paths: Paths = {};
   /** As the page last heard of them. */
-  contents: Contents = {};
+  contents: Contents = { unreadable: {} };
 
   readonly #home: string;
+  /** An earlier run's adapter, for the run that repeats it. Without a path, that run had none chosen. */
+  #borrowed: { path: string | undefined } | undefined;
 
   constructor(home: string) {
     this.#home = home;
@@ -40,16 +70,41 @@ export class ChosenFiles {
     if (typeof adapter === 'string') this.paths.adapter = expandHome(adapter, home);
   }
 
-  /** A file that cannot be read changes nothing. */
-  async choose(kind: FileKind, path: string | undefined): Promise<Choices> {
-    const chosen = await read({ [kind]: path });
+  /** Searches and probes use the user's own choice, whatever the next run has borrowed. */
+  get adapterOfNextRun(): string | undefined {
+    return this.#borrowed ? this.#borrowed.path : this.paths.adapter;
+  }
+
+  borrowAdapter(path: string | undefined): void {
+    this.#borrowed = path === this.paths.adapter ? undefined : { path };
+  }
+
+  returnAdapter(): void {
+    this.#borrowed = undefined;
+  }
+
+  choose(kind: FileKind, path: string | undefined): Promise<Choices> {
     this.paths = { ...this.paths, [kind]: path };
-    if (kind === 'adapter') remember('adapter', path ? abbreviateHome(path, this.#home) : null);
-    this.contents = {
-      ...Object.fromEntries(Object.entries(this.contents).filter(([name]) => name !== kind)),
-      ...chosen,
-    };
-    return this.describe();
+    if (kind === 'adapter') {
+      this.returnAdapter();
+      remember('adapter', path ? abbreviateHome(path, this.#home) : null);
+    }
+    return this.reread();
+  }
+
+  /** Removing a borrowed adapter brings back the user's own choice. */
+  forget(kind: FileKind): Promise<Choices> {
+    if (kind !== 'adapter' || !this.#borrowed) return this.choose(kind, undefined);
+    this.returnAdapter();
+    return this.reread();
+  }
+
+  /** Keeps only what says whose program is tested: the adapter and the client's folder. */
+  reset(): Promise<Choices> {
+    const { adapter, folder } = this.paths;
+    this.paths = { adapter, folder };
+    this.returnAdapter();
+    return this.reread();
   }
 
   async reread(): Promise<Choices> {
@@ -62,24 +117,16 @@ export class ChosenFiles {
   }
 
   describe(): Choices {
-    const { thread, recording, replies } = this.contents;
-    const { adapter, folder } = this.paths;
+    const { thread, recording, replies, unreadable } = this.contents;
+    const adapter = this.adapterOfNextRun;
     const name = (kind: FileKind): string => basename(this.paths[kind] ?? '');
     return {
-      ...(adapter && {
-        adapter: { name: RELEASE.exec(adapter)?.[1]?.replace(/^/, 'Release ') ?? name('adapter') },
-      }),
-      ...(folder && { folder: { name: name('folder') } }),
-      ...(thread && {
-        thread: {
-          name: name('thread'),
-          ...outlineOf(thread),
-        },
-      }),
+      ...(adapter && { adapter: { name: adapterName(adapter), isBorrowed: !!this.#borrowed } }),
+      ...(this.paths.folder && { folder: { name: name('folder') } }),
+      ...(thread && { thread: describeThread(name('thread'), thread) }),
       ...(recording && { recording: { name: name('recording'), procedure: recording.plan } }),
-      ...(replies && {
-        replies: { name: name('replies'), hasTools: callsTools(replies) },
-      }),
+      ...(replies && { replies: { name: name('replies'), hasTools: callsTools(replies) } }),
+      unreadable,
     };
   }
 }

@@ -33,11 +33,12 @@ export function menuTemplate(
     {
       label: '&View',
       submenu: [
-        item('Qualify', '1', 'qualify'),
-        item('Plan Usage', '2', 'plan-usage'),
-        item('Agents', '3', 'agents'),
-        item('History', '4', 'history'),
+        item('Home', '1', 'home'),
+        item('Run', '2', 'run'),
+        item('History', '3', 'history'),
+        item('Plan Usage', '4', 'plan-usage'),
         item('Releases', '5', 'releases'),
+        item('Agents', '6', 'agents'),
         separator,
         { role: 'resetZoom' },
         { role: 'zoomIn' },

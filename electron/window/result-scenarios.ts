@@ -23,7 +23,7 @@ export class ResultScenarios {
     this.#specOf = specOf;
   }
 
-  /** Spares the operator from typing a secret again, while this window is open. */
+  /** Spares the user from typing a secret again, while this window is open. */
   remember(id: string, scenario: Scenario): void {
     this.#whole.set(id, scenario);
   }

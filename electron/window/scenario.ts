@@ -1,9 +1,11 @@
-// A scenario, as the page shows it and with the files that the operator chose.
+// A scenario, as the page shows it and with the files that the user chose.
 import { expandHome } from '#engine/base/home.ts';
 import type { Scenario, WatchScenario } from '#engine/jobs/spec.ts';
 import type { ClientCommand } from '#engine/sources/watch/client.ts';
 import { placesToCopy } from '#engine/sources/watch/home/copy.ts';
 import { parseCommandLine } from '#shared/agents/command-line.ts';
+import { InputError } from '#shared/base/input.ts';
+import { fileObstacle } from '#shared/fronts/choices.ts';
 import type { Shown } from '#shared/fronts/ipc.ts';
 import type { Consent } from '#shared/spending/consent.ts';
 import { TOOLS_REALLY_RUN } from '#shared/spending/notices.ts';
@@ -36,7 +38,8 @@ function consequenceOf({ cwd }: ClientCommand, scenario: WatchScenario): string 
     adapter && `Its adapter is ${quoted(adapter)}.`,
     runtime_env.length > 0 && `Claude Code gets ${runtime_env.map(quoted).join(', ')}.`,
     mode === 'rehearsal' && own_programs && 'Your own MCP servers and hooks run too.',
-    stress && 'In a git repository, an empty file is added for as long as it runs.',
+    stress &&
+      'If that folder is a git repository, it gets one empty file until the watch ends, to change the git status.',
     mode === 'live' ? 'Its prompts spend your plan’s allowance.' : TOOLS_REALLY_RUN,
   ];
   return sentences.filter(Boolean).join(' ');
@@ -51,7 +54,7 @@ export async function confirmScenario(
   return confirmCommand(window, scenario.client, consequenceOf(scenario.client, scenario));
 }
 
-/** The operator is not asked twice about the very same thing that they typed. */
+/** The user is not asked twice about the very same thing that they typed. */
 async function confirmOnce(engine: WindowEngine, scenario: WatchScenario): Promise<boolean> {
   const { client } = scenario;
   if (!client) return true;
@@ -60,13 +63,21 @@ async function confirmOnce(engine: WindowEngine, scenario: WatchScenario): Promi
   return confirmed.has(key);
 }
 
-/** Null if the operator declined its command. */
+export function refuseUnreadableFiles({ files }: WindowEngine, shown: Shown): void {
+  const kind = 'commandLine' in shown ? 'watch' : 'procedure';
+  const obstacle = fileObstacle(files.describe(), { kind, mode: shown.mode });
+  if (obstacle) throw new InputError(obstacle);
+}
+
+/** Null if the user declined its command. */
 export async function scenarioOf(
   engine: WindowEngine,
   shown: Shown,
+  adapter: string | undefined,
   consent?: Consent,
 ): Promise<Scenario | null> {
-  const { adapter, files, home } = engine;
+  const { files, home } = engine;
+  refuseUnreadableFiles(engine, shown);
   const { thread, recording, replies } = files.contents;
   if (!('commandLine' in shown)) {
     const request = { ...shown, ...consent };

@@ -10,31 +10,41 @@ import {
   saveReading,
   type Saved,
 } from '#engine/history/history.ts';
-import { inspectRequest, inspectRun } from '#engine/history/inspect.ts';
+import { historyPage } from '#engine/history/history-page.ts';
+import { inspectRequest, inspectRun, privateParts } from '#engine/history/inspect.ts';
 import { searchResult } from '#engine/history/search-result.ts';
 import type { JobControl } from '#engine/context/control.ts';
 import { runJob } from '#engine/jobs/job.ts';
+import { waitingReading } from '#engine/launch/reading-before.ts';
 import type { Environment } from '#engine/platform/system.ts';
 import { readingsIn } from '#engine/history/audit-picture.ts';
 import { auditedSession } from '#engine/history/audited-session.ts';
 import { declare } from '#engine/sources/probe/descriptors.ts';
-import type { RunQuery } from '#engine/store/runs.ts';
 import type { Agent } from '#shared/agents/probe.ts';
 import type { Span } from '#shared/audit/span.ts';
 import type { BlockDiff } from '#shared/cache/block-diff.ts';
 import { unique } from '#shared/base/collections.ts';
-import type { Argument, Handlers, Internals, PlanUsage, Reply } from '#shared/fronts/ipc.ts';
+import type { Export } from '#shared/document/export.ts';
+import type { HistoryPage } from '#shared/fronts/history.ts';
+import type {
+  AboutRun,
+  Argument,
+  Handlers,
+  Internals,
+  PlanUsage,
+  Reply,
+} from '#shared/fronts/ipc.ts';
 import { parsePaste } from '#shared/plan-usage/paste.ts';
-import type { Reading, StoredReading } from '#shared/plan-usage/reading.ts';
+import type { ParsedReading, StoredReading } from '#shared/plan-usage/reading.ts';
 import { parseTyped } from '#shared/plan-usage/typed.ts';
 import type { Verdict } from '#shared/messages/reasons.ts';
 import { differencesInKind } from '#shared/comparison/compare.ts';
-import { exportReport } from '#shared/report/export.ts';
+import { reportExport } from '#shared/report/export.ts';
 import type { Format } from '#shared/report/formats.ts';
 import type { Report } from '#shared/report/schema.ts';
 import type { RunSummary } from '#shared/report/summary.ts';
-import type { Search, SearchResult } from '#shared/trials/search.ts';
-import type { Spec } from '#shared/trials/spec.ts';
+import type { SearchResult } from '#shared/trials/search.ts';
+import { commandLineOf, type Spec } from '#shared/trials/spec.ts';
 import { UsageQueries, metersAlone } from './usage-queries.ts';
 
 const OFFERED_RUNS = 200;
@@ -62,10 +72,10 @@ export class StoreQueries {
     return this.#context.store.runs.report(id);
   }
 
-  listRuns(query: RunQuery): RunSummary[] {
+  listHistory(query: Argument<'listHistory'>): HistoryPage {
     // A command line that shares the store can have been killed at any time.
     this.#context.store.recover();
-    return this.#context.store.runs.list(query);
+    return historyPage(this.#context, query);
   }
 
   listBaselines(report: Report, filter: string): Reply<'listBaselines'> {
@@ -91,11 +101,6 @@ export class StoreQueries {
     return this.#context.store.runs.find(id)?.adapter?.release;
   }
 
-  listSearches(): Search[] {
-    this.#context.store.recover();
-    return this.#context.store.searches.list();
-  }
-
   openSearch(id: string): SearchResult {
     this.#context.store.recover();
     return searchResult(this.#context, this.#context.store.searches.get(id));
@@ -111,6 +116,18 @@ export class StoreQueries {
     this.#context.store.searches.delete(id);
   }
 
+  aboutRun(run: string | Report): AboutRun {
+    const report = typeof run === 'string' ? this.report(run) : run;
+    const search = this.#context.store.searches
+      .list()
+      .find(({ trials }) => trials.some((trial) => trial.run === report.id));
+    return {
+      command: commandLineOf(this.specOf(report.id)),
+      ...privateParts(this.#context, report),
+      search: search?.id ?? null,
+    };
+  }
+
   inspectRun(id: string): Internals[] {
     return inspectRun(this.#context, id);
   }
@@ -119,8 +136,8 @@ export class StoreQueries {
     return inspectRequest(this.#context, id, index);
   }
 
-  exportReport(run: string | Report, format: Format): string {
-    return exportReport(typeof run === 'string' ? this.report(run) : run, format);
+  exportRun(run: string | Report, format: Format): Export {
+    return reportExport(typeof run === 'string' ? this.report(run) : run, format);
   }
 
   async annotate(
@@ -136,7 +153,7 @@ export class StoreQueries {
     deleteRun(this.#context, id);
   }
 
-  parseReading({ entry, destination }: Entered): Reading {
+  parseReading({ entry, destination }: Entered): ParsedReading {
     const corrected = correctedBy(this.#context, destination);
     const clock = clockFor(corrected);
     return 'paste' in entry
@@ -150,6 +167,10 @@ export class StoreQueries {
   ): Promise<Saved<StoredReading>> {
     const reading = { ...this.parseReading(entered), note: entered.note };
     return saveReading({ ...this.#context, env }, reading, entered.destination, adapter);
+  }
+
+  waitingReading(): StoredReading | null {
+    return waitingReading(this.#context.store) ?? null;
   }
 
   deleteReading(id: number): void {

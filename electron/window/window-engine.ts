@@ -57,7 +57,7 @@ export class WindowEngine {
     this.scenarios = new ResultScenarios(this.#context, (id) => this.queries.specOf(id));
   }
 
-  /** The path of an adapter that the operator chose. */
+  /** The path of an adapter that the user chose. */
   get adapter(): string | undefined {
     return this.files.paths.adapter;
   }
@@ -73,7 +73,7 @@ export class WindowEngine {
     return this.unstored(id) ?? this.queries.report(id);
   }
 
-  /** The operator may have just mended their shell's start-up files. */
+  /** The user may have just mended their shell's start-up files. */
   forgetShell(): void {
     this.#shell = undefined;
   }

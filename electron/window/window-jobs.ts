@@ -5,6 +5,7 @@ import type { JobControl } from '#engine/context/control.ts';
 import { InputError } from '#shared/base/input.ts';
 import type { JobKind, JobProgress, JobView } from '#shared/fronts/jobs.ts';
 import { LIMITS } from '#shared/base/limits.ts';
+import { windowMessageOf } from '#shared/messages/fault.ts';
 import { confirmRisk } from './dialogs.ts';
 import { notify } from './window.ts';
 
@@ -15,7 +16,7 @@ export class WindowJobs {
   /** The latest of each kind. */
   readonly views: Partial<Record<JobKind, JobView>> = {};
   readonly #window: BrowserWindow;
-  #running: AbortController | undefined;
+  #running: { view: JobView; controller: AbortController } | undefined;
   #pending: NodeJS.Timeout | undefined;
 
   constructor(window: BrowserWindow) {
@@ -30,18 +31,23 @@ export class WindowJobs {
     ending?: (result: T) => JobProgress,
   ): Promise<T> {
     if (this.#running)
-      throw new InputError('Other work is in progress. Wait for it to end, or stop it.');
-    const { signal } = (this.#running = new AbortController());
-    const view: JobView = (this.views[kind] = { kind, id, isRunning: true });
+      throw new InputError('Something else is running. Wait for it to end, or stop it.');
+    const controller = new AbortController();
+    const view: JobView = { kind, id, isRunning: true };
+    this.views[kind] = view;
+    this.#running = { view, controller };
     this.#announce(view);
     try {
       const result = await work({
-        signal,
+        signal: controller.signal,
         onProgress: (progress) => this.#follow(view, progress),
         confirm: (question) => confirmRisk(this.#window, question),
       });
       Object.assign(view, ending?.(result));
       return result;
+    } catch (error) {
+      view.error = windowMessageOf(error);
+      throw error;
     } finally {
       this.#running = undefined;
       this.#announce(
@@ -51,7 +57,11 @@ export class WindowJobs {
   }
 
   cancel(): void {
-    this.#running?.abort();
+    if (!this.#running) return;
+    const { view, controller } = this.#running;
+    view.isStopping = true;
+    this.#announce(view);
+    controller.abort();
   }
 
   #follow(view: JobView, { warning, output, report, ...progress }: JobProgress): void {

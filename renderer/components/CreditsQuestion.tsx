@@ -17,18 +17,18 @@ export const NO_CONSENT: Consent = {
 const ANSWERS = {
   off: {
     label: 'Credits are off',
-    hint: 'Any sign of overage stops the work before its next request.',
+    hint: 'If Claude Code reports any overage, the run stops before its next request.',
   },
   allowed: {
     label: 'Overage is allowed',
-    hint: 'Requests past the plan’s limit may be billed to your credits.',
+    hint: 'Requests beyond your plan’s limit may be billed to your credits.',
   },
 };
 
 /** Why nothing may be spent yet. */
 export function consentObstacle(consent: Consent, creditsSwitch: CreditsSwitch): string | null {
   if (consent.credits === null) return 'Say whether credits are off.';
-  return creditsFault(consent, creditsSwitch) && 'The runtime reports that credits are on.';
+  return creditsFault(consent, creditsSwitch) && 'Claude Code reports that credits are on.';
 }
 
 export function UsageSettingsLink(): JSX.Element {
@@ -75,10 +75,10 @@ export function CreditsQuestion({
       {consent.credits === 'off' && creditsSwitch === 'on' && (
         <div ref={reveal}>
           <Notice tone="bad">
-            <p>The runtime reports that credits are on. Turn them off in Settings &gt; Usage.</p>
+            <p>Claude Code reports that credits are on. Turn them off in Settings &gt; Usage.</p>
             <Tick
               label="I have just turned them off"
-              hint="Claude Code’s answer can be an hour old. Your statement is recorded, and every guard stays on."
+              hint="Claude Code’s information can be an hour old. The report records your answer, and the run still stops at any sign of overage."
               checked={consent.credits_just_turned_off}
               onChange={(credits_just_turned_off) =>
                 onChange({ ...consent, credits_just_turned_off })

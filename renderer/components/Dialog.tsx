@@ -1,19 +1,21 @@
+import { Trash2 } from 'lucide-react';
 import { useId, useState, type JSX, type ReactNode } from 'react';
 import { useAction } from '../state/api.ts';
 import { current } from '../state/flow.ts';
-import { Button } from './Button.tsx';
+import { Button, type ButtonProps } from './Button.tsx';
 import { Problem } from './Notice.tsx';
 
 interface Props {
   title: string;
   /** The button that opens it. */
-  opener: Pick<Parameters<typeof Button>[0], 'children' | 'look' | 'aria-label' | 'disabled'>;
+  opener: Omit<ButtonProps, 'onClick'>;
+  isWide?: boolean;
   /** Made anew each time that it opens. */
   children: (close: () => void) => ReactNode;
 }
 
 /** A modal dialog with its button. The browser traps the focus, and gives it back on closing. */
-export function Dialog({ title, opener, children }: Props): JSX.Element {
+export function Dialog({ title, opener, isWide, children }: Props): JSX.Element {
   const [element, setElement] = useState<HTMLDialogElement | null>(null);
   const [isOpen, setOpen] = useState(false);
   const id = useId();
@@ -30,8 +32,10 @@ export function Dialog({ title, opener, children }: Props): JSX.Element {
       {isOpen && (
         <dialog
           ref={show}
+          className={isWide ? 'wide' : undefined}
           aria-labelledby={id}
-          onClose={() => setOpen(false)}
+          // React also passes on the closing of a dialog within this one.
+          onClose={({ target, currentTarget }) => target === currentTarget && setOpen(false)}
           // A save that has begun cannot be taken back.
           onCancel={(event) => current().isSaving && event.preventDefault()}
         >
@@ -71,16 +75,17 @@ function Confirmation({
   );
 }
 
+/** Without a label, it is an icon at the end of a row. */
 export function DeleteButton({ label, ...props }: DeleteProps & { label?: string }): JSX.Element {
+  const name = `Delete ${props.what}`;
+  const bin = {
+    look: 'quiet',
+    children: <Trash2 className="icon" />,
+    title: name,
+    'aria-label': name,
+  } as const;
   return (
-    <Dialog
-      title={`Delete ${props.what}?`}
-      opener={{
-        look: 'link',
-        children: label ?? 'Delete…',
-        'aria-label': label ?? `Delete ${props.what}`,
-      }}
-    >
+    <Dialog title={`Delete ${props.what}?`} opener={label ? { children: label } : bin}>
       {(close) => <Confirmation {...props} close={close} />}
     </Dialog>
   );

@@ -14,7 +14,7 @@ function CauseAndRemedy({ cause }: { cause: Cause }): JSX.Element {
     <>
       <p>{describeCause({ ...cause, cause: cause.code })}</p>
       <p>
-        <strong>Remedy.</strong> {cause.remedy}
+        <strong>Fix:</strong> {cause.remedy}
       </p>
     </>
   );
@@ -37,7 +37,8 @@ function Differences({
           <div key={cause.message} className="stack tight">
             {differences.length > 1 && (
               <h3>
-                Cause {at + 1} of {differences.length} loses {plural(tokens, 'token')} by itself
+                Cause {at + 1} of {differences.length} would lose {plural(tokens, 'token')} by
+                itself
               </h3>
             )}
             <CauseAndRemedy cause={cause} />

@@ -1,5 +1,5 @@
 import type { JSX } from 'react';
-import type { Choices, FileKind } from '#shared/fronts/ipc.ts';
+import type { Choices, FileKind } from '#shared/fronts/choices.ts';
 import { ask, useAction } from '../state/api.ts';
 import { current, update, useFlow } from '../state/flow.ts';
 import { Button } from './Button.tsx';
@@ -14,32 +14,46 @@ interface Props {
 }
 
 export function FileChoice({ kind, otherwise, onChange }: Props): JSX.Element {
-  const chosen = useFlow(({ choices }) => choices[kind]);
+  const choices = useFlow((flow) => flow.choices);
+  const unreadable = choices.unreadable?.[kind];
+  const name = (unreadable ?? choices[kind])?.name;
+  const isBorrowed = kind === 'adapter' && choices.adapter?.isBorrowed;
   const { perform, error } = useAction();
-  const change = (request: 'chooseFile' | 'forgetFile'): void =>
+
+  function change(request: () => Promise<Choices | null>): void {
     perform(async () => {
-      const [earlier, choices] = [current().choices, await ask(request, kind)];
-      if (!choices) return;
-      update({ choices });
+      const earlier = current().choices;
+      const changed = await request();
+      if (!changed) return;
+      update({ choices: changed, warning: null });
       onChange?.(earlier);
     });
+  }
 
   return (
     <div className="stack tight">
       <div className="row">
-        <Button onClick={() => change('chooseFile')}>Choose {kind}…</Button>
-        <span className={chosen ? undefined : 'muted'}>{chosen?.name ?? otherwise}</span>
-        {chosen && (
+        <Button onClick={() => change(() => ask('chooseFile', kind))}>Choose {kind}…</Button>
+        <span className={name ? undefined : 'muted'}>
+          {name ?? otherwise}
+          {isBorrowed && ', for this run only'}
+        </span>
+        {unreadable && (
+          <Button look="link" onClick={() => change(() => ask('rereadFiles', undefined))}>
+            Read it again
+          </Button>
+        )}
+        {name && (
           <Button
             look="link"
-            aria-label={`Forget the ${kind}`}
-            onClick={() => change('forgetFile')}
+            aria-label={`Remove the ${kind}`}
+            onClick={() => change(() => ask('forgetFile', kind))}
           >
-            Forget
+            Remove
           </Button>
         )}
       </div>
-      <Problem error={error} />
+      <Problem error={error ?? unreadable?.problem} />
     </div>
   );
 }

@@ -56,7 +56,7 @@ export function Command({ code }: { code: string }): JSX.Element {
   return (
     <div className="command">
       <code>{code}</code>
-      <CopyButton text={code} label="Copy command" />
+      <CopyButton text={code} />
     </div>
   );
 }

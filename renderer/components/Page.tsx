@@ -1,14 +1,28 @@
+import { ChevronLeft } from 'lucide-react';
 import { useEffect, useRef, type JSX, type ReactNode } from 'react';
+import { capitalize } from '#shared/base/text.ts';
 import { useFlow } from '../state/flow.ts';
 import { stepBy } from '../state/navigation.ts';
 import { Button } from './Button.tsx';
-import { Notice } from './Notice.tsx';
+import { Notice, reveal } from './Notice.tsx';
+
+export interface Parent {
+  name: string;
+  open: () => void;
+}
 
 interface Props {
   title: string;
   lead?: ReactNode;
-  /** Whether it is a step with one before it. */
-  hasBack?: boolean;
+  /** The screen that this one was reached from. */
+  parent?: Parent;
+  /** Lesser actions, beside the title. */
+  tools?: ReactNode;
+  /**
+   * Back or Stop. It stands at the far end from the main action, so that a click which was meant
+   * for that action never stops what it started.
+   */
+  exit?: ReactNode;
   /** The main action comes last. */
   actions?: ReactNode;
   /** Why the main action is not available, or what it will do. */
@@ -16,7 +30,12 @@ interface Props {
   children: ReactNode;
 }
 
-export function Page({ title, lead, hasBack, actions, hint, children }: Props): JSX.Element {
+export function BackButton(): JSX.Element {
+  return <Button onClick={() => stepBy(-1)}>Back</Button>;
+}
+
+export function Page(props: Props): JSX.Element {
+  const { title, lead, parent, tools, exit, actions, hint, children } = props;
   const warning = useFlow((flow) => flow.warning);
 
   const heading = useRef<HTMLHeadingElement>(null);
@@ -27,24 +46,32 @@ export function Page({ title, lead, hasBack, actions, hint, children }: Props): 
     <main>
       <div className="body">
         <div className="stack">
-          <div className="stack tight">
-            <h1 ref={heading} tabIndex={-1}>
-              {title}
-            </h1>
+          <div className="heading">
+            <div className="row">
+              {parent && (
+                <Button look="quiet" aria-label={`Back to ${parent.name}`} onClick={parent.open}>
+                  <ChevronLeft className="icon" />
+                  {capitalize(parent.name)}
+                </Button>
+              )}
+              <h1 ref={heading} tabIndex={-1}>
+                {title}
+              </h1>
+              {tools}
+            </div>
             {lead && <p className="muted">{lead}</p>}
           </div>
           {warning && (
-            <div role="alert">
+            <div role="alert" key={warning} ref={reveal}>
               <Notice tone="warning">{warning}</Notice>
             </div>
           )}
-
           {children}
         </div>
       </div>
-      {actions && (
+      {(exit || actions) && (
         <div className="actions">
-          {hasBack && <Button onClick={() => stepBy(-1)}>Back</Button>}
+          {exit}
           <output className="muted">{hint}</output>
           {actions}
         </div>

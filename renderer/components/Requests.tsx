@@ -7,12 +7,13 @@ import {
   REQUESTS_LABEL,
   RUN_COLUMNS,
   describeOutcome,
+  outcomeStatus,
   requestBars,
   requestRows,
   type RequestColumns,
   type RequestRow,
 } from '#shared/report/requests.ts';
-import type { Report } from '#shared/report/schema.ts';
+import type { Report, RequestReport } from '#shared/report/schema.ts';
 import { Button } from './Button.tsx';
 import { Dialog } from './Dialog.tsx';
 import { Explanation } from './Explanation.tsx';
@@ -41,6 +42,17 @@ interface Props {
   columns?: RequestColumns;
 }
 
+/** A narrow window has room only for the first word. The findings below the list say the rest. */
+function Miss({ request }: { request: RequestReport }): JSX.Element {
+  const [word, ...rest] = describeOutcome(request).split(':');
+  return (
+    <>
+      {word}
+      {rest.length > 0 && <span className="cause">:{rest.join(':')}</span>}
+    </>
+  );
+}
+
 function Cells({
   report,
   columns,
@@ -48,20 +60,20 @@ function Cells({
   bar,
 }: Required<Props> & { row: RequestRow; bar: Cell }): JSX.Element {
   const { index, request } = row;
-  const { outcome, cause, lost_tokens } = request;
+  const { cause, lost_tokens } = request;
   return (
     <>
       <th scope="row">{index + 1}</th>
       <td>{columns.context.of(request)}</td>
       <td>
         <span className="status">
-          <Icon tone={toneOf(outcome)} />
+          <Icon tone={toneOf(outcomeStatus(request))} />
           {cause ? (
             <Dialog
               title={`Request ${index + 1} lost ${formatCount(lost_tokens)} cached tokens`}
               opener={{
                 look: 'link',
-                children: cause.code === 'expired' ? 'expired' : outcome,
+                children: <Miss request={request} />,
                 'aria-label': `Request ${index + 1}, ${describeOutcome(request)}`,
               }}
             >
@@ -113,7 +125,7 @@ export function Requests({ report, columns = RUN_COLUMNS }: Props): JSX.Element 
   const below = list.getTotalSize() - (shown.at(-1)?.end ?? 0);
 
   if (report.model_requests.length === 0)
-    return <p className="empty">No model request has been seen.</p>;
+    return <p className="empty">Your client has not sent a model request.</p>;
   return (
     <div className="stack tight">
       <Scroller label={REQUESTS_LABEL} className="requests" ref={scroller}>

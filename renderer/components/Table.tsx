@@ -18,7 +18,7 @@ export interface TableActions {
 }
 
 /** A name such as `reconstructed_continuation`, which browsers would never wrap by themselves. */
-function Breakable({ text }: { text: string }): JSX.Element[] {
+export function Breakable({ text }: { text: string }): JSX.Element[] {
   return text.split(/(?<=_)/).map((part, index) => (
     <Fragment key={index}>
       {index > 0 && <wbr />}

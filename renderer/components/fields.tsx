@@ -66,8 +66,8 @@ export function Tick({ label, hint, checked, onChange, group }: TickProps): JSX.
 
 interface ChoiceProps<Value extends string> {
   legend: string;
-  /** Cards explain each option; a switch only names them. */
-  look: 'cards' | 'switch';
+  /** Cards and a menu explain each option; a switch only names them. */
+  look: 'cards' | 'menu' | 'switch';
   options: Partial<Record<Value, Labelled>>;
   value: Value | null;
   onChange: (value: Value) => void;
@@ -83,7 +83,7 @@ export function Choice<Value extends string>({
   const group = useId();
   return (
     <fieldset className={look}>
-      <legend className={look === 'switch' ? 'unseen' : undefined}>{legend}</legend>
+      <legend className={look === 'cards' ? undefined : 'unseen'}>{legend}</legend>
       {(Object.entries(options) as [Value, Labelled][]).map(([option, { label, hint }]) => (
         <Tick
           key={option}

@@ -12,7 +12,7 @@ function showModal(dialog: HTMLDialogElement | null): void {
 /** Asks for what scrubbing removed from a stored spec, which would not run without it. */
 export function GapsDialog({ result, gaps, close }: GapsRequest): JSX.Element {
   const [filled, setFilled] = useState(gaps);
-  const { perform, error } = useAction();
+  const { perform, error } = useAction(filled);
   const id = useId();
   const submit = (): void =>
     perform(async () => {
@@ -22,10 +22,11 @@ export function GapsDialog({ result, gaps, close }: GapsRequest): JSX.Element {
   return (
     <dialog ref={showModal} aria-labelledby={id} onClose={() => close(false)}>
       <div className="stack">
-        <h2 id={id}>Put back what was not stored</h2>
+        <h2 id={id}>Fill in what was not stored</h2>
         <p>
-          Anything that could be a secret or an identifier was removed before this result was
-          stored. Restore each text below. What you type is kept only until you close the console.
+          Anything that could be a secret or an identifier was removed before this command was
+          stored. To run it again, complete each text below. What you type is kept only until you
+          close the console.
         </p>
         {filled.map(({ label, text }, index) => (
           <TextArea

@@ -1,44 +1,75 @@
-import type { JSX } from 'react';
-import type { JobView } from '#shared/fronts/jobs.ts';
+// Work that goes on, or has ended, away from the screen that is open.
+import { useEffect, type JSX } from 'react';
+import type { JobKind, JobView } from '#shared/fronts/jobs.ts';
+import { toneOf } from '#shared/document/tone.ts';
 import { describeProgress } from '#shared/report/describe.ts';
 import { Button } from '../components/Button.tsx';
 import { Waiting } from '../components/Notice.tsx';
-import { jobInProgress, useFlow, type Flow } from '../state/flow.ts';
-import { JOBS } from '../state/jobs.ts';
+import { Status } from '../components/Status.tsx';
+import { StopButton } from '../components/StopButton.tsx';
+import { jobInProgress, update, useFlow } from '../state/flow.ts';
+import { endingOf, isOnScreen, nameOf } from '../state/jobs.ts';
 import { showJob } from '../state/navigation.ts';
-import { cancelWork } from '../state/runs.ts';
 
-const SEARCHES = {
-  mend: 'Finding a fix',
-  sweep: 'Comparing releases',
-  bisect: 'Bisecting releases',
-};
-
-/** Whether the page on screen already shows the job, with its own way to stop it. */
-function isOnScreen({ kind, id, search }: JobView, { screen, run, openedSearch }: Flow): boolean {
-  if (kind === 'procedure' || kind === 'watch')
-    return screen === 'qualify' && run.phase === 'running' && run.id === id;
-  if (search) return screen === 'search' && openedSearch === search.id;
-  return screen === 'releases' && (kind === 'search' || kind === 'install');
+function markSeen(kind: JobKind): void {
+  update(({ unseen }) => ({ unseen: unseen.filter((other) => other !== kind) }));
 }
 
-/** The work in progress, from every other screen. */
-export function Work(): JSX.Element | null {
-  const flow = useFlow();
-  const job = jobInProgress(flow);
-  if (!job || isOnScreen(job, flow)) return null;
-  const name = job.search ? SEARCHES[job.search.kind] : JOBS[job.kind].name;
+function InProgress({ job }: { job: JobView }): JSX.Element {
   const detail = job.report ? describeProgress(job.report) : job.activity;
   return (
-    <aside className="work" aria-label="Work in progress">
-      <Waiting>{[name, detail].filter(Boolean).join(': ')}</Waiting>
+    <aside className="work busy" aria-label="Work in progress">
+      <Waiting>{[nameOf(job), detail].filter(Boolean).join(': ')}</Waiting>
       {job.report?.mode === 'live' && <span className="tag live">Live</span>}
-      <Button look="link" onClick={() => showJob(job)}>
-        Show
+      {(job.report ?? job.search) && (
+        <Button look="link" onClick={() => showJob(job)}>
+          Show
+        </Button>
+      )}
+      <StopButton look="link">Stop it</StopButton>
+    </aside>
+  );
+}
+
+function Ended({ job }: { job: JobView }): JSX.Element | null {
+  const isSeen = useFlow((flow) => isOnScreen(job, flow));
+  useEffect(() => {
+    if (isSeen) markSeen(job.kind);
+  }, [isSeen, job.kind]);
+
+  const ending = endingOf(job);
+  if (!ending || isSeen) return null;
+
+  function showResult(): void {
+    markSeen(job.kind);
+    showJob(job);
+  }
+
+  return (
+    <aside className={`work ${toneOf(ending.status)}`} aria-label={ending.text}>
+      <div role="alert">
+        <Status status={ending.status} text={ending.text} />
+      </div>
+      <Button look="link" onClick={showResult}>
+        Show the result
       </Button>
-      <Button look="link" onClick={cancelWork}>
-        Stop it
+      <Button look="link" onClick={() => markSeen(job.kind)}>
+        Dismiss
       </Button>
     </aside>
+  );
+}
+
+export function Work(): JSX.Element {
+  const flow = useFlow();
+  const running = jobInProgress(flow);
+  const ended = flow.unseen.map((kind) => flow.jobs[kind]).filter((job) => job !== undefined);
+  return (
+    <>
+      {ended.map((job) => (
+        <Ended key={job.id} job={job} />
+      ))}
+      {running && !isOnScreen(running, flow) && <InProgress job={running} />}
+    </>
   );
 }

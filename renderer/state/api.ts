@@ -54,18 +54,22 @@ export interface Action {
   perform: (work: () => Promise<unknown>) => void;
 }
 
-/** Work that the operator starts: it keeps its error, and refreshes the page when it ends. */
-export function useAction(): Action {
-  const { mutate, isPending, error } = useMutation({
-    mutationFn: (begun: Promise<unknown>) => begun,
+/**
+ * Work that the user starts. It refreshes the page when it ends. Its error is about `input`, and so
+ * goes as soon as the user changes that.
+ */
+export function useAction(input?: unknown): Action {
+  const key = JSON.stringify(input);
+  const { mutate, isPending, error, variables } = useMutation({
+    mutationFn: ({ begun }: { begun: Promise<unknown>; key: string }) => begun,
     onSettled: storeChanged,
   });
   return {
     isBusy: isPending,
-    error: error?.message,
+    error: variables?.key === key ? error?.message : undefined,
     perform(work) {
       // It begins at once, so that a second click already finds it in progress.
-      if (!isPending) mutate(work());
+      if (!isPending) mutate({ begun: work(), key });
     },
   };
 }

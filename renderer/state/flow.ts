@@ -1,41 +1,28 @@
-// Where the operator is, and what they have said so far. Facts about runs live in the main process.
+// Where the user is, and what they have said so far. Facts about runs live in the main process.
 import { create } from 'zustand';
 import { createJSONStorage, persist } from 'zustand/middleware';
-import { keysOf } from '#shared/base/collections.ts';
 import { DEFAULTS, DEFAULT_MAX_REQUESTS } from '#shared/base/defaults.ts';
-import type { Choices, Screen } from '#shared/fronts/ipc.ts';
+import type { Choices } from '#shared/fronts/choices.ts';
+import type { Place } from '#shared/fronts/ipc.ts';
 import type { JobKind, JobView } from '#shared/fronts/jobs.ts';
 import type { StoredReading } from '#shared/plan-usage/reading.ts';
 import { DEFAULT_PROCEDURE } from '#shared/procedure/options.ts';
 import type { Report } from '#shared/report/schema.ts';
+import type { ReportMode } from '#shared/run/modes.ts';
 import type { RunOptions } from '#shared/run/options.ts';
 import type { Consent } from '#shared/spending/consent.ts';
 import type { Readiness } from '#shared/spending/prerequisites.ts';
 import type { Gap } from '#shared/trials/spec.ts';
 import type { Query } from './api.ts';
 import type { Draft } from './drafts.ts';
+import type { RunState } from './steps.ts';
 
-export const STEPS = {
-  setup: 'Mode and model',
-  prerequisites: 'Prerequisites',
-  credits: 'Usage credits',
-  before: 'Plan usage before',
-  cases: 'Cache cases',
-  after: 'Plan usage after',
-  report: 'Report',
-} as const;
-export type Step = keyof typeof STEPS;
-export type ResultStep = 'cases' | 'after' | 'report';
-
-/** A free run has no credits to agree to, and moves no meter. */
-export function stepsFor({ mode, kind }: Pick<Report, 'mode'> & Partial<Report>): Step[] {
-  if (mode === 'imported' || kind === 'probe') return [];
-  return mode === 'live' ? keysOf(STEPS) : ['setup', 'prerequisites', 'cases', 'report'];
-}
+/** A stored run and a search have screens of their own, under the history. */
+export type Screen = Place | 'result' | 'search';
 
 export type Options = Omit<RunOptions, keyof Consent>;
 
-/** What the operator says about their own client. Options that both kinds have are in `Options`. */
+/** What the user says about their own client. Options that both kinds have are in `Options`. */
 export interface ClientOptions {
   commandLine: string;
   maxRequests: number;
@@ -46,20 +33,6 @@ export interface ClientOptions {
   ownPrograms: boolean;
   stress: boolean;
 }
-
-/** A run is in exactly one of these, and an event can only touch the one whose id it carries. */
-export type RunState =
-  | {
-      phase: 'preparing';
-      step: Exclude<Step, 'after' | 'report'>;
-      /** Empty while the check runs. */
-      readiness: Query<Readiness>;
-      /** The id that the agreed run will have. */
-      agreedId?: string;
-    }
-  | { phase: 'running'; step: 'cases'; id: string; report?: Report }
-  /** One that has ended, or that the command line is running. */
-  | { phase: 'shown'; step: ResultStep; id: string; report?: Report };
 
 /** A watch or a search that cannot run again until the user has put back what was scrubbed. */
 export interface GapsRequest {
@@ -74,16 +47,16 @@ export interface Flow {
   /** What the next run qualifies. */
   kind: 'procedure' | 'watch';
   options: Options;
-  /** The answer to the chosen thread, if the operator gives one. */
+  /** The answer to the chosen thread, if the user gives one. */
   expected: string;
   client: ClientOptions;
-  /** Whether the options are those of an earlier run, and not a form that is being filled in. */
-  areOptionsUsed: boolean;
   search: 'sweep' | 'bisect';
   /** The releases to compare, as typed. */
   versions: string;
   /** The id of the search that its screen shows. */
   openedSearch: string;
+  /** The stored run that its screen shows. */
+  openedRun: { id: string; view: 'report' | 'after' };
   gapsRequest: GapsRequest | null;
   /** The history's. */
   filter: string;
@@ -97,9 +70,11 @@ export interface Flow {
   probeCommand: string;
   /** The latest of each kind, as the main process tells of them. */
   jobs: Partial<Record<JobKind, JobView>>;
+  /** Those jobs that ended while the user was on another screen. */
+  unseen: JobKind[];
   /** The flow stays where it is until a reading has been saved. */
   isSaving: boolean;
-  /** Something to know about what the operator has just done. */
+  /** Something to know about what the user has just done. */
   warning: string | null;
 }
 
@@ -131,16 +106,17 @@ const FLEETING = {
 export const useFlow = create<Flow>()(
   persist(
     (): Flow => ({
-      screen: 'qualify',
+      screen: 'home',
       run: AT_SETUP,
       kind: 'procedure',
       options: DEFAULT_OPTIONS,
       expected: '',
       client: DEFAULT_CLIENT,
-      areOptionsUsed: false,
       search: 'bisect',
       versions: '',
       openedSearch: '',
+      openedRun: { id: '', view: 'report' },
+      unseen: [],
       filter: '',
       accountIdle: false,
       before: null,
@@ -186,6 +162,11 @@ export function hasWorkInProgress(flow: Flow): boolean {
   return flow.run.phase === 'running' || jobInProgress(flow) !== undefined;
 }
 
+/** Why no other work can start now. */
+export function busyObstacle(flow: Flow): string | null {
+  return hasWorkInProgress(flow) ? 'Something else is running. Wait for it, or stop it.' : null;
+}
+
 export function setDraft(form: string, draft: Draft | undefined): void {
   update(({ drafts }) => ({ drafts: { ...drafts, [form]: draft } }));
 }
@@ -196,24 +177,10 @@ export function whileSaving<T>(saving: Promise<T>): Promise<T> {
   return saving.finally(() => update({ isSaving: false }));
 }
 
+export function modeIn(flow: Flow): ReportMode {
+  return (reportIn(flow) ?? flow.options).mode;
+}
+
 export function kindIn(flow: Flow): Report['kind'] {
   return reportIn(flow)?.kind ?? flow.kind;
-}
-
-function filledLines(text: string): string[] {
-  return text
-    .split('\n')
-    .map((line) => line.trim())
-    .filter(Boolean);
-}
-
-export function runtimeEnvOf({ runtimeEnv }: ClientOptions): string[] {
-  return filledLines(runtimeEnv);
-}
-
-/** A path that was copied from a terminal comes in quotes, or with its spaces escaped. */
-export function pathsToCopy({ copy }: ClientOptions): string[] {
-  return filledLines(copy).map((path) =>
-    path.replace(/^(["'])(.*)\1$/, '$2').replaceAll('\\ ', ' '),
-  );
 }

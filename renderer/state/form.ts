@@ -1,11 +1,16 @@
 // The options and files of the coming run.
-import type { Argument, Choices, FileKind } from '#shared/fronts/ipc.ts';
+import { parseCommandLine } from '#shared/agents/command-line.ts';
+import { messageOf } from '#shared/base/input.ts';
+import { MODEL_NAME } from '#shared/base/models.ts';
+import { fileObstacle, type Choices } from '#shared/fronts/choices.ts';
+import type { Argument } from '#shared/fronts/ipc.ts';
+import type { Mode } from '#shared/run/modes.ts';
+import { assignmentsIn } from '#shared/run/pasted-variables.ts';
+import { parseRuntimeEnv } from '#shared/run/runtime-env.ts';
 import { ask } from './api.ts';
 import {
   DEFAULT_OPTIONS,
   current,
-  pathsToCopy,
-  runtimeEnvOf,
   setDraft,
   update,
   type ClientOptions,
@@ -36,11 +41,7 @@ export function adoptThread(earlier: Choices): void {
 
 export function setKind(kind: Flow['kind']): void {
   update({ kind });
-  if (kind === 'watch') leaveReplay();
-}
-
-export function leaveReplay(): void {
-  if (current().options.mode === 'replay') setOptions({ mode: 'rehearsal' });
+  if (kind === 'watch' && current().options.mode === 'replay') setOptions({ mode: 'rehearsal' });
 }
 
 export function setClient(changed: Partial<ClientOptions>): void {
@@ -60,6 +61,14 @@ export function shownExpectation(): string | undefined {
   return (choices.thread && expected.trim()) || undefined;
 }
 
+/** A path that was copied from a terminal comes in quotes, or with its spaces escaped. */
+function pathsToCopy({ copy }: ClientOptions): string[] {
+  const lines = copy.split('\n').map((line) => line.trim());
+  return lines
+    .filter((line) => line !== '')
+    .map((path) => path.replace(/^(["'])(.*)\1$/, '$2').replaceAll('\\ ', ' '));
+}
+
 export function shownOptions(mode = current().options.mode): Argument<'startRun'>['shown'] {
   const { kind, options, client } = current();
   const { min_reuse, candidate } = options;
@@ -71,7 +80,7 @@ export function shownOptions(mode = current().options.mode): Argument<'startRun'
       candidate,
       max_requests,
       commandLine: client.commandLine,
-      runtime_env: runtimeEnvOf(client),
+      runtime_env: assignmentsIn(client.runtimeEnv),
       copy: mode === 'live' ? [] : pathsToCopy(client),
       own_programs: client.ownPrograms,
       stress: mode !== 'live' && client.stress,
@@ -81,6 +90,24 @@ export function shownOptions(mode = current().options.mode): Argument<'startRun'
   return { ...(mode === 'replay' ? { min_reuse } : options), mode, expect: shownExpectation() };
 }
 
-export async function forgetFiles(...kinds: FileKind[]): Promise<void> {
-  for (const kind of kinds) update({ choices: await ask('forgetFile', kind) });
+/** Why the client cannot be watched as it is described. */
+export function clientProblem(
+  client: Pick<ClientOptions, 'commandLine' | 'runtimeEnv'>,
+): string | null {
+  try {
+    parseCommandLine(client.commandLine);
+    parseRuntimeEnv(assignmentsIn(client.runtimeEnv));
+    return null;
+  } catch (error) {
+    return messageOf(error);
+  }
+}
+
+/** Why a run in that mode cannot start with what the form holds. */
+export function formProblem({ kind, client, options, choices }: Flow, mode: Mode): string | null {
+  const badFile = fileObstacle(choices, { kind, mode });
+  if (badFile) return badFile;
+  if (kind === 'watch') return clientProblem(client);
+  const hasModel = mode === 'replay' || MODEL_NAME.test(options.model);
+  return hasModel ? null : 'Enter a model’s name, such as claude-opus-5.';
 }

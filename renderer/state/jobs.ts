@@ -1,14 +1,52 @@
-import type { Screen } from '#shared/fronts/ipc.ts';
-import type { JobKind } from '#shared/fronts/jobs.ts';
+// What each job is called, where it is shown, and how it ended.
+import { probeVerdict } from '#shared/agents/document.ts';
+import type { JobKind, JobView } from '#shared/fronts/jobs.ts';
+import { reportVerdict } from '#shared/report/document.ts';
+import { SEARCH_NAMES, summaryOf } from '#shared/trials/summary.ts';
+import type { Flow, Screen } from './flow.ts';
 
-/** What each kind of job is called while it lasts, and where it is shown. */
 export const JOBS: Record<JobKind, { name: string; screen: Screen }> = {
-  procedure: { name: 'Running the cases', screen: 'qualify' },
-  watch: { name: 'Watching your client', screen: 'qualify' },
-  search: { name: 'Preparing a search', screen: 'search' },
+  procedure: { name: 'Running the cache cases', screen: 'run' },
+  watch: { name: 'Watching your client', screen: 'run' },
+  search: { name: 'Preparing a search', screen: 'releases' },
   install: { name: 'Installing a release', screen: 'releases' },
   import: { name: 'Importing', screen: 'history' },
   audit: { name: 'Reading session files', screen: 'plan-usage' },
   probe: { name: 'Probing an agent', screen: 'agents' },
-  check: { name: 'Checking the prerequisites', screen: 'qualify' },
+  check: { name: 'Checking the prerequisites', screen: 'run' },
 };
+
+export function nameOf({ kind, search }: JobView): string {
+  return search ? SEARCH_NAMES[search.kind] : JOBS[kind].name;
+}
+
+/** Whether the page on screen shows the job, with its own way to stop it and with its result. */
+export function isOnScreen({ kind, id, search }: JobView, flow: Flow): boolean {
+  const { screen, run, openedSearch } = flow;
+  if (kind === 'procedure' || kind === 'watch')
+    return screen === 'run' && run.phase !== 'preparing' && run.id === id;
+  if (search) return screen === 'search' && openedSearch === search.id;
+  return kind === 'probe' && screen === 'agents';
+}
+
+export interface Ending {
+  status: string;
+  text: string;
+}
+
+/** Null for a job whose result the action that started it shows, wherever the user is. */
+export function endingOf({ kind, report, search, agent, error }: JobView): Ending | null {
+  if (report) {
+    const { status, headline } = reportVerdict(report, 'window');
+    return { status, text: `The ${kind === 'watch' ? 'watch' : 'run'} has ended: ${headline}` };
+  }
+  if (search && !error) {
+    const { status, headline } = summaryOf(search);
+    return { status, text: `The search has ended: ${headline}` };
+  }
+  if (agent) {
+    const { status, headline } = probeVerdict(agent);
+    return { status, text: `The probe has ended: ${headline}` };
+  }
+  return null;
+}

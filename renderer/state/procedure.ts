@@ -1,12 +1,16 @@
-// What the coming run will be, worked out from the operator's options and files.
+// What the coming run will be, worked out from the user's options and files.
 import { DEFAULT_PROCEDURE, type Procedure } from '#shared/procedure/options.ts';
+import type { Mode } from '#shared/run/modes.ts';
 import { INVOICE_THREAD } from '#shared/thread/invoice-thread.ts';
 import { outlineOf, type ThreadOutline } from '#shared/thread/thread.ts';
 import { useFlow } from './flow.ts';
 
-export function useProcedure(): Procedure {
+/** A search is always a rehearsal, and passes that mode in place of the form's. */
+export function useProcedure(mode?: Mode): Procedure {
   return useFlow(({ options, choices }) =>
-    options.mode === 'replay' ? (choices.recording?.procedure ?? DEFAULT_PROCEDURE) : options,
+    (mode ?? options.mode) === 'replay'
+      ? (choices.recording?.procedure ?? DEFAULT_PROCEDURE)
+      : options,
   );
 }
 

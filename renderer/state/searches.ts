@@ -1,11 +1,11 @@
 // Starts searches. An action on a result uses the spec that made it, and never the form.
-import { messageOf } from '#shared/base/input.ts';
 import type { Argument } from '#shared/fronts/ipc.ts';
 import type { FollowUp } from '#shared/trials/fixes.ts';
 import { ask } from './api.ts';
 import { current, update } from './flow.ts';
+import { showingErrors } from './navigation.ts';
 
-export const NOT_CONFIRMED = 'The command was not confirmed, so nothing was started.';
+export const NOT_CONFIRMED = 'You did not confirm the command, so nothing was started.';
 
 /** Asks for whatever was scrubbed from the spec of a watch or a search. False if the user declines. */
 export async function completeSpec(result: string): Promise<boolean> {
@@ -19,25 +19,27 @@ export async function completeSpec(result: string): Promise<boolean> {
 }
 
 /** A search that fails before its first trial is not kept, so its screen gives way to the one before. */
-async function showingErrors(search: () => Promise<void>): Promise<void> {
+function searching(search: () => Promise<void>): Promise<void> {
   const { screen, openedSearch } = current();
-  try {
-    await search();
-  } catch (error) {
-    if (current().screen === 'search') update({ screen, openedSearch });
-    update({ warning: messageOf(error) });
-  }
+  return showingErrors(async () => {
+    try {
+      await search();
+    } catch (error) {
+      if (current().screen === 'search') update({ screen, openedSearch });
+      throw error;
+    }
+  });
 }
 
 function startWithSpec(result: string, start: () => Promise<boolean>): Promise<void> {
-  return showingErrors(async () => {
+  return searching(async () => {
     if (!(await completeSpec(result))) return;
     if (!(await start())) update({ warning: NOT_CONFIRMED });
   });
 }
 
 export function startSearch(input: Argument<'startSearch'>): Promise<void> {
-  return showingErrors(() => ask('startSearch', input));
+  return searching(() => ask('startSearch', input));
 }
 
 export function searchFrom(result: string, { kind, releases }: FollowUp): Promise<void> {

@@ -7,9 +7,9 @@ import {
   section,
   table,
   verdict,
-  type Block,
   type Document,
   type TableBlock,
+  type VerdictBlock,
 } from '../document/blocks.ts';
 import { messageFor } from '../messages/fault.ts';
 import { isAlert } from '../spending/alerts.ts';
@@ -17,7 +17,7 @@ import { agentTable, probeLines } from './describe.ts';
 import type { AgentReport } from './probe.ts';
 
 /** How a probe ended, for the window in which it ran. */
-export function probeVerdict(agent: AgentReport): Block {
+export function probeVerdict(agent: AgentReport): VerdictBlock {
   const { reason, descriptor } = agent;
   const alerts = agent.warnings.filter(isAlert).map(({ message }) => message);
   const ending = agent.verdict ?? 'inconclusive';

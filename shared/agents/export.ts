@@ -1,9 +1,9 @@
 import { toJson } from '../base/text.ts';
-import { renderMarkdown } from '../document/markdown.ts';
+import { exportOf, type Export } from '../document/export.ts';
 import { agentsDocument } from './document.ts';
 import type { AgentReport } from './probe.ts';
 
-export function exportAgents(agents: AgentReport[], format: 'md' | 'json'): string {
-  if (format === 'json') return toJson(agents);
-  return renderMarkdown(agentsDocument(agents, { withDescriptors: true }));
+export function exportAgents(agents: AgentReport[], format: 'md' | 'json'): Export {
+  if (format === 'json') return { text: toJson(agents) };
+  return exportOf(agentsDocument(agents, { withDescriptors: true }), format);
 }

@@ -143,5 +143,5 @@ test.for([
   [['-c', 'A=sesame agent --token sesame -H "X-Team: sesame"']],
   [['-c', 'cd x; A="open sesame" agent --token sesame -H "X-Team: sesame"']],
 ])('the secret in %j is in no export', ([args]) => {
-  expect(exportAgents([probed([], { args })], 'md')).not.toContain('sesame');
+  expect(exportAgents([probed([], { args })], 'md').text).not.toContain('sesame');
 });

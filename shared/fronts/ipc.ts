@@ -5,24 +5,30 @@ import type { AgentReport } from '../agents/probe.ts';
 import type { AuditView } from '../audit/audit.ts';
 import type { BlockDiff } from '../cache/block-diff.ts';
 import { keysOf } from '../base/collections.ts';
+import { fileKindSchema, type Choices } from './choices.ts';
+import type { HistoryPage } from './history.ts';
 import type { JobKind, JobView } from './jobs.ts';
 import { LIMITS } from '../base/limits.ts';
-import { destinationSchema, type Reading, type StoredReading } from '../plan-usage/reading.ts';
+import {
+  destinationSchema,
+  type ParsedReading,
+  type StoredReading,
+} from '../plan-usage/reading.ts';
 import type { Chart } from '../document/chart.ts';
-import type { Procedure } from '../procedure/options.ts';
+import type { Export } from '../document/export.ts';
 import type { Catalogue } from '../releases/release.ts';
 import type { Comparison } from '../comparison/compare.ts';
+import type { PrivateParts } from '../report/document.ts';
 import { FORMATS } from '../report/formats.ts';
 import type { Report } from '../report/schema.ts';
 import type { RunSummary } from '../report/summary.ts';
 import { runRequestSchema, timeoutSchema } from '../run/options.ts';
 import { watchRequestSchema } from '../run/watch-options.ts';
 import { versionSchema } from '../base/schemas.ts';
-import type { Search, SearchResult } from '../trials/search.ts';
+import type { SearchResult } from '../trials/search.ts';
 import type { Gap } from '../trials/spec.ts';
 import { consentSchema } from '../spending/consent.ts';
 import type { Readiness } from '../spending/prerequisites.ts';
-import type { ThreadOutline } from '../thread/thread.ts';
 import type { ProtocolLog } from '../trace/protocol-log.ts';
 
 const nothing = z.undefined();
@@ -30,9 +36,6 @@ const id = z.string().max(100);
 const line = z.string().max(LIMITS.noteCharacters);
 /** Its real limit is stated by whatever reads it. */
 const text = z.string().max(LIMITS.lineBytes);
-
-const fileKind = z.enum(['adapter', 'thread', 'recording', 'replies', 'folder']);
-export type FileKind = z.infer<typeof fileKind>;
 
 const adapterChoice = { mode: z.enum(['live', 'rehearsal']), candidate: z.boolean() };
 const span = z.strictObject({ from: z.number(), to: z.number() });
@@ -42,7 +45,7 @@ const pair = { baseline: id, run: id };
 const searchOf = { search: z.enum(['sweep', 'bisect', 'mend']), releases: z.array(id) };
 
 const CONSENT = { credits: true, credits_just_turned_off: true, credits_unverified: true } as const;
-/** The run as the page describes it to the operator. */
+/** The run as the page describes it to the user. */
 const shownOptions = z.union([
   runRequestSchema.omit(CONSENT).strict(),
   // With a blank command line, the watch waits for an editor.
@@ -80,8 +83,9 @@ export type Exportable = z.infer<typeof document>;
 
 export const REQUESTS = {
   rejoin: nothing,
-  chooseFile: fileKind,
-  forgetFile: fileKind,
+  chooseFile: fileKindSchema,
+  forgetFile: fileKindSchema,
+  resetFiles: nothing,
   rereadFiles: nothing,
   isThreadAtHand: z.strictObject({ digest: id, expect: line.optional() }),
   check: z.strictObject(adapterChoice),
@@ -93,11 +97,10 @@ export const REQUESTS = {
   }),
   cancel: nothing,
 
-  lastRun: nothing,
-  listRuns: z.strictObject({ filter: line, limit: z.int().positive() }),
+  listHistory: z.strictObject({ filter: line, limit: z.int().positive() }),
   listBaselines: z.strictObject({ run: id, filter: line }),
   openRun: id,
-  commandOfRun: id,
+  aboutRun: id,
   inspectRun: id,
   inspectRequest: z.strictObject({ id, index: z.int() }),
   importFiles: nothing,
@@ -107,6 +110,7 @@ export const REQUESTS = {
 
   parseReading: z.strictObject({ entry, destination: destinationSchema }),
   saveReading: z.strictObject({ entry, destination: destinationSchema, note: text }),
+  waitingReading: nothing,
   deleteReading: z.int(),
   listReadings: span,
   allowReading: nothing,
@@ -117,10 +121,9 @@ export const REQUESTS = {
 
   listReleases: nothing,
   useRelease: versionSchema,
-  useReleaseOf: id,
+  borrowAdapterOf: id,
   removeRelease: versionSchema,
 
-  listSearches: nothing,
   openSearch: id,
   deleteSearch: id,
   startSearch: z.strictObject({ ...searchOf, shown: shownOptions }),
@@ -152,15 +155,6 @@ export const REQUESTS = {
   openUsageSettings: nothing,
 };
 
-/** The files that the operator picked in the main process's dialogs, as far as the window knows them. */
-export interface Choices {
-  adapter?: { name: string };
-  thread?: ThreadOutline & { name: string };
-  recording?: { name: string; procedure: Procedure };
-  replies?: { name: string; hasTools: boolean };
-  folder?: { name: string };
-}
-
 /** A watch's spec as the form holds it. Its folder and replies are among the choices. */
 export interface AdoptedWatch {
   commandLine: string;
@@ -182,6 +176,14 @@ export interface Internals {
   diff: BlockDiff | null;
 }
 
+/** What the store knows of a run beyond its report. No export holds it. */
+export interface AboutRun extends PrivateParts {
+  /** Scrubbed. Null if none is stored. */
+  command: string | null;
+  /** The id of the search that it is a trial of. */
+  search: string | null;
+}
+
 export interface AgentView {
   key: string;
   report: AgentReport;
@@ -194,7 +196,7 @@ export interface PlanUsage {
   files: (Omit<AuditView, 'timeline'> & { read_at: number; folders: string[] }) | null;
 }
 
-/** Null, where it is possible, means that the operator cancelled a dialog. */
+/** Null, where it is possible, means that the user cancelled a dialog. */
 interface Replies {
   /** `jobs` has the latest of each kind. */
   rejoin: { choices: Choices; jobs: Partial<Record<JobKind, JobView>> };
@@ -202,46 +204,46 @@ interface Replies {
   isThreadAtHand: boolean;
   /** The id that the run will have. */
   agreeToRun: string;
-  /** False if the operator declined the command. */
+  /** False if the user declined the command. */
   startRun: boolean;
   chooseFile: Choices | null;
   forgetFile: Choices;
+  resetFiles: Choices;
   check: Readiness;
 
-  lastRun: RunSummary | null;
-  listRuns: RunSummary[];
+  listHistory: HistoryPage;
   /** `suggested` is the latest comparable pass before the run, or else failure. */
   listBaselines: { runs: RunSummary[]; suggested?: string };
   /** The id of the new run. */
   importFiles: string | null;
   openRun: Report;
-  /** Scrubbed. Null if none is stored. */
-  commandOfRun: string | null;
+  aboutRun: AboutRun;
   inspectRun: Internals[];
   inspectRequest: (BlockDiff | null)[];
   compareRuns: Comparison;
-  parseReading: Reading;
+  parseReading: ParsedReading;
   saveReading: { saved: StoredReading; warning: string | null };
   annotateRun: { warning: string | null };
   planUsage: PlanUsage;
   listReleases: Catalogue;
   useRelease: Choices;
-  useReleaseOf: Choices;
-  listSearches: Search[];
+  borrowAdapterOf: Choices;
   openSearch: SearchResult;
-  /** False if the operator declined the command. */
+  /** False if the user declined the command. */
   searchFrom: boolean;
   resumeSearch: boolean;
   adoptWatch: AdoptedWatch;
   listGaps: Gap[];
   listReadings: StoredReading[];
+  /** The reading that the next live run would start with. */
+  waitingReading: StoredReading | null;
   auditedSession: Report;
 
   listAgents: { agents: AgentView[] };
   openDescriptor: { form: AgentForm; warning: string | null } | null;
   probeAgent: AgentReport | null;
   probeClaude: AgentReport;
-  preview: string;
+  preview: Export;
   save: { name: string } | null;
 }
 
@@ -258,12 +260,13 @@ export type Handlers = {
 /** An exception would lose its message on the way, so a failure is a value too. */
 export type IpcAnswer<T = unknown> = { value: T } | { error: string };
 
-export type Screen = 'qualify' | 'history' | 'releases' | 'search' | 'plan-usage' | 'agents';
+/** The places of the navigation. */
+export type Place = 'home' | 'run' | 'history' | 'plan-usage' | 'releases' | 'agents';
 
 export type WindowEvent =
   | { type: 'job'; job: JobView }
   | { type: 'warning'; message: string }
-  | { type: 'menu'; command: Screen | 'new-run' | 'import' | 'cancel' };
+  | { type: 'menu'; command: Place | 'new-run' | 'import' | 'cancel' };
 
 /** What the preload gives the page. */
 export interface Bridge {

@@ -1,4 +1,5 @@
 // What a front hears of a job, whatever its kind.
+import type { AgentReport } from '../agents/probe.ts';
 import type { Report } from '../report/schema.ts';
 import type { Search } from '../trials/search.ts';
 
@@ -16,9 +17,11 @@ export interface EditorSetup {
 export interface JobProgress {
   report?: Report;
   search?: Search;
+  /** What a probe found. */
+  agent?: AgentReport;
   /** What is being done now. */
   activity?: string;
-  /** Something that the operator may want to stop the job for. */
+  /** Something that the user may want to stop the job for. */
   warning?: string;
   relay?: EditorSetup;
   /** What a watched client has printed. */
@@ -30,4 +33,8 @@ export interface JobView extends Omit<JobProgress, 'warning'> {
   kind: JobKind;
   id: string;
   isRunning: boolean;
+  /** The user has asked it to stop, and it is still cleaning up. */
+  isStopping?: boolean;
+  /** Why it ended without a result. */
+  error?: string;
 }

@@ -20,7 +20,7 @@ export const ADVICE = {
     'ACP Qualify can swap in another version of the adapter, of the Agent SDK in node_modules (on Node.js 22.15 or later) and of the claude on PATH. It cannot swap a bundled SDK, the Python SDK or a fixed path, so install that version in the client instead.',
   without_stress: naming(
     'leave out --stress',
-    'turn off “Make real life happen”',
+    'turn off “Test under stress”',
     (name) =>
       `Read the client’s output. In a stress test the model calls a tool before it answers, which takes two turns. If the client allows only one turn, offer no tools, or ${name}.`,
   ),

@@ -46,8 +46,7 @@ const LOOK_AT_LOG = 'Read the protocol log, then try a rehearsal with the same a
 const SEE_FINDINGS = 'The findings show the cause and how to fix it.';
 const PIN_OR_CANDIDATE = {
   terminal: `Add --candidate to test the version that you have, or use the pinned version with --release ${PINNED.adapter}.`,
-  window:
-    'Choose to qualify it as a candidate to test the version that you have, or install the pinned version.',
+  window: 'Install the pinned version, or choose “Test this version anyway” under Prerequisites.',
 };
 
 /** Every way in which work ends without passing. Codes are part of the public interface. */
@@ -176,7 +175,7 @@ export const REASONS = {
     'ACP Qualify stopped the run at the number of requests that you agreed to.',
     naming(
       '--max-requests',
-      '“Requests at most”',
+      '“Request limit”',
       (name) => `Raise the limit with ${name}, or send fewer prompts.`,
     ),
   ),
@@ -266,7 +265,7 @@ export const REASONS = {
     'The conversation lost its cache as it grew.',
     naming(
       '--rebuild-context',
-      '“Rebuild Claude Code’s context too”',
+      '“Rebuild Claude Code’s own lines too”',
       (name) => `Try ${name}, if you have not already, to see whether that keeps the cache.`,
     ),
   ),
@@ -319,7 +318,7 @@ export const REASONS = {
     'The adapter did not answer in time.',
     naming(
       '--timeout',
-      '“Time limit” under More options',
+      '“Timeout” under More options',
       (name) => `Try again, or allow more time with ${name}.`,
     ),
   ),

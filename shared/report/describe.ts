@@ -136,7 +136,7 @@ function describeNotTried(steps: Report['not_tried']): string[] {
 
 export const STRESS_OFFER: Record<Front, string> = {
   terminal: 'Add --stress, and the rehearsal will try to trigger these.',
-  window: 'Turn on “Make real life happen”, and the rehearsal will try to trigger these.',
+  window: 'Turn on “Test under stress”, and the rehearsal will try to trigger these.',
 };
 
 export function notTriedLines(report: Report, front: Front): string[] {

@@ -13,6 +13,7 @@ import {
   type Block,
   type DiffBlock,
   type Document,
+  type VerdictBlock,
 } from '../document/blocks.ts';
 import type { Front } from '../messages/advice.ts';
 import { isNote, withAdvice } from '../messages/warnings.ts';
@@ -58,7 +59,9 @@ export interface ReportOptions {
   wrongAnswer?: string;
 }
 
-export function reportVerdict(report: Report, front: Front): Block {
+export type PrivateParts = Pick<ReportOptions, 'diffs' | 'wrongAnswer'>;
+
+export function reportVerdict(report: Report, front: Front): VerdictBlock {
   // A pass with an alert about spending must not look green.
   const isTainted = report.verdict === 'passed' && report.warnings.some(isAlert);
   return verdict({
@@ -93,7 +96,7 @@ function highlights(report: Report, front: Front, diffs: ReportOptions['diffs'] 
       ...findings.map((finding, index) => ({
         ...findingBlock(finding),
         difference: diffs[index] ?? undefined,
-        snippets: snippetsFor(finding.changes, report.client),
+        snippets: front === 'window' ? snippetsFor(finding.changes, report.client) : [],
       })),
       findingsNote(findings),
     ]),

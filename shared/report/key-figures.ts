@@ -1,6 +1,7 @@
 // The few figures that a run's result opens with.
 import { formatCount, formatShare, formatUsd, roundUsd } from '../base/figures.ts';
 import { missesIn } from '../cache/findings.ts';
+import { isDecisive, reuseOf } from '../cache/judge.ts';
 import type { Figure, FiguresBlock } from '../document/blocks.ts';
 import { COUNTERS, total, type Count } from '../trace/tokens.ts';
 import type { Report } from './schema.ts';
@@ -51,15 +52,18 @@ function requestsFigure(report: Report): Figure {
 }
 
 function cacheFigures(report: Report): Figure[] {
-  const { model_requests, reuse } = report;
   const lost = lostTokens(report);
   if (lost === null) return [];
-  const hits = model_requests.filter(({ outcome }) => outcome === 'hit').length;
-  const misses = model_requests.filter(({ outcome }) => outcome === 'miss').length;
+  // The report's own `reuse` leaves out the cases that only measure, although those can miss too.
+  const compared = report.model_requests.filter(isDecisive);
+  const misses = compared.filter(({ outcome }) => outcome === 'miss').length;
+  let lowest = 1;
+  for (const { reusable_tokens, lost_tokens } of compared)
+    lowest = Math.min(lowest, reuseOf({ reusable: reusable_tokens, lost: lost_tokens }) ?? 1);
   return [
     {
       label: 'Cache hits',
-      value: `${formatCount(hits)} of ${formatCount(hits + misses)}`,
+      value: `${formatCount(compared.length - misses)} of ${formatCount(compared.length)}`,
       detail: 'follow-up requests',
       look: misses > 0 ? 'bad' : 'good',
     },
@@ -71,7 +75,7 @@ function cacheFigures(report: Report): Figure[] {
     },
     {
       label: 'Lowest reuse',
-      value: formatShare(reuse.lowest),
+      value: formatShare(lowest),
       detail: 'of the cached prompt',
       look: 'read',
     },

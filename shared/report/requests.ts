@@ -85,7 +85,7 @@ export function describeOutcome(request: RequestReport): string {
 }
 
 /** Gives a request's result its colour and icon. Caching that is off on purpose is no warning. */
-function outcomeStatus(request: RequestReport): string {
+export function outcomeStatus(request: RequestReport): string {
   return isOffOnPurpose(request) ? 'intended' : request.outcome;
 }
 

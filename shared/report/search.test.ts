@@ -34,3 +34,27 @@ test.for([
 ])('%j, as a row shows it, finds %i', ([filter, count]) => {
   expect(runsMatching(filter, [summarize(reportOf())])).toHaveLength(count);
 });
+
+test.for([
+  ['passed', ['77ab12cd', 'c3']],
+  ['failed', ['b2']],
+  ['PR 77', ['c3']],
+  ['#77', []],
+  ['77ab', ['77ab12cd']],
+  ['0.77', ['b2']],
+  ['10', []],
+])('among repeats, notes and ids, “%s” finds %j', ([filter, ids]) => {
+  const [first] = runs;
+  const others = [
+    { ...first, id: '77ab12cd' },
+    {
+      ...first,
+      id: 'b2',
+      verdict: 'failed',
+      reuse: { lowest: 0, passed: 1, of: 2 },
+      runtime: { ...first.runtime, adapter: '0.77.0' },
+    },
+    { ...first, id: 'c3', note: 'For PR 77.' },
+  ];
+  expect(runsMatching(filter, others).map(({ id }) => id)).toEqual(ids);
+});

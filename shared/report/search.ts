@@ -1,34 +1,55 @@
-// Finds runs by what a row of the history shows.
+// Finds results by what a row of the history shows.
 import { escapeRegExp, statusLabel } from '../base/text.ts';
+import { formatShare } from '../base/figures.ts';
 import { formatLocal } from '../base/time.ts';
-import { describeKind, describeReuse, describeVersions } from './describe.ts';
+import { VERDICTS } from '../messages/reasons.ts';
+import { describeKind, describeVersions } from './describe.ts';
 import type { RunSummary } from './summary.ts';
 
-function shownIn(run: RunSummary): string {
-  const { id, kind, verdict, model, runtime, started_at, reuse, alerts = [], note } = run;
-  return [
-    [id, kind, statusLabel(verdict), describeKind(run), ...alerts, run.client, model, note],
-    [describeVersions(runtime), runtime.pinned ? 'pinned' : '', `Reuse ${describeReuse(reuse)}`],
-    [started_at, formatLocal(started_at)],
-  ]
-    .flat()
-    .join(' ');
+export interface Searchable {
+  /** A word such as "passed" is looked for here and in the note, and not in "1 of 2 passed". */
+  verdict: string;
+  note: string;
+  /** Whatever else the row shows. */
+  texts: (string | null | undefined)[];
 }
 
-/** A word has to begin one of the row's, so that "pinned" does not find "unpinned", nor "0%" "100%". */
+function searchableOf(run: RunSummary): Searchable {
+  const { id, kind, verdict, model, runtime, started_at, reuse, alerts = [], note } = run;
+  const versions = [describeVersions(runtime), runtime.pinned ? 'pinned' : ''];
+  const times = [started_at, formatLocal(started_at)];
+  const names = [id, kind, describeKind(run), run.client, model];
+  return {
+    verdict: statusLabel(verdict),
+    note,
+    texts: [...names, ...alerts, ...versions, ...times, `Reuse ${formatShare(reuse.lowest)}`],
+  };
+}
+
 function patternOf(word: string): RegExp {
   const escaped = escapeRegExp(word);
-  if (/^\p{L}+$/u.test(word)) return new RegExp(`(?<![a-z])${escaped}`, 'i');
+  // A word has to begin one of the row's, so that "pinned" does not find "unpinned".
+  if (/^\p{L}+$/u.test(word)) return new RegExp(`(?<![\\p{L}\\d])${escaped}`, 'iu');
+  // A short number has to stand alone, so that "77" finds "PR 77" and no id, time or version.
+  if (/^\d{1,3}$/.test(word)) return new RegExp(`(?<!\\w|\\d[.:-])${escaped}(?![\\w%]|[.:-]\\d)`);
+  // "0%" must not find "100%".
   if (/^[\d.]+%$/.test(word)) return new RegExp(`(?<![\\d.])${escaped}`);
   return new RegExp(escaped, 'i');
 }
 
-export function hasAllWords(filter: string): (text: string) => boolean {
-  const patterns = (filter.match(/[^\s,]+/g) ?? []).map(patternOf);
-  return (text) => patterns.every((pattern) => pattern.test(text));
+export function hasAllWords(filter: string): (row: Searchable) => boolean {
+  const words = (filter.match(/[^\s,]+/g) ?? []).map((word) => ({
+    pattern: patternOf(word),
+    isVerdict: VERDICTS.some((verdict) => verdict === word.toLowerCase()),
+  }));
+  return ({ verdict, note, texts }) => {
+    const own = `${verdict} ${note}`;
+    const all = [own, ...texts].join(' ');
+    return words.every(({ pattern, isVerdict }) => pattern.test(isVerdict ? own : all));
+  };
 }
 
 export function runsMatching(filter: string, runs: RunSummary[]): RunSummary[] {
   const isMatch = hasAllWords(filter);
-  return runs.filter((run) => isMatch(shownIn(run)));
+  return runs.filter((run) => isMatch(searchableOf(run)));
 }

@@ -1,5 +1,7 @@
 import { isOperators } from '../plan-usage/reading.ts';
 import { alertLabels } from '../spending/alerts.ts';
+import type { Count } from '../trace/tokens.ts';
+import { costOf, lostTokens, type Cost } from './key-figures.ts';
 import type { Report } from './schema.ts';
 
 /** One line of the history. */
@@ -7,30 +9,20 @@ export interface RunSummary extends Pick<
   Report,
   'id' | 'kind' | 'mode' | 'verdict' | 'started_at' | 'model' | 'runtime' | 'reuse' | 'note'
 > {
-  /** The operator read the meters before the run, and not yet after it. */
+  /** The user read the meters before the run, and not yet after it. */
   lacks_after_reading: boolean;
   /** What the service said about spending, in a few words each. */
   alerts?: string[];
   /** Of a watch or an import, or the agent of a probe. */
   client?: string | null;
+  /** What earlier releases stored has neither of these two. */
+  cost?: Cost;
+  lost_tokens?: Count;
 }
 
-export function summarize({
-  id,
-  kind,
-  mode,
-  verdict,
-  started_at,
-  model,
-  runtime,
-  reuse,
-  note,
-  requests,
-  plan_usage,
-  warnings,
-  client,
-  descriptor,
-}: Report): RunSummary {
+export function summarize(report: Report): RunSummary {
+  const { id, kind, mode, verdict, started_at, model, runtime, reuse, note } = report;
+  const { requests, plan_usage, warnings, client, descriptor } = report;
   const hasAfter = plan_usage.readings.some(
     ({ source, phase }) => isOperators(source) && phase === 'after',
   );
@@ -54,6 +46,8 @@ export function summarize({
     lacks_after_reading,
     alerts: alertLabels(warnings),
     client: names[kind],
+    cost: costOf(report),
+    lost_tokens: lostTokens(report),
   };
 }
 

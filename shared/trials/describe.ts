@@ -204,10 +204,3 @@ export function describeConclusion(search: Search, front: Front): string | null 
       return conclusion.text;
   }
 }
-
-/** As in a row of the history. */
-export function summarizeSearch(search: Search): string {
-  const verdicts = search.trials.map((trial) => `${trialName(trial)}: ${trial.verdict}`);
-  const detail = describeConclusion(search, 'window') ?? verdicts.join('; ');
-  return [describeScenario(search), searchHeadline(search), detail].filter(Boolean).join('. ');
-}

@@ -36,7 +36,7 @@ async function writeExport(
   const chart = format === 'html' ? chartOf(context, query, audited.survey, audited) : null;
   await writeText(
     path,
-    exportAudit(audited.audit, format, { readAt: audited.survey.read_at, chart }),
+    exportAudit(audited.audit, format, { readAt: audited.survey.read_at, chart }).text,
     'The audit',
   );
 }

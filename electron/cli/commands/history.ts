@@ -2,7 +2,7 @@
 import { Option, type Command } from 'commander';
 import { writeText } from '#engine/base/files.ts';
 import { deleteRun, finishedRun } from '#engine/history/history.ts';
-import { diffsOfFindings, inspectRun } from '#engine/history/inspect.ts';
+import { diffsOfFindings, inspectRun, privateParts } from '#engine/history/inspect.ts';
 import { keysOf, unique } from '#shared/base/collections.ts';
 import { InputError } from '#shared/base/input.ts';
 import {
@@ -23,7 +23,6 @@ import { formatUtc } from '#shared/base/time.ts';
 import type { ProtocolLog } from '#shared/trace/protocol-log.ts';
 import { EXIT, invocationOf } from '../invocation.ts';
 import { numberFrom } from '../options.ts';
-import { privateParts } from '../report-text.ts';
 import { terminalText } from '../terminal.ts';
 
 const LISTED_RUNS = 50;

@@ -74,7 +74,7 @@ function listAgents({ format }: { format?: 'md' }, command: Command): void {
   const { context, finish } = invocationOf(command);
   const agents = context.store.agents.list().map(agentReport);
   finish(agents, () =>
-    format ? exportAgents(agents, format) : terminalText(agentsDocument(agents).blocks),
+    format ? exportAgents(agents, format).text : terminalText(agentsDocument(agents).blocks),
   );
 }
 

@@ -2,6 +2,7 @@
 import { diffOf, type BlockDiff } from '#shared/cache/block-diff.ts';
 import type { JudgedRequest } from '#shared/cache/judge.ts';
 import type { DiffBlock } from '#shared/document/blocks.ts';
+import type { PrivateParts } from '#shared/report/document.ts';
 import type { Report } from '#shared/report/schema.ts';
 import { wasStored } from '#shared/report/summary.ts';
 import type { Internals } from '#shared/fronts/ipc.ts';
@@ -76,4 +77,13 @@ export function diffsOfFindings(context: Context, report: Report): (DiffBlock | 
       to: `request ${number}`,
     };
   });
+}
+
+/** What the store keeps of a run, and its report does not. */
+export function privateParts(context: Context, report: Report): PrivateParts {
+  const diffs = diffsOfFindings(context, report);
+  const position = report.cases.findIndex(({ reason }) => reason?.code === 'wrong_answer');
+  // For the built-in thread, the reason already quotes the answer.
+  if (position < 0 || report.thread?.kind !== 'own' || !wasStored(report)) return { diffs };
+  return { diffs, wrongAnswer: inspectRun(context, report.id)[position]?.answer ?? '' };
 }

@@ -176,7 +176,7 @@ test.for([{ reportsTokenUsage: true }, { reportsTokenUsage: false }, {}])(
       built_in: false,
       probe: null,
     });
-    const [, exported] = JSON.parse(exportAgents(agents.list().map(agentReport), 'json'));
+    const [, exported] = JSON.parse(exportAgents(agents.list().map(agentReport), 'json').text);
     expect(exported.descriptor).toStrictEqual(written);
   },
 );

@@ -1,9 +1,10 @@
 import { readDescriptor } from '#engine/base/files.ts';
+import type { JobSpec } from '#engine/jobs/job.ts';
 import { completeDescriptor } from '#engine/sources/probe/descriptors.ts';
 import { agentKey } from '#engine/store/agent-key.ts';
 import { formatCommandLine, parseCommandLine } from '#shared/agents/command-line.ts';
 import type { GivenAgent } from '#shared/agents/descriptor.ts';
-import { agentReport } from '#shared/agents/probe.ts';
+import { agentReport, type AgentReport } from '#shared/agents/probe.ts';
 import type { AgentForm, Handlers } from '#shared/fronts/ipc.ts';
 import { PROBE_SPEND } from '#shared/spending/notices.ts';
 import { askPathsToOpen, confirmCommand } from '../dialogs.ts';
@@ -21,6 +22,10 @@ export function agentHandlers(engine: WindowEngine): Pick<Handlers, Names> {
   const { window, home, queries } = engine;
   /** In memory only: a stored command is scrubbed, and any program can write to the store. */
   const confirmed = new Set<string>();
+
+  function probe(spec: JobSpec<'probe'>): Promise<AgentReport> {
+    return engine.start<'probe'>(spec, (agent) => ({ agent }));
+  }
 
   return {
     async listAgents() {
@@ -55,15 +60,11 @@ export function agentHandlers(engine: WindowEngine): Pick<Handlers, Names> {
       if (!confirmed.has(line) && !(await confirmCommand(window, descriptor, PROBE_SPEND)))
         return null;
       confirmed.add(line);
-      return engine.start({
-        kind: 'probe',
-        ...order,
-        subject: { descriptor },
-      });
+      return probe({ kind: 'probe', ...order, subject: { descriptor } });
     },
     // Here the answer to the credits question is the agreement, and the engine insists on it.
     probeClaude: ({ timeoutSeconds, ...subject }) =>
-      engine.start({
+      probe({
         kind: 'probe',
         subject: { ...subject, adapter: engine.adapter },
         agreed: true,

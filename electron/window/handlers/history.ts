@@ -2,16 +2,14 @@ import { join } from 'node:path';
 import { configFolder } from '#engine/runtime/environment.ts';
 import type { Handlers } from '#shared/fronts/ipc.ts';
 import { compareReports } from '#shared/comparison/compare.ts';
-import { commandLineOf } from '#shared/trials/spec.ts';
 import { askPathsToOpen } from '../dialogs.ts';
 import type { WindowEngine } from '../window-engine.ts';
 
 type Names =
-  | 'lastRun'
-  | 'listRuns'
+  | 'listHistory'
   | 'listBaselines'
   | 'openRun'
-  | 'commandOfRun'
+  | 'aboutRun'
   | 'inspectRun'
   | 'inspectRequest'
   | 'importFiles'
@@ -31,12 +29,11 @@ export function historyHandlers(engine: WindowEngine): Pick<Handlers, Names> {
   }
 
   return {
-    lastRun: async () => (await queries.listRuns({ limit: 1 }))[0] ?? null,
-    listRuns: (query) => queries.listRuns(query),
+    listHistory: (query) => queries.listHistory(query),
     listBaselines: async ({ run, filter }) =>
       queries.listBaselines(await engine.reportOf(run), filter),
     openRun: (id) => engine.reportOf(id),
-    commandOfRun: async (id) => commandLineOf(await queries.specOf(id)),
+    aboutRun: (id) => queries.aboutRun(engine.unstored(id) ?? id),
     inspectRun: (id) => queries.inspectRun(id),
     inspectRequest: ({ id, index }) => queries.inspectRequest(id, index),
     async importFiles() {

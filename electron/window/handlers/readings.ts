@@ -5,6 +5,7 @@ import type { WindowEngine } from '../window-engine.ts';
 type Names =
   | 'parseReading'
   | 'saveReading'
+  | 'waitingReading'
   | 'deleteReading'
   | 'listReadings'
   | 'allowReading'
@@ -32,6 +33,7 @@ export function readingHandlers(engine: WindowEngine): Pick<Handlers, Names> {
     parseReading: (entered) => queries.parseReading(entered),
     saveReading: (entered) =>
       engine.perform(({ env }) => queries.saveReading(entered, { env, adapter: engine.adapter })),
+    waitingReading: () => queries.waitingReading(),
     deleteReading: (id) => queries.deleteReading(id),
     listReadings: (span) => queries.listReadings(span),
     allowReading: () => allowReading(true),

@@ -9,13 +9,14 @@ import { Stop } from '#shared/messages/fault.ts';
 import { InputError } from '#shared/base/input.ts';
 import type { Handlers, Shown } from '#shared/fronts/ipc.ts';
 import { askFolder, askPathsToOpen } from '../dialogs.ts';
-import { scenarioOf } from '../scenario.ts';
+import { refuseUnreadableFiles, scenarioOf } from '../scenario.ts';
 import type { WindowEngine } from '../window-engine.ts';
 
 type Names =
   | 'rejoin'
   | 'chooseFile'
   | 'forgetFile'
+  | 'resetFiles'
   | 'check'
   | 'agreeToRun'
   | 'startRun'
@@ -29,7 +30,12 @@ const CHANGED_ON_DISK = 'A file that you chose has changed on disk.';
 export function runHandlers(engine: WindowEngine): Pick<Handlers, Names> {
   const { files, window } = engine;
 
-  const termsOf = (shown: Shown): unknown => [shown, files.paths, files.contents];
+  const termsOf = (shown: Shown): unknown => [
+    shown,
+    files.paths,
+    files.adapterOfNextRun,
+    files.contents,
+  ];
 
   return {
     rejoin() {
@@ -47,7 +53,8 @@ export function runHandlers(engine: WindowEngine): Pick<Handlers, Names> {
         : askPathsToOpen(window, title, near));
       return path ? files.choose(kind, path) : null;
     },
-    forgetFile: (kind) => files.choose(kind, undefined),
+    forgetFile: (kind) => files.forget(kind),
+    resetFiles: () => files.reset(),
     rereadFiles: () => files.reread(),
     isThreadAtHand({ digest, expect }) {
       const { thread } = files.contents;
@@ -59,13 +66,14 @@ export function runHandlers(engine: WindowEngine): Pick<Handlers, Names> {
     check(choice) {
       engine.forgetShell();
       return engine.perform((context, signal) =>
-        runJob(context, { kind: 'check', ...choice, adapter: engine.adapter }, { signal }),
+        runJob(context, { kind: 'check', ...choice, adapter: files.adapterOfNextRun }, { signal }),
       );
     },
     async agreeToRun({ shown, consent }) {
       if (shown.mode === 'live' && consent.credits === null) throw new Stop('credits_unconfirmed');
       if (await files.hasChangedOnDisk())
-        throw new InputError(`${CHANGED_ON_DISK} This page now describes the new one.`);
+        throw new InputError(`${CHANGED_ON_DISK} This page now describes the file as it is.`);
+      refuseUnreadableFiles(engine, shown);
       if ('expect' in shown) threadToSend(files.contents.thread, shown.expect);
       engine.agreed = { id: randomId(), terms: termsOf(shown), consent };
       return engine.agreed.id;
@@ -74,11 +82,13 @@ export function runHandlers(engine: WindowEngine): Pick<Handlers, Names> {
       const given = engine.agreed;
       engine.agreed = undefined;
       if (!given || !isDeepStrictEqual(given.terms, termsOf(shown))) {
-        throw new InputError('Each run needs its own agreement, on the Usage credits step.');
+        throw new InputError(
+          'You have not agreed to this very run. Agree to it on the Usage credits step.',
+        );
       }
       if (await files.hasChangedOnDisk())
-        throw new InputError(`${CHANGED_ON_DISK} Agree to the new one.`);
-      const scenario = await scenarioOf(engine, shown, given.consent);
+        throw new InputError(`${CHANGED_ON_DISK} Read what this run now sends, and agree again.`);
+      const scenario = await scenarioOf(engine, shown, files.adapterOfNextRun, given.consent);
       if (!scenario) {
         engine.agreed = given;
         return false;
@@ -97,7 +107,7 @@ export function runHandlers(engine: WindowEngine): Pick<Handlers, Names> {
       const [command, ...args] = client ? [...variables, client.command, ...client.args] : [];
       await files.choose('folder', client?.cwd === engine.home ? undefined : client?.cwd);
       await files.choose('replies', scenario.repliesFile);
-      if (adapter === undefined) await files.choose('adapter', undefined);
+      if (adapter === undefined) files.borrowAdapter(undefined);
       return {
         commandLine: formatCommandLine({ command, args }),
         runtime_env: request.runtime_env ?? [],
@@ -105,7 +115,7 @@ export function runHandlers(engine: WindowEngine): Pick<Handlers, Names> {
         own_programs: request.own_programs ?? false,
         stress: request.stress ?? false,
         choices: files.describe(),
-        otherAdapter: adapter === engine.adapter ? undefined : adapter,
+        otherAdapter: adapter === files.adapterOfNextRun ? undefined : adapter,
       };
     },
     cancel: () => engine.jobs.cancel(),

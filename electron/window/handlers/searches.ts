@@ -4,7 +4,6 @@ import { confirmScenario, scenarioOf } from '../scenario.ts';
 import type { WindowEngine } from '../window-engine.ts';
 
 type Names =
-  | 'listSearches'
   | 'openSearch'
   | 'deleteSearch'
   | 'startSearch'
@@ -30,12 +29,11 @@ export function searchHandlers(engine: WindowEngine): Pick<Handlers, Names> {
   }
 
   return {
-    listSearches: () => queries.listSearches(),
     openSearch: (id) => queries.openSearch(id),
     deleteSearch: (id) => queries.deleteSearch(id),
     async startSearch({ shown, ...input }) {
       await engine.files.reread();
-      const scenario = await scenarioOf(engine, { ...shown, mode: 'rehearsal' });
+      const scenario = await scenarioOf(engine, { ...shown, mode: 'rehearsal' }, engine.adapter);
       if (scenario) await start({ ...input, scenario });
     },
     searchFrom: ({ result, ...input }) => startFrom(result, input),

@@ -1,5 +1,5 @@
 import { useState, type JSX } from 'react';
-import { formatPercent } from '#shared/plan-usage/describe.ts';
+import { describeLeftOut, formatPercent } from '#shared/plan-usage/describe.ts';
 import {
   windowLabel,
   type Destination,
@@ -12,6 +12,7 @@ import type { Draft } from '../../state/drafts.ts';
 import { setDraft, update, useFlow, whileSaving } from '../../state/flow.ts';
 import { Button } from '../Button.tsx';
 import { Dialog } from '../Dialog.tsx';
+import { Form } from '../Form.tsx';
 import { Notice, Problem, Waiting } from '../Notice.tsx';
 import { Lines } from '../content.tsx';
 import { Choice, TextArea, TextField } from '../fields.tsx';
@@ -23,7 +24,7 @@ const WAYS = { type: { label: 'Type' }, paste: { label: 'Paste' } };
 export function windowLines({ windows }: Reading): string[] {
   return windows.map(
     ({ id, used_percent, resets_at }) =>
-      `${windowLabel(id)}: ${formatPercent(used_percent)} used, resets ${resets_at ? formatLocal(resets_at) : 'unknown'}`,
+      `${windowLabel(id)}: ${formatPercent(used_percent)} used, ${resets_at ? `resets ${formatLocal(resets_at)}` : 'no reset time'}`,
   );
 }
 
@@ -42,7 +43,7 @@ function Fields({ id, destination, corrects, onSaved, draft, onEdit }: FieldsPro
   const { way, typed, paste, note } = draft;
   const entry = way === 'paste' ? { paste } : { typed: editsOf(typed, corrects) };
   const parsed = useReply('parseReading', { entry, destination }, true);
-  const saving = useAction();
+  const saving = useAction(draft);
 
   async function save(): Promise<void> {
     const { saved, warning } = await whileSaving(ask('saveReading', { entry, destination, note }));
@@ -54,14 +55,7 @@ function Fields({ id, destination, corrects, onSaved, draft, onEdit }: FieldsPro
   // A half-typed time is not wrong yet, but a paste is whole.
   const pasteError = way === 'paste' && paste.trim() ? parsed.error : undefined;
   return (
-    <form
-      id={id}
-      className="stack"
-      onSubmit={(event) => {
-        event.preventDefault();
-        saving.perform(save);
-      }}
-    >
+    <Form id={id} onSubmit={() => saving.perform(save)}>
       <Choice
         legend="How to enter the reading"
         look="switch"
@@ -81,19 +75,22 @@ function Fields({ id, destination, corrects, onSaved, draft, onEdit }: FieldsPro
       )}
       {parsed.data && (
         <Notice>
-          <strong>This will be saved{parsed.data.stale && ', marked as an old display'}:</strong>
+          <strong>This will be saved{parsed.data.stale && ', marked as out of date'}:</strong>
           <Lines lines={windowLines(parsed.data)} />
+          {parsed.data.left_out.length > 0 && (
+            <small>{describeLeftOut(parsed.data.left_out)}</small>
+          )}
         </Notice>
       )}
       <TextField
         label="Note"
-        hint="Optional. Identifiers are removed before it is stored."
+        hint="Optional. Account identifiers are removed before the note is stored."
         value={note}
         onChange={(text) => edit({ note: text })}
       />
       {saving.isBusy && <Waiting>Saving…</Waiting>}
       <Problem error={pasteError ?? saving.error} />
-    </form>
+    </Form>
   );
 }
 

@@ -13,6 +13,11 @@ function keepInStep({ taken_at }: StoredReading, changed: StoredReading | null):
   if (current().before?.taken_at === taken_at) update({ before: changed });
 }
 
+function titleOf({ phase, run }: StoredReading): string {
+  if (!phase) return 'Reading';
+  return run ? `${capitalize(phase)} run ${run}` : 'Before a live run';
+}
+
 function Corrections({ reading }: { reading: StoredReading }): JSX.Element {
   const { id } = reading;
   return (
@@ -27,7 +32,7 @@ function Corrections({ reading }: { reading: StoredReading }): JSX.Element {
       />
       <DeleteButton
         what={`reading ${id}`}
-        consequence="Any change that rests on it is worked out again."
+        consequence="Any report that uses it is worked out again without it."
         remove={() => ask('deleteReading', id).then(() => keepInStep(reading, null))}
       />
     </div>
@@ -41,9 +46,7 @@ export function ReadingList({ readings }: { readings: StoredReading[] }): JSX.El
         <li key={reading.id}>
           <div>
             <p>
-              <strong>
-                {reading.phase ? `${capitalize(reading.phase)} run ${reading.run}` : 'Reading'}
-              </strong>{' '}
+              <strong>{titleOf(reading)}</strong>{' '}
               <span className="muted">
                 {formatLocal(reading.taken_at)} ({describeAge(reading)})
               </span>

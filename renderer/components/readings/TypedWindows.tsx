@@ -16,7 +16,7 @@ export function TypedWindows({ typed, onChange }: Props): JSX.Element {
   return (
     <div className="stack tight">
       <div className="typed">
-        <small>Window</small>
+        <small>Meter</small>
         <small>Percent used</small>
         <small>Resets</small>
         {typed.flatMap((window, index) => {
@@ -29,7 +29,7 @@ export function TypedWindows({ typed, onChange }: Props): JSX.Element {
             ) : (
               <input
                 key={index}
-                aria-label="Model with its own week"
+                aria-label="Model that has its own weekly meter"
                 placeholder="e.g. Sonnet"
                 value={window.id.slice(MODEL_WEEK.length)}
                 onChange={({ target }) => edit({ id: MODEL_WEEK + target.value.toLowerCase() })}
@@ -58,7 +58,7 @@ export function TypedWindows({ typed, onChange }: Props): JSX.Element {
           disabled={typed.length >= LIMITS.windows}
           onClick={() => onChange([...typed, { id: MODEL_WEEK, used: '', resets: '' }])}
         >
-          Add a model’s week
+          Add a model’s weekly meter
         </Button>
       </p>
     </div>

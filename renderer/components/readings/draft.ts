@@ -28,3 +28,8 @@ export function editsOf(typed: Draft['typed'], corrects?: StoredReading): TypedW
     return { id, used, ...(isTouched && { resets }) };
   });
 }
+
+export function isBlank({ typed, paste, note }: Draft): boolean {
+  const texts = [paste, note, ...typed.flatMap(({ used, resets }) => [used, resets])];
+  return texts.every((text) => text.trim() === '');
+}

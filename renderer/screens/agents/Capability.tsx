@@ -10,7 +10,7 @@ export function Capability({ value, onChange }: Props): JSX.Element {
   return (
     <Field
       label="Can it report token usage?"
-      hint="Tokens in a probe prove that it can. Silence proves nothing: only you can say no."
+      hint="If a probe sees token counts, the answer is yes. A probe cannot prove a no, so only you can declare that."
     >
       {(link) => (
         <select

@@ -1,5 +1,4 @@
 import { useState, type JSX } from 'react';
-import type { AgentReport } from '#shared/agents/probe.ts';
 import type { AgentForm } from '#shared/fronts/ipc.ts';
 import type { CreditsSwitch } from '#shared/plan-usage/from-runtime.ts';
 import { PROBE_SPEND } from '#shared/spending/notices.ts';
@@ -7,30 +6,28 @@ import { Button } from '../../components/Button.tsx';
 import { CreditsQuestion, NO_CONSENT, consentObstacle } from '../../components/CreditsQuestion.tsx';
 import { Dialog } from '../../components/Dialog.tsx';
 import { Notice, Problem } from '../../components/Notice.tsx';
+import { StopButton } from '../../components/StopButton.tsx';
 import { Choice, TextField, Tick } from '../../components/fields.tsx';
 import { ask, useAction } from '../../state/api.ts';
 import { current, hasWorkInProgress, update, useFlow } from '../../state/flow.ts';
-import { cancelWork } from '../../state/runs.ts';
 import { Capability } from './Capability.tsx';
 
 const MODES = {
   rehearsal: { label: 'Rehearsal', hint: 'Free, against the local simulator.' },
-  live: { label: 'Live', hint: 'On your plan, with a run’s isolation and guards.' },
+  live: { label: 'Live', hint: 'Uses your login, and spends allowance.' },
 };
 
-interface Props {
-  onProbed: (report: AgentReport) => void;
-}
-
 interface LaunchProps {
+  /** What the dialog holds. */
+  input: unknown;
   obstacle: string | null | false;
   /** Resolves to whether the dialog has done its job. */
   probe: () => Promise<boolean>;
   close: () => void;
 }
 
-function Launch({ obstacle, probe, close }: LaunchProps): JSX.Element {
-  const { perform, error, isBusy } = useAction();
+function Launch({ input, obstacle, probe, close }: LaunchProps): JSX.Element {
+  const { perform, error, isBusy } = useAction(input);
   const warning = useFlow((flow) => flow.warning);
   return (
     <>
@@ -38,7 +35,7 @@ function Launch({ obstacle, probe, close }: LaunchProps): JSX.Element {
       {isBusy && warning && <Notice tone="warning">{warning}</Notice>}
       <div className="row end">
         <output className="muted">{isBusy ? 'Probing…' : obstacle}</output>
-        <Button onClick={isBusy ? cancelWork : close}>Cancel</Button>
+        {isBusy ? <StopButton>Cancel</StopButton> : <Button onClick={close}>Cancel</Button>}
         <Button
           look="primary"
           disabled={Boolean(obstacle) || isBusy}
@@ -51,11 +48,7 @@ function Launch({ obstacle, probe, close }: LaunchProps): JSX.Element {
   );
 }
 
-function AgentFields({
-  known,
-  onProbed,
-  close,
-}: Props & { known?: AgentForm; close: () => void }): JSX.Element {
+function AgentFields({ known, close }: { known?: AgentForm; close: () => void }): JSX.Element {
   const [form, setForm] = useState(known ?? { name: '', commandLine: current().probeCommand });
   const [agreed, setAgreed] = useState(false);
   const [unused, setUnused] = useState<string | null>(null);
@@ -76,7 +69,6 @@ function AgentFields({
       agreed,
       timeoutSeconds: current().options.timeout_seconds,
     });
-    if (report) onProbed(report);
     return report !== null;
   }
 
@@ -84,7 +76,7 @@ function AgentFields({
     <>
       <TextField
         label="Command"
-        hint="It starts in a scratch folder with your environment, and is granted nothing. Quote words that hold spaces, and put variables first, as NAME=value."
+        hint="The agent starts in an empty folder with your environment, and every permission that it asks for is denied. Quote words with spaces, and put variables first, as NAME=value."
         placeholder="e.g. opencode acp"
         value={form.commandLine}
         onChange={(commandLine) => {
@@ -114,6 +106,7 @@ function AgentFields({
         obstacle={
           form.commandLine.trim() ? !agreed && 'Agree to the cost first.' : 'Enter a command.'
         }
+        input={form}
         probe={probe}
         close={() => {
           keepCommand('');
@@ -124,7 +117,7 @@ function AgentFields({
   );
 }
 
-function ClaudeFields({ onProbed, close }: Props & { close: () => void }): JSX.Element {
+function ClaudeFields({ close }: { close: () => void }): JSX.Element {
   const [mode, setMode] = useState<keyof typeof MODES>('rehearsal');
   const [consent, setConsent] = useState(NO_CONSENT);
   const [creditsSwitch, setCreditsSwitch] = useState<CreditsSwitch>('unknown');
@@ -134,7 +127,6 @@ function ClaudeFields({ onProbed, close }: Props & { close: () => void }): JSX.E
     const report = await ask('probeClaude', { mode, consent, candidate, timeoutSeconds });
     const areCreditsOn = report.reason?.code === 'credits_on';
     if (areCreditsOn) setCreditsSwitch('on');
-    else onProbed(report);
     return !areCreditsOn;
   }
 
@@ -150,13 +142,14 @@ function ClaudeFields({ onProbed, close }: Props & { close: () => void }): JSX.E
       )}
       <Launch
         obstacle={mode === 'live' && consentObstacle(consent, creditsSwitch)}
+        input={[mode, consent]}
         {...{ probe, close }}
       />
     </>
   );
 }
 
-export function ProbeAgent(props: Props & { known?: AgentForm }): JSX.Element {
+export function ProbeAgent(props: { known?: AgentForm }): JSX.Element {
   const disabled = useFlow(hasWorkInProgress);
   const opener = props.known
     ? { children: 'Probe again…' }
@@ -168,11 +161,11 @@ export function ProbeAgent(props: Props & { known?: AgentForm }): JSX.Element {
   );
 }
 
-export function ProbeClaude(props: Props): JSX.Element {
+export function ProbeClaude(): JSX.Element {
   const disabled = useFlow(hasWorkInProgress);
   return (
     <Dialog title="Probe claude-agent-acp" opener={{ children: 'Probe Claude…', disabled }}>
-      {(close) => <ClaudeFields {...props} close={close} />}
+      {(close) => <ClaudeFields close={close} />}
     </Dialog>
   );
 }

@@ -1,25 +1,26 @@
 import { useState, type JSX } from 'react';
+import { fileObstacle } from '#shared/fronts/choices.ts';
 import { describePlanState, nearlyFullWarnings } from '#shared/plan-usage/describe.ts';
 import { describeSpend } from '#shared/procedure/spend.ts';
 import { CREDITS_UNKNOWN, describeWatchSpend } from '#shared/spending/notices.ts';
 import { Button } from '../../components/Button.tsx';
 import { CreditsQuestion, NO_CONSENT, consentObstacle } from '../../components/CreditsQuestion.tsx';
 import { Notice, Problem, Waiting } from '../../components/Notice.tsx';
-import { Page } from '../../components/Page.tsx';
+import { BackButton, Page } from '../../components/Page.tsx';
 import { ThreadWarnings } from '../../components/ThreadWarnings.tsx';
 import { useAction } from '../../state/api.ts';
 import { readinessIn, useFlow } from '../../state/flow.ts';
 import { useProcedure, useThread } from '../../state/procedure.ts';
 import { agree, checkPrerequisites } from '../../state/runs.ts';
 
-function RuntimesWord(): JSX.Element {
+function PlanState(): JSX.Element {
   const { data, error } = useFlow(readinessIn) ?? {};
-  if (!data && !error) return <Waiting>Asking the runtime…</Waiting>;
+  if (!data && !error) return <Waiting>Asking Claude Code…</Waiting>;
   return (
     <>
       <Problem error={error} />
       <p>
-        {data?.account && `The account is ${data.account}. `}
+        {data?.account && `You are logged in as ${data.account}. `}
         {data && describePlanState(data.plan_state)}{' '}
         <Button look="link" onClick={() => void checkPrerequisites()}>
           Check again
@@ -36,7 +37,7 @@ function RuntimesWord(): JSX.Element {
 }
 
 export function Credits(): JSX.Element {
-  const { kind, client } = useFlow();
+  const { kind, client, choices } = useFlow();
   const readiness = useFlow(readinessIn) ?? {};
   const thread = useThread();
   const procedure = useProcedure();
@@ -44,17 +45,18 @@ export function Credits(): JSX.Element {
     kind === 'watch' ? describeWatchSpend(client.maxRequests) : describeSpend(procedure, thread);
   // Kept nowhere else, so that each visit asks anew.
   const [consent, setConsent] = useState(NO_CONSENT);
-  const { perform, error } = useAction();
+  const { perform, error } = useAction(consent);
 
   const creditsSwitch = readiness.data?.plan_state.credits ?? 'unknown';
-  const obstacle = readiness.data?.ready
-    ? consentObstacle(consent, creditsSwitch)
-    : 'The prerequisites have to pass first.';
+  const unready = readiness.data?.ready ? null : 'The prerequisites have to pass first.';
+  // A file can have changed on disk since the options were shown.
+  const badFile = fileObstacle(choices, { kind, mode: 'live' });
+  const obstacle = unready ?? badFile ?? consentObstacle(consent, creditsSwitch);
 
   return (
     <Page
       title="Paid Usage credits"
-      hasBack
+      exit={<BackButton />}
       hint={obstacle ?? 'Nothing is sent until you start the run.'}
       actions={
         <Button
@@ -67,7 +69,7 @@ export function Credits(): JSX.Element {
       }
     >
       <CreditsQuestion {...{ spend, consent, creditsSwitch }} onChange={setConsent}>
-        <RuntimesWord />
+        <PlanState />
       </CreditsQuestion>
       {kind === 'procedure' && <ThreadWarnings />}
       <Problem error={error} />

@@ -6,12 +6,7 @@ import type { Link } from '#shared/document/table.ts';
 import type { Argument, PlanUsage } from '#shared/fronts/ipc.ts';
 import { auditDocument } from '#shared/report/audit-document.ts';
 import { Document } from '../../components/Document.tsx';
-import { Export } from '../../components/Export.tsx';
-import { Fold } from '../../components/content.tsx';
-import { Choice } from '../../components/fields.tsx';
 import { Session } from './Session.tsx';
-
-const FORMATS = { md: { label: 'Markdown' }, html: { label: 'HTML, with the chart' } };
 
 function spanOfDay(day: string): Span {
   const start = new Date(`${day}T00:00`);
@@ -31,7 +26,6 @@ export function Audited({ view, chart, files, picture, onChoose }: Props): JSX.E
   const { audit, projectNames, sessionKeys } = files;
   const [session, setSession] = useState<string>();
   const [pages, setPages] = useState(1);
-  const [format, setFormat] = useState<keyof typeof FORMATS>('md');
 
   const top = useRef<HTMLDivElement>(null);
 
@@ -70,16 +64,6 @@ export function Audited({ view, chart, files, picture, onChoose }: Props): JSX.E
           onOpen={open}
           onMore={() => setPages(pages + 1)}
         />
-        <Fold title="Export, with aliases for projects and sessions">
-          <Choice
-            legend="Format"
-            look="switch"
-            options={FORMATS}
-            value={format}
-            onChange={setFormat}
-          />
-          <Export document={{ of: 'audit', ...view, format }} />
-        </Fold>
       </div>
     </div>
   );

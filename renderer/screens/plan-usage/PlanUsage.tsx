@@ -7,13 +7,14 @@ import { UsageSettingsLink } from '../../components/CreditsQuestion.tsx';
 import { DeleteButton } from '../../components/Dialog.tsx';
 import { Notice, Pending } from '../../components/Notice.tsx';
 import { Page } from '../../components/Page.tsx';
+import { UsageChart } from '../../components/UsageChart.tsx';
+import { ExportMenu } from '../../components/export/ExportMenu.tsx';
 import { Choice } from '../../components/fields.tsx';
 import { ReadingDialog } from '../../components/readings/ReadingForm.tsx';
 import { ReadingList } from '../../components/readings/ReadingList.tsx';
 import { ask, storeChanged, useAction, useReply } from '../../state/api.ts';
 import { Audited } from './Audited.tsx';
 import { SpanChoice } from './SpanChoice.tsx';
-import { UsageChart } from './UsageChart.tsx';
 
 const PAGE = 20;
 const PERIODS = {
@@ -34,7 +35,8 @@ function Readings({ readings }: { readings: StoredReading[] }): JSX.Element {
   if (readings.length === 0)
     return (
       <p className="empty">
-        No readings in this period. Record one: it needs no run. <UsageSettingsLink />
+        You recorded no readings of your plan’s meters in this period. You can record one at any
+        time. <UsageSettingsLink />
       </p>
     );
   return (
@@ -57,8 +59,8 @@ function Unread(): JSX.Element {
       <h2>See where your allowance went</h2>
       <p>
         Claude Code keeps the token counters of each request in its session files. They have not
-        been read. If you allow that, this screen reads them whenever you open it, and keeps their
-        counters and no text.
+        been read yet. If you allow it, this screen reads those files whenever you open it. It
+        stores their counters, and none of their text.
       </p>
     </Notice>
   );
@@ -99,16 +101,18 @@ export function PlanUsage(): JSX.Element {
   return (
     <Page
       title="Plan usage"
+      exit={
+        files && (
+          <DeleteButton
+            label="Erase counters…"
+            what="the counters from your session files"
+            consequence="Your session files, readings and runs stay. This screen will ask before it reads the files again."
+            remove={() => ask('eraseAudit', undefined)}
+          />
+        )
+      }
       actions={
         <>
-          {files && (
-            <DeleteButton
-              label="Erase what was read…"
-              what="the counters from session files"
-              consequence="Readings and runs stay. This screen will ask before it reads the files again."
-              remove={() => ask('eraseAudit', undefined)}
-            />
-          )}
           <ReadingDialog
             id="standalone"
             title="Record a reading"
@@ -116,6 +120,16 @@ export function PlanUsage(): JSX.Element {
             opener={{ children: 'Record a reading…' }}
           />
           {files && <Button onClick={readAgain}>Read again</Button>}
+          {files && (
+            <ExportMenu
+              look="primary"
+              privacy="An export has aliases in place of your projects and sessions."
+              choices={[
+                { of: 'audit', ...view, format: 'md' },
+                { of: 'audit', ...view, format: 'html' },
+              ]}
+            />
+          )}
           {usage && !files && (
             <Button
               look="primary"
@@ -146,7 +160,9 @@ export function PlanUsage(): JSX.Element {
       {usage && files && (
         <div className="stack" aria-busy={isBehind}>
           <Audited {...{ view, files, picture }} chart={usage.chart} onChoose={choose} />
-          {files.folders.length > 0 && <small>Read: {files.folders.join(', ')}</small>}
+          {files.folders.length > 0 && (
+            <small>Session files were read from {files.folders.join(', ')}</small>
+          )}
         </div>
       )}
       {readings && <Readings readings={readings} />}

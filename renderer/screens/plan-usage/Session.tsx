@@ -32,8 +32,8 @@ function SessionRequests({ session, span, files, count }: Props & { count: numbe
     <>
       {unlisted > 0 && (
         <small>
-          The list is that of one live run. The figures above also count{' '}
-          {plural(unlisted, 'request')} of this session from outside that run.
+          This list shows one live run. The figures above also count {plural(unlisted, 'request')}{' '}
+          of this session from outside that run.
         </small>
       )}
       {outside > 0 && (

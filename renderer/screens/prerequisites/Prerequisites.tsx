@@ -7,7 +7,7 @@ import { CHECK_LABELS, type Readiness } from '#shared/spending/prerequisites.ts'
 import { Button } from '../../components/Button.tsx';
 import { FileChoice } from '../../components/FileChoice.tsx';
 import { Notice, Problem, Remedy } from '../../components/Notice.tsx';
-import { Page } from '../../components/Page.tsx';
+import { BackButton, Page } from '../../components/Page.tsx';
 import { Status } from '../../components/Status.tsx';
 import { readinessIn, useFlow } from '../../state/flow.ts';
 import { setOptions } from '../../state/form.ts';
@@ -17,8 +17,7 @@ import { InstallPinned } from './InstallPinned.tsx';
 
 const LEADS = {
   live: 'These checks spend nothing. The console never logs in for you, and never reads your credentials.',
-  rehearsal:
-    'A rehearsal brings a throwaway login, so only Node.js and the adapter have to be yours.',
+  rehearsal: 'A rehearsal uses a made-up login, so you only need Node.js and the adapter.',
   replay: 'A replay needs no adapter, Claude Code or login, so there is nothing to check.',
 };
 
@@ -29,7 +28,7 @@ const MENDED_BY_INSTALL = [...UNPINNED, 'adapter_missing', 'runtime_missing'];
 const checkAgain = (): void => void checkPrerequisites();
 
 function Checks({ readiness, isLive }: { readiness?: Readiness; isLive: boolean }): JSX.Element {
-  const account = isLive ? readiness?.account : 'a throwaway';
+  const account = isLive ? readiness?.account : 'made up for the rehearsal';
 
   function qualifyAsCandidate(): void {
     setOptions({ candidate: true });
@@ -59,7 +58,7 @@ function Checks({ readiness, isLive }: { readiness?: Readiness; isLive: boolean 
                 check === readiness?.checks.find(({ fault }) => fault) && <InstallPinned />}
               {UNPINNED.includes(check?.fault?.code) && (
                 <p>
-                  <Button onClick={qualifyAsCandidate}>Qualify it as a candidate</Button>
+                  <Button onClick={qualifyAsCandidate}>Test this version anyway</Button>
                 </p>
               )}
             </div>
@@ -81,9 +80,9 @@ export function Prerequisites(): JSX.Element {
     <Page
       title="Prerequisites"
       lead={LEADS[options.mode]}
-      hasBack
+      exit={<BackButton />}
       hint={
-        isChecking ? 'Checking…' : isReady ? 'Ready.' : 'Mend what is blocked, then check again.'
+        isChecking ? 'Checking…' : isReady ? 'Ready.' : 'Fix what is blocked, then check again.'
       }
       actions={
         <>
@@ -103,7 +102,7 @@ export function Prerequisites(): JSX.Element {
       {hasChecks && (
         <FileChoice
           kind="adapter"
-          otherwise="Otherwise it is looked up on your PATH."
+          otherwise="Otherwise the console looks on your PATH."
           onChange={checkAgain}
         />
       )}

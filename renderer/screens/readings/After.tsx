@@ -1,4 +1,4 @@
-import type { JSX } from 'react';
+import type { JSX, ReactNode } from 'react';
 import type { Change } from '#shared/plan-usage/change.ts';
 import { describeChange, formatPercent } from '#shared/plan-usage/describe.ts';
 import { isOperators, windowLabel } from '#shared/plan-usage/reading.ts';
@@ -7,11 +7,11 @@ import { capitalize } from '#shared/base/text.ts';
 import { formatLocal } from '#shared/base/time.ts';
 import { Button } from '../../components/Button.tsx';
 import { UsageSettingsLink } from '../../components/CreditsQuestion.tsx';
-import { Page } from '../../components/Page.tsx';
+import { Page, type Parent } from '../../components/Page.tsx';
 import { Fold } from '../../components/content.tsx';
 import { ReadingDialog, ReadingForm } from '../../components/readings/ReadingForm.tsx';
 import { ReadingList } from '../../components/readings/ReadingList.tsx';
-import { goTo } from '../../state/navigation.ts';
+import { SkipButton } from './SkipButton.tsx';
 
 function ChangeCard({ change }: { change: Change }): JSX.Element {
   const { window, before_percent, after_percent, source, after_taken_at, caveats } = change;
@@ -32,7 +32,14 @@ function ChangeCard({ change }: { change: Change }): JSX.Element {
   );
 }
 
-export function After({ report }: { report: Report }): JSX.Element {
+interface Props {
+  report: Report;
+  parent?: Parent;
+  exit?: ReactNode;
+  onDone: () => void;
+}
+
+export function After({ report, parent, exit, onDone }: Props): JSX.Element {
   const { readings, changes, skipped } = report.plan_usage;
   const own = readings.filter(({ source }) => isOperators(source));
   const runtimes = readings.filter(({ source }) => !isOperators(source));
@@ -41,18 +48,22 @@ export function After({ report }: { report: Report }): JSX.Element {
     id: `after-${report.id}`,
     destination: { run: report.id, phase: 'after' },
   } as const;
-  const next = (): void => goTo('report');
 
   return (
     <Page
       title="Plan usage after"
       lead={
         <>
-          Meters show whole percents and can lag, so a change is a range. <UsageSettingsLink />
+          Read your meters again. They show whole percents and can lag, so the change is given as a
+          range. <UsageSettingsLink />
         </>
       }
-      hasBack
-      hint={skipped && 'With no reading from before, your own gives no change.'}
+      parent={parent}
+      exit={exit}
+      hint={
+        skipped &&
+        'You recorded no reading before the run, so there is nothing to compare this one with.'
+      }
       actions={
         hasAfter ? (
           <>
@@ -61,13 +72,13 @@ export function After({ report }: { report: Report }): JSX.Element {
               title="Add a later reading"
               opener={{ children: 'Add a later reading…' }}
             />
-            <Button look="primary" onClick={next}>
+            <Button look="primary" onClick={onDone}>
               Continue
             </Button>
           </>
         ) : (
           <>
-            <Button onClick={next}>Skip</Button>
+            <SkipButton form={form.id} onSkip={onDone} />
             <Button look="primary" type="submit" form={form.id}>
               Save reading
             </Button>

@@ -1,36 +1,46 @@
 import type { JSX } from 'react';
+import type { StoredReading } from '#shared/plan-usage/reading.ts';
 import { Button } from '../../components/Button.tsx';
 import { UsageSettingsLink } from '../../components/CreditsQuestion.tsx';
-import { Page } from '../../components/Page.tsx';
+import { BackButton, Page } from '../../components/Page.tsx';
 import { Tick } from '../../components/fields.tsx';
 import { ReadingForm } from '../../components/readings/ReadingForm.tsx';
 import { ReadingList } from '../../components/readings/ReadingList.tsx';
+import { useReply } from '../../state/api.ts';
 import { update, useFlow } from '../../state/flow.ts';
 import { goTo } from '../../state/navigation.ts';
+import { SkipButton } from './SkipButton.tsx';
 
 export function Before(): JSX.Element {
-  const { before, accountIdle } = useFlow();
-  const next = (): void => goTo('cases');
+  const flow = useFlow();
+  // It may come from the command line, or from an attempt that sent nothing.
+  const waiting = useReply('waitingReading', undefined).data;
+  const before = flow.before ?? waiting;
+
+  function goOnWith(reading: StoredReading | null): void {
+    update({ before: reading });
+    goTo('cases');
+  }
 
   return (
     <Page
       title="Plan usage before"
       lead={
         <>
-          Read your meters now, so that the report can say what the run did to them.{' '}
-          <UsageSettingsLink />
+          Enter what your plan’s meters show now, so that the report can say how far the run moved
+          them. <UsageSettingsLink />
         </>
       }
-      hasBack
+      exit={<BackButton />}
       hint={!before && 'If you skip it, the report says so.'}
       actions={
         before ? (
-          <Button look="primary" onClick={next}>
+          <Button look="primary" onClick={() => goOnWith(before)}>
             Continue
           </Button>
         ) : (
           <>
-            <Button onClick={next}>Skip</Button>
+            <SkipButton form="before" onSkip={() => goOnWith(null)} />
             <Button look="primary" type="submit" form="before">
               Save and continue
             </Button>
@@ -41,20 +51,13 @@ export function Before(): JSX.Element {
       <Tick
         label="Other use of this account is paused"
         hint="Chats and other agents move the same meters."
-        checked={accountIdle}
+        checked={flow.accountIdle}
         onChange={(isIdle) => update({ accountIdle: isIdle })}
       />
       {before ? (
         <ReadingList readings={[before]} />
       ) : (
-        <ReadingForm
-          id="before"
-          destination={null}
-          onSaved={(saved) => {
-            update({ before: saved });
-            next();
-          }}
-        />
+        <ReadingForm id="before" destination={{ phase: 'before' }} onSaved={goOnWith} />
       )}
     </Page>
   );

@@ -5,7 +5,12 @@ import { Notice, Pending, Problem } from '../../components/Notice.tsx';
 import { Scroller } from '../../components/content.tsx';
 import { ask, useAction, useReply } from '../../state/api.ts';
 import { chooseRelease } from '../../state/form.ts';
+import { showingErrors } from '../../state/navigation.ts';
 import { newRun } from '../../state/runs.ts';
+
+function runOn(version: string): Promise<void> {
+  return showingErrors(() => chooseRelease(version).then(() => newRun()));
+}
 
 export function ReleaseList({ isBusy }: { isBusy: boolean }): JSX.Element {
   const { data, error } = useReply('listReleases', undefined);
@@ -37,7 +42,7 @@ export function ReleaseList({ isBusy }: { isBusy: boolean }): JSX.Element {
                     <Button
                       look="link"
                       disabled={isBusy}
-                      onClick={() => action.perform(() => chooseRelease(version).then(newRun))}
+                      onClick={() => action.perform(() => runOn(version))}
                     >
                       {installed ? 'Use' : 'Install and use'} {version}
                     </Button>

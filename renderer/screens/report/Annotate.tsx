@@ -9,7 +9,7 @@ import { update, whileSaving } from '../../state/flow.ts';
 
 function NoteForm({ report, close }: { report: Report; close: () => void }): JSX.Element {
   const [note, setNote] = useState(report.note);
-  const { perform, error, isBusy } = useAction();
+  const { perform, error, isBusy } = useAction(note);
 
   async function save(): Promise<void> {
     const { warning } = await whileSaving(ask('annotateRun', { id: report.id, note }));
@@ -21,7 +21,7 @@ function NoteForm({ report, close }: { report: Report; close: () => void }): JSX
     <>
       <TextArea
         label="Note"
-        hint="It goes into the report. Identifiers are removed first."
+        hint="It goes into the report. Account identifiers are removed first."
         rows={4}
         value={note}
         onChange={setNote}
@@ -44,7 +44,7 @@ export function Annotate({ report }: { report: Report }): JSX.Element {
   return (
     <Dialog
       title={`Note on run ${report.id}`}
-      opener={{ children: report.note ? 'Edit the note…' : 'Add a note…' }}
+      opener={{ look: 'quiet', children: report.note ? 'Edit the note…' : 'Add a note…' }}
     >
       {(close) => <NoteForm report={report} close={close} />}
     </Dialog>

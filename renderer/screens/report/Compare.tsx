@@ -6,7 +6,7 @@ import { formatLocal } from '#shared/base/time.ts';
 import { Button } from '../../components/Button.tsx';
 import { Dialog } from '../../components/Dialog.tsx';
 import { Document } from '../../components/Document.tsx';
-import { Export } from '../../components/Export.tsx';
+import { ExportMenu } from '../../components/export/ExportMenu.tsx';
 import { Pending, Problem } from '../../components/Notice.tsx';
 import { Field, TextField } from '../../components/fields.tsx';
 import { useReply } from '../../state/api.ts';
@@ -17,7 +17,9 @@ function Result(pair: { baseline: string; run: string }): JSX.Element {
   return (
     <>
       <Document blocks={comparisonDocument(data).blocks} />
-      <Export document={{ of: 'comparison', ...pair, format: 'md' }} />
+      <div>
+        <ExportMenu choices={[{ of: 'comparison', ...pair, format: 'md' }]} />
+      </div>
     </>
   );
 }
@@ -31,9 +33,7 @@ function Picker({ report }: { report: Report }): JSX.Element {
   const { runs: others, suggested } = data;
   const baseline = others.find(({ id }) => id === chosen)?.id ?? suggested ?? '';
   if (others.length === 0 && !filter)
-    return (
-      <p className="empty">There is no other run yet. Make one with the version to compare.</p>
-    );
+    return <p className="empty">There is no other run to compare with yet.</p>;
   return (
     <>
       <TextField label="Search all runs" type="search" value={filter} onChange={setFilter} />
@@ -53,7 +53,9 @@ function Picker({ report }: { report: Report }): JSX.Element {
         <Result baseline={baseline} run={report.id} />
       ) : (
         <p className="empty">
-          {others.length > 0 ? 'No earlier run is like this one.' : 'No run matches.'}
+          {others.length > 0
+            ? 'No earlier run had the same options. Choose a baseline yourself.'
+            : 'No run matches.'}
         </p>
       )}
     </>
@@ -62,7 +64,10 @@ function Picker({ report }: { report: Report }): JSX.Element {
 
 export function Compare({ report }: { report: Report }): JSX.Element {
   return (
-    <Dialog title={`Compare run ${report.id} with a baseline`} opener={{ children: 'Compare…' }}>
+    <Dialog
+      title={`Compare run ${report.id} with a baseline`}
+      opener={{ look: 'quiet', children: 'Compare…' }}
+    >
       {(close) => (
         <>
           <Picker report={report} />

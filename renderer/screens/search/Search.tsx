@@ -2,100 +2,104 @@
 import type { JSX } from 'react';
 import type { Block } from '#shared/document/blocks.ts';
 import type { JobView } from '#shared/fronts/jobs.ts';
-import { evidenceOf } from '#shared/run/modes.ts';
 import { searchDocument, trialTable } from '#shared/trials/document.ts';
 import { followUpOf } from '#shared/trials/fixes.ts';
 import { isResumable, type Search as Stored, type SearchResult } from '#shared/trials/search.ts';
+import { SEARCH_NAMES } from '#shared/trials/summary.ts';
 import { Button } from '../../components/Button.tsx';
+import { ClientOutput } from '../../components/ClientOutput.tsx';
 import { Document } from '../../components/Document.tsx';
-import { Export } from '../../components/Export.tsx';
-import { Pending, Waiting } from '../../components/Notice.tsx';
-import { Output } from '../../components/Output.tsx';
+import { ModeBanner } from '../../components/ModeBanner.tsx';
+import { Notice, Pending } from '../../components/Notice.tsx';
 import { Page } from '../../components/Page.tsx';
-import { Fold } from '../../components/content.tsx';
-import { useReply } from '../../state/api.ts';
-import { hasWorkInProgress, useFlow } from '../../state/flow.ts';
-import { openRun, showScreen } from '../../state/navigation.ts';
+import { StopButton } from '../../components/StopButton.tsx';
+import { ExportMenu } from '../../components/export/ExportMenu.tsx';
+import { useAction, useReply } from '../../state/api.ts';
+import { busyObstacle, useFlow } from '../../state/flow.ts';
+import { openRun } from '../../state/navigation.ts';
 import { resumeSearch, searchFrom } from '../../state/searches.ts';
-import { cancelWork } from '../../state/runs.ts';
+import { HISTORY } from '../history/StoredRun.tsx';
 
-const TITLES = { mend: 'Find a fix', sweep: 'Sweep of releases', bisect: 'Bisect of releases' };
-const NO_SPEC = 'An earlier release made this search, and did not store what it takes to run it.';
+const NO_SPEC = 'An older ACP Qualify made this search, and did not store its command.';
 
 function Blocks({ blocks }: { blocks: Block[] }): JSX.Element {
-  return <Document blocks={blocks} onOpen={({ id }) => void openRun(id, 'cases')} />;
+  return <Document blocks={blocks} onOpen={({ id }) => openRun(id)} />;
+}
+
+function Banner({ search }: { search: Stored }): JSX.Element {
+  const [first] = search.trials;
+  return <ModeBanner mode="rehearsal" hasResult={first !== undefined} route={first?.route} />;
 }
 
 /** It starts open where it may be all that explains a trial. */
-function ClientOutput({ text, search }: { text?: string; search: Stored }): JSX.Element | null {
-  if (!text) return null;
-  return (
-    <Fold
-      title="The client’s output"
-      open={search.trials.some(({ verdict }) => verdict === 'inconclusive')}
-    >
-      <Output text={text} />
-    </Fold>
-  );
+function Output({ text, search }: { text?: string; search: Stored }): JSX.Element {
+  const isOpen = search.trials.some(({ verdict }) => verdict === 'inconclusive');
+  return <ClientOutput text={text} isOpen={isOpen} />;
 }
 
 function InProgress({ job, search }: { job: JobView; search: Stored }): JSX.Element {
   return (
-    <Page
-      title={TITLES[search.kind]}
-      lead={evidenceOf('rehearsal', search.trials[0]?.route)}
-      actions={<Button onClick={cancelWork}>Stop</Button>}
-    >
-      <Waiting>{job.activity ?? 'Starting'}…</Waiting>
-      {search.trials.length > 0 && <Blocks blocks={[trialTable(search, 'window')]} />}
-      <ClientOutput text={job.output} search={search} />
-    </Page>
+    <>
+      <Banner search={search} />
+      <Page title={SEARCH_NAMES[search.kind]} exit={<StopButton>Stop</StopButton>}>
+        <Notice tone="busy">
+          <output>{job.activity ?? 'Starting'}…</output>
+        </Notice>
+        {search.trials.length > 0 && <Blocks blocks={[trialTable(search, 'window')]} />}
+        <Output text={job.output} search={search} />
+      </Page>
+    </>
   );
 }
 
 function nextAction(search: Stored): { label: string; start: () => Promise<void> } | null {
   if (isResumable(search))
-    return { label: 'Go on from there', start: () => resumeSearch(search.id) };
+    return { label: 'Resume the search', start: () => resumeSearch(search.id) };
   const next = followUpOf(search);
   if (!next) return null;
   const label =
     next.kind === 'bisect'
-      ? 'Find the first release that mends it'
+      ? 'Find the first release that fixes it'
       : `Download and try ${next.releases.join(' and ')}`;
   return { label, start: () => searchFrom(search.id, next) };
 }
 
 function Result({ result, output }: { result: SearchResult; output?: string }): JSX.Element {
   const { search, has_spec } = result;
-  const isOtherwiseBusy = useFlow(hasWorkInProgress);
+  const busy = useFlow(busyObstacle);
+  const { perform } = useAction();
   const next = nextAction(search);
-  const obstacle = has_spec ? isOtherwiseBusy && 'Other work is in progress.' : NO_SPEC;
+  const obstacle = has_spec ? busy : NO_SPEC;
+  const isUnfinished = isResumable(search);
   return (
-    <Page
-      title={TITLES[search.kind]}
-      lead={evidenceOf('rehearsal', search.trials[0]?.route)}
-      hint={next && obstacle}
-      actions={
-        <>
-          {next && (
-            <Button
-              look={isResumable(search) ? 'primary' : 'plain'}
-              disabled={Boolean(obstacle)}
-              onClick={() => void next.start()}
-            >
-              {next.label}
-            </Button>
-          )}
-          <Button onClick={() => showScreen('history')}>All results</Button>
-        </>
-      }
-    >
-      <Blocks blocks={searchDocument(result, 'window').blocks} />
-      <ClientOutput text={output} search={search} />
-      <Fold title={`Markdown for ${search.kind === 'mend' ? 'a pull request' : 'a bug report'}`}>
-        <Export document={{ of: 'search', id: search.id, format: 'md' }} />
-      </Fold>
-    </Page>
+    <>
+      <Banner search={search} />
+      <Page
+        title={SEARCH_NAMES[search.kind]}
+        parent={HISTORY}
+        hint={next && obstacle}
+        actions={
+          <>
+            {next && (
+              <Button
+                look={isUnfinished ? 'primary' : 'plain'}
+                disabled={obstacle !== null}
+                onClick={() => perform(next.start)}
+              >
+                {next.label}
+              </Button>
+            )}
+            <ExportMenu
+              look={isUnfinished ? 'plain' : 'primary'}
+              choices={[{ of: 'search', id: search.id, format: 'md' }]}
+            />
+          </>
+        }
+      >
+        <Blocks blocks={searchDocument(result, 'window').blocks} />
+        <Output text={output} search={search} />
+      </Page>
+    </>
   );
 }
 
@@ -103,8 +107,8 @@ function FromStore({ id, output }: { id: string; output?: string }): JSX.Element
   const { data, error } = useReply('openSearch', id);
   if (data) return <Result result={data} output={output} />;
   return (
-    <Page title="Opening the search">
-      <Pending error={error}>One moment…</Pending>
+    <Page title="Search" parent={HISTORY}>
+      <Pending error={error}>Opening the search…</Pending>
     </Page>
   );
 }

@@ -1,4 +1,5 @@
 import { useState, type JSX } from 'react';
+import { PINNED } from '#shared/base/pin.ts';
 import { TextField, Tick } from '../../components/fields.tsx';
 import { useFlow } from '../../state/flow.ts';
 import { setOptions } from '../../state/form.ts';
@@ -36,8 +37,8 @@ export function WholeNumber({ value, onChange, ...rest }: NumberProps): JSX.Elem
 export function CandidateTick(): JSX.Element {
   return (
     <Tick
-      label="Qualify a candidate"
-      hint="Accepts versions other than the pinned pair, marked as unpinned."
+      label="Accept any version"
+      hint={`Live runs are otherwise limited to adapter ${PINNED.adapter} with Claude Code ${PINNED.claude_code}.`}
       checked={useFlow(({ options }) => options.candidate)}
       onChange={(candidate) => setOptions({ candidate })}
     />
@@ -48,7 +49,7 @@ export function MinReuse(): JSX.Element {
   const reuse = useFlow(({ options }) => options.min_reuse);
   return (
     <WholeNumber
-      label="Reuse needed, %"
+      label="Reuse needed (%)"
       min={0}
       max={100}
       value={Math.round(reuse * 100)}

@@ -16,6 +16,7 @@ import type { Shape } from '#shared/document/shapes.ts';
 /** A pointer this near to a reading means that reading, and a shorter drag is a click. */
 const NEAR_PIXELS = 4;
 const TOOLTIP_GAP = 12;
+const STILL_WIDTH = 640;
 const HELP_ID = 'chart-help';
 const HELP = 'Drag to choose a span. Keys: arrows move, Shift extends, Enter chooses.';
 
@@ -165,5 +166,15 @@ export function UsageChart(props: Props): JSX.Element {
       </div>
       <small id={HELP_ID}>{HELP}</small>
     </div>
+  );
+}
+
+/** As an export has it: at one width, with nothing to point at. */
+export function StillChart({ chart }: { chart: Chart }): JSX.Element {
+  const { width, height, shapes } = drawChart(chart, STILL_WIDTH);
+  return (
+    <svg className="still-chart" viewBox={`0 0 ${width} ${height}`} aria-hidden="true">
+      {shapes.map(elementOf)}
+    </svg>
   );
 }

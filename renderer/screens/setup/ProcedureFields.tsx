@@ -3,6 +3,7 @@ import { plural } from '#shared/base/figures.ts';
 import { LIMITS } from '#shared/base/limits.ts';
 import { plannedRequests } from '#shared/procedure/cases.ts';
 import { DEFAULT_PROCEDURE } from '#shared/procedure/options.ts';
+import type { Mode } from '#shared/run/modes.ts';
 import { FileChoice } from '../../components/FileChoice.tsx';
 import { ThreadWarnings } from '../../components/ThreadWarnings.tsx';
 import { Fold } from '../../components/content.tsx';
@@ -12,21 +13,21 @@ import { adoptThread, setOptions } from '../../state/form.ts';
 import { useProcedure } from '../../state/procedure.ts';
 import { CandidateTick, MinReuse, WholeNumber } from './option-fields.tsx';
 
-function ProcedureOptions(): JSX.Element {
+function ProcedureOptions({ mode }: { mode: Mode }): JSX.Element {
   const options = useFlow((flow) => flow.options);
   return (
     <>
-      {options.mode === 'live' && <CandidateTick />}
+      {mode === 'live' && <CandidateTick />}
       <Tick
-        label="Compare with native continuation"
-        hint="Four more requests measure what reconstruction costs."
+        label="Compare with a resumed session"
+        hint="Four more requests measure what rebuilding the history costs, against resuming Claude Code’s own session."
         checked={options.continuation}
         onChange={(continuation) => setOptions({ continuation })}
       />
       {(options.continuation || options.grow > 0) && (
         <Tick
-          label="Rebuild the runtime’s context too"
-          hint="Keeps the lines that Claude Code adds between messages."
+          label="Rebuild Claude Code’s own lines too"
+          hint="The rebuilt history then has the lines that Claude Code adds between messages."
           checked={options.rebuild_context}
           onChange={(rebuild_context) => setOptions({ rebuild_context })}
         />
@@ -40,7 +41,7 @@ function ProcedureOptions(): JSX.Element {
           onChange={(repeat) => setOptions({ repeat })}
         />
         <WholeNumber
-          label="Growing queries"
+          label="Growing turns"
           min={0}
           max={LIMITS.grow}
           value={options.grow}
@@ -50,7 +51,7 @@ function ProcedureOptions(): JSX.Element {
       <div className="row even">
         <MinReuse />
         <WholeNumber
-          label="Time limit, s"
+          label="Timeout (seconds)"
           min={1}
           max={LIMITS.timeoutSeconds}
           value={Math.ceil(options.timeout_seconds)}
@@ -61,20 +62,24 @@ function ProcedureOptions(): JSX.Element {
   );
 }
 
-export function MoreOptions(): JSX.Element {
+function MoreOptions({ mode }: { mode: Mode }): JSX.Element {
   const { options, choices, expected } = useFlow();
-  const requests = plannedRequests(useProcedure());
+  const requests = plannedRequests(useProcedure(mode));
   // Options that an earlier run left on must not hide.
   const [isUnusual] = useState(
-    requests > plannedRequests(DEFAULT_PROCEDURE) || options.candidate || 'thread' in choices,
+    requests > plannedRequests(DEFAULT_PROCEDURE) ||
+      options.candidate ||
+      'thread' in choices ||
+      'recording' in choices ||
+      Object.keys(choices.unreadable ?? {}).length > 0,
   );
 
   return (
     <Fold title="More options" open={isUnusual}>
-      {options.mode === 'replay' ? (
-        <FileChoice kind="recording" otherwise="The shipped one, from a rehearsal" />
+      {mode === 'replay' ? (
+        <FileChoice kind="recording" otherwise="The built-in recording" />
       ) : (
-        <ProcedureOptions />
+        <ProcedureOptions mode={mode} />
       )}
       <FileChoice kind="thread" otherwise="The built-in invoice thread" onChange={adoptThread} />
       {choices.thread && (
@@ -82,8 +87,8 @@ export function MoreOptions(): JSX.Element {
           label="Expected answer"
           hint={
             choices.thread.expected === null
-              ? 'Without one, the answer is not checked.'
-              : 'In place of the file’s own.'
+              ? 'If you leave it blank, the answer is not checked.'
+              : 'It replaces the expected answer in the file.'
           }
           placeholder={choices.thread.expected ?? undefined}
           value={expected}
@@ -93,5 +98,23 @@ export function MoreOptions(): JSX.Element {
       <ThreadWarnings />
       <output className="muted">This run makes {plural(requests, 'model request')}.</output>
     </Fold>
+  );
+}
+
+export function ProcedureFields({ mode }: { mode: Mode }): JSX.Element {
+  const isReplay = mode === 'replay';
+  return (
+    <>
+      <TextField
+        label="Model"
+        hint={
+          isReplay ? 'The recording fixes the model.' : 'Any name or alias that Claude Code knows.'
+        }
+        value={useProcedure(mode).model}
+        disabled={isReplay}
+        onChange={(text) => setOptions({ model: text.trim() })}
+      />
+      <MoreOptions mode={mode} />
+    </>
   );
 }

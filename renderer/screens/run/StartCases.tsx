@@ -5,30 +5,30 @@ import { CASES, caseName, plannedCases, plannedRequests } from '#shared/procedur
 import { describeSpend, describeStops } from '#shared/procedure/spend.ts';
 import { Button } from '../../components/Button.tsx';
 import { Notice } from '../../components/Notice.tsx';
-import { Page } from '../../components/Page.tsx';
+import { BackButton, Page } from '../../components/Page.tsx';
 import { Table } from '../../components/Table.tsx';
 import { ThreadWarnings } from '../../components/ThreadWarnings.tsx';
 import { useFlow } from '../../state/flow.ts';
 import { useProcedure, useThread } from '../../state/procedure.ts';
 import { startRun } from '../../state/runs.ts';
 
-export function Start(): JSX.Element {
+export function StartCases(): JSX.Element {
   const options = useFlow((flow) => flow.options);
   const procedure = useProcedure();
   const spend = describeSpend(procedure, useThread());
   const isLive = options.mode === 'live';
   const cases = plannedCases(procedure).map((id) => ({ id }));
-  const head = ['Case', 'What it does', 'Cache policy', 'Requests'];
+  const head = ['Case', 'What it does', 'Caching', 'Requests'];
   const rows = cases.map(({ id }, index) => {
     const { purpose, policy, prompts } = CASES[id];
-    return [caseName(cases, index), purpose, policy, String(prompts)];
+    return [caseName(cases, index), purpose, policy === 'off' ? 'off' : 'on', String(prompts)];
   });
 
   return (
     <Page
       title="Cache cases"
-      lead={`Each case gets a new process and a new session. ${describeStops(procedure)}`}
-      hasBack
+      lead={`Each case starts a new adapter process and a new session. ${describeStops(procedure)}`}
+      exit={<BackButton />}
       actions={
         <Button look={isLive ? 'spend' : 'primary'} onClick={() => void startRun()}>
           {isLive

@@ -1,0 +1,103 @@
+import type { JSX } from 'react';
+import { formatCount, plural } from '#shared/base/figures.ts';
+import { capitalize } from '#shared/base/text.ts';
+import { formatLocal } from '#shared/base/time.ts';
+import { describeKind, describeVersions } from '#shared/report/describe.ts';
+import { describeListPrice } from '#shared/report/key-figures.ts';
+import type { RunSummary } from '#shared/report/summary.ts';
+import type { Count } from '#shared/trace/tokens.ts';
+import { deleteRun, openRun } from '../../state/navigation.ts';
+import { Button } from '../Button.tsx';
+import { DeleteButton } from '../Dialog.tsx';
+import { Status } from '../Status.tsx';
+import { Breakable } from '../Table.tsx';
+
+/** The launch benchmark waits for the text that carries this. */
+const TIMED = { elementtiming: 'history' };
+
+export const NOTHING_SPENT = <td className="figure muted">nothing</td>;
+export const OWN_CLIENT = 'Built-in cases';
+
+function Spent({ run: { mode, cost } }: { run: RunSummary }): JSX.Element {
+  if (mode === 'rehearsal' || mode === 'replay') return NOTHING_SPENT;
+  if (!cost) return <td className="figure muted">–</td>;
+  const price = describeListPrice(cost);
+  return (
+    <td className="figure">
+      {plural(cost.requests, 'request')}
+      {price && <small title="An estimate at API list price. It is not a bill.">{price}</small>}
+    </td>
+  );
+}
+
+/** A dash stands where no request could be compared with an earlier one, which is not a loss of 0. */
+export function Lost({ tokens = null }: { tokens?: Count }): JSX.Element {
+  if (tokens === null) return <td className="figure muted">–</td>;
+  return <td className={tokens > 0 ? 'figure loss' : 'figure'}>{formatCount(tokens)}</td>;
+}
+
+export function Started({ at }: { at: string }): JSX.Element {
+  return (
+    <small>
+      <time {...TIMED}>{formatLocal(at)}</time>
+    </small>
+  );
+}
+
+function clientOf({ kind, client }: RunSummary): string {
+  if (kind === 'procedure') return OWN_CLIENT;
+  return client ?? 'Not named';
+}
+
+/** A row has room for only one, and an adapter's version settles that of its Claude Code. */
+function versionOf({ runtime: { adapter, claude_code } }: RunSummary): string | null {
+  if (adapter) return `adapter ${adapter}`;
+  return claude_code && `Claude Code ${claude_code}`;
+}
+
+/** With `trial`, the run is a trial of the search above it, and goes by that name. */
+export function RunRow({ run, trial }: { run: RunSummary; trial?: string }): JSX.Element {
+  const { id, verdict, mode, model, runtime, note, alerts = [] } = run;
+  const hasEnded = verdict !== 'running';
+  const consequence = trial
+    ? 'The search that it belongs to is deleted too, and the other trials stay.'
+    : 'Its counters and logs are deleted with it.';
+  return (
+    <tr className={trial ? 'trial' : undefined}>
+      <td>
+        <Status status={verdict} />
+        {alerts.map((alert) => (
+          <small key={alert} className="alert">
+            {capitalize(alert)}
+          </small>
+        ))}
+      </td>
+      <th scope="row">
+        <Button look="link" onClick={() => openRun(id)}>
+          <Breakable text={trial ?? capitalize(describeKind(run))} />
+        </Button>
+        {mode === 'live' && <i className="live-dot" />}
+        <Started at={run.started_at} />
+        {note && <small className="note">{note}</small>}
+        {hasEnded && run.lacks_after_reading && (
+          <small>
+            <Button look="link" onClick={() => openRun(id, 'after')}>
+              Add usage after
+            </Button>
+          </small>
+        )}
+      </th>
+      <td>
+        {!trial && clientOf(run)}
+        <small title={`${model}, ${describeVersions(runtime)}`}>{versionOf(run)}</small>
+      </td>
+      <Spent run={run} />
+      <Lost tokens={run.lost_tokens} />
+      <td>
+        {hasEnded && (
+          <DeleteButton what={`run ${id}`} consequence={consequence} remove={() => deleteRun(id)} />
+        )}
+      </td>
+    </tr>
+  );
+}
