@@ -23,7 +23,7 @@ test.for(['rehearsal', 'live'])(
     });
     const { result, markdown } = await json(operator, 'compare', baseline.id, candidate.id);
     expect(result).toBe('same');
-    expect(markdown).toContain('adapter 0.117.1, Claude Code 2.1.341 (unpinned: ');
+    expect(markdown).toContain('adapter 0.117.1, Claude Code 2.1.341 (unpinned)');
     expect(operator.standIn.requests).toHaveLength(mode === 'live' ? 6 : 0);
     expect(await operator.leftovers()).toEqual([]);
   },
