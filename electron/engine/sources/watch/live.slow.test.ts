@@ -38,18 +38,20 @@ describe.for(ADAPTERS)('on %s', ([version, adapter]) => {
     answering(operator, []);
     const { stdout } = await operator.cli(['watch', ...LIVE, '--', 'node', REBUILDER]);
     const report = operator.context.store.runs.report('last');
-    const [cause, text] =
+    const [cause, heading, text] =
       version === '0.76.0'
-        ? ['token_reminder', '<total_tokens>']
-        : ['missing_context', '<system-reminder>'];
+        ? ['token_reminder', 'Request 1 had this message, and request 2 does not', '<total_tokens>']
+        : [
+            'missing_context',
+            'This message moved between request 1 and request 2',
+            '<system-reminder>',
+          ];
     expect(report.model_requests.map((one) => one.cause?.message)).toEqual([
       undefined,
       causeNamed(cause).message,
       causeNamed(cause).message,
     ]);
-    expect(stdout).toMatch(
-      new RegExp(`Request 1 had this message, and request 2 does not:[^]*${text}`),
-    );
+    expect(stdout).toMatch(new RegExp(`${heading}:[^]*${text}`));
     expect(operator.standIn.requests).toHaveLength(3);
     expect(predictionLines(report)).toEqual([
       expect.stringContaining('agrees with the real API on all 2'),
