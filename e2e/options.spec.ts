@@ -30,6 +30,7 @@ test('a live miss among repeats shows "1 of 2", and offers the same run as a reh
   await desktop.start('Live');
   await desktop.sees('1 of 2 passed');
   await desktop.sees('it should have hit the cache');
+  await desktop.toReport();
   await desktop.sees('Results on a real account can differ.');
 
   await desktop.click('Rehearse this run');
@@ -81,7 +82,10 @@ test('a candidate is marked unpinned, and compared with a baseline', async ({
   await desktop.toReport();
   await desktop.click('Compare…');
   await desktop.isOn('Regressed');
-  await expect(desktop.page.getByRole('dialog')).toContainText('comparison: Regressed');
+  await desktop.page.getByRole('dialog').getByRole('button', { name: 'Export…' }).click();
+  await desktop.isOn('comparison: Regressed');
+  await desktop.page.keyboard.press('Escape');
+  await expect(desktop.page.getByRole('dialog')).toHaveCount(1);
 });
 
 test('a pass offers a growing conversation, whose loss offers the remedy', async ({ desktop }) => {
