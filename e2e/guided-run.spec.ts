@@ -130,7 +130,10 @@ test('a thread that can never run live is refused before anything is agreed to',
   operator,
 }) => {
   await desktop.toAllOptions();
-  await desktop.pickFile('Choose thread…', operator.write('short.json', ownThread(0)));
+  await desktop.pickFile(
+    'Choose thread…',
+    operator.write('short.json', { ...ownThread(1), system: 'Be brief.' }),
+  );
   await desktop.sees('short.json');
   await expect(desktop.button('Rehearse now')).toBeEnabled();
   await desktop.choose('Live');

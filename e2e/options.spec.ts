@@ -14,7 +14,7 @@ test('the continuation points at the lost block, and its switch removes the loss
   await expect(desktop.page.locator('del', { hasText: '<total_tokens>' })).toBeVisible();
 
   await desktop.click('Rehearse with those lines');
-  await desktop.sees('Extra tokens written by a rebuilt session: 0.');
+  await desktop.sees('The rebuilt session wrote 0 more tokens to the cache');
 });
 
 test('a live miss among repeats shows "1 of 2", and offers the same run as a rehearsal', async ({

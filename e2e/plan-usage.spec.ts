@@ -90,7 +90,7 @@ test('a week leads to a day, a session and a miss, with the same figures at each
   await desktop.isOn('Request 4 lost 70,000 cached tokens');
   await desktop.click('Close');
 
-  await desktop.click('Erase counters…');
+  await desktop.click('Erase counts…');
   await desktop.click('Delete');
   await desktop.sees(/They have not been read/);
   expect(operator.context.store.sessionFiles.list()).toEqual([]);

@@ -121,7 +121,7 @@ test('one button mends a wrong adapter', async ({ desktop, launch, operator }) =
   await desktop.toChecks('Rehearsal');
   await desktop.answerOpenDialogs(operator.write('broken', '#!/bin/sh\nexit 1'));
   await desktop.click('Choose adapter…');
-  await desktop.click('Install 0.76.0 for the console');
+  await desktop.click('Install 0.76.0 for ACP Qualify');
   await desktop.sees('Ready.');
   await desktop.app.close();
   const next = await launch();

@@ -53,7 +53,7 @@ test('the mode and the reading before outlive a reload and a blocked run', async
     await desktop.isOn(credits ? 'Blocked (live)' : 'Passed (live)');
     expect(operator.context.store.runs.report('last').plan_usage.skipped).toBe(false);
     if (!credits) break;
-    await desktop.sees('say that with “I have just turned them off”');
+    await desktop.sees('confirm that with “I have just turned them off”');
     operator.standIn.credits = false;
     await desktop.click('Try again');
   }

@@ -85,7 +85,7 @@ test('an editor gets the relay’s path, live, and the view fills and outlives a
   await desktop.click('Stop watching');
   await desktop.isOn('Failed (live)');
   await desktop.toReport();
-  await desktop.sees('To find a fix, watch a command');
+  await desktop.sees('this watch had no command to run');
   expect(operator.standIn.requests).toHaveLength(2);
 });
 

@@ -121,7 +121,7 @@ export function clientOptions(): Option[] {
     ).argParser(repeated),
     new Option(
       '--max-requests <n>',
-      `stop after this many model requests (default when live: ${DEFAULT_MAX_REQUESTS})`,
+      `stop after this many model requests (default: ${DEFAULT_MAX_REQUESTS} in a live watch, and no limit in a rehearsal)`,
     ).argParser(numberFrom(1, LIMITS.watchRequests, true)),
     new Option(
       '--copy <path>',

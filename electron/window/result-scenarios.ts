@@ -7,7 +7,7 @@ import type { Scrubber } from '#shared/base/scrub.ts';
 import type { Gap, Spec } from '#shared/trials/spec.ts';
 
 const NO_SPEC =
-  'No command is stored with this result, so it cannot be run again. An earlier release made it, or the console ended before the run did.';
+  'No command is stored with this result, so it cannot be run again. An older ACP Qualify made it, or the run was interrupted.';
 
 /** Each method takes the id of a watch or of a search. */
 export class ResultScenarios {

@@ -1,6 +1,6 @@
 import { Wrench } from 'lucide-react';
 import { Fragment, type JSX } from 'react';
-import type { FindingBlock } from '#shared/document/blocks.ts';
+import { cardTitle, type FindingBlock } from '#shared/document/blocks.ts';
 import { Diff } from './Diff.tsx';
 import { Command } from './Notice.tsx';
 import { CellContent, type TableActions } from './Table.tsx';
@@ -25,11 +25,11 @@ function Places({ finding: { places }, onOpen }: Props): JSX.Element | null {
 
 /** A card: what happened and what it costs, where the prompts differ, and the fix. */
 export function Finding({ finding, onOpen }: Props): JSX.Element {
-  const { title, cause, outlook, difference, remedy, snippets = [] } = finding;
+  const { cause, outlook, difference, remedy, snippets = [] } = finding;
   return (
     <article className="finding">
       <div className="stack tight">
-        <h3>{title}</h3>
+        <h3>{cardTitle(finding)}</h3>
         <p>{cause}</p>
         {outlook && <p className="muted">{outlook}</p>}
         <Places finding={finding} onOpen={onOpen} />

@@ -18,7 +18,7 @@ const NEAR_PIXELS = 4;
 const TOOLTIP_GAP = 12;
 const STILL_WIDTH = 640;
 const HELP_ID = 'chart-help';
-const HELP = 'Drag to choose a span. Keys: arrows move, Shift extends, Enter chooses.';
+const HELP = 'Drag to choose a period. Keys: arrows move, Shift extends, Enter chooses.';
 
 /** The window has tooltips of its own, so the titles are left out. */
 function elementOf({ tag, attributes, text, children }: Shape, key: number): JSX.Element | null {

@@ -26,7 +26,7 @@ export function GapsDialog({ result, gaps, close }: GapsRequest): JSX.Element {
         <p>
           Anything that could be a secret or an identifier was removed before this command was
           stored. To run it again, complete each text below. What you type is kept only until you
-          close the console.
+          close this window.
         </p>
         {filled.map(({ label, text }, index) => (
           <TextArea

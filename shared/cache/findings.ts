@@ -13,6 +13,7 @@ import { WASTE_KINDS, describeWaste } from './wastes.ts';
 export const findingSchema = z.object({
   kind: z.enum(['miss', 'expired', ...WASTE_KINDS]),
   cause: z.enum(CAUSE_CODES).nullable(),
+  label: causeSchema.shape.label.nullable(),
   evidence: causeSchema.shape.evidence.nullable(),
   requests: z.array(z.int()).describe('Their numbers, which count from 1.'),
   tokens: countSchema.describe(
@@ -52,11 +53,17 @@ export function newFinding(part: FindingPart, audience: Audience): Finding {
     recurrence: null,
   };
   if ('waste' in part)
-    return { cause: null, evidence: null, ...describeWaste(part.waste, audience.route), ...empty };
+    return {
+      cause: null,
+      label: null,
+      evidence: null,
+      ...describeWaste(part.waste, audience.route),
+      ...empty,
+    };
   const { kind, diagnosis } = part;
-  const { code, message, remedy, changes, evidence } = describeDiagnosis(diagnosis, audience);
+  const { code, ...cause } = describeDiagnosis(diagnosis, audience);
   const fails = kind === 'miss' || diagnosis.name === 'no_marks';
-  return { kind, cause: code, message, remedy, changes, evidence, fails, ...empty };
+  return { kind, cause: code, ...cause, fails, ...empty };
 }
 
 export function addPart(finding: Finding, { tokens, usd, is_hidden }: FindingPart): void {

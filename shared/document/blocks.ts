@@ -1,4 +1,5 @@
 // A result as a list of blocks. Every string is plain text, which each renderer escapes in its own way.
+import { capitalize, uncapitalize } from '../base/text.ts';
 import type { BlockDiff } from '../cache/block-diff.ts';
 import type { Chart } from './chart.ts';
 import type { Link, Table } from './table.ts';
@@ -40,6 +41,8 @@ export interface TableBlock extends Table {
 
 export interface FindingBlock {
   kind: 'finding';
+  /** Its cause in a few words, where it has one. */
+  label: string | null;
   /** Where it happened, and what it cost. */
   title: string;
   cause: string;
@@ -175,6 +178,11 @@ export function section(title: string, blocks: OptionalBlock[]): SectionBlock {
 
 export function fold(title: string, blocks: OptionalBlock[]): SectionBlock {
   return { ...section(title, blocks), isFolded: true };
+}
+
+/** For a renderer that draws a finding as a card. In running text, the cause follows the title anyway. */
+export function cardTitle({ label, title }: FindingBlock): string {
+  return label ? `${capitalize(label)}: ${uncapitalize(title)}` : title;
 }
 
 /** What stands between its cause and its remedy, a paragraph each. */

@@ -2,6 +2,7 @@
 import { capitalize } from '../base/text.ts';
 import { SEGMENT_KINDS, type Segment } from './bars.ts';
 import {
+  cardTitle,
   findingDetails,
   headingOf,
   type FiguresBlock,
@@ -104,10 +105,10 @@ function renderDiff(block: DiffBlock): string {
 }
 
 function renderFinding(finding: FindingBlock): string {
-  const { title, cause, difference, remedy } = finding;
+  const { cause, difference, remedy } = finding;
   return lines([
     '<article>',
-    element('h3', title),
+    element('h3', cardTitle(finding)),
     element('p', [cause, ...findingDetails(finding)].join(' ')),
     difference ? renderBlock(difference) : '',
     `<p><strong>Fix:</strong> ${escapeMarkup(remedy)}</p>`,

@@ -1,6 +1,7 @@
 // A document as GitHub's Markdown, for a pull request or an issue.
 import { TEXT_LEGEND } from './bars.ts';
 import {
+  cardTitle,
   findingDetails,
   headingOf,
   type Block,
@@ -66,9 +67,9 @@ function renderVerdict({ subject, evidence = [], reasons, command }: VerdictBloc
 }
 
 function renderFinding(finding: FindingBlock): string {
-  const { title, cause, difference, remedy } = finding;
+  const { cause, difference, remedy } = finding;
   return paragraphs([
-    `#### ${escapeMarkdown(title)}`,
+    `#### ${escapeMarkdown(cardTitle(finding))}`,
     escapeMarkdown([cause, ...findingDetails(finding)].join(' ')),
     difference && renderBlock(difference),
     `**Fix:** ${escapeMarkdown(remedy)}`,

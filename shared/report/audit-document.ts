@@ -162,6 +162,7 @@ function auditFinding(finding: AuditFinding, audit: Audit, options: AuditOptions
   const needsWatch = finding.name === 'unknown' || finding.name === 'past_the_start';
   return {
     kind: 'finding',
+    label: finding.label,
     title: `${describeCost(finding)}, in ${plural(finding.request_count, 'request')}`,
     cause: describeCause(finding),
     outlook: describeHistory(finding),

@@ -48,7 +48,7 @@ type Costed = Pick<Finding, 'kind' | 'tokens' | 'cost_usd'> & Partial<Finding>;
 export function describeCost({ kind, tokens, cost_usd, overlapping_tokens }: Costed): string {
   if (kind === 'ignored') return 'a change was ignored';
   if (tokens === null) return 'tokens unreported';
-  const words = overlapping_tokens ? 'lost to this cause alone' : TOKEN_WORDS[kind];
+  const words = overlapping_tokens ? 'would be lost to this cause by itself' : TOKEN_WORDS[kind];
   const amount = `${plural(tokens, 'token')} ${words}`;
   return cost_usd ? `${amount}, ${formatUsd(cost_usd)}` : amount;
 }
@@ -67,9 +67,10 @@ function describeOutlook({ recurrence, projected }: Finding): string | undefined
 
 export function findingBlock(finding: Finding): FindingBlock {
   const title = `${describeRequests(finding.requests)} (${describeCost(finding)})`;
-  const { remedy } = finding;
+  const { label, remedy } = finding;
   return {
     kind: 'finding',
+    label,
     title,
     cause: describeCause(finding),
     outlook: describeOutlook(finding),

@@ -3,6 +3,7 @@ import { formatCount, formatShare, formatUsd, roundUsd } from '../base/figures.t
 import { missesIn } from '../cache/findings.ts';
 import { isDecisive, reuseOf } from '../cache/judge.ts';
 import type { Figure, FiguresBlock } from '../document/blocks.ts';
+import { isFree } from '../run/modes.ts';
 import { COUNTERS, total, type Count } from '../trace/tokens.ts';
 import type { Report } from './schema.ts';
 
@@ -13,20 +14,20 @@ export function lostTokens({ reuse, findings }: Report): Count {
 
 export interface Cost {
   requests: number;
-  /** At list price. Null if no request has one. */
+  /** At list price. Null if no request has one, or if the run was free. */
   usd: number | null;
   /** Some request lacks a price or a counter, so the true figure is higher. */
   is_partial: boolean;
 }
 
-export function costOf({ model_requests, spending }: Report): Cost {
+export function costOf({ mode, model_requests, spending }: Report): Cost {
   const { value, reported, of } = total(model_requests.map(({ cost_usd }) => cost_usd));
   const lacksCounter = model_requests.some((request) =>
     COUNTERS.some((counter) => request[counter] === null),
   );
   return {
     requests: spending?.sent ?? of,
-    usd: roundUsd(value),
+    usd: isFree(mode) ? null : roundUsd(value),
     is_partial: reported < of || lacksCounter,
   };
 }
@@ -41,12 +42,11 @@ function requestsFigure(report: Report): Figure {
   const { mode, spending } = report;
   const cost = costOf(report);
   const price = describeListPrice(cost);
-  const isFree = mode === 'rehearsal' || mode === 'replay';
   const priced = price ? `${price} at API list price` : 'no list price';
   return {
     label: spending ? 'Requests sent' : 'Requests',
     value: formatCount(cost.requests),
-    detail: isFree ? 'nothing spent' : priced,
+    detail: isFree(mode) ? 'nothing spent' : priced,
     look: 'uncached',
   };
 }

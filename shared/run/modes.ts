@@ -6,6 +6,10 @@ export const REPORT_MODES = [...MODES, 'imported'] as const;
 export type Mode = (typeof MODES)[number];
 export type ReportMode = (typeof REPORT_MODES)[number];
 
+export function isFree(mode: ReportMode): boolean {
+  return mode === 'rehearsal' || mode === 'replay';
+}
+
 const SIMULATED =
   'ran against a local simulator of the API. This shows what Claude Code sends, not how the real API responds.';
 

@@ -140,7 +140,7 @@ function labelledTexts(spec: Spec): [label: string, kept: KeptText | undefined][
   // A secret that fills a whole word is only known by the flag before it.
   const wordLabel = (index: number): string => {
     const before = words[index - 1]?.text;
-    const label = `Argument ${index + 1} of the command`;
+    const label = `Word ${index + 1} of the command`;
     return before?.startsWith('-') ? `${label} (after ${truncate(before, 40)})` : label;
   };
   return [

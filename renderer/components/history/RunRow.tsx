@@ -5,6 +5,7 @@ import { formatLocal } from '#shared/base/time.ts';
 import { describeKind, describeVersions } from '#shared/report/describe.ts';
 import { describeListPrice } from '#shared/report/key-figures.ts';
 import type { RunSummary } from '#shared/report/summary.ts';
+import { isFree } from '#shared/run/modes.ts';
 import type { Count } from '#shared/trace/tokens.ts';
 import { deleteRun, openRun } from '../../state/navigation.ts';
 import { Button } from '../Button.tsx';
@@ -19,7 +20,7 @@ export const NOTHING_SPENT = <td className="figure muted">nothing</td>;
 export const OWN_CLIENT = 'Built-in cases';
 
 function Spent({ run: { mode, cost } }: { run: RunSummary }): JSX.Element {
-  if (mode === 'rehearsal' || mode === 'replay') return NOTHING_SPENT;
+  if (isFree(mode)) return NOTHING_SPENT;
   if (!cost) return <td className="figure muted">–</td>;
   const price = describeListPrice(cost);
   return (
@@ -61,7 +62,7 @@ export function RunRow({ run, trial }: { run: RunSummary; trial?: string }): JSX
   const hasEnded = verdict !== 'running';
   const consequence = trial
     ? 'The search that it belongs to is deleted too, and the other trials stay.'
-    : 'Its counters and logs are deleted with it.';
+    : 'Its token counts and logs are deleted with it.';
   return (
     <tr className={trial ? 'trial' : undefined}>
       <td>

@@ -70,7 +70,7 @@ export function Agents(): JSX.Element {
   return (
     <Page
       title="Agents"
-      lead="Standard ACP has no field for token usage, so each agent reports it in its own way, or not at all. A probe sends an agent two short prompts and shows what it reports."
+      lead="Standard ACP has no settled field for token usage, so each agent reports it in its own way, or not at all. A probe sends an agent two short prompts and shows what it reports."
       hint={isProbing ? 'Probing…' : busy}
       exit={isProbing && <StopButton>Cancel the probe</StopButton>}
       actions={

@@ -55,7 +55,7 @@ export function WatchCard(): JSX.Element {
       <h2>
         <Eye className="icon" /> Watch your client
       </h2>
-      <p>Run your client against a local simulator, for free, and see where it loses the cache.</p>
+      <p>See where your client loses the cache, in a free stress test on a local simulator.</p>
       <TextField
         label="Command"
         hint="It must send two prompts in one conversation. For an editor, leave it blank."
@@ -64,6 +64,7 @@ export function WatchCard(): JSX.Element {
         onChange={(typed) => setClient({ commandLine: typed })}
       />
       <FileChoice kind="folder" otherwise="Your home folder" />
+      <small>A git repository gets one empty file until the test ends.</small>
       {obstacle && <small>{obstacle}</small>}
       <div className="row">
         <Button look="primary" type="submit" disabled={Boolean(obstacle)}>

@@ -58,9 +58,9 @@ function Unread(): JSX.Element {
     <Notice>
       <h2>See where your allowance went</h2>
       <p>
-        Claude Code keeps the token counters of each request in its session files. They have not
-        been read yet. If you allow it, this screen reads those files whenever you open it. It
-        stores their counters, and none of their text.
+        Claude Code keeps the token counts of each request in its session files. They have not been
+        read yet. If you allow it, this screen reads those files whenever you open it. It stores
+        their token counts, and none of their text.
       </p>
     </Notice>
   );
@@ -104,8 +104,8 @@ export function PlanUsage(): JSX.Element {
       exit={
         files && (
           <DeleteButton
-            label="Erase counters…"
-            what="the counters from your session files"
+            label="Erase counts…"
+            what="the token counts from your session files"
             consequence="Your session files, readings and runs stay. This screen will ask before it reads the files again."
             remove={() => ask('eraseAudit', undefined)}
           />

@@ -38,8 +38,8 @@ function SessionRequests({ session, span, files, count }: Props & { count: numbe
       )}
       {outside > 0 && (
         <small>
-          For context, the list also has {plural(outside, 'request')} from outside this span or this
-          session, in italics. The figures above leave those out.
+          For context, the list also has {plural(outside, 'request')} from outside this period or
+          this session, in italics. The figures above leave those out.
         </small>
       )}
       <Requests report={data} columns={auditedColumns(span)} />
@@ -57,7 +57,7 @@ export function Session(props: Props): JSX.Element {
         <h2>
           {tally
             ? sessionName(tally, audit, projectNames)
-            : 'That session has no request in this span'}
+            : 'That session has no request in this period'}
         </h2>
         <Button look="link" onClick={onClose}>
           Back to the sessions

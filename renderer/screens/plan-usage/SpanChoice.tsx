@@ -45,7 +45,7 @@ export function SpanChoice({ readings, span, onChoose }: Props): JSX.Element | n
           onChange={({ target }) => choose(Number(target.value))}
         >
           <option value={-1} disabled>
-            Choose two readings
+            Choose a period
           </option>
           {stretches.map(({ label }, index) => (
             <option key={label} value={index}>

@@ -15,7 +15,7 @@ export function InstallPinned(): JSX.Element {
   return (
     <div className="row">
       <Button disabled={mustWait} onClick={install}>
-        Install {PINNED.adapter} for the console
+        Install {PINNED.adapter} for ACP Qualify
       </Button>
       <small>{DOWNLOAD}</small>
     </div>

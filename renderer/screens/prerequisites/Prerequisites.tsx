@@ -16,7 +16,7 @@ import { checkPrerequisites } from '../../state/runs.ts';
 import { InstallPinned } from './InstallPinned.tsx';
 
 const LEADS = {
-  live: 'These checks spend nothing. The console never logs in for you, and never reads your credentials.',
+  live: 'These checks spend nothing. ACP Qualify never logs in for you, and never reads your credentials.',
   rehearsal: 'A rehearsal uses a made-up login, so you only need Node.js and the adapter.',
   replay: 'A replay needs no adapter, Claude Code or login, so there is nothing to check.',
 };
@@ -102,7 +102,7 @@ export function Prerequisites(): JSX.Element {
       {hasChecks && (
         <FileChoice
           kind="adapter"
-          otherwise="Otherwise the console looks on your PATH."
+          otherwise="Otherwise it is looked up on your PATH."
           onChange={checkAgain}
         />
       )}

@@ -16,7 +16,7 @@ import { Compare } from './Compare.tsx';
 import { Offers } from './Offers.tsx';
 import { RunResult } from './RunResult.tsx';
 
-const NO_COMMAND = 'To find a fix, watch a command that can be run again and again.';
+const NO_COMMAND = 'No fix can be tested, as this watch had no command to run.';
 
 function RunExport({ report, isMain }: { report: Report; isMain: boolean }): JSX.Element {
   const others = keysOf(FORMATS).filter(

@@ -40,7 +40,7 @@ export function ClientFields({ mode }: { mode: Mode }): JSX.Element {
       {mode !== 'live' && (
         <Tick
           label="Test under stress"
-          hint="Changes what changes in real use. The model thinks and calls a tool, and each restart meets a new date, an edited CLAUDE.md and a new git status. For that, your project gets one empty file until the watch ends."
+          hint="As in real use, the model thinks and calls a tool, and each restart meets a new date, an edited CLAUDE.md and a new git status. To change the git status, one empty file is added to your project until the watch ends."
           checked={client.stress}
           onChange={(stress) => setClient({ stress })}
         />

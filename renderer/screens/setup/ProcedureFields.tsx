@@ -41,7 +41,7 @@ function ProcedureOptions({ mode }: { mode: Mode }): JSX.Element {
           onChange={(repeat) => setOptions({ repeat })}
         />
         <WholeNumber
-          label="Growing turns"
+          label="Further prompts"
           min={0}
           max={LIMITS.grow}
           value={options.grow}
