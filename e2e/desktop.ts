@@ -72,7 +72,7 @@ export class Desktop extends Steps {
     await this.choose(format);
     await this.click('Save…');
     await expect(this.page.getByText(`Saved as ${path.split('/').at(-1)}.`)).toBeVisible();
-    await this.page.keyboard.press('Escape');
+    await this.click('Close');
     return readFileSync(path, 'utf8');
   }
 

@@ -26,6 +26,11 @@ export function Dialog({ title, opener, isWide, children }: Props): JSX.Element 
     setElement(dialog);
   }
 
+  function close(): void {
+    element?.close();
+    setOpen(false);
+  }
+
   return (
     <>
       <Button {...opener} onClick={() => setOpen(true)} />
@@ -41,7 +46,7 @@ export function Dialog({ title, opener, isWide, children }: Props): JSX.Element 
         >
           <div className="stack">
             <h2 id={id}>{title}</h2>
-            {children(() => element?.close())}
+            {children(close)}
           </div>
         </dialog>
       )}

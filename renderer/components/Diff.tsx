@@ -5,7 +5,7 @@ import { DIFF_TAGS, diffHeading } from '#shared/document/diff.ts';
 export function Diff(block: Omit<DiffBlock, 'kind'>): JSX.Element {
   const { diff, from, to } = block;
   return (
-    <figure className="diff">
+    <figure className={`diff ${diff.kind}`}>
       <figcaption className="row apart">
         {diffHeading(block)}
         {diff.kind === 'changed' && (

@@ -2,6 +2,7 @@
 import { shellWord } from '../base/commands.ts';
 import { ADAPTER_PACKAGE, SDK_PACKAGE } from '../base/pin.ts';
 import type { RemedyChange } from '../cache/causes.ts';
+import type { Finding } from '../cache/findings.ts';
 import { STABLE_RESUME, releaseName, type Route, type Versions } from '../cache/routes.ts';
 import { code, type CodeBlock } from '../document/blocks.ts';
 import type { Report } from './schema.ts';
@@ -72,13 +73,21 @@ export function settingInstructions(
 /** A Python program's Claude Code comes with its SDK, and a session file does not say what brought its own. */
 const UPGRADABLE: Route[] = ['acp', 'sdk', 'cli'];
 
-/** Each snippet is one way to apply a finding's remedy. */
-export function snippetsFor(changes: RemedyChange[], client: Report['client']): CodeBlock[] {
-  const { route, needs_override } = client;
-  const settings = changes.flatMap((change) =>
-    settingInstructions(route, variablesIn([change]), optionsIn([change])),
-  );
-  if (!changes.some(({ type }) => type === 'release') || !UPGRADABLE.includes(route))
-    return settings;
-  return [...settings, upgradeInstruction(route, STABLE_RESUME, needs_override)];
+/** An upgrade keeps what a session began with, so it does not help a client that starts a new one. */
+function staysInSession({ requests: [number = 0] }: Finding, { model_requests }: Report): boolean {
+  const request = model_requests[number - 1];
+  return request?.session === model_requests[request?.continues ?? -1]?.session;
+}
+
+/** Each snippet is one way to apply the finding's remedy. */
+export function snippetsFor(finding: Finding, report: Report): CodeBlock[] {
+  const { route, needs_override } = report.client;
+  const snippets: CodeBlock[] = [];
+  for (const change of finding.changes) {
+    if (change.type !== 'release')
+      snippets.push(...settingInstructions(route, variablesIn([change]), optionsIn([change])));
+    else if (UPGRADABLE.includes(route) && staysInSession(finding, report))
+      snippets.unshift(upgradeInstruction(route, STABLE_RESUME, needs_override));
+  }
+  return snippets;
 }

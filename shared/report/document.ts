@@ -96,7 +96,7 @@ function highlights(report: Report, front: Front, diffs: ReportOptions['diffs'] 
       ...findings.map((finding, index) => ({
         ...findingBlock(finding),
         difference: diffs[index] ?? undefined,
-        snippets: front === 'window' ? snippetsFor(finding.changes, report.client) : [],
+        snippets: front === 'window' ? snippetsFor(finding, report) : [],
       })),
       findingsNote(findings),
     ]),

@@ -90,7 +90,9 @@ export function RunRow({ run, trial }: { run: RunSummary; trial?: string }): JSX
       </th>
       <td>
         {!trial && clientOf(run)}
-        <small title={`${model}, ${describeVersions(runtime)}`}>{versionOf(run)}</small>
+        <small className="version" title={`${model}, ${describeVersions(runtime)}`}>
+          {versionOf(run)}
+        </small>
       </td>
       <Spent run={run} />
       <Lost tokens={run.lost_tokens} />
