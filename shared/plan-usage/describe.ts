@@ -61,7 +61,10 @@ export function describeChange({ status, min_points, max_points }: Change): {
     case 'reset_crossed':
       return { range: 'unknown', why: 'the limit was reset between the readings' };
     case 'unreported':
-      return { range: 'unreported', why: 'the reading before or after the run is missing' };
+      return {
+        range: 'unreported',
+        why: 'this limit’s percentage is missing before or after the run',
+      };
   }
 }
 

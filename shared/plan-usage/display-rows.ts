@@ -1,5 +1,6 @@
 // Cuts a pasted usage display into rows. A row is a label, then a meter and a reset time in either
 // order. Displays keep gaining rows, so any text that could be a label ends the row before it.
+import { InputError } from '../base/input.ts';
 import { scrubPatterns } from '../base/scrub.ts';
 import { NAME, windowOf } from './labels.ts';
 
@@ -104,6 +105,18 @@ function isStray(piece: string, { meters }: Row): boolean {
   return isBare && meters.some((meter) => WORDED_METER.test(meter));
 }
 
+/** A display that begins with a meter and ends with a label would give each label the next one's meter. */
+function refuseMetersBeforeLabels(rows: Row[]): void {
+  const first = rows.findIndex(({ window }) => window !== null);
+  const { label = '', meters = [] } = rows[first - 1] ?? {};
+  const beginsWithMeter = meters.length > 0 && (label === '' || HEADING.test(label));
+  if (beginsWithMeter && rows.findLast(({ window }) => window !== null)?.meters.length === 0) {
+    throw new InputError(
+      'The percentages seem to stand before their labels, so it is unclear which belongs to which. Type the figures instead.',
+    );
+  }
+}
+
 /** The rows that show a meter or a reset time. */
 export function rowsOf(lines: string[]): Row[] {
   let row: Row = { label: '', window: null, meters: [], resets: [] };
@@ -122,6 +135,7 @@ export function rowsOf(lines: string[]): Row[] {
       rows.push(row);
     }
   }
+  refuseMetersBeforeLabels(rows);
 
   // Where meters say "used", a model's bare percentage is its share of a total, and not its limit.
   const hasShares = lines.some((line) => WORDED_METER.test(line) || BREAKDOWN.test(line));

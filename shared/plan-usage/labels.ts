@@ -19,9 +19,10 @@ const MODEL = new RegExp(
   `^(claude ?)?(${NAME}) ?(only|onl|ony|oly|nly|this ?week|weekly(?: limit)?)?$`,
   'iu',
 );
-const MODEL_FAMILY = /^(?:opus|sonnet|haiku|fable|mythos)|^\p{L}+ \d(?:\.\d)?$/iu;
+const MODEL_FAMILY = /^(?:opus|sonnet|haiku|fable|mythos)/i;
+const NAME_AND_VERSION = /^\p{L}+ \d(?:\.\d)?$/u;
 const NO_MODEL =
-  /^(?:pro|max|used|usage|spen[dt]|credits?|limits?|total|today|(?:hour|dai|month|year)ly|month)\b/i;
+  /^(?:pro|max|tier|plan|seats?|level|used|usage|spen[dt]|credits?|limits?|total|today|(?:hour|dai|month|year)ly|month)\b/i;
 
 /** Whether the text is the label, less its spaces and up to a third of its letters. */
 function isDamagedCopyOf(text: string, label: string): boolean {
@@ -37,8 +38,15 @@ function isDamagedCopyOf(text: string, label: string): boolean {
 function modelWindowOf(label: string, isWeekly: boolean): string | null {
   const [, claude, name, suffix] = MODEL.exec(label) ?? [];
   if (!name || NO_MODEL.test(name)) return null;
-  const isModel = isWeekly || Boolean(claude ?? suffix) || MODEL_FAMILY.test(name);
+  const isModel =
+    isWeekly || Boolean(claude ?? suffix) || MODEL_FAMILY.test(name) || NAME_AND_VERSION.test(name);
   return isModel ? `seven_day:${name.toLowerCase()}` : null;
+}
+
+/** Whether only its form suggests that a window is a model's weekly limit. It may be any other row. */
+export function isGuessedWindow(id: string): boolean {
+  const [, name] = id.split(':');
+  return name !== undefined && !MODEL_FAMILY.test(name);
 }
 
 /** The window's id, or null if the label names no known window. */

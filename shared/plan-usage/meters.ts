@@ -5,6 +5,7 @@ import { unique } from '../base/collections.ts';
 import { scrubPatterns } from '../base/scrub.ts';
 import { truncate } from '../base/text.ts';
 import { lenient, wireText } from '../trace/keep.ts';
+import { isGuessedWindow } from './labels.ts';
 import { windowIdSchema, windowLabel, type PlanWindow } from './reading.ts';
 
 /** Overage can take a meter somewhat past 100. A figure past this is on another scale. */
@@ -108,6 +109,10 @@ export function metersOf(body: unknown, scale: 1 | 100): Meters {
   const problems: string[] = [];
   for (const [id, meters] of known) {
     const { used, problem } = usedPercent(meters, scale);
+    if (problem && isGuessedWindow(id)) {
+      unknown.push(windowLabel(id));
+      continue;
+    }
     if (problem) problems.push(`${windowLabel(id)} ${problem}.`);
     const reset = meters.map((meter) => meter.resets_at ?? meter.resetsAt).find(Boolean);
     windows.push({ id, used_percent: used, resets_at: reset?.toISOString() ?? null });

@@ -9,6 +9,7 @@ import { MINUTE } from '../base/time.ts';
 import { describeLeftOut } from './describe.ts';
 import { namesWindow, rowsOf, tidyLines, type Row } from './display-rows.ts';
 import { parseDuration } from './duration.ts';
+import { isGuessedWindow } from './labels.ts';
 import { metersOf } from './meters.ts';
 import {
   namingWindow,
@@ -49,7 +50,7 @@ function single<T>(values: T[], what: string): T | null {
   );
 }
 
-function windowOf(id: string, { meters, resets }: Row, clock: Clock): PlanWindow {
+function planWindowOf(id: string, { meters, resets }: Row, clock: Clock): PlanWindow {
   return namingWindow(id, () => {
     const times = unique(resets).map((text) => resetTime(text, id, clock));
     return {
@@ -58,6 +59,17 @@ function windowOf(id: string, { meters, resets }: Row, clock: Clock): PlanWindow
       resets_at: single(times, 'reset times'),
     };
   });
+}
+
+/** Null for a row that is no known limit. A guess is given up as soon as the row does not fit it. */
+function readRow(row: Row, clock: Clock): PlanWindow | null {
+  if (row.window === null) return null;
+  try {
+    return planWindowOf(row.window, row, clock);
+  } catch (error) {
+    if (error instanceof InputError && isGuessedWindow(row.window)) return null;
+    throw error;
+  }
 }
 
 function nameOf({ label, meters, resets }: Row): string {
@@ -76,11 +88,14 @@ function isOld(lines: string[], windows: PlanWindow[], { now }: Clock): boolean 
 
 function readDisplay(text: string, clock: Clock): Display {
   const lines = tidyLines(text);
-  const rows = rowsOf(lines);
+  const unread: Row[] = [];
   const byId = new Map<string, PlanWindow>();
-  for (const row of rows) {
-    if (row.window === null) continue;
-    const window = windowOf(row.window, row, clock);
+  for (const row of rowsOf(lines)) {
+    const window = readRow(row, clock);
+    if (!window) {
+      unread.push(row);
+      continue;
+    }
     // A terminal that redraws repeats its rows, so only a difference is ambiguous.
     if (JSON.stringify(byId.get(window.id) ?? window) !== JSON.stringify(window)) {
       throw new InputError(
@@ -90,7 +105,7 @@ function readDisplay(text: string, clock: Clock): Display {
     byId.set(window.id, window);
   }
   const windows = [...byId.values()];
-  const left_out = unique(rows.filter(({ window }) => window === null).map(nameOf));
+  const left_out = unique(unread.map(nameOf));
   if (windows.length > 0) return { windows, stale: isOld(lines, windows, clock), left_out };
 
   const cause = namesWindow(lines)

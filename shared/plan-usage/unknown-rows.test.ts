@@ -120,6 +120,12 @@ test.for([
   ['4% used\nAll models\n5% used', ['4% used']],
   ['Current session 5% used\n64% used - Disk', ['Disk']],
   ['Current session 5% used\n64%', ['64%']],
+  ['Current session 5% used\nClaude Design\nResets Feb 1, 9:00 AM\n40% used', ['Claude Design']],
+  ['Current session 5% used\nTier 2\n40% used', ['Tier 2']],
+  [
+    '{ "five_hour": { "utilization": 1 }, "seven_day_apps": { "utilization": 300 } }',
+    ['Week, Apps'],
+  ],
   ['Current session 5% used\nTop models\nOpus 70%\nSonnet 30%', ['Opus', 'Sonnet']],
   ['Current session 5% used\nUsage credits\n$4.10 spent\nResets Mar 1\n8% used', ['Usage credits']],
   ['{ "five_hour": { "utilization": 1 }, "monthly": { "utilization": 3 } }', ['monthly']],
@@ -129,6 +135,14 @@ test.for([
   ],
 ])('%j has one window, and leaves out %j', ([text, names]) => {
   expect(parse(text)).toMatchObject({ windows: [expect.anything()], left_out: names });
+});
+
+test.for([
+  '41% used\nCurrent session\n60% used\nAll models',
+  '41% used Current session 60% used All models',
+  'Plan usage limits\n41% used\nCurrent session\nResets in 3 hr\n60% used\nAll models',
+])('%j is refused, as each label could have either figure', (text) => {
+  expect(() => parse(text)).toThrow('stand before their labels');
 });
 
 test('a check names the meters of Claude Code’s that it left out', () => {
