@@ -1,5 +1,5 @@
 // The questions of a live run, answered on a terminal that `script` provides.
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect } from 'vitest';
@@ -30,7 +30,7 @@ async function converse(operator, line, answers) {
     if (after === undefined || !/^: |> /.test(after)) return;
     screen = '';
     left.shift();
-    child.stdin.write(answer);
+    child.stdin.write(typeof answer === 'function' ? answer() : answer);
   });
   const { exitCode, stdout } = await child;
   expect(left).toEqual([]);
@@ -87,6 +87,18 @@ test('Ctrl-C before the run sends nothing, and Ctrl-D skips both readings', asyn
   expect([cancelled.exitCode, operator.agentLog()]).toEqual([130, []]);
   const skipped = await converse(operator, live(operator), [CREDITS, [BEFORE, CTRL_D]]);
   expect([skipped.exitCode, skipped.readings]).toEqual([0, []]);
+});
+
+test('the recording is written before the question after the run', async ({ operator }) => {
+  const path = join(operator.home, 'paid.json');
+  const wasWritten = () => (existsSync(path) ? '14\r' : '\r');
+  const { readings, stdout } = await converse(operator, `${live(operator)} --record paid.json`, [
+    CREDITS,
+    [BEFORE, '\r'],
+    [AFTER, wasWritten],
+  ]);
+  expect(readings).toEqual([['after', 14]]);
+  expect(stdout).toMatch(/The run has ended: Passed \(live\)[^]*plan usage after the run\?/);
 });
 
 test('with --credits, a run asks nothing', async ({ operator }) => {

@@ -9,8 +9,9 @@ import type { Destination, ParsedReading } from '#shared/plan-usage/reading.ts';
 import { localClock } from '#shared/plan-usage/reset-time.ts';
 import { parseTyped } from '#shared/plan-usage/typed.ts';
 import { describeReading } from '#shared/report/describe-readings.ts';
+import { headline } from '#shared/report/describe.ts';
 import type { Report } from '#shared/report/schema.ts';
-import { wasStored } from '#shared/report/summary.ts';
+import { hasSpent, wasStored } from '#shared/report/summary.ts';
 import type { Invocation } from './invocation.ts';
 import { askForLines, type Ending } from './multiline-answer.ts';
 import { tell } from './terminal.ts';
@@ -68,9 +69,10 @@ export async function askBefore(invocation: Invocation): Promise<boolean> {
 
 /** Returns the report with the new reading. The run has been paid for, so Ctrl-C only skips. */
 export async function askAfter(invocation: Invocation, report: Report): Promise<Report> {
-  const { id, requests, verdict } = report;
-  if (requests.begun === 0 || verdict === 'cancelled' || !wasStored(report)) return report;
-  tell('\nWhat is your plan usage after the run? Reload Settings > Usage first.');
+  const { id, verdict } = report;
+  if (!hasSpent(report) || verdict === 'cancelled' || !wasStored(report)) return report;
+  tell(`\nThe run has ended: ${headline(report)}. Its report follows.`);
+  tell('What is your plan usage after the run? Reload Settings > Usage first.');
   tell(`${HOW}\nPress Enter to skip. You can add a reading later.`);
   await askReading(invocation, { run: id, phase: 'after' });
   return invocation.context.store.runs.report(id);

@@ -51,6 +51,10 @@ export function summarize(report: Report): RunSummary {
   };
 }
 
+export function hasSpent({ mode, requests }: Report): boolean {
+  return mode === 'live' && requests.begun > 0;
+}
+
 /** If the store itself stopped a run, the report in hand may be the only one. */
 export function wasStored({ reason }: Report): boolean {
   return !reason?.code.startsWith('store_');

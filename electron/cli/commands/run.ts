@@ -2,8 +2,8 @@ import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import { assertWritable, writeText } from '#engine/base/files.ts';
 import { defaultsFor, liveRefusalOf, threadToSend } from '#engine/sources/procedure/input.ts';
-import { readRecording } from '#engine/sources/replay/recording.ts';
-import { InputError } from '#shared/base/input.ts';
+import { readRecording, type Recording } from '#engine/sources/replay/recording.ts';
+import { InputError, messageOf } from '#shared/base/input.ts';
 import { paragraph, type OptionalBlock } from '#shared/document/blocks.ts';
 import type { JobProgress } from '#shared/fronts/jobs.ts';
 import { caseName } from '#shared/procedure/cases.ts';
@@ -72,6 +72,17 @@ function refuseConflicts({ mode, record, recording, thread }: Flags): void {
   }
 }
 
+/** Returns why it could not be written, if so. */
+async function saveRecording(path: string, recording?: Recording | null): Promise<string | null> {
+  try {
+    if (recording) await writeText(path, toJson(recording), 'The recording');
+    else tell('No recording was written, because no case started.');
+    return null;
+  } catch (error) {
+    return messageOf(error);
+  }
+}
+
 async function runCommand(flags: Flags, command: Command): Promise<void> {
   const invocation = invocationOf(command);
   const { adapter, perform, finish } = invocation;
@@ -97,16 +108,14 @@ async function runCommand(flags: Flags, command: Command): Promise<void> {
     { ...scenario, request: { ...scenario.request, ...consent }, adapter, recording },
     casePrinter(),
   );
+  // The run has been paid for, so its recording must not wait for an answer that may never come.
+  const problem = record === undefined ? null : await saveRecording(record, outcome.recording);
   const report = asksAfter ? await askAfter(invocation, outcome.report) : outcome.report;
   finish(report, () => resultText(invocation, report, offerFor(report)), EXIT[report.verdict]);
-
-  if (record === undefined) return;
-  if (!outcome.recording) return tell('No recording was written, because no case started.');
+  if (problem === null) return;
   // The report is already printed, and standard output holds one value only.
-  await writeText(record, toJson(outcome.recording), 'The recording').catch((error: Error) => {
-    tell(`error: ${error.message}`);
-    process.exitCode = EXIT.badInput;
-  });
+  tell(`error: ${problem}`);
+  process.exitCode = EXIT.badInput;
 }
 
 export function addRun(program: Command): void {

@@ -8,6 +8,7 @@ import type { EditorSetup, JobProgress } from '#shared/fronts/jobs.ts';
 import { describeProgress } from '#shared/report/describe.ts';
 import { exportReport } from '#shared/report/export.ts';
 import { formatOfFile } from '#shared/report/formats.ts';
+import type { Report } from '#shared/report/schema.ts';
 import { REHEARSAL_OFFER, describeWatchSpend } from '#shared/spending/notices.ts';
 import { DAY } from '#shared/base/time.ts';
 import { askAfter, askBefore } from '../ask-readings.ts';
@@ -66,6 +67,11 @@ function offerFor({ self, adapter }: Invocation, words: string[], flags: Flags):
   return flags.mode === 'live' && code(`${self} watch ${same}`, REHEARSAL_OFFER);
 }
 
+async function writeReports(paths: string[], report: Report): Promise<void> {
+  for (const path of paths)
+    await writeText(path, exportReport(report, formatOfFile(path) ?? 'md'), 'The report');
+}
+
 async function watchCommand(words: string[], flags: Flags, command: Command): Promise<void> {
   const invocation = invocationOf(command);
   const { adapter, json, perform, finish } = invocation;
@@ -83,10 +89,10 @@ async function watchCommand(words: string[], flags: Flags, command: Command): Pr
     { ...scenario, request: { ...scenario.request, ...consent }, adapter },
     progressPrinter(hasClient),
   );
+  // The watch has been paid for, so its files must not wait for an answer that may never come.
+  await writeReports(out, watched);
   const report = asksAfter ? await askAfter(invocation, watched) : watched;
-
-  for (const path of out)
-    await writeText(path, exportReport(report, formatOfFile(path) ?? 'md'), 'The report');
+  if (report !== watched) await writeReports(out, report);
 
   const offer = report.verdict === 'failed' && offerFor(invocation, words, flags);
   finish(report, () => `\n${resultText(invocation, report, offer)}`, EXIT[report.verdict]);
