@@ -66,6 +66,25 @@ test('the built-in descriptor is probed behind the credits question', async ({
   expect(operator.standIn.requests).toHaveLength(2);
 });
 
+test('a probe that ends on another screen says so, and leads to its result', async ({
+  desktop,
+  operator,
+}) => {
+  const { promise: hasLeft, resolve } = Promise.withResolvers();
+  operator.standIn.reply = () => hasLeft;
+  await desktop.menu('agents');
+  await desktop.click('Probe Claude…');
+  await desktop.choose('Live');
+  await desktop.choose('Credits are off');
+  await desktop.click('Send two prompts');
+  await desktop.menu('history');
+  await desktop.isOn('History');
+  resolve({});
+  await expect(desktop.page.getByRole('alert')).toContainText('The probe has ended');
+  await desktop.click('Show the result');
+  await desktop.sees('claude-agent-acp answered both prompts.');
+});
+
 test('a half-typed command outlives Escape and a reload, but not Cancel', async ({ desktop }) => {
   const command = desktop.page.getByLabel('Command', { exact: true });
   await desktop.menu('agents');

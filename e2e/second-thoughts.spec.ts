@@ -13,6 +13,12 @@ test('a new run shows nothing of the one before, even if a late event of that on
   await desktop.tick('Compare with a resumed session');
   await desktop.start('Replay');
   await desktop.toReport();
+  await desktop.save('Markdown');
+  await desktop.click('Export…');
+  await desktop.click('Save…');
+  await expect(desktop.page.getByText('Saved as')).toBeVisible();
+  await desktop.choose('JSON');
+  await expect(desktop.page.getByText('Saved as')).toBeHidden();
 
   await desktop.menu('new-run');
   await desktop.inMain(

@@ -5,22 +5,18 @@ import { isNote } from '#shared/messages/warnings.ts';
 import { plural } from '#shared/base/figures.ts';
 import { reportDocument } from '#shared/report/document.ts';
 import type { Report } from '#shared/report/schema.ts';
-import { wasStored } from '#shared/report/summary.ts';
+import { hasSpent, wasStored } from '#shared/report/summary.ts';
 import type { Invocation } from './invocation.ts';
 import { terminalText } from './terminal.ts';
 
-function nextSteps(
-  { id, mode, requests, warnings }: Report,
-  self: string,
-  offer: OptionalBlock,
-): Block {
-  const hasSpent = mode === 'live' && requests.begun > 0;
+function nextSteps(report: Report, self: string, offer: OptionalBlock): Block {
+  const { id, warnings } = report;
   const notes = warnings.filter(isNote).length;
   const details =
     notes > 0 ? `the details, ${plural(notes, 'note')} about this run,` : 'the details';
   return section('Next', [
     offer,
-    hasSpent &&
+    hasSpent(report) &&
       code(`${self} observe --run ${id} --phase after`, 'Record your plan usage after the run:'),
     code(`${self} show ${id} --log`, `Show ${details} and the protocol log:`),
     code(`${self} export ${id} --format md`, 'Export the report:'),

@@ -8,7 +8,7 @@ import { Waiting } from '../components/Notice.tsx';
 import { Status } from '../components/Status.tsx';
 import { StopButton } from '../components/StopButton.tsx';
 import { jobInProgress, update, useFlow } from '../state/flow.ts';
-import { endingOf, isOnScreen, nameOf } from '../state/jobs.ts';
+import { endingOf, isOnScreen, nameOf, runReportOf } from '../state/jobs.ts';
 import { showJob } from '../state/navigation.ts';
 
 function markSeen(kind: JobKind): void {
@@ -16,7 +16,8 @@ function markSeen(kind: JobKind): void {
 }
 
 function InProgress({ job }: { job: JobView }): JSX.Element {
-  const detail = job.report ? describeProgress(job.report) : job.activity;
+  const report = runReportOf(job);
+  const detail = report ? describeProgress(report) : job.activity;
   return (
     <aside className="work busy" aria-label="Work in progress">
       <Waiting>{[nameOf(job), detail].filter(Boolean).join(': ')}</Waiting>

@@ -5,7 +5,6 @@ import { DEFAULTS, DEFAULT_MAX_REQUESTS } from '#shared/base/defaults.ts';
 import type { Choices } from '#shared/fronts/choices.ts';
 import type { Place } from '#shared/fronts/ipc.ts';
 import type { JobKind, JobView } from '#shared/fronts/jobs.ts';
-import type { StoredReading } from '#shared/plan-usage/reading.ts';
 import { DEFAULT_PROCEDURE } from '#shared/procedure/options.ts';
 import type { Report } from '#shared/report/schema.ts';
 import type { ReportMode } from '#shared/run/modes.ts';
@@ -62,8 +61,8 @@ export interface Flow {
   filter: string;
   choices: Choices;
   accountIdle: boolean;
-  /** It waits for the first run that sends something. */
-  before: StoredReading | null;
+  /** The reading that the user went on with, which then holds however long they take to send. */
+  readingId: number | undefined;
   /** By form. A reading that is half typed outlives a look at another screen. */
   drafts: Record<string, Draft | undefined>;
   /** A new agent's command, until it is probed or cancelled. */
@@ -119,7 +118,7 @@ export const useFlow = create<Flow>()(
       unseen: [],
       filter: '',
       accountIdle: false,
-      before: null,
+      readingId: undefined,
       drafts: {},
       probeCommand: '',
       ...FLEETING,

@@ -20,7 +20,7 @@ import {
 
 /** What was said about the meters holds for one run in one mode. */
 export function forgetBefore(): void {
-  update({ before: null, accountIdle: false });
+  update({ readingId: undefined, accountIdle: false });
   setDraft('before', undefined);
 }
 

@@ -2,6 +2,7 @@
 import { probeVerdict } from '#shared/agents/document.ts';
 import type { JobKind, JobView } from '#shared/fronts/jobs.ts';
 import { reportVerdict } from '#shared/report/document.ts';
+import type { Report } from '#shared/report/schema.ts';
 import { SEARCH_NAMES, summaryOf } from '#shared/trials/summary.ts';
 import type { Flow, Screen } from './flow.ts';
 
@@ -34,13 +35,21 @@ export interface Ending {
   text: string;
 }
 
-/** Null for a job whose result the action that started it shows, wherever the user is. */
-export function endingOf({ kind, report, search, agent, error }: JobView): Ending | null {
+/** A probe and an import send reports too, which are not what they show. */
+export function runReportOf({ kind, report }: JobView): Report | undefined {
+  return kind === 'procedure' || kind === 'watch' ? report : undefined;
+}
+
+/** Null where the action that started the job shows its result or its error, wherever the user is. */
+export function endingOf(job: JobView): Ending | null {
+  const { kind, search, agent, error } = job;
+  const report = runReportOf(job);
+  if (error) return null;
   if (report) {
     const { status, headline } = reportVerdict(report, 'window');
     return { status, text: `The ${kind === 'watch' ? 'watch' : 'run'} has ended: ${headline}` };
   }
-  if (search && !error) {
+  if (search) {
     const { status, headline } = summaryOf(search);
     return { status, text: `The search has ended: ${headline}` };
   }

@@ -3,7 +3,7 @@ import { messageOf } from '#shared/base/input.ts';
 import type { JobView } from '#shared/fronts/jobs.ts';
 import { ask } from './api.ts';
 import { AT_SETUP, current, modeIn, update, type Flow, type Screen } from './flow.ts';
-import { JOBS } from './jobs.ts';
+import { JOBS, runReportOf } from './jobs.ts';
 import { stepsFor, type RunState, type Step } from './steps.ts';
 
 export function show(run: RunState): void {
@@ -41,11 +41,12 @@ export function openRun(id: string, view: Flow['openedRun']['view'] = 'report'):
   update({ screen: 'result', openedRun: { id, view }, warning: null });
 }
 
-export function showJob({ kind, id, report, search }: JobView): void {
+export function showJob(job: JobView): void {
+  const { kind, id, search } = job;
   const { run } = current();
   const isGuided = run.phase !== 'preparing' && run.id === id;
   if (search) showSearch(search.id);
-  else if (report && !isGuided) openRun(id);
+  else if (runReportOf(job) && !isGuided) openRun(id);
   else showScreen(JOBS[kind].screen);
 }
 

@@ -47,15 +47,14 @@ async function agreementFor(
 }
 
 export async function startRun(): Promise<void> {
-  const { run, accountIdle, before, options } = current();
+  const { run, accountIdle, readingId, options } = current();
   if (run.phase !== 'preparing') return;
   try {
     const id = await agreementFor(run);
     if (current().run !== run) return;
     if (!id) return goTo('credits');
     show({ phase: 'running', step: 'cases', id });
-    if (await ask('startRun', { shown: shownOptions(), accountIdle, readingId: before?.id }))
-      return;
+    if (await ask('startRun', { shown: shownOptions(), accountIdle, readingId })) return;
     show(run);
     update({ warning: NOT_CONFIRMED });
   } catch (error) {

@@ -25,7 +25,10 @@ function searching(search: () => Promise<void>): Promise<void> {
     try {
       await search();
     } catch (error) {
-      if (current().screen === 'search') update({ screen, openedSearch });
+      const now = current();
+      const failed = now.jobs.search?.search;
+      const isGone = now.openedSearch === failed?.id && failed.trials.length === 0;
+      if (isGone && now.screen === 'search') update({ screen, openedSearch });
       throw error;
     }
   });

@@ -1,6 +1,7 @@
 // The steps of the guided run, and which of them the user is on.
 import { keysOf } from '#shared/base/collections.ts';
 import type { Report } from '#shared/report/schema.ts';
+import { hasSpent } from '#shared/report/summary.ts';
 import type { ReportMode } from '#shared/run/modes.ts';
 import type { Readiness } from '#shared/spending/prerequisites.ts';
 import type { Query } from './api.ts';
@@ -32,10 +33,6 @@ export type RunState =
 /** A free run has no credits to agree to, and moves no meter. */
 export function stepsFor(mode: ReportMode): Step[] {
   return mode === 'live' ? keysOf(STEPS) : ['setup', 'prerequisites', 'cases', 'report'];
-}
-
-export function hasSpent({ mode, requests }: Report): boolean {
-  return mode === 'live' && requests.begun > 0;
 }
 
 /** A run that spent nothing has no meters to read afterwards, and so ends on its report. */

@@ -147,7 +147,7 @@ export const REASONS = {
     'You have not said whether paid Usage credits may be billed.',
     naming(
       'with --credits off or --credits allowed',
-      'on the Usage credits step',
+      'on the Credits step',
       (how) => `Check Settings > Usage on claude.ai, then give your answer ${how}.`,
     ),
   ),

@@ -290,3 +290,18 @@ export function toNotices(warnings: PossibleWarning[]): Notice[] {
     message: describeWarning(warning),
   }));
 }
+
+const GAPS = new Set<string>([
+  'unseen_tokens',
+  'compactions',
+  'unfinished_outputs',
+  'requests_unreported',
+  'line_too_long',
+  'line_damaged',
+  'line_cut',
+] satisfies Warning['code'][]);
+
+/** Whether it says that tokens were used which no total includes. */
+export function leavesOutTokens({ code }: Notice): boolean {
+  return GAPS.has(code);
+}

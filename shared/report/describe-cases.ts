@@ -46,7 +46,7 @@ export function continuationLines({ continuation, options }: Report): string[] {
     `Claude Code added ${formatCount(context)} tokens of context to the resumed session only.`,
     options.rebuild_context
       ? 'The rebuilt session included the context that Claude Code adds.'
-      : 'The rebuilt session held only the messages. Rebuild Claude Code’s context too, to see whether that explains the difference.',
+      : 'The rebuilt session held only the messages. To see whether that explains the difference, run it again with the lines that Claude Code adds between messages.',
   ];
 }
 

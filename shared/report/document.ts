@@ -16,7 +16,7 @@ import {
   type VerdictBlock,
 } from '../document/blocks.ts';
 import type { Front } from '../messages/advice.ts';
-import { isNote, withAdvice } from '../messages/warnings.ts';
+import { isNote, leavesOutTokens, withAdvice } from '../messages/warnings.ts';
 import { isAlert } from '../spending/alerts.ts';
 import { snippetsFor } from './apply-changes.ts';
 import { describeTotals } from './audit-document.ts';
@@ -88,10 +88,12 @@ function areRequestsDetail({ cases, options }: Report): boolean {
 function highlights(report: Report, front: Front, diffs: ReportOptions['diffs'] = []): Block[] {
   const { summary, findings, warnings } = report;
   const unsaid = warnings.filter((warning) => !isAlert(warning) && !isNote(warning));
+  // An import's totals are its result, so what they leave out stands beside them.
+  const gaps = warnings.filter(leavesOutTokens).map(({ message }) => paragraph(message));
   return blocksOf([
     summary &&
       summary.totals.requests > 0 &&
-      section('Tokens', [paragraph(describeTotals(summary))]),
+      section('Tokens', [paragraph(describeTotals(summary)), ...gaps]),
     section('Findings', [
       ...findings.map((finding, index) => ({
         ...findingBlock(finding),

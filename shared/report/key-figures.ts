@@ -3,33 +3,46 @@ import { formatCount, formatShare, formatUsd, roundUsd } from '../base/figures.t
 import { missesIn } from '../cache/findings.ts';
 import { isDecisive, reuseOf } from '../cache/judge.ts';
 import type { Figure, FiguresBlock } from '../document/blocks.ts';
+import { leavesOutTokens } from '../messages/warnings.ts';
 import { isFree } from '../run/modes.ts';
-import { COUNTERS, total, type Count } from '../trace/tokens.ts';
+import { COUNTERS, plus, total, type Count } from '../trace/tokens.ts';
 import type { Report } from './schema.ts';
 
 /** Null where no request could be compared with the one before it. */
-export function lostTokens({ reuse, findings }: Report): Count {
-  return reuse.lowest === null ? null : missesIn(findings).lost;
+export function lostTokens({ reuse, findings, model_requests }: Report): Count {
+  if (reuse.lowest === null) return null;
+  // Where less than full reuse is enough, a hit can lose tokens too, and has no finding for them.
+  const hits = model_requests.filter(({ outcome }) => outcome === 'hit');
+  return plus(missesIn(findings).lost, total(hits.map(({ lost_tokens }) => lost_tokens)).value);
 }
 
 export interface Cost {
   requests: number;
+  /** Further requests that were stopped as they were leaving, and may have arrived. */
+  unconfirmed: number;
   /** At list price. Null if no request has one, or if the run was free. */
   usd: number | null;
-  /** Some request lacks a price or a counter, so the true figure is higher. */
+  /** Some tokens have no price, or were never reported, so the true figure is higher. */
   is_partial: boolean;
 }
 
-export function costOf({ mode, model_requests, spending }: Report): Cost {
+export function costOf({ mode, model_requests, spending, warnings }: Report): Cost {
   const { value, reported, of } = total(model_requests.map(({ cost_usd }) => cost_usd));
   const lacksCounter = model_requests.some((request) =>
     COUNTERS.some((counter) => request[counter] === null),
   );
   return {
     requests: spending?.sent ?? of,
+    unconfirmed: spending?.unconfirmed ?? 0,
     usd: isFree(mode) ? null : roundUsd(value),
-    is_partial: reported < of || lacksCounter,
+    is_partial: reported < of || lacksCounter || warnings.some(leavesOutTokens),
   };
+}
+
+/** How many requests, as a range if some may or may not have arrived. */
+export function formatRequests({ requests, unconfirmed }: Cost): string {
+  const most = unconfirmed > 0 ? ` to ${formatCount(requests + unconfirmed)}` : '';
+  return formatCount(requests) + most;
 }
 
 /** A bound that is under a cent says nothing. */
@@ -45,7 +58,7 @@ function requestsFigure(report: Report): Figure {
   const priced = price ? `${price} at API list price` : 'no list price';
   return {
     label: spending ? 'Requests sent' : 'Requests',
-    value: formatCount(cost.requests),
+    value: formatRequests(cost),
     detail: isFree(mode) ? 'nothing spent' : priced,
     look: 'uncached',
   };

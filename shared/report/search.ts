@@ -1,4 +1,4 @@
-// Finds results by what a row of the history shows.
+// Finds results by what their row shows, in the window's history or in the command line's list.
 import { escapeRegExp, statusLabel } from '../base/text.ts';
 import { formatShare } from '../base/figures.ts';
 import { formatLocal } from '../base/time.ts';

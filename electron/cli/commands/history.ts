@@ -182,7 +182,7 @@ export function addHistory(program: Command): void {
     .action(compare);
   program
     .command('delete')
-    .description('delete runs, with their plan usage readings')
+    .description('delete runs, with the plan usage readings that they used')
     .argument('<run...>', RUN)
     .action(deleteRuns);
 }

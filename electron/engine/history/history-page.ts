@@ -11,7 +11,12 @@ import type { Store } from '../store/store.ts';
 /** A summary of an earlier release lacks the cost and the loss, and gets them when it is first shown. */
 function completed({ runs }: Store, summary: RunSummary): RunSummary {
   if (summary.cost || summary.verdict === 'running') return summary;
-  return summarize(runs.update(runs.get(summary.id)));
+  try {
+    return summarize(runs.update(runs.get(summary.id)));
+  } catch {
+    // A run that cannot be read or saved still has to be listed, if only to be deleted.
+    return summary;
+  }
 }
 
 function trialRows(search: Search, runs: Map<string, RunSummary>): TrialRow[] {

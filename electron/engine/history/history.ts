@@ -123,6 +123,7 @@ export async function saveReading(
   const save = (one: Placement): StoredReading =>
     context.store.readings.save({ ...reading, note, ...one });
   const saved = changeReadings(context, [place, ...copies], () => {
+    if (place === BEFORE_NEXT_RUN) context.store.readings.stopWaiting();
     copies.forEach(save);
     return save(place);
   });

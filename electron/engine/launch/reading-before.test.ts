@@ -28,6 +28,15 @@ test('the newest waiting reading goes to the next live run, and to no other', as
   expect(own(await send(operator))).toEqual([]);
 });
 
+test('a reading that was superseded does not come back when the run is deleted', async ({
+  operator,
+}) => {
+  await save(operator, 10, 2);
+  await save(operator, 12, 1);
+  deleteRun(operator.context, (await send(operator)).id);
+  expect(own(await send(operator))).toEqual([]);
+});
+
 test('a reading that is too old, or was not kept for a run, stays by itself', async ({
   operator,
 }) => {

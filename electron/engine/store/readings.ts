@@ -95,6 +95,12 @@ export class Readings {
     return [...new Map(readings.map((reading) => [sameness(reading), reading])).values()];
   }
 
+  /** The readings that were kept for the next run stay as readings by themselves. */
+  stopWaiting(): void {
+    for (const reading of this.#select("run IS NULL AND reading ->> 'phase' = 'before'"))
+      this.save({ ...reading, ...STANDALONE });
+  }
+
   delete(id: number): void {
     this.#database.erase('DELETE FROM readings WHERE id = ?', id);
   }

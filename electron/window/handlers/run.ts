@@ -83,7 +83,7 @@ export function runHandlers(engine: WindowEngine): Pick<Handlers, Names> {
       engine.agreed = undefined;
       if (!given || !isDeepStrictEqual(given.terms, termsOf(shown))) {
         throw new InputError(
-          'You have not agreed to this very run. Agree to it on the Usage credits step.',
+          'You have not agreed to this very run. Agree to it on the Credits step.',
         );
       }
       if (await files.hasChangedOnDisk())

@@ -1,9 +1,9 @@
 import type { JSX } from 'react';
-import { formatCount, plural } from '#shared/base/figures.ts';
+import { formatCount } from '#shared/base/figures.ts';
 import { capitalize } from '#shared/base/text.ts';
 import { formatLocal } from '#shared/base/time.ts';
 import { describeKind, describeVersions } from '#shared/report/describe.ts';
-import { describeListPrice } from '#shared/report/key-figures.ts';
+import { describeListPrice, formatRequests } from '#shared/report/key-figures.ts';
 import type { RunSummary } from '#shared/report/summary.ts';
 import { isFree } from '#shared/run/modes.ts';
 import type { Count } from '#shared/trace/tokens.ts';
@@ -22,10 +22,11 @@ export const OWN_CLIENT = 'Built-in cases';
 function Spent({ run: { mode, cost } }: { run: RunSummary }): JSX.Element {
   if (isFree(mode)) return NOTHING_SPENT;
   if (!cost) return <td className="figure muted">–</td>;
+  const count = formatRequests(cost);
   const price = describeListPrice(cost);
   return (
     <td className="figure">
-      {plural(cost.requests, 'request')}
+      {count} {count === '1' ? 'request' : 'requests'}
       {price && <small title="An estimate at API list price. It is not a bill.">{price}</small>}
     </td>
   );

@@ -4,14 +4,8 @@ import { isOperators, type StoredReading } from '#shared/plan-usage/reading.ts';
 import { capitalize } from '#shared/base/text.ts';
 import { formatLocal } from '#shared/base/time.ts';
 import { ask } from '../../state/api.ts';
-import { current, update } from '../../state/flow.ts';
 import { DeleteButton } from '../Dialog.tsx';
 import { ReadingDialog, windowLines } from './ReadingForm.tsx';
-
-/** The reading may be the one that waits for the coming run. */
-function keepInStep({ taken_at }: StoredReading, changed: StoredReading | null): void {
-  if (current().before?.taken_at === taken_at) update({ before: changed });
-}
 
 function titleOf({ phase, run }: StoredReading): string {
   if (!phase) return 'Reading';
@@ -28,12 +22,11 @@ function Corrections({ reading }: { reading: StoredReading }): JSX.Element {
         opener={{ look: 'link', children: 'Correct…', 'aria-label': `Correct reading ${id}` }}
         destination={{ replace: id }}
         corrects={reading}
-        onSaved={(saved) => keepInStep(reading, saved)}
       />
       <DeleteButton
         what={`reading ${id}`}
         consequence="Any report that uses it is worked out again without it."
-        remove={() => ask('deleteReading', id).then(() => keepInStep(reading, null))}
+        remove={() => ask('deleteReading', id)}
       />
     </div>
   );

@@ -1,5 +1,6 @@
 // A run that was opened from the history, or from its search.
 import type { JSX } from 'react';
+import { hasSpent } from '#shared/report/summary.ts';
 import { Button } from '../../components/Button.tsx';
 import { ReportBanner } from '../../components/ModeBanner.tsx';
 import { Pending } from '../../components/Notice.tsx';
@@ -7,7 +8,6 @@ import { Page, type Parent } from '../../components/Page.tsx';
 import { useReply } from '../../state/api.ts';
 import { useFlow } from '../../state/flow.ts';
 import { openRun, showScreen, showSearch } from '../../state/navigation.ts';
-import { hasSpent } from '../../state/steps.ts';
 import { After } from '../readings/After.tsx';
 import { ReportPage } from '../report/ReportPage.tsx';
 

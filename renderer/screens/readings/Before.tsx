@@ -2,23 +2,25 @@ import type { JSX } from 'react';
 import type { StoredReading } from '#shared/plan-usage/reading.ts';
 import { Button } from '../../components/Button.tsx';
 import { UsageSettingsLink } from '../../components/CreditsQuestion.tsx';
+import { Problem } from '../../components/Notice.tsx';
 import { BackButton, Page } from '../../components/Page.tsx';
 import { Tick } from '../../components/fields.tsx';
-import { ReadingForm } from '../../components/readings/ReadingForm.tsx';
+import { ReadingDialog, ReadingForm } from '../../components/readings/ReadingForm.tsx';
 import { ReadingList } from '../../components/readings/ReadingList.tsx';
 import { useReply } from '../../state/api.ts';
 import { update, useFlow } from '../../state/flow.ts';
 import { goTo } from '../../state/navigation.ts';
 import { SkipButton } from './SkipButton.tsx';
 
+const NEXT_RUN = { phase: 'before' } as const;
+
 export function Before(): JSX.Element {
-  const flow = useFlow();
+  const accountIdle = useFlow((flow) => flow.accountIdle);
   // It may come from the command line, or from an attempt that sent nothing.
-  const waiting = useReply('waitingReading', undefined).data;
-  const before = flow.before ?? waiting;
+  const { data: before, error } = useReply('waitingReading', undefined);
 
   function goOnWith(reading: StoredReading | null): void {
-    update({ before: reading });
+    update({ readingId: reading?.id });
     goTo('cases');
   }
 
@@ -35,9 +37,17 @@ export function Before(): JSX.Element {
       hint={!before && 'If you skip it, the report says so.'}
       actions={
         before ? (
-          <Button look="primary" onClick={() => goOnWith(before)}>
-            Continue
-          </Button>
+          <>
+            <ReadingDialog
+              id="newer"
+              title="Enter a newer reading"
+              opener={{ children: 'Enter a newer reading…' }}
+              destination={NEXT_RUN}
+            />
+            <Button look="primary" onClick={() => goOnWith(before)}>
+              Continue
+            </Button>
+          </>
         ) : (
           <>
             <SkipButton form="before" onSkip={() => goOnWith(null)} />
@@ -48,16 +58,17 @@ export function Before(): JSX.Element {
         )
       }
     >
+      <Problem error={error} />
       <Tick
         label="Other use of this account is paused"
         hint="Chats and other agents move the same meters."
-        checked={flow.accountIdle}
+        checked={accountIdle}
         onChange={(isIdle) => update({ accountIdle: isIdle })}
       />
       {before ? (
         <ReadingList readings={[before]} />
       ) : (
-        <ReadingForm id="before" destination={{ phase: 'before' }} onSaved={goOnWith} />
+        <ReadingForm id="before" destination={NEXT_RUN} onSaved={goOnWith} />
       )}
     </Page>
   );
