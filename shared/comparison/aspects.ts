@@ -35,6 +35,8 @@ export interface Aspect {
   isByThreshold?: true;
   /** It decides only if nothing else has changed. */
   isMinor?: true;
+  /** The same fault scores worse in a longer conversation. */
+  worsensWithLength?: true;
 }
 
 /** An alias such as "opus" is whichever model answered to it. */
@@ -179,7 +181,7 @@ function wastedShare({ model_requests, findings }: Report): number | null {
 
 const OF_CONVERSATION: Aspect[] = [
   // The lowest reuse is that of one request, so the lost tokens say more.
-  { ...REUSE, isMinor: true },
+  { ...REUSE, isMinor: true, worsensWithLength: true },
   {
     name: 'Client',
     show: ({ client }) => describeClient(client) ?? 'unknown',
@@ -199,6 +201,7 @@ const OF_CONVERSATION: Aspect[] = [
       const wasted = wastedShare(report);
       return wasted && -wasted;
     },
+    worsensWithLength: true,
     tolerance: TOLERANCE.reuse,
   },
   {

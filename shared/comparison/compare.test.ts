@@ -136,3 +136,14 @@ test('an upgrade that changes the default model is comparable, and names both', 
     { baseline: 'claude-opus-5', run: 'claude-opus-5-5' },
   ]);
 });
+
+test('the same miss in a shorter conversation is not better, nor worse in a longer one', () => {
+  const rebuilding = (turns) =>
+    conversationOf([
+      usage(2, 6_000, 0),
+      ...Array.from({ length: turns }, (_, turn) => usage(2, 2_000 * (turn + 2), 5_000)),
+    ]);
+  const [short, long] = [rebuilding(1), rebuilding(4)];
+  const results = [compareReports(long, short), compareReports(short, long)];
+  expect(results.map(({ result }) => result)).toEqual(['same', 'same']);
+});

@@ -42,6 +42,12 @@ function isNewDefault(baseline: Report, run: Report): boolean {
   );
 }
 
+/** Where both runs lose the cache, the shorter one loses less for that reason alone. */
+function mayComeFromLength(trend: Trend, baseline: Report, run: Report): boolean {
+  if (baseline.verdict !== 'failed' || run.verdict !== 'failed') return false;
+  return trend === 'better' ? run.reuse.of < baseline.reuse.of : run.reuse.of > baseline.reuse.of;
+}
+
 function trendOf(aspect: Aspect, baseline: Report, run: Report): Trend | null {
   const { score, tolerance = 0, isAlike = () => true } = aspect;
   const [before = null, after = null] = [score?.(baseline), score?.(run)];
@@ -49,7 +55,8 @@ function trendOf(aspect: Aspect, baseline: Report, run: Report): Trend | null {
   if (aspect.isByThreshold && !hasSameThreshold(baseline, run)) return null;
   if (Math.abs(after - before) <= tolerance + ROUNDING)
     return isAlike(baseline, run) ? 'same' : null;
-  return after > before ? 'better' : 'regressed';
+  const trend = after > before ? 'better' : 'regressed';
+  return aspect.worsensWithLength && mayComeFromLength(trend, baseline, run) ? null : trend;
 }
 
 /** Why the two are not runs of the same thing. */
