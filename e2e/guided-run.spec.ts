@@ -76,6 +76,21 @@ test('a double click on Send selects nothing, and Cancel says that it is stoppin
   expect(await labels.jsonValue()).toEqual([['Stopping…', true]]);
 });
 
+test('a second click on the step before it does not reach Send', async ({ desktop, operator }) => {
+  await desktop.click('Start the guided run');
+  await desktop.toBefore('Credits are off');
+  // The page itself clicks, as soon as the button is there, so that no slow machine is too late.
+  const wasDisabled = await desktop.button('Skip').evaluate(async (skip) => {
+    skip.click();
+    while (!document.querySelector('.spend')) await new Promise(requestAnimationFrame);
+    const send = document.querySelector('.spend');
+    send.click();
+    return send.disabled;
+  });
+  await expect(desktop.button('Send 3 requests')).toBeEnabled();
+  expect([wasDisabled, operator.standIn.requests]).toEqual([true, []]);
+});
+
 test('an error goes when it is corrected, and Skip asks before it drops a figure', async ({
   desktop,
 }) => {

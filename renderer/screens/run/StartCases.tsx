@@ -6,11 +6,14 @@ import { describeSpend, describeStops } from '#shared/procedure/spend.ts';
 import { Button } from '../../components/Button.tsx';
 import { Notice } from '../../components/Notice.tsx';
 import { BackButton, Page } from '../../components/Page.tsx';
+import { SpendButton } from '../../components/SpendButton.tsx';
 import { Table } from '../../components/Table.tsx';
 import { ThreadWarnings } from '../../components/ThreadWarnings.tsx';
 import { useFlow } from '../../state/flow.ts';
 import { useProcedure, useThread } from '../../state/procedure.ts';
 import { startRun } from '../../state/runs.ts';
+
+const start = (): void => void startRun();
 
 export function StartCases(): JSX.Element {
   const options = useFlow((flow) => flow.options);
@@ -30,11 +33,15 @@ export function StartCases(): JSX.Element {
       lead={`Each case starts a new adapter process and a new session. ${describeStops(procedure)}`}
       exit={<BackButton />}
       actions={
-        <Button look={isLive ? 'spend' : 'primary'} onClick={() => void startRun()}>
-          {isLive
-            ? `Send ${plural(plannedRequests(procedure), 'request')}`
-            : `Start the ${options.mode}`}
-        </Button>
+        isLive ? (
+          <SpendButton onClick={start}>
+            Send {plural(plannedRequests(procedure), 'request')}
+          </SpendButton>
+        ) : (
+          <Button look="primary" onClick={start}>
+            Start the {options.mode}
+          </Button>
+        )
       }
     >
       <Table table={table('Planned cases', { head, rows, firstFigure: 3 })} />

@@ -5,8 +5,11 @@ import { TOOLS_REALLY_RUN, describeWatchSpend } from '#shared/spending/notices.t
 import { Button } from '../../components/Button.tsx';
 import { Notice } from '../../components/Notice.tsx';
 import { BackButton, Page } from '../../components/Page.tsx';
+import { SpendButton } from '../../components/SpendButton.tsx';
 import { useFlow } from '../../state/flow.ts';
 import { startRun } from '../../state/runs.ts';
+
+const start = (): void => void startRun();
 
 export function StartWatch(): JSX.Element {
   const { options, client, choices } = useFlow();
@@ -23,9 +26,13 @@ export function StartWatch(): JSX.Element {
       }
       exit={<BackButton />}
       actions={
-        <Button look={isLive ? 'spend' : 'primary'} onClick={() => void startRun()}>
-          {isLive ? `Allow ${plural(client.maxRequests, 'request')}` : 'Start the rehearsal'}
-        </Button>
+        isLive ? (
+          <SpendButton onClick={start}>Allow {plural(client.maxRequests, 'request')}</SpendButton>
+        ) : (
+          <Button look="primary" onClick={start}>
+            Start the rehearsal
+          </Button>
+        )
       }
     >
       {command && <code className="log">{command}</code>}
