@@ -59,11 +59,11 @@ test('a run that lacks its after reading can get it, a later one and a correctio
 
   await desktop.click('History');
   await enter('Add usage after', '12');
-  await expect(ranges).toHaveText([/^Too small for the meter/]);
+  await expect(ranges).toHaveText([/^Too small to measure/]);
   await enter('Add a later reading…', '51');
-  await expect(ranges).toHaveText(['Between 38 and 40 points', /^Too small for the meter/]);
+  await expect(ranges).toHaveText(['Between 38 and 40 points', /^Too small to measure/]);
   await enter('Correct reading 3', '15');
-  await expect(ranges).toHaveText(['Between 2 and 4 points', /^Too small for the meter/]);
+  await expect(ranges).toHaveText(['Between 2 and 4 points', /^Too small to measure/]);
 });
 
 test('a reading needs no run, bad input loses nothing, and the plot marks a reset', async ({

@@ -55,7 +55,7 @@ test('it goes through a replay and a rehearsal to a saved report, and watches a 
     await steps.click('Stop watching');
     // The window's watch is under stress, and this release loses the cache at such an edit.
     await steps.isOn('Failed (rehearsal)');
-    await expect(page.getByRole('row', { name: /^Restart/ })).toContainText('Survived');
+    await expect(page.getByRole('row', { name: /^Restart/ })).toContainText('Kept');
     await expect(page.getByRole('row', { name: /^Edited CLAUDE.md/ })).toContainText('Lost');
   });
 

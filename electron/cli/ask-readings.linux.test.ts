@@ -7,7 +7,7 @@ import { CLI, REBUILDER, ROOT } from '#fixtures/operator.ts';
 import { test } from '#fixtures/test.ts';
 
 const CREDITS = ['Press Enter to stop', 'Off\r'];
-const BEFORE = 'The run then starts.';
+const BEFORE = 'as soon as you answer.';
 const AFTER = 'You can add a reading later.';
 const [CTRL_C, CTRL_D] = ['\u0003', '\u0004'];
 

@@ -3,7 +3,7 @@ import { saveReading } from '#engine/history/history.ts';
 import { waitingReading } from '#engine/launch/reading-before.ts';
 import { InputError } from '#shared/base/input.ts';
 import { Stop } from '#shared/messages/fault.ts';
-import { describeLeftOut } from '#shared/plan-usage/describe.ts';
+import { OLD_PASTE, describeLeftOut } from '#shared/plan-usage/describe.ts';
 import { parsePaste } from '#shared/plan-usage/paste.ts';
 import type { Destination, ParsedReading } from '#shared/plan-usage/reading.ts';
 import { localClock } from '#shared/plan-usage/reset-time.ts';
@@ -45,6 +45,7 @@ async function askReading({ context }: Invocation, destination: Destination): Pr
       const reading = parseAnswer(text);
       const { saved } = await saveReading(context, reading, destination);
       tell(`Saved as reading ${saved.id}. ${describeReading(saved)}`);
+      if (reading.stale) tell(OLD_PASTE);
       if (reading.left_out.length > 0) tell(describeLeftOut(reading.left_out));
       return 'answered';
     } catch (error) {
@@ -60,7 +61,7 @@ export async function askBefore(invocation: Invocation): Promise<boolean> {
   tell('\nWhat is your plan usage before the run? Pause other use of your account first.');
   if (waiting) tell(`You have saved this reading. ${describeReading(waiting)}`);
   tell(
-    `${HOW}\nPress Enter to ${waiting ? 'keep the saved reading' : 'skip'}. The run then starts.`,
+    `${HOW}\nPress Enter to ${waiting ? 'keep the saved reading' : 'skip'}. The run starts as soon as you answer.`,
   );
   const ending = await askReading(invocation, { phase: 'before' });
   if (ending === 'cancelled') throw new Stop('cancelled');

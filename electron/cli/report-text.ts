@@ -5,7 +5,7 @@ import { isNote } from '#shared/messages/warnings.ts';
 import { plural } from '#shared/base/figures.ts';
 import { reportDocument } from '#shared/report/document.ts';
 import type { Report } from '#shared/report/schema.ts';
-import { hasSpent, wasStored } from '#shared/report/summary.ts';
+import { hasOwnReadingAfter, hasSpent, wasStored } from '#shared/report/summary.ts';
 import type { Invocation } from './invocation.ts';
 import { terminalText } from './terminal.ts';
 
@@ -17,6 +17,7 @@ function nextSteps(report: Report, self: string, offer: OptionalBlock): Block {
   return section('Next', [
     offer,
     hasSpent(report) &&
+      !hasOwnReadingAfter(report) &&
       code(`${self} observe --run ${id} --phase after`, 'Record your plan usage after the run:'),
     code(`${self} show ${id} --log`, `Show ${details} and the protocol log:`),
     code(`${self} export ${id} --format md`, 'Export the report:'),

@@ -43,7 +43,7 @@ import { reportExport } from '#shared/report/export.ts';
 import type { Format } from '#shared/report/formats.ts';
 import type { Report } from '#shared/report/schema.ts';
 import type { RunSummary } from '#shared/report/summary.ts';
-import type { SearchResult } from '#shared/trials/search.ts';
+import { trialRunIds, type SearchResult } from '#shared/trials/search.ts';
 import { commandLineOf, type Spec } from '#shared/trials/spec.ts';
 import { UsageQueries, metersAlone } from './usage-queries.ts';
 
@@ -80,9 +80,14 @@ export class StoreQueries {
 
   listBaselines(report: Report, filter: string): Reply<'listBaselines'> {
     const others = this.#context.store.runs.list({ filter }).filter(({ id }) => id !== report.id);
+    // A trial ran with a change that the user did not make.
+    const trials = trialRunIds(this.#context.store.searches.list());
     const earlier = others.filter(
-      ({ kind, mode, started_at }) =>
-        kind === report.kind && mode === report.mode && started_at <= report.started_at,
+      ({ id, kind, mode, started_at }) =>
+        !trials.has(id) &&
+        kind === report.kind &&
+        mode === report.mode &&
+        started_at <= report.started_at,
     );
     const comparable = (wanted: Verdict): RunSummary | undefined =>
       earlier

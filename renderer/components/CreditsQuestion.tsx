@@ -21,7 +21,7 @@ const ANSWERS = {
   },
   allowed: {
     label: 'Overage is allowed',
-    hint: 'Requests beyond your plan’s limit may be billed to your credits.',
+    hint: 'Credits are on, and requests beyond your plan’s limit may be billed to them.',
   },
 };
 

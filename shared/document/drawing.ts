@@ -202,7 +202,7 @@ function keysIn(chart: Chart, bars: Bar[]): Key[] {
   const hollow = marker(0, 0, 0, false);
   const keys: (Key | false)[] = [
     ...meters.map(({ label }, index) => ({ label, sign: marker(index, 0, 0, true) })),
-    points.some(({ isOwn }) => !isOwn) && { label: 'Hollow: read by Claude Code', sign: hollow },
+    points.some(({ isOwn }) => !isOwn) && { label: 'Reported by Claude Code', sign: hollow },
     meters.some(({ resets }) => resets.length > 0) && {
       label: 'Reset',
       sign: verticalLine(0, -6, 6, RESET),

@@ -33,6 +33,6 @@ export const ADVICE = {
     '--copy PATH',
     '“Copy from your home folder” under More options',
     (name) =>
-      `Read the client’s output. A rehearsal runs in a temporary home folder: if the client needs settings or plug-ins from your own, copy them in with ${name}.`,
+      `Read the client’s output, and check that it ran in your project’s folder. A rehearsal has a temporary home folder: if the client needs settings or plug-ins from your own, copy them in with ${name}.`,
   ),
 } satisfies Record<string, Fix>;

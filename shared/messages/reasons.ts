@@ -157,7 +157,7 @@ export const REASONS = {
       '--credits-just-turned-off',
       '“I have just turned them off”',
       (name) =>
-        `Turn them off in Settings > Usage on claude.ai. Claude Code’s information can be up to an hour old, so if you have just turned them off, confirm that with ${name}.`,
+        `Turn them off in Settings > Usage on claude.ai. Claude Code’s information can be up to an hour old, so if you have just turned them off, try again and confirm that with ${name}.`,
     ),
   ),
   credits_unknown: blocked(
@@ -168,7 +168,7 @@ export const REASONS = {
     },
   ),
   overage_possible: blocked(
-    'You said that Usage credits are off, but the API reported overage, which bills them.',
+    'The API reports that paid Usage credits are on, although you said that they are off.',
     'ACP Qualify stopped the run. Turn Usage credits off in Settings > Usage on claude.ai, or allow overage.',
   ),
   request_limit: blocked(
@@ -299,7 +299,7 @@ export const REASONS = {
       '--copy PATH',
       '“Copy from your home folder”',
       (name) =>
-        `Check that the command sends a prompt. In a rehearsal, copy in any settings or plug-ins that the client needs with ${name}. If the client talks to a daemon that was already running, stop the daemon first. If the client takes an adapter path, give it the one in ACP_QUALIFY_ADAPTER.`,
+        `Check that the client sent a prompt. In a rehearsal, copy in any settings or plug-ins that the client needs with ${name}. If the client talks to a daemon that was already running, stop the daemon first. If the client takes an adapter path, give it the one in ACP_QUALIFY_ADAPTER.`,
     ),
   ),
   client_failed: inconclusive(
@@ -372,7 +372,10 @@ export const REASONS = {
     'Please report it, with this message.',
   ),
 
-  cancelled: reasonsOf('cancelled')('You cancelled it.', 'Start it again when you are ready.'),
+  cancelled: reasonsOf('cancelled')(
+    'You stopped it before it had finished.',
+    'You can start it again at any time.',
+  ),
   console_closed: reasonsOf('cancelled')(
     'ACP Qualify was closed before the work had finished.',
     'Start it again when you are ready.',

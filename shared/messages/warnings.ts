@@ -91,7 +91,7 @@ const WARNINGS = {
     return `This watch added what the client does not send itself: ${added.join(', ')}. Add the same to the client to get the same result.`;
   },
   tools_scripted:
-    'The tool calls in the replies file run for real, with the client’s own permissions.',
+    'Any tool calls of the simulated model run for real, with the client’s own permissions.',
   replies_unused: ({ count }: Counted) =>
     `The client ended with ${formatCount(count)} of the scripted replies unused. Check that the replies file matches the client’s prompts.`,
   thread_unapplied: (facts: Listed) =>
@@ -126,7 +126,7 @@ const WARNINGS = {
   meter_invalid: ({ problem }: { problem: string }) => problem,
   not_live: ({ what }: { what: string }) =>
     `${what} spends nothing, so it did not cause any change in plan usage.`,
-  stale_reading: 'A reading may be older than the time that it was recorded with.',
+  stale_reading: 'One of these readings may be out of date.',
   long_gap: ({ count, unit }: Counted & { unit: string }) =>
     `The readings are ${plural(count, unit)} apart.`,
   outside_run: 'The run did not happen between the two readings.',

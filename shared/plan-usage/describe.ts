@@ -13,6 +13,13 @@ export const SOURCE_LABELS: Record<Source, string> = {
   rate_limit_event: 'from a reply’s rate limits',
 };
 
+export const OLD_PASTE =
+  'These figures are out of date: a reset time has passed, or the page says so. Reload the page and paste it again, or the change may not be measurable.';
+
+export function describeUsed(percent: number | null): string {
+  return percent === null ? 'percentage unknown' : `${formatPercent(percent)} used`;
+}
+
 export function formatPercent(percent: number | null): string {
   return percent === null ? 'unknown' : `${percent}%`;
 }
@@ -57,9 +64,9 @@ export function describeChange({ status, min_points, max_points }: Change): {
     case 'measured':
       return { range: `between ${min_points} and ${max_points} points` };
     case 'below_resolution':
-      return { range: `too small for the meter to show (${min_points} to ${max_points} points)` };
+      return { range: `too small to measure (${min_points} to ${max_points} points)` };
     case 'reset_crossed':
-      return { range: 'unknown', why: 'the limit was reset between the readings' };
+      return { range: 'unknown', why: 'the limit may have been reset between the readings' };
     case 'unreported':
       return {
         range: 'unreported',

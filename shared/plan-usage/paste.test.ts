@@ -187,3 +187,9 @@ test('a display whose session has been reset since is marked as old', () => {
     ['11:00 PM', '6:00 PM'].map((time) => parse(`Current session 5% used\nResets ${time}`).stale),
   ).toEqual([true, false]);
 });
+
+test('JSON whose reset has passed is old too', () => {
+  const body = (resets_at) => JSON.stringify({ five_hour: { utilization: 4, resets_at } });
+  const times = ['2001-01-01T00:00:00Z', '2999-01-01T00:00:00Z'];
+  expect(times.map((time) => parse(body(time)).stale)).toEqual([true, false]);
+});

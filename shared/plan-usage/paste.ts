@@ -76,14 +76,15 @@ function nameOf({ label, meters, resets }: Row): string {
   return truncate(label || (meters[0] ?? `Resets ${resets[0]}`), 60);
 }
 
-function isOld(lines: string[], windows: PlanWindow[], { now }: Clock): boolean {
+/** A display that was true now would show the next reset, and not one that has come. */
+function hasPastReset(windows: PlanWindow[], { now }: Clock): boolean {
+  return windows.some(({ resets_at }) => Date.parse(resets_at ?? '') < now.getTime() - ROUNDING);
+}
+
+function saysItIsOld(lines: string[]): boolean {
   const whole = lines.join('\n');
   const age = /last ?updated:?\s?(.{1,40}) ago/i.exec(whole)?.[1] ?? '';
-  // A display that was true now would show the next reset, and not one that has come.
-  const hasPastReset = windows.some(
-    ({ resets_at }) => Date.parse(resets_at ?? '') < now.getTime() - ROUNDING,
-  );
-  return hasPastReset || /last[ -]?known/i.test(whole) || (parseDuration(age) ?? 0) >= OLD_DISPLAY;
+  return /last[ -]?known/i.test(whole) || (parseDuration(age) ?? 0) >= OLD_DISPLAY;
 }
 
 function readDisplay(text: string, clock: Clock): Display {
@@ -106,7 +107,7 @@ function readDisplay(text: string, clock: Clock): Display {
   }
   const windows = [...byId.values()];
   const left_out = unique(unread.map(nameOf));
-  if (windows.length > 0) return { windows, stale: isOld(lines, windows, clock), left_out };
+  if (windows.length > 0) return { windows, stale: saysItIsOld(lines), left_out };
 
   const cause = namesWindow(lines)
     ? 'it has no percentage or reset time for a plan limit'
@@ -138,6 +139,13 @@ export function parsePaste(raw: string, clock: Clock): ParsedReading {
   }
   const text = raw.trim().replace(/^```\w*\s|\s```$/g, '');
   const display = /^\s*\{/.test(text) ? readJson(text) : readDisplay(text, clock);
-  const reading = { source: 'pasted', taken_at: clock.now.toISOString(), ...display, note: '' };
+  const stale = display.stale || hasPastReset(display.windows, clock);
+  const reading = {
+    source: 'pasted',
+    taken_at: clock.now.toISOString(),
+    ...display,
+    stale,
+    note: '',
+  };
   return { ...parseInput(readingSchema, reading, 'The paste'), left_out: display.left_out };
 }

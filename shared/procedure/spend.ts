@@ -5,12 +5,20 @@ import type { ThreadOutline } from '../thread/thread.ts';
 import { plannedRequests } from './cases.ts';
 import type { Procedure } from './options.ts';
 
-/** What the operator is told before agreeing to a live run. */
+/** Ids and figures take more tokens than prose does, and nobody should agree to too low a number. */
+const DENSE_CHARACTERS_PER_TOKEN = 2.3;
+
+function tokenRange(characters: number): string {
+  const most = Math.ceil(characters / DENSE_CHARACTERS_PER_TOKEN);
+  return `roughly ${formatCount(estimateTokens(characters))} to ${formatCount(most)}`;
+}
+
+/** What the user is told before agreeing to a live run. */
 export function describeSpend(procedure: Procedure, thread: ThreadOutline): string {
   const { characters, media, options } = thread;
   const shape = { model: procedure.model, options };
   const size = [
-    `${formatCount(characters)} characters (roughly ${formatCount(estimateTokens(characters))} tokens)`,
+    `${formatCount(characters)} characters (${tokenRange(characters)} tokens)`,
     media > 0 && `${plural(media, 'attached file')} (images or documents)`,
     options?.preset && 'Claude Code’s own system prompt',
     procedure.grow > 0 && 'the questions and answers so far',

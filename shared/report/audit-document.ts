@@ -39,9 +39,7 @@ const NAMED_SESSIONS = 3;
 
 function describeLoss(lost: Count): string {
   if (lost === null) return 'No request could be checked for a cache hit.';
-  return lost === 0
-    ? 'No follow-up request that could be checked missed the cache.'
-    : `Cache misses lost ${plural(lost, 'token')}.`;
+  return lost === 0 ? 'No cache misses were found.' : `Cache misses lost ${plural(lost, 'token')}.`;
 }
 
 export function describeTotals({ totals }: Pick<Summary, 'totals'>): string {
@@ -126,7 +124,9 @@ function savingsSection({ savings, totals }: Audit): Block | null {
   const title = 'What would have saved the most';
   if (savings.length === 0)
     return section(title, [
-      paragraph('ACP Qualify found no change that would have saved you a cent or more.'),
+      paragraph(
+        'No known fix would have saved you a cent or more. A miss whose cause is unknown has no fix, and is listed under Findings.',
+      ),
     ]);
   return section(`${title} (upper estimates)`, [list(savings.map(describeSaving))]);
 }

@@ -48,7 +48,7 @@ type Costed = Pick<Finding, 'kind' | 'tokens' | 'cost_usd'> & Partial<Finding>;
 export function describeCost({ kind, tokens, cost_usd, overlapping_tokens }: Costed): string {
   if (kind === 'ignored') return 'a change was ignored';
   if (tokens === null) return 'tokens unreported';
-  const words = overlapping_tokens ? 'would be lost to this cause by itself' : TOKEN_WORDS[kind];
+  const words = overlapping_tokens ? 'lost even if the other causes are fixed' : TOKEN_WORDS[kind];
   const amount = `${plural(tokens, 'token')} ${words}`;
   return cost_usd ? `${amount}, ${formatUsd(cost_usd)}` : amount;
 }
@@ -59,7 +59,7 @@ function describeOutlook({ recurrence, projected }: Finding): string | undefined
     const { history_tokens, tokens, cost_usd } = projected;
     const price = cost_usd === null ? '' : ` (${formatUsd(cost_usd)})`;
     sentences.push(
-      `In a conversation with ${formatCount(history_tokens)} tokens of history, it would lose up to ${formatCount(tokens)} tokens${price} each time.`,
+      `With ${formatCount(history_tokens)} tokens of history behind it, each such miss would lose up to ${formatCount(tokens)} tokens${price}.`,
     );
   }
   return sentences.join(' ') || undefined;

@@ -1,15 +1,19 @@
 // A run's plan usage in words.
 import type { Change } from '../plan-usage/change.ts';
-import { describeAge, describeChange, formatPercent } from '../plan-usage/describe.ts';
+import {
+  describeAge,
+  describeChange,
+  describeUsed,
+  formatPercent,
+} from '../plan-usage/describe.ts';
 import { windowLabel, type PlanWindow, type StoredReading } from '../plan-usage/reading.ts';
 import { capitalize } from '../base/text.ts';
 import { formatUtc } from '../base/time.ts';
 import type { Report } from './schema.ts';
 
 function describeWindow({ id, used_percent, resets_at }: PlanWindow): string {
-  const used = used_percent === null ? 'percentage unknown' : `${formatPercent(used_percent)} used`;
   const resets = resets_at ? `, resets ${formatUtc(resets_at)}` : '';
-  return `${windowLabel(id)}: ${used}${resets}.`;
+  return `${windowLabel(id)}: ${describeUsed(used_percent)}${resets}.`;
 }
 
 export function describeReading(reading: StoredReading): string {
@@ -25,10 +29,13 @@ export function describeReading(reading: StoredReading): string {
 
 function changeLine(change: Change): string {
   const source = change.source === 'operator' ? 'your readings' : 'Claude Code’s readings';
-  const when = change.after_taken_at ? `, up to ${formatUtc(change.after_taken_at)}` : '';
+  const when = change.after_taken_at
+    ? `, the later one at ${formatUtc(change.after_taken_at)}`
+    : '';
+  const [from, to] = [change.before_percent, change.after_percent].map(formatPercent);
   const { range, why } = describeChange(change);
   const result = why ? `${range}, because ${why}` : range;
-  const line = `Change in ${windowLabel(change.window)} (${source}${when}): ${result}.`;
+  const line = `${windowLabel(change.window)}: from ${from} to ${to} (${source}${when}). The change is ${result}.`;
   return [line, ...change.caveats.map(({ message }) => message)].join(' ');
 }
 

@@ -76,6 +76,8 @@ export function subject({ kind, client, model, runtime, descriptor, summary }: R
   if (kind === 'probe') return `A probe of ${descriptor.name}`;
   const models = summary?.models.filter(({ name }) => name !== 'unknown') ?? [];
   if (models.length > 1) return `Past conversations with ${models.length} models`;
+  const hasStartedNothing = runtime.adapter === null && runtime.claude_code === null;
+  if (kind === 'watch' && hasStartedNothing && client.name) return String(describeClient(client));
   const versions = describeVersions(runtime, 'unpinned: not the versions that ACP Qualify targets');
   const setting = `${model} on ${versions}`;
   if (kind === 'procedure' || !client.name) return setting;
@@ -84,7 +86,10 @@ export function subject({ kind, client, model, runtime, descriptor, summary }: R
 
 /** The verdict in a sentence or two, with whatever the service said about spending. */
 export function outcome(report: Report, front: Front = 'terminal'): string {
-  const alerts = report.warnings.filter(isAlert).map(({ message }) => message);
+  // An alert that stopped the run is already its reason.
+  const alerts = report.warnings
+    .filter((warning) => isAlert(warning) && warning.code !== report.reason?.code)
+    .map(({ message }) => message);
   return [verdictSentence(report, front), ...alerts].join(' ');
 }
 

@@ -41,7 +41,7 @@ import { headline, notTriedLines, outcome, subject } from './describe.ts';
 import { keyFigures } from './key-figures.ts';
 import { LISTED_ROWS, requestTable } from './requests.ts';
 import type { Report } from './schema.ts';
-import { STRESS_TITLE, stressTable } from './stress-table.ts';
+import { STRESS_REMINDER, STRESS_TITLE, stressTable } from './stress-table.ts';
 
 const TITLE = 'ACP Qualify';
 const SHOWN_ANSWER = 2_000;
@@ -87,6 +87,8 @@ function areRequestsDetail({ cases, options }: Report): boolean {
 /** What there is to know or do about a run, beyond its verdict and its counters. */
 function highlights(report: Report, front: Front, diffs: ReportOptions['diffs'] = []): Block[] {
   const { summary, findings, warnings } = report;
+  // A client that sent nothing was not tested against anything.
+  const stress = report.model_requests.length > 0 && report.stress;
   const unsaid = warnings.filter((warning) => !isAlert(warning) && !isNote(warning));
   // An import's totals are its result, so what they leave out stands beside them.
   const gaps = warnings.filter(leavesOutTokens).map(({ message }) => paragraph(message));
@@ -95,6 +97,7 @@ function highlights(report: Report, front: Front, diffs: ReportOptions['diffs'] 
       summary.totals.requests > 0 &&
       section('Tokens', [paragraph(describeTotals(summary)), ...gaps]),
     section('Findings', [
+      stress && findings.length > 0 && paragraph(STRESS_REMINDER),
       ...findings.map((finding, index) => ({
         ...findingBlock(finding),
         difference: diffs[index] ?? undefined,
@@ -102,7 +105,7 @@ function highlights(report: Report, front: Front, diffs: ReportOptions['diffs'] 
       })),
       findingsNote(findings),
     ]),
-    report.stress && section(STRESS_TITLE, [stressTable(report.stress)]),
+    stress && section(STRESS_TITLE, [stressTable(stress)]),
     section('The simulator’s prediction', [list(predictionLines(report))]),
     section('Rebuilding a session, compared with resuming it', [list(continuationLines(report))]),
     section('Plan usage', [list(planUsageLines(report))]),
@@ -139,7 +142,9 @@ export function reportDocument(report: Report, options: ReportOptions = {}): Doc
   const { front = 'terminal', isWhole = false, command, diffs, wrongAnswer } = options;
   const requests = requestTable(report, isWhole);
   const isDetail = areRequestsDetail(report);
-  const picture = [caseTable(report), !isDetail && requests];
+  // A run that was blocked before its first request has nothing to draw.
+  const hasPicture = report.verdict === 'running' || report.requests.begun > 0;
+  const picture = [hasPicture && caseTable(report), !isDetail && requests];
   const foldedRequests = isDetail && fold('Each request', [requests]);
   // The window shows a run's progress in place of a verdict, and judges nothing before the end.
   if (front === 'window' && report.verdict === 'running')

@@ -4,7 +4,7 @@ import { formatShare } from '../base/figures.ts';
 import { formatLocal } from '../base/time.ts';
 import { VERDICTS } from '../messages/reasons.ts';
 import { describeKind, describeVersions } from './describe.ts';
-import type { RunSummary } from './summary.ts';
+import { clientName, type RunSummary } from './summary.ts';
 
 export interface Searchable {
   /** A word such as "passed" is looked for here and in the note, and not in "1 of 2 passed". */
@@ -18,7 +18,7 @@ function searchableOf(run: RunSummary): Searchable {
   const { id, kind, verdict, model, runtime, started_at, reuse, alerts = [], note } = run;
   const versions = [describeVersions(runtime), runtime.pinned ? 'pinned' : ''];
   const times = [started_at, formatLocal(started_at)];
-  const names = [id, kind, describeKind(run), run.client, model];
+  const names = [id, kind, describeKind(run), clientName(run), model];
   return {
     verdict: statusLabel(verdict),
     note,

@@ -1,12 +1,21 @@
 // The grid of what the cache survived under --stress.
 import type { Stress, StressEventName } from '../cache/stress.ts';
 import { table, type TableBlock } from '../document/blocks.ts';
-import { statusCell } from '../document/table.ts';
+import { statusCell, type Cell } from '../document/table.ts';
 
 export const STRESS_TITLE = 'Stress test';
 
+export const STRESS_REMINDER =
+  'This was a stress test. Wherever it could, ACP Qualify itself changed the date, the git status and a temporary CLAUDE.md at each restart, as happens in real use.';
+
+const RESULT_LABELS = { survived: 'Kept', lost: 'Lost', not_reached: 'Not tested' };
+
+export function stressCell(result: Stress[number]['result']): Cell {
+  return statusCell(result, RESULT_LABELS[result]);
+}
+
 export const EVENT_LABELS: Record<StressEventName, string> = {
-  restart: 'Restart',
+  restart: 'Restart alone',
   tool_call: 'Tool call',
   thinking: 'Thinking',
   git_status: 'New git status',
@@ -45,14 +54,14 @@ export function stressTable(stress: Stress): TableBlock {
     if (!NEEDS_RESTART.includes(event)) return WHY_NOT_REACHED[event];
     if (isUnreached('restart')) return 'This only matters after a restart, and there was none.';
     if (resultOf('restart') !== 'lost') return WHY_NOT_REACHED[event];
-    return `The miss at the restart may have hidden this. Otherwise: ${WHY_NOT_REACHED[event]}`;
+    return `${WHY_NOT_REACHED[event]} Or the miss at the restart hid this change.`;
   };
   const hasNotes = stress.some(({ event }) => isUnreached(event));
   return table(STRESS_TITLE, {
     head: ['Event', 'Cache', ...(hasNotes ? ['Why'] : [])],
     rows: stress.map(({ event, result }) => [
       EVENT_LABELS[event],
-      statusCell(result),
+      stressCell(result),
       ...(hasNotes ? [why(event)] : []),
     ]),
     firstFigure: 3,

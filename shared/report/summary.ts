@@ -20,13 +20,15 @@ export interface RunSummary extends Pick<
   lost_tokens?: Count;
 }
 
+export function hasOwnReadingAfter({ plan_usage }: Report): boolean {
+  return plan_usage.readings.some(({ source, phase }) => isOperators(source) && phase === 'after');
+}
+
 export function summarize(report: Report): RunSummary {
   const { id, kind, mode, verdict, started_at, model, runtime, reuse, note } = report;
   const { requests, plan_usage, warnings, client, descriptor } = report;
-  const hasAfter = plan_usage.readings.some(
-    ({ source, phase }) => isOperators(source) && phase === 'after',
-  );
-  const lacks_after_reading = !plan_usage.skipped && !hasAfter && requests.begun > 0;
+  const lacks_after_reading =
+    !plan_usage.skipped && !hasOwnReadingAfter(report) && requests.begun > 0;
   const names = {
     procedure: null,
     watch: client.name,
@@ -49,6 +51,13 @@ export function summarize(report: Report): RunSummary {
     cost: costOf(report),
     lost_tokens: lostTokens(report),
   };
+}
+
+export const OWN_CLIENT = 'Built-in cases';
+
+export function clientName({ kind, client }: RunSummary): string {
+  if (kind === 'procedure') return OWN_CLIENT;
+  return client ?? 'Not named';
 }
 
 export function hasSpent({ mode, requests }: Report): boolean {

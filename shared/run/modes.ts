@@ -17,8 +17,7 @@ const SIMULATED =
 export const CLAIMS: Record<ReportMode, { name: string; claim: string }> = {
   live: {
     name: 'Live run',
-    claim:
-      'any token counts here were reported by the real API, through your own adapter and login.',
+    claim: 'the token counts come from the real API, through your own adapter and login.',
   },
   rehearsal: {
     name: 'Rehearsal',

@@ -4,6 +4,8 @@ import { formatCount, formatShare, plural } from '../base/figures.ts';
 import { releaseName } from '../cache/routes.ts';
 import { messageFor } from '../messages/fault.ts';
 import { hasUnshared } from '../report/describe.ts';
+import type { StressEventName } from '../cache/stress.ts';
+import { EVENT_PHRASES } from '../report/stress-table.ts';
 import type { Front } from '../messages/advice.ts';
 import { handedOver, ignoresChange, objectionTo, untriedReleases } from './fixes.ts';
 import { statusOf, trialOn, type Conclusion, type Search } from './search.ts';
@@ -115,7 +117,8 @@ export function searchHeadline(search: Search): string {
 function describeWrongEnd(search: Search, end: Concluded<'wrong_end'>, front: Front): string {
   const trial = trialOn(search, end.release);
   const text = `The search needs ${end.release} to have ${end.expected}, but its verdict is “${trial?.verdict}”, so there is nothing to search.`;
-  return trial && !isJudged(trial) ? `${text} ${describeFault(trial, front)}` : text;
+  if (trial && !isJudged(trial)) return `${text} ${describeFault(trial, front)}`;
+  return `${text} Name the release that passes first, even if it is the newer one.`;
 }
 
 function describePair(search: Search, pair: Concluded<'narrowed'>): string {
@@ -157,6 +160,17 @@ function describeSetup(trial: Trial): string {
   return [...upgrade, ...trial.changes.map(describeChange)].join(' + ');
 }
 
+/** A share of tokens can undersell a fix that ends the misses at an everyday event. */
+function describeStressGain(baseline: Trial, fix: Trial): string[] {
+  const wasLost = (name: StressEventName): boolean =>
+    baseline.stress?.find(({ event }) => event === name)?.result === 'lost';
+  const gained = (fix.stress ?? [])
+    .filter(({ event, result }) => result === 'survived' && wasLost(event))
+    .map(({ event }) => EVENT_PHRASES[event]);
+  if (gained.length === 0) return [];
+  return [`The cache now survives ${new Intl.ListFormat('en-GB').format(gained)}.`];
+}
+
 function describeMend(search: Search): string | null {
   const [baseline] = search.trials;
   if (!baseline) return null;
@@ -167,6 +181,7 @@ function describeMend(search: Search): string | null {
     const saved = 1 - Number(wasteOf(trial)) / Number(wasteOf(baseline));
     sentences.push(
       `With ${describeSetup(trial)}, the client loses ${formatShare(saved)} less, but still fails with ${plural(Number(wasteOf(trial)), 'token')} lost.`,
+      ...describeStressGain(baseline, trial),
     );
   }
   if (trial && ignoresChange(trial))

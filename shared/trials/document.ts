@@ -20,7 +20,7 @@ import { barCell, linkCell, statusCell, type Cell } from '../document/table.ts';
 import type { Front } from '../messages/advice.ts';
 import { findingBlock, findingsNote } from '../report/describe-findings.ts';
 import { STRESS_OFFER, hasUnshared } from '../report/describe.ts';
-import { EVENT_LABELS, EVENT_PHRASES, STRESS_TITLE } from '../report/stress-table.ts';
+import { EVENT_LABELS, EVENT_PHRASES, STRESS_TITLE, stressCell } from '../report/stress-table.ts';
 import { evidenceOf } from '../run/modes.ts';
 import {
   describeConclusion,
@@ -111,7 +111,7 @@ function stressGrid(search: Search): Block {
     .filter((trial) => trial.stress && isJudged(trial) && !trial.is_repeat && trial !== tidied)
     .map((trial) => [
       trialName(trial),
-      ...(trial.stress ?? []).map(({ result }) => statusCell(result)),
+      ...(trial.stress ?? []).map(({ result }) => stressCell(result)),
     ]);
   const head = ['Trial', ...STRESS_EVENTS.map((event) => EVENT_LABELS[event])];
   return section(STRESS_TITLE, [table(STRESS_TITLE, { head, rows, firstFigure: head.length })]);
@@ -150,7 +150,7 @@ function missSections({ search, misses }: SearchResult, hasText: boolean): Block
   const untried = untriedReleases(search);
   const namesUpgrade = ({ finding }: Miss): boolean =>
     finding.changes.some((change) => change.type === 'release' && untried.includes(change.version));
-  const lead = handedOver(search) ? 'Still to fix' : 'Not tested';
+  const lead = handedOver(search) ? 'Remaining misses' : 'Not tested';
   return [
     missSection(`${lead}: an upgrade may fix this`, misses.filter(namesUpgrade), hasText),
     missSection(

@@ -125,3 +125,7 @@ export function isResumable({ conclusion, ended_at }: Search): boolean {
 export function trialOn({ trials }: Search, release: string): Trial | undefined {
   return trials.find((trial) => trial.release === release);
 }
+
+export function trialRunIds(searches: Search[]): Set<string | null> {
+  return new Set(searches.flatMap(({ trials }) => trials.map(({ run }) => run)));
+}

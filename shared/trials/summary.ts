@@ -33,8 +33,8 @@ export function summaryOf(search: Search): SearchSummary {
   };
 }
 
-export function searchableOf(summary: SearchSummary): Searchable {
+export function searchableOf(summary: SearchSummary, trialNames: string[]): Searchable {
   const { id, kind, status, headline, client, started_at } = summary;
   const texts = [id, kind, SEARCH_NAMES[kind], 'rehearsal', headline, client];
-  return { verdict: status, note: '', texts: [...texts, formatLocal(started_at)] };
+  return { verdict: status, note: '', texts: [...texts, ...trialNames, formatLocal(started_at)] };
 }

@@ -7,7 +7,7 @@ import { unique } from '#shared/base/collections.ts';
 import { InputError } from '#shared/base/input.ts';
 import { LIMITS } from '#shared/base/limits.ts';
 import { code, list, paragraph } from '#shared/document/blocks.ts';
-import { describeLeftOut } from '#shared/plan-usage/describe.ts';
+import { OLD_PASTE, describeLeftOut } from '#shared/plan-usage/describe.ts';
 import { parsePaste } from '#shared/plan-usage/paste.ts';
 import {
   WAITING_MINUTES,
@@ -107,6 +107,7 @@ async function observe(file: string | undefined, flags: Flags, command: Command)
   const reading = await readingOf(file, flags, clock, corrected);
   const note = flags.note ?? corrected?.note ?? '';
   const { saved, warning } = await saveReading(context, { ...reading, note }, destination, adapter);
+  if (reading.stale && !corrected) tell(OLD_PASTE);
   if (reading.left_out.length > 0) tell(describeLeftOut(reading.left_out));
   if (warning) tell(warning);
   const changes = saved.run ? planUsageLines(context.store.runs.report(saved.run)) : [];

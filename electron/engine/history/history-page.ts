@@ -3,7 +3,7 @@ import type { HistoryEntry, HistoryPage, SearchEntry, TrialRow } from '#shared/f
 import { hasAllWords } from '#shared/report/search.ts';
 import { summarize, type RunSummary } from '#shared/report/summary.ts';
 import { trialName } from '#shared/trials/describe.ts';
-import type { Search } from '#shared/trials/search.ts';
+import { trialRunIds, type Search } from '#shared/trials/search.ts';
 import { searchableOf, summaryOf } from '#shared/trials/summary.ts';
 import type { Context } from '../context/context.ts';
 import type { Store } from '../store/store.ts';
@@ -41,7 +41,7 @@ export function historyPage(
   { filter, limit }: { filter: string; limit: number },
 ): HistoryPage {
   const searches = store.searches.list();
-  const trialIds = new Set(searches.flatMap(({ trials }) => trials.map(({ run }) => run)));
+  const trialIds = trialRunIds(searches);
   // One run beyond the page shows whether there are more.
   const found = store.runs.list({ filter, limit: limit + 1 + trialIds.size });
   const foundById = byId(found);
@@ -50,7 +50,7 @@ export function historyPage(
 
   function entryOf(search: Search): SearchEntry {
     const summary = summaryOf(search);
-    const isFoundByTrials = !isMatch(searchableOf(summary));
+    const isFoundByTrials = !isMatch(searchableOf(summary, search.trials.map(trialName)));
     const trials = trialRows(search, isFoundByTrials ? foundById : allById);
     return { search: summary, trials, isFoundByTrials };
   }

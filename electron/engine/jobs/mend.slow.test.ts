@@ -65,7 +65,7 @@ test('a client that rebuilds is mended on 0.76.0 by a variable, also after a kil
   killed.stderr.on(
     'data',
     (text) =>
-      String(text).includes('Rehearsing the scenario with') && process.kill(killed.pid, 'SIGKILL'),
+      String(text).includes('Rehearsing your client with') && process.kill(killed.pid, 'SIGKILL'),
   );
   expect((await killed).signal).toBe('SIGKILL');
 

@@ -30,7 +30,7 @@ function describeRehearsal(
   { release, changes, is_repeat }: TrialSetup,
   note: string | undefined,
 ): string {
-  const words = ['Rehearsing', release ?? 'the scenario'];
+  const words = ['Rehearsing', release ?? 'your client'];
   if (changes.length > 0) words.push('with', changes.map(describeChange).join(' + '));
   if (is_repeat) words.push('again');
   if (note) words.push(`(${note})`);

@@ -4,7 +4,7 @@ import { capitalize } from '#shared/base/text.ts';
 import { formatLocal } from '#shared/base/time.ts';
 import { describeKind, describeVersions } from '#shared/report/describe.ts';
 import { describeListPrice, formatRequests } from '#shared/report/key-figures.ts';
-import type { RunSummary } from '#shared/report/summary.ts';
+import { clientName, type RunSummary } from '#shared/report/summary.ts';
 import { isFree } from '#shared/run/modes.ts';
 import type { Count } from '#shared/trace/tokens.ts';
 import { deleteRun, openRun } from '../../state/navigation.ts';
@@ -17,11 +17,11 @@ import { Breakable } from '../Table.tsx';
 const TIMED = { elementtiming: 'history' };
 
 export const NOTHING_SPENT = <td className="figure muted">nothing</td>;
-export const OWN_CLIENT = 'Built-in cases';
 
-function Spent({ run: { mode, cost } }: { run: RunSummary }): JSX.Element {
+function Spent({ run: { mode, verdict, cost } }: { run: RunSummary }): JSX.Element {
   if (isFree(mode)) return NOTHING_SPENT;
-  if (!cost) return <td className="figure muted">–</td>;
+  // A run's summary is stored as it starts and as it ends, so in between its count is out of date.
+  if (!cost || verdict === 'running') return <td className="figure muted">–</td>;
   const count = formatRequests(cost);
   const price = describeListPrice(cost);
   return (
@@ -44,11 +44,6 @@ export function Started({ at }: { at: string }): JSX.Element {
       <time {...TIMED}>{formatLocal(at)}</time>
     </small>
   );
-}
-
-function clientOf({ kind, client }: RunSummary): string {
-  if (kind === 'procedure') return OWN_CLIENT;
-  return client ?? 'Not named';
 }
 
 /** A row has room for only one, and an adapter's version settles that of its Claude Code. */
@@ -90,13 +85,13 @@ export function RunRow({ run, trial }: { run: RunSummary; trial?: string }): JSX
         )}
       </th>
       <td>
-        {!trial && clientOf(run)}
+        {!trial && clientName(run)}
         <small className="version" title={`${model}, ${describeVersions(runtime)}`}>
           {versionOf(run)}
         </small>
       </td>
       <Spent run={run} />
-      <Lost tokens={run.lost_tokens} />
+      <Lost tokens={hasEnded ? run.lost_tokens : null} />
       <td>
         {hasEnded && (
           <DeleteButton what={`run ${id}`} consequence={consequence} remove={() => deleteRun(id)} />

@@ -2,13 +2,14 @@ import { ChevronRight } from 'lucide-react';
 import { useState, type JSX } from 'react';
 import { plural } from '#shared/base/figures.ts';
 import type { SearchEntry } from '#shared/fronts/history.ts';
+import { OWN_CLIENT } from '#shared/report/summary.ts';
 import { SEARCH_NAMES } from '#shared/trials/summary.ts';
 import { ask } from '../../state/api.ts';
 import { showSearch } from '../../state/navigation.ts';
 import { Button } from '../Button.tsx';
 import { DeleteButton } from '../Dialog.tsx';
 import { Status } from '../Status.tsx';
-import { Lost, NOTHING_SPENT, OWN_CLIENT, RunRow, Started } from './RunRow.tsx';
+import { Lost, NOTHING_SPENT, RunRow, Started } from './RunRow.tsx';
 
 /** A search, with its trials folded under it. */
 export function SearchRows({ search, trials, isFoundByTrials }: SearchEntry): JSX.Element {

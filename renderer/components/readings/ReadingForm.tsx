@@ -1,5 +1,5 @@
 import { useState, type JSX } from 'react';
-import { describeLeftOut, formatPercent } from '#shared/plan-usage/describe.ts';
+import { OLD_PASTE, describeLeftOut, describeUsed } from '#shared/plan-usage/describe.ts';
 import {
   windowLabel,
   type Destination,
@@ -24,7 +24,7 @@ const WAYS = { type: { label: 'Type' }, paste: { label: 'Paste' } };
 export function windowLines({ windows }: Reading): string[] {
   return windows.map(
     ({ id, used_percent, resets_at }) =>
-      `${windowLabel(id)}: ${formatPercent(used_percent)} used, ${resets_at ? `resets ${formatLocal(resets_at)}` : 'no reset time'}`,
+      `${windowLabel(id)}: ${describeUsed(used_percent)}, ${resets_at ? `resets ${formatLocal(resets_at)}` : 'no reset time'}`,
   );
 }
 
@@ -74,9 +74,10 @@ function Fields({ id, destination, corrects, onSaved, draft, onEdit }: FieldsPro
         />
       )}
       {parsed.data && (
-        <Notice>
-          <strong>This will be saved{parsed.data.stale && ', marked as out of date'}:</strong>
+        <Notice tone={parsed.data.stale ? 'warning' : 'neutral'}>
+          <strong>This will be saved:</strong>
           <Lines lines={windowLines(parsed.data)} />
+          {parsed.data.stale && <p>{OLD_PASTE}</p>}
           {parsed.data.left_out.length > 0 && (
             <small>{describeLeftOut(parsed.data.left_out)}</small>
           )}

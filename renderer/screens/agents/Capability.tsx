@@ -10,7 +10,7 @@ export function Capability({ value, onChange }: Props): JSX.Element {
   return (
     <Field
       label="Can it report token usage?"
-      hint="If a probe sees token counts, the answer is yes. A probe cannot prove a no, so only you can declare that."
+      hint="If a probe sees token counts, the answer is yes. Choose No only if you know that this agent never reports them."
     >
       {(link) => (
         <select

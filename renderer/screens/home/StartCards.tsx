@@ -23,8 +23,8 @@ export function QualifyCard(): JSX.Element {
         <ShieldCheck className="icon" /> Qualify an adapter
       </h2>
       <p>
-        Three small requests on your Pro or Max plan check that claude-agent-acp writes, reuses and
-        disables the cache.
+        Test claude-agent-acp with three small requests on your Pro or Max plan: one writes the
+        cache, one reads it, and one has caching off.
       </p>
       <p className="muted">
         The guided run checks your login, shows what it will send, and spends nothing until you
@@ -58,13 +58,15 @@ export function WatchCard(): JSX.Element {
       <p>See where your client loses the cache, in a free stress test on a local simulator.</p>
       <TextField
         label="Command"
-        hint="It must send two prompts in one conversation. For an editor, leave it blank."
+        hint="It must send two prompts in one conversation. To watch an editor such as Zed, leave it blank."
         placeholder="e.g. npm test"
         value={commandLine}
         onChange={(typed) => setClient({ commandLine: typed })}
       />
-      <FileChoice kind="folder" otherwise="Your home folder" />
-      <small>A git repository gets one empty file until the test ends.</small>
+      <FileChoice kind="folder" otherwise="It runs in your home folder" />
+      <small>
+        If this folder is a git repository, the test adds one empty file and removes it afterwards.
+      </small>
       {obstacle && <small>{obstacle}</small>}
       <div className="row">
         <Button look="primary" type="submit" disabled={Boolean(obstacle)}>

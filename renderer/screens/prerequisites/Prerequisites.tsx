@@ -102,7 +102,7 @@ export function Prerequisites(): JSX.Element {
       {hasChecks && (
         <FileChoice
           kind="adapter"
-          otherwise="Otherwise it is looked up on your PATH."
+          otherwise="To test a different claude-agent-acp"
           onChange={checkAgain}
         />
       )}

@@ -3,6 +3,7 @@ import type { Change } from '#shared/plan-usage/change.ts';
 import { describeChange, formatPercent } from '#shared/plan-usage/describe.ts';
 import { isOperators, windowLabel } from '#shared/plan-usage/reading.ts';
 import type { Report } from '#shared/report/schema.ts';
+import { hasOwnReadingAfter } from '#shared/report/summary.ts';
 import { capitalize } from '#shared/base/text.ts';
 import { formatLocal } from '#shared/base/time.ts';
 import { Button } from '../../components/Button.tsx';
@@ -43,7 +44,7 @@ export function After({ report, parent, exit, onDone }: Props): JSX.Element {
   const { readings, changes, skipped } = report.plan_usage;
   const own = readings.filter(({ source }) => isOperators(source));
   const runtimes = readings.filter(({ source }) => !isOperators(source));
-  const hasAfter = own.some(({ phase }) => phase === 'after');
+  const hasAfter = hasOwnReadingAfter(report);
   const form = {
     id: `after-${report.id}`,
     destination: { run: report.id, phase: 'after' },

@@ -14,12 +14,15 @@ import { ProcedureFields } from '../setup/ProcedureFields.tsx';
 import { ReleaseList } from './ReleaseList.tsx';
 
 const SEARCHES = {
-  bisect: { label: 'Find the first that fails', hint: 'Bisects the releases between two.' },
+  bisect: {
+    label: 'Find where the result changes',
+    hint: 'Bisects from a release that passes to one that fails.',
+  },
   sweep: { label: 'Run on each', hint: 'Compares the releases that you name.' },
 };
 
 const VERSION_HINTS = {
-  bisect: 'One release that passes, then one that fails: 0.76.0 latest',
+  bisect: 'First one that passes, then one that fails, which may be the older: latest 0.76.0',
   sweep: 'Any number of releases: 0.75.1 0.76.0 latest',
 };
 

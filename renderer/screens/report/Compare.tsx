@@ -41,9 +41,10 @@ function Picker({ report }: { report: Report }): JSX.Element {
         {(link) => (
           <select {...link} value={baseline} onChange={({ target }) => setChosen(target.value)}>
             {!baseline && <option value="">Choose a run</option>}
-            {others.map(({ id, started_at, mode, verdict, runtime }) => (
+            {others.map(({ id, started_at, mode, verdict, client, runtime }) => (
               <option key={id} value={id}>
-                {id}, {formatLocal(started_at)}: {mode}, {verdict}, {describeVersions(runtime)}
+                {formatLocal(started_at)}: {[client, mode, verdict].filter(Boolean).join(', ')},{' '}
+                {describeVersions(runtime)} ({id})
               </option>
             ))}
           </select>

@@ -46,6 +46,8 @@ export function ReportPage({ report, parent, exit }: Props): JSX.Element {
   const canRunAgain = hasEnded && (kind === 'procedure' || kind === 'watch');
   const needsFix = kind === 'watch' && verdict === 'failed';
   const fixObstacle = needsFix && command === null ? NO_COMMAND : null;
+  const isDecided = verdict === 'passed' || verdict === 'failed';
+  const isRetryMain = canRunAgain && !isDecided;
   const mustWait = Boolean(busy) || isBusy;
 
   return (
@@ -66,11 +68,15 @@ export function ReportPage({ report, parent, exit }: Props): JSX.Element {
       actions={
         <>
           {canRunAgain && (
-            <Button disabled={mustWait} onClick={() => perform(() => prepareAgain(report))}>
+            <Button
+              look={isRetryMain ? 'primary' : 'plain'}
+              disabled={mustWait}
+              onClick={() => perform(() => prepareAgain(report))}
+            >
               Try again
             </Button>
           )}
-          <RunExport report={report} isMain={!needsFix || fixObstacle !== null} />
+          <RunExport report={report} isMain={!isRetryMain && (!needsFix || fixObstacle !== null)} />
           {needsFix && (
             <Button
               look={fixObstacle ? 'plain' : 'primary'}

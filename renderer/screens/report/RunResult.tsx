@@ -55,6 +55,7 @@ function Ended({ report, children }: Props): JSX.Element {
     () => reportDocument(report, { front: 'window', diffs, wrongAnswer }),
     [report, diffs, wrongAnswer],
   );
+  const output = useOutput(report);
   const firstFold = blocks.findIndex(isFold);
   const detailsAt = firstFold < 0 ? blocks.length : firstFold;
   const isJudged = report.verdict === 'passed' || report.verdict === 'failed';
@@ -64,7 +65,7 @@ function Ended({ report, children }: Props): JSX.Element {
     <>
       <Document blocks={blocks.slice(0, detailsAt)} views={viewsOf(report)} />
       {children}
-      <ClientOutput text={useOutput(report)} isOpen={!isJudged} />
+      <ClientOutput text={output} isOpen={!isJudged} />
       <Document blocks={blocks.slice(detailsAt)} views={viewsOf(report)} />
       <PromptStrips report={report} isOpen={arePromptsOpen} />
       <Fold title="Protocol logs">

@@ -4,7 +4,12 @@ import type { Block } from '#shared/document/blocks.ts';
 import type { JobView } from '#shared/fronts/jobs.ts';
 import { searchDocument, trialTable } from '#shared/trials/document.ts';
 import { followUpOf } from '#shared/trials/fixes.ts';
-import { isResumable, type Search as Stored, type SearchResult } from '#shared/trials/search.ts';
+import {
+  isResumable,
+  statusOf,
+  type Search as Stored,
+  type SearchResult,
+} from '#shared/trials/search.ts';
 import { SEARCH_NAMES } from '#shared/trials/summary.ts';
 import { Button } from '../../components/Button.tsx';
 import { ClientOutput } from '../../components/ClientOutput.tsx';
@@ -70,7 +75,7 @@ function Result({ result, output }: { result: SearchResult; output?: string }): 
   const { perform } = useAction();
   const next = nextAction(search);
   const obstacle = has_spec ? busy : NO_SPEC;
-  const isUnfinished = isResumable(search);
+  const isUnfinished = next !== null && statusOf(search) !== 'passed';
   return (
     <>
       <Banner search={search} />

@@ -22,12 +22,12 @@ export function ClientFields({ mode }: { mode: Mode }): JSX.Element {
     <>
       <TextField
         label="Command"
-        hint="It must send two prompts in one conversation. For an editor, leave it blank."
+        hint="It must send two prompts in one conversation. To watch an editor such as Zed, leave it blank."
         placeholder="e.g. npm test"
         value={client.commandLine}
         onChange={(commandLine) => setClient({ commandLine })}
       />
-      <FileChoice kind="folder" otherwise="Your home folder" />
+      <FileChoice kind="folder" otherwise="It runs in your home folder" />
       {mode === 'live' && (
         <WholeNumber
           label="Request limit"

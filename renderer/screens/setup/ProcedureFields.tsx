@@ -35,6 +35,7 @@ function ProcedureOptions({ mode }: { mode: Mode }): JSX.Element {
       <div className="row even">
         <WholeNumber
           label="Repeats"
+          hint="Of the rebuilt request."
           min={1}
           max={LIMITS.repeat}
           value={options.repeat}
@@ -42,6 +43,7 @@ function ProcedureOptions({ mode }: { mode: Mode }): JSX.Element {
         />
         <WholeNumber
           label="Further prompts"
+          hint="They grow the history."
           min={0}
           max={LIMITS.grow}
           value={options.grow}
@@ -52,6 +54,7 @@ function ProcedureOptions({ mode }: { mode: Mode }): JSX.Element {
         <MinReuse />
         <WholeNumber
           label="Timeout (seconds)"
+          hint="For each request."
           min={1}
           max={LIMITS.timeoutSeconds}
           value={Math.ceil(options.timeout_seconds)}

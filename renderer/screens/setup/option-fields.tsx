@@ -6,6 +6,7 @@ import { setOptions } from '../../state/form.ts';
 
 interface NumberProps {
   label: string;
+  hint?: string;
   value: number;
   min: number;
   max: number;
@@ -50,6 +51,7 @@ export function MinReuse(): JSX.Element {
   return (
     <WholeNumber
       label="Reuse needed (%)"
+      hint="Reading less is a miss."
       min={0}
       max={100}
       value={Math.round(reuse * 100)}

@@ -210,7 +210,7 @@ test.for([
 
 test.for([
   [
-    'line 1: This line is in no known format. Expected JSON in UTF-8 from a JP log, or',
+    'line 1: This line is in no known format. ACP Qualify imports JSON lines from a JP log, or',
     [SESSION, '{"hello":1}'],
   ],
   ['is empty', ['\n']],

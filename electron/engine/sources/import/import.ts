@@ -69,7 +69,7 @@ async function importFile(
   } else {
     const kinds = IMPORT_FORMATS.map(({ name }) => name).join(', or ');
     throw new InputError(
-      `${basename(path)}, line ${first.number}: This line is in no known format. Expected JSON in UTF-8 from ${kinds}. Nothing was imported.`,
+      `${basename(path)}, line ${first.number}: This line is in no known format. ACP Qualify imports JSON lines from ${kinds}. Nothing was imported.`,
     );
   }
 }

@@ -52,7 +52,7 @@ test('a tool really runs, and a subagent, a title and a compaction are no misses
     '--replies',
     operator.write('replies.json', replies),
   );
-  expect(stderr).toContain('tool calls in the replies file run for real');
+  expect(stderr).toContain('tool calls of the simulated model run for real');
   expect(readFileSync(join(operator.home, 'log'), 'utf8')).toContain('Quince');
   expect(
     report.model_requests
