@@ -42,14 +42,17 @@ function agentRow(agent: AgentReport): string[] {
     agent.turns.some(({ tokens }) => typeof tokens?.[counter] === 'number'),
   );
   const contradicted = agent.warnings.some(({ code }) => code === 'declaration_contradicted');
-  return [
+  const declared = [
     agent.descriptor.name +
       (agent.rehearsal ? ' (rehearsal)' : '') +
       (agent.reason ? ` (${agent.verdict})` : ''),
     capabilityLabel(agent.descriptor.reportsTokenUsage) + (contradicted ? ' (contradicted)' : ''),
-    agent.probed_at
-      ? `${completed.filter(isMeasured).length} of ${completed.length}`
-      : 'not probed',
+  ];
+  // An agent that was never asked has left nothing unreported.
+  if (!agent.probed_at) return [...declared, 'not probed', '–', '–', '–', '–', '–'];
+  return [
+    ...declared,
+    `${completed.filter(isMeasured).length} of ${completed.length}`,
     seen.map((counter) => COUNTER_LABELS[counter].toLowerCase()).join(', ') ||
       (agent.turns.some(({ total_tokens }) => total_tokens !== null) ? 'a total only' : UNREPORTED),
     agent.turns.some(({ context }) => context) ? 'yes' : UNREPORTED,

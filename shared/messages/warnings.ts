@@ -292,6 +292,7 @@ export function toNotices(warnings: PossibleWarning[]): Notice[] {
 }
 
 const GAPS = new Set<string>([
+  'sent_before_stop',
   'unseen_tokens',
   'compactions',
   'unfinished_outputs',

@@ -76,10 +76,11 @@ export function subject({ kind, client, model, runtime, descriptor, summary }: R
   if (kind === 'probe') return `A probe of ${descriptor.name}`;
   const models = summary?.models.filter(({ name }) => name !== 'unknown') ?? [];
   if (models.length > 1) return `Past conversations with ${models.length} models`;
-  const hasStartedNothing = runtime.adapter === null && runtime.claude_code === null;
-  if (kind === 'watch' && hasStartedNothing && client.name) return String(describeClient(client));
+  const hasVersions = runtime.adapter !== null || runtime.claude_code !== null;
+  // Such a client started no Claude Code, so there is no model to name either.
+  if (kind === 'watch' && !hasVersions && client.name) return String(describeClient(client));
   const versions = describeVersions(runtime, 'unpinned: not the versions that ACP Qualify targets');
-  const setting = `${model} on ${versions}`;
+  const setting = hasVersions ? `${model} on ${versions}` : model;
   if (kind === 'procedure' || !client.name) return setting;
   return `${describeClient(client)} with ${setting}`;
 }

@@ -168,7 +168,9 @@ function describeStressGain(baseline: Trial, fix: Trial): string[] {
     .filter(({ event, result }) => result === 'survived' && wasLost(event))
     .map(({ event }) => EVENT_PHRASES[event]);
   if (gained.length === 0) return [];
-  return [`The cache now survives ${new Intl.ListFormat('en-GB').format(gained)}.`];
+  return [
+    `The cache is no longer lost to ${new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(gained)} alone.`,
+  ];
 }
 
 function describeMend(search: Search): string | null {

@@ -63,7 +63,7 @@ export function WatchCard(): JSX.Element {
         value={commandLine}
         onChange={(typed) => setClient({ commandLine: typed })}
       />
-      <FileChoice kind="folder" otherwise="It runs in your home folder" />
+      <FileChoice kind="folder" otherwise="In your home folder" />
       <small>
         If this folder is a git repository, the test adds one empty file and removes it afterwards.
       </small>

@@ -22,7 +22,7 @@ const SEARCHES = {
 };
 
 const VERSION_HINTS = {
-  bisect: 'First one that passes, then one that fails, which may be the older: latest 0.76.0',
+  bisect: 'Enter a release that passes, then an older or newer one that fails: latest 0.76.0',
   sweep: 'Any number of releases: 0.75.1 0.76.0 latest',
 };
 
