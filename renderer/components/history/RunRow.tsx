@@ -40,8 +40,8 @@ export function Lost({ tokens = null }: { tokens?: Count }): JSX.Element {
 
 export function Started({ at }: { at: string }): JSX.Element {
   return (
-    <small>
-      <time {...TIMED}>{formatLocal(at)}</time>
+    <small {...TIMED}>
+      <time>{formatLocal(at)}</time>
     </small>
   );
 }
