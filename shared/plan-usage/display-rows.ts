@@ -17,6 +17,7 @@ const BEFORE_RESET = new RegExp(`·|(?<!\\p{L})(?=${RESETS})`, 'iu');
 /** This tells "Resets Friday" from a button such as "Reset for free". */
 const START_OF_TIME =
   /^(?:\d|(?:in|at|on|next|every)(?![a-z])|mon(?!th)|tue|wed|thu|fri|sat|sun|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|to(?:day|morrow|night)|midnight|noon)/i;
+const RESET_THEN_LABEL = /^(.*(?:\d ?(?:[AaPp][Mm]|hrs?|hours?|min|minutes?)|\))) (\p{Lu}.*)$/u;
 
 /** The labels that can be told apart from their neighbours when a display is on one line. */
 const INLINE_LABEL = new RegExp(
@@ -61,6 +62,14 @@ function countIn(line: string, pattern: RegExp): number {
   return (line.split(pattern).length - 1) / 2;
 }
 
+/** On one line, a reset time between two meters runs on into the label of the second. */
+function withoutNextLabel(piece: string, index: number, pieces: string[]): string[] {
+  const isBetweenMeters = [index - 1, index + 1].every((at) => METER.test(pieces[at] ?? ''));
+  const [, reset, label] = RESET_THEN_LABEL.exec(piece) ?? [];
+  if (!isBetweenMeters || !RESET.test(piece) || !reset || !label) return [piece];
+  return START_OF_TIME.test(label) ? [piece] : [reset, label];
+}
+
 /** The labels, meters, reset times and sentences of one line. */
 function piecesOf(line: string): string[] {
   const meters = countIn(line, METER);
@@ -74,6 +83,8 @@ function piecesOf(line: string): string[] {
     .flatMap((piece) => piece.split(BEFORE_RESET))
     .map((piece) => piece.replace(/^(?:[\s:|,•]|[-–—](?!\d))+|[\s:|,•–—-]+$/g, ''))
     .filter((piece) => /[\p{L}\d]/u.test(piece));
+
+  if (hasSeveralRows) return pieces.flatMap(withoutNextLabel);
 
   const [first = '', last = ''] = pieces;
   const isLabel = meters === 1 && !RESET.test(last) && !HEADING.test(last);

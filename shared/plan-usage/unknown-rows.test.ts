@@ -145,6 +145,16 @@ test.for([
   expect(() => parse(text)).toThrow('stand before their labels');
 });
 
+test.for(['in 3 hr', 'in 2 hr 59 min', '6 PM', '6pm (Europe/Dublin)'])(
+  'on one line, an unknown row after “Resets %s” is left out',
+  (time) => {
+    const known = `Current session 22% used Resets ${time}`;
+    const { windows, left_out } = parse(`${known} Daily routines 4% used This week 47% used`);
+    expect(windows).toEqual(parse(`${known} This week 47% used`).windows);
+    expect(left_out).toEqual(['Daily routines']);
+  },
+);
+
 test('a check names the meters of Claude Code’s that it left out', () => {
   const limits = {
     five_hour: { utilization: 4 },
