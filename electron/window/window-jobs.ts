@@ -3,9 +3,8 @@ import { stripVTControlCharacters } from 'node:util';
 import type { BrowserWindow } from 'electron';
 import type { JobControl } from '#engine/context/control.ts';
 import { InputError } from '#shared/base/input.ts';
-import type { JobKind, JobProgress, JobView } from '#shared/fronts/jobs.ts';
+import { BUSY, type JobKind, type JobProgress, type JobView } from '#shared/fronts/jobs.ts';
 import { LIMITS } from '#shared/base/limits.ts';
-import { windowMessageOf } from '#shared/messages/fault.ts';
 import { confirmRisk } from './dialogs.ts';
 import { notify } from './window.ts';
 
@@ -30,8 +29,7 @@ export class WindowJobs {
     work: (control: JobControl) => Promise<T>,
     ending?: (result: T) => JobProgress,
   ): Promise<T> {
-    if (this.#running)
-      throw new InputError('Something else is running. Wait for it to end, or stop it.');
+    if (this.#running) throw new InputError(BUSY);
     const controller = new AbortController();
     const view: JobView = { kind, id, isRunning: true };
     this.views[kind] = view;
@@ -46,7 +44,7 @@ export class WindowJobs {
       Object.assign(view, ending?.(result));
       return result;
     } catch (error) {
-      view.error = windowMessageOf(error);
+      view.hasFailed = true;
       throw error;
     } finally {
       this.#running = undefined;

@@ -4,7 +4,7 @@ import { createJSONStorage, persist } from 'zustand/middleware';
 import { DEFAULTS, DEFAULT_MAX_REQUESTS } from '#shared/base/defaults.ts';
 import type { Choices } from '#shared/fronts/choices.ts';
 import type { Place } from '#shared/fronts/ipc.ts';
-import type { JobKind, JobView } from '#shared/fronts/jobs.ts';
+import { BUSY, type JobKind, type JobView } from '#shared/fronts/jobs.ts';
 import { DEFAULT_PROCEDURE } from '#shared/procedure/options.ts';
 import type { Report } from '#shared/report/schema.ts';
 import type { ReportMode } from '#shared/run/modes.ts';
@@ -163,7 +163,7 @@ export function hasWorkInProgress(flow: Flow): boolean {
 
 /** Why no other work can start now. */
 export function busyObstacle(flow: Flow): string | null {
-  return hasWorkInProgress(flow) ? 'Something else is running. Wait for it, or stop it.' : null;
+  return hasWorkInProgress(flow) ? BUSY : null;
 }
 
 export function setDraft(form: string, draft: Draft | undefined): void {

@@ -42,9 +42,9 @@ export function runReportOf({ kind, report }: JobView): Report | undefined {
 
 /** Null where the action that started the job shows its result or its error, wherever the user is. */
 export function endingOf(job: JobView): Ending | null {
-  const { kind, search, agent, error } = job;
+  const { kind, search, agent, hasFailed } = job;
   const report = runReportOf(job);
-  if (error) return null;
+  if (hasFailed) return null;
   if (report) {
     const { status, headline } = reportVerdict(report, 'window');
     return { status, text: `The ${kind === 'watch' ? 'watch' : 'run'} has ended: ${headline}` };

@@ -21,3 +21,8 @@ export function toJson(value: unknown): string {
 export function statusLabel(status: string): string {
   return capitalize(status.replaceAll('_', ' '));
 }
+
+/** Such as "a, b or c". */
+export function anyOf(items: string[]): string {
+  return new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(items);
+}

@@ -223,7 +223,9 @@ export interface ReuseSummary {
   of: number;
 }
 
-export function reuseSummary(judged: JudgedRequest[]): ReuseSummary {
+export function reuseSummary(
+  judged: Pick<JudgedRequest, 'outcome' | 'reusable' | 'lost'>[],
+): ReuseSummary {
   const decisive = judged.filter(isDecisive);
   const lowest = decisive.reduce((least, one) => Math.min(least, reuseOf(one) ?? 1), 1);
   return {

@@ -6,6 +6,8 @@ import type { Search } from '../trials/search.ts';
 export type JobKind =
   'procedure' | 'watch' | 'import' | 'audit' | 'search' | 'probe' | 'install' | 'check';
 
+export const BUSY = 'Something else is running. Wait for it to end, or stop it.';
+
 /** What a client that the watch does not start has to be given. */
 export interface EditorSetup {
   path: string;
@@ -35,6 +37,6 @@ export interface JobView extends Omit<JobProgress, 'warning'> {
   isRunning: boolean;
   /** The user has asked it to stop, and it is still cleaning up. */
   isStopping?: boolean;
-  /** Why it ended without a result. */
-  error?: string;
+  /** It ended in an error, which the action that started it shows. */
+  hasFailed?: boolean;
 }

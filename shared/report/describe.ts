@@ -7,7 +7,7 @@ import { caseName } from '../procedure/cases.ts';
 import { SUGGESTED_GROWTH } from '../procedure/options.ts';
 import type { Front } from '../messages/advice.ts';
 import { alertLabels, isAlert } from '../spending/alerts.ts';
-import { statusLabel } from '../base/text.ts';
+import { anyOf, statusLabel } from '../base/text.ts';
 import { describeMisses, describeSeparateCalls, describeUnjudged } from './describe-findings.ts';
 import type { Report } from './schema.ts';
 
@@ -132,7 +132,7 @@ export function lacksGrowth({ kind, verdict, options }: Report): boolean {
 }
 
 function describeNotTried(steps: Report['not_tried']): string[] {
-  const untried = new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(steps);
+  const untried = anyOf(steps);
   return untried
     ? [
         `ACP Qualify did not see the client ${untried}, so a miss caused by that would not show here.`,

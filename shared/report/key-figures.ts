@@ -1,7 +1,7 @@
 // The few figures that a run's result opens with.
 import { formatCount, formatShare, formatUsd, roundUsd } from '../base/figures.ts';
 import { missesIn } from '../cache/findings.ts';
-import { isDecisive, reuseOf } from '../cache/judge.ts';
+import { reuseSummary } from '../cache/judge.ts';
 import type { Figure, FiguresBlock } from '../document/blocks.ts';
 import { leavesOutTokens } from '../messages/warnings.ts';
 import { isFree } from '../run/modes.ts';
@@ -68,17 +68,19 @@ function cacheFigures(report: Report): Figure[] {
   const lost = lostTokens(report);
   if (lost === null) return [];
   // The report's own `reuse` leaves out the cases that only measure, although those can miss too.
-  const compared = report.model_requests.filter(isDecisive);
-  const misses = compared.filter(({ outcome }) => outcome === 'miss').length;
-  let lowest = 1;
-  for (const { reusable_tokens, lost_tokens } of compared)
-    lowest = Math.min(lowest, reuseOf({ reusable: reusable_tokens, lost: lost_tokens }) ?? 1);
+  const { lowest, passed, of } = reuseSummary(
+    report.model_requests.map(({ outcome, reusable_tokens, lost_tokens }) => ({
+      outcome,
+      reusable: reusable_tokens,
+      lost: lost_tokens,
+    })),
+  );
   return [
     {
       label: 'Cache hits',
-      value: `${formatCount(compared.length - misses)} of ${formatCount(compared.length)}`,
+      value: `${formatCount(passed)} of ${formatCount(of)}`,
       detail: 'follow-up requests',
-      look: misses > 0 ? 'bad' : 'good',
+      look: passed < of ? 'bad' : 'good',
     },
     {
       label: 'Tokens lost',

@@ -1,6 +1,7 @@
 // A search and its trials in words.
 import { gt } from 'semver';
 import { formatCount, formatShare, plural } from '../base/figures.ts';
+import { anyOf } from '../base/text.ts';
 import { releaseName } from '../cache/routes.ts';
 import { messageFor } from '../messages/fault.ts';
 import { hasUnshared } from '../report/describe.ts';
@@ -31,7 +32,7 @@ export function trialName(trial: TrialSetup & Partial<Trial>): string {
   const { release, changes, is_repeat, route = 'acp', sdk, claude_code = null } = trial;
   const parts = changes.map(describeChange);
   // A client with no adapter knows a release by what it brings.
-  const isBrought = route !== 'acp' && (trial.verdict === 'passed' || trial.verdict === 'failed');
+  const isBrought = route !== 'acp' && isJudged(trial);
   const brought = isBrought ? ` (${releaseName(route, { adapter: null, sdk, claude_code })})` : '';
   if (release) parts.unshift(release + brought);
   const name = parts.join(' + ') || 'unchanged';
@@ -168,9 +169,7 @@ function describeStressGain(baseline: Trial, fix: Trial): string[] {
     .filter(({ event, result }) => result === 'survived' && wasLost(event))
     .map(({ event }) => EVENT_PHRASES[event]);
   if (gained.length === 0) return [];
-  return [
-    `The cache is no longer lost to ${new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(gained)} alone.`,
-  ];
+  return [`The cache is no longer lost to ${anyOf(gained)} alone.`];
 }
 
 function describeMend(search: Search): string | null {

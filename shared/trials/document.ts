@@ -1,6 +1,7 @@
 // The one layout of a search, for the terminal, the window and exports.
 import { compare } from 'semver';
 import { formatCount, formatShare } from '../base/figures.ts';
+import { anyOf } from '../base/text.ts';
 import { describePlace } from '../cache/block-diff.ts';
 import { STRESS_EVENTS } from '../cache/stress.ts';
 import { barScale, type Stack } from '../document/bars.ts';
@@ -184,9 +185,7 @@ function discountedTrials(search: Search, front: Front): Block {
 
 function notTried({ search, untried_events }: SearchResult, front: Front): Block {
   const { kind, trial } = handedOver(search) ?? {};
-  const events = new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(
-    untried_events.map((event) => EVENT_PHRASES[event]),
-  );
+  const events = anyOf(untried_events.map((event) => EVENT_PHRASES[event]));
   const what = kind === 'as_it_is' ? 'The client' : 'The fix';
   const offer = trial?.stress ? '' : ` ${STRESS_OFFER[front]}`;
   const releases = untriedReleases(search).map((release) => `Release ${release} was not tried.`);

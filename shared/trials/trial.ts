@@ -148,7 +148,7 @@ export function notInstalled(fault: Fault): Measure {
   };
 }
 
-export function isJudged({ verdict }: Measure): boolean {
+export function isJudged({ verdict }: Partial<Pick<Measure, 'verdict'>>): boolean {
   return verdict === 'passed' || verdict === 'failed';
 }
 

@@ -45,7 +45,8 @@ export function historyPage(
   // One run beyond the page shows whether there are more.
   const found = store.runs.list({ filter, limit: limit + 1 + trialIds.size });
   const foundById = byId(found);
-  const allById = filter.trim() ? byId(store.runs.list({})) : foundById;
+  // A search that the filter finds is shown with all its trials, also those that it does not find.
+  const allById = filter.trim() && trialIds.size > 0 ? byId(store.runs.list({})) : foundById;
   const isMatch = hasAllWords(filter);
 
   function entryOf(search: Search): SearchEntry {

@@ -4,6 +4,7 @@ import { keysOf } from '#shared/base/collections.ts';
 import { formatLocal } from '#shared/base/time.ts';
 import { FORMATS } from '#shared/report/formats.ts';
 import type { Report } from '#shared/report/schema.ts';
+import { isJudged } from '#shared/trials/trial.ts';
 import { Button } from '../../components/Button.tsx';
 import { Page, type Parent } from '../../components/Page.tsx';
 import { ExportMenu } from '../../components/export/ExportMenu.tsx';
@@ -46,8 +47,7 @@ export function ReportPage({ report, parent, exit }: Props): JSX.Element {
   const canRunAgain = hasEnded && (kind === 'procedure' || kind === 'watch');
   const needsFix = kind === 'watch' && verdict === 'failed';
   const fixObstacle = needsFix && command === null ? NO_COMMAND : null;
-  const isDecided = verdict === 'passed' || verdict === 'failed';
-  const isRetryMain = canRunAgain && !isDecided;
+  const isRetryMain = canRunAgain && !isJudged(report);
   const mustWait = Boolean(busy) || isBusy;
 
   return (

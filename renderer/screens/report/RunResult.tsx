@@ -6,6 +6,7 @@ import { reportDocument } from '#shared/report/document.ts';
 import { REQUESTS_LABEL } from '#shared/report/requests.ts';
 import type { Report } from '#shared/report/schema.ts';
 import { isUrgent } from '#shared/spending/alerts.ts';
+import { isJudged } from '#shared/trials/trial.ts';
 import { Document } from '../../components/Document.tsx';
 import { Notice } from '../../components/Notice.tsx';
 import { ClientOutput } from '../../components/ClientOutput.tsx';
@@ -58,14 +59,13 @@ function Ended({ report, children }: Props): JSX.Element {
   const output = useOutput(report);
   const firstFold = blocks.findIndex(isFold);
   const detailsAt = firstFold < 0 ? blocks.length : firstFold;
-  const isJudged = report.verdict === 'passed' || report.verdict === 'failed';
   // Where a finding shows its diff, the prompts have nothing more to point at.
   const arePromptsOpen = arePromptsWorthALook(report) && diffs?.every((diff) => !diff);
   return (
     <>
       <Document blocks={blocks.slice(0, detailsAt)} views={viewsOf(report)} />
       {children}
-      <ClientOutput text={output} isOpen={!isJudged} />
+      <ClientOutput text={output} isOpen={!isJudged(report)} />
       <Document blocks={blocks.slice(detailsAt)} views={viewsOf(report)} />
       <PromptStrips report={report} isOpen={arePromptsOpen} />
       <Fold title="Protocol logs">
