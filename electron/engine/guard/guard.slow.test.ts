@@ -187,7 +187,8 @@ describe.for(ADAPTERS)('on %s', ([, adapter]) => {
   test('errors that used up the limit are named, and no higher limit is advised', async ({
     operator,
   }) => {
-    operator.standIn.reply = () => OVERLOADED;
+    // The request past the limit races the stop. If it arrives, an answer would make it count as sent.
+    operator.standIn.reply = (_, index) => (index < 2 ? OVERLOADED : new Promise(() => {}));
     const { report } = await operator.watch({ queries: 1 }, ...LIVE, '--max-requests=2');
     expect(report.spending).toEqual({ agreed: 2, sent: 2, unconfirmed: 1 });
     expect(report.reason).toMatchObject({
